@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+
+file(STRINGS include/wavemeter/core/config.hpp version_line REGEX "define WAVEMETER_VERSION")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(wavemeter VERSION ${version} LANGUAGES CXX DESCRIPTION "Turns AMD GPU hardware counters into metrics")
+
+option(WAVEMETER_BUILD_PROGRAMS "Build the command-line programs" ${PROJECT_IS_TOP_LEVEL})
+option(WAVEMETER_BUILD_EXAMPLES "Build the library examples" ${PROJECT_IS_TOP_LEVEL})
+option(WAVEMETER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WAVEMETER_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(WAVEMETER_WERROR "Treat warnings in the project's own code as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/library.cmake)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+if(WAVEMETER_BUILD_PROGRAMS OR WAVEMETER_BUILD_EXAMPLES OR WAVEMETER_BUILD_TESTS OR WAVEMETER_BUILD_BENCHMARKS)
+  include(cmake/own_targets.cmake)
+  add_subdirectory(examples)
+endif()
+if(WAVEMETER_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(WAVEMETER_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

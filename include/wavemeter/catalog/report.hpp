@@ -1,0 +1,99 @@
+#pragma once
+
+#include <wavemeter/catalog/statistic.hpp>
+#include <wavemeter/core/result.hpp>
+#include <wavemeter/core/units.hpp>
+#include <wavemeter/data/selection.hpp>
+#include <wavemeter/schema/system_info.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wavemeter {
+
+/// A column of a report's table.
+struct report_column {
+  std::string title{};
+  statistic shows = statistic::other;
+  /// If not empty, it stands in for the rows' units: "%" under "Pct of Peak".
+  std::string unit{};
+};
+
+/// A row of a report's table: a metric, a channel, a kernel, a dispatch or a field of the system.
+struct report_row {
+  /// Such as "17.1.2".
+  std::string id{};
+  std::string name{};
+  /// The key of each column's metric ("l2.hit_rate", "channel.hit_rate[3]"); empty where there is none.
+  std::vector<std::string> keys{};
+  std::string unit{};
+  std::string description{};
+  /// For a cell that holds text, not a number: by column. Most rows leave it empty.
+  std::vector<std::string> text{};
+};
+
+/// A table of a report.
+struct report_table {
+  /// Such as "17.1".
+  std::string id{};
+  std::string title{};
+  std::string panel_id{};
+  std::string panel_title{};
+  table_style style = table_style::plain;
+  /// Its rows are L2 channels.
+  bool per_channel = false;
+  /// It has values for each of the report's groups. Kernel lists and the system table have one set.
+  bool grouped = false;
+  std::vector<report_column> columns{};
+  std::vector<report_row> rows{};
+  /// By group, then row, then column.
+  std::vector<result> values{};
+
+  [[nodiscard]] const result& at(std::size_t row, std::size_t column, std::size_t group = 0) const {
+    return values[((grouped ? group : 0) * rows.size() + row) * columns.size() + column];
+  }
+};
+
+/// The dispatches behind one set of values.
+struct report_group {
+  /// A kernel's name, a dispatch's or GPU's id, or a node's name; empty in an ungrouped report.
+  std::string name{};
+  std::size_t dispatches = 0;
+};
+
+/// What `analyze` found: plain data that no longer needs the profile.
+struct report {
+  /// The profile's name.
+  std::string run{};
+  system_info system{};
+  normalization per = normalization::per_kernel;
+  averaging average = averaging::pooled;
+  grouping by = grouping::none;
+  /// How many dispatches, and of how many kernels, were selected.
+  std::size_t dispatches = 0;
+  std::size_t kernels = 0;
+  /// An ungrouped report has one.
+  std::vector<report_group> groups{};
+  std::vector<report_table> tables{};
+  /// From the analysis; those from reading are the profile's.
+  std::vector<std::string> warnings{};
+
+  /// The first cell that shows this statistic of this metric; null if none does.
+  [[nodiscard]] const result* find(std::string_view key, statistic shows = statistic::avg,
+                                   std::size_t group = 0) const {
+    for (const report_table& table : tables) {
+      for (std::size_t row = 0; row < table.rows.size(); ++row) {
+        const std::vector<std::string>& keys = table.rows[row].keys;
+        for (std::size_t column = 0; column < keys.size(); ++column) {
+          if (table.columns[column].shows == shows && keys[column] == key)
+            return &table.at(row, column, group);
+        }
+      }
+    }
+    return nullptr;
+  }
+};
+
+}  // namespace wavemeter

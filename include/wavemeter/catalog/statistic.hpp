@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace wavemeter {
+
+/// What a column shows of its metric.
+enum class statistic {
+  avg,
+  min,
+  max,
+  median,
+  q1,
+  q3,
+  sum,
+  std_dev,
+  peak,
+  percent_of_peak,
+  other,  ///< A count, text, or whatever the formula of an AMD panel file says.
+};
+
+/// How a table is filled and drawn.
+enum class table_style { plain, bars, memory_chart, top_kernels, dispatch_list, system, roofline };
+
+namespace detail {
+
+// As metric files spell them, indexed by the enumerators above.
+inline constexpr std::array<std::string_view, 10> statistic_names{
+    "Avg", "Min", "Max", "Median", "Q1", "Q3", "Sum", "Std Dev", "Peak", "Pct of Peak"};
+inline constexpr std::array<std::string_view, 7> table_style_names{
+    "plain", "bars", "memory_chart", "top_kernels", "dispatch_list", "system", "roofline"};
+
+/// Whether the table's rows are metrics, not something that the library fills in.
+constexpr bool holds_metrics(table_style style) { return style < table_style::top_kernels; }
+
+}  // namespace detail
+}  // namespace wavemeter

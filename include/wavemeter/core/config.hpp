@@ -1,0 +1,17 @@
+#pragma once
+
+// Build modes. A header `x.hpp` declares; its `x.ipp` defines what is not a template. By default the header
+// includes the definitions. With WAVEMETER_SEPARATE_COMPILATION it does not, and the program links
+// `wavemeter::compiled`, which holds them once.
+
+#define WAVEMETER_VERSION "1.0.0"
+
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+#error "wavemeter marks missing values with NaN, which -ffast-math discards: add -fno-finite-math-only"
+#endif
+
+#ifdef WAVEMETER_SEPARATE_COMPILATION
+#define WAVEMETER_INLINE
+#else
+#define WAVEMETER_INLINE inline
+#endif

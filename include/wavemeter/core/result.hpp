@@ -1,0 +1,83 @@
+#pragma once
+
+#include <wavemeter/core/error.hpp>
+
+#include <limits>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace wavemeter {
+
+/// Why a result has no value.
+enum class missing_cause {
+  none,           ///< It has one.
+  not_collected,  ///< The profile lacks a counter.
+  not_on_arch,    ///< The GPU has no such counter or metric.
+  unknown_spec,   ///< The system information lacks a field.
+  zero_divisor,   ///< No dispatch had a non-zero divisor.
+  bad_formula,    ///< The formula in an AMD panel file is faulty.
+  no_value,       ///< Anything else: `None`, no dispatches, overflow.
+};
+
+namespace detail {
+
+/// How a missing value is held in columns and blocks.
+inline constexpr double missing_value = std::numeric_limits<double>::quiet_NaN();
+
+constexpr bool is_missing(double value) { return value != value; }  // NOLINT(misc-redundant-expression)
+
+/// A reason or a note, shared by all the results that it applies to.
+struct remark {
+  missing_cause cause = missing_cause::none;
+  std::string text{};
+};
+using shared_remark = std::shared_ptr<const remark>;
+
+inline shared_remark make_remark(missing_cause cause, std::string text) {
+  return std::make_shared<const remark>(remark{cause, std::move(text)});
+}
+
+}  // namespace detail
+
+/// A finite number, or the reason why there is none. Reads like `std::optional<double>`.
+class result {
+ public:
+  result() = default;
+  explicit result(double value, detail::shared_remark remark = {})
+      : value_{value}, remark_{std::move(remark)} {}
+
+  [[nodiscard]] bool has_value() const noexcept { return !detail::is_missing(value_); }
+  explicit operator bool() const noexcept { return has_value(); }
+  double operator*() const noexcept { return value_; }
+  [[nodiscard]] double value_or(double fallback) const noexcept { return has_value() ? value_ : fallback; }
+
+  /// Throws an error that gives the reason when there is no value.
+  [[nodiscard]] double value() const {
+    if (!has_value()) throw error{std::string{why()}};
+    return value_;
+  }
+
+  [[nodiscard]] missing_cause cause() const noexcept {
+    if (has_value()) return missing_cause::none;
+    return remark_ ? remark_->cause : missing_cause::no_value;
+  }
+
+  /// The reason in words, such as "counter TCC_HIT_sum was not collected"; empty when there is a value.
+  [[nodiscard]] std::string_view why() const noexcept {
+    if (has_value()) return {};
+    return remark_ ? std::string_view{remark_->text} : "no value";
+  }
+
+  /// A caution about the value, such as a share above 100%; usually empty.
+  [[nodiscard]] std::string_view note() const noexcept {
+    return has_value() && remark_ ? std::string_view{remark_->text} : std::string_view{};
+  }
+
+ private:
+  double value_ = detail::missing_value;
+  detail::shared_remark remark_;
+};
+
+}  // namespace wavemeter

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <wavemeter/core/config.hpp>
+
+#include <concepts>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wavemeter::detail {
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_space(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+constexpr char to_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; }
+constexpr bool is_name_start(char c) { return c == '_' || (to_upper(c) >= 'A' && to_upper(c) <= 'Z'); }
+constexpr bool is_name_part(char c) { return is_name_start(c) || is_digit(c); }
+
+constexpr std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (to_upper(a[i]) != to_upper(b[i])) return false;
+  }
+  return true;
+}
+
+std::string to_upper(std::string_view text);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+
+/// The whole of `text` as a finite number.
+std::optional<double> parse_number(std::string_view text);
+/// The whole of `text` as a count.
+std::optional<unsigned long long> parse_count(std::string_view text);
+/// The shortest text that reads back as `value`; whole numbers have no exponent.
+std::string exact_number(double value);
+
+inline void append_to(std::string& out, std::string_view part) { out += part; }
+inline void append_to(std::string& out, char part) { out += part; }
+inline void append_to(std::string& out, double part) { out += exact_number(part); }
+void append_to(std::string& out, std::integral auto part) { out += std::to_string(part); }
+
+/// Builds a message from text and numbers, in the layers that do without fmt.
+std::string concat(const auto&... parts) {
+  std::string out;
+  (append_to(out, parts), ...);
+  return out;
+}
+
+/// "1 dispatch", "3 dispatches".
+std::string counted(std::size_t count, std::string_view one, std::string_view many);
+
+/// Remembers the candidate that is closest to a misspelt name.
+class nearest_name {
+ public:
+  explicit nearest_name(std::string_view misspelt);
+  void consider(std::string_view candidate);
+  /// "; did you mean X?", or nothing when no candidate is close.
+  [[nodiscard]] std::string suggestion() const;
+
+ private:
+  std::string misspelt_;
+  std::string best_;
+  std::size_t distance_to_beat_;
+};
+
+/// Lets a map with string keys be searched with a string_view.
+struct string_hash {
+  using is_transparent = void;
+  std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
+};
+
+}  // namespace wavemeter::detail
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/core/text.ipp>
+#endif

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <wavemeter/core/text.hpp>
+#include <wavemeter/data/column_source.hpp>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace wavemeter::detail {
+
+using pass_id = std::uint32_t;
+inline constexpr pass_id any_pass = ~pass_id{0};
+
+/// A column as a reader names it: `SQ_WAVES`, `TCC_HIT[3]`, `SQ_LEVEL_WAVES_ACCUM`, `Grid_Size`, `Duration`.
+struct column_info {
+  std::string name{};
+  /// Columns that were collected in the same run of the program share a pass.
+  pass_id pass = 0;
+};
+
+/// Finds the columns that a name in a formula stands for. A name may repeat, once a pass: the first wins,
+/// unless a pass is preferred. Letter case, and TCC_EA_* against TCC_EA0_*, make no difference.
+class column_index {
+ public:
+  column_index() = default;
+  explicit column_index(std::vector<column_info> columns);
+
+  [[nodiscard]] std::span<const column_info> columns() const { return columns_; }
+  [[nodiscard]] std::optional<column_id> find(std::string_view name, pass_id preferred = any_pass) const;
+
+  /// The columns whose sum is `name[subscript]`; none when it was not collected. `channels` is the number
+  /// of instances that a complete counter has, if known.
+  [[nodiscard]] std::vector<column_id> resolve(std::string_view name, int subscript, pass_id preferred,
+                                               std::optional<double> channels) const;
+
+  /// Whether some column is this counter, its sum or one of its instances.
+  [[nodiscard]] bool mentions(std::string_view name) const;
+
+ private:
+  [[nodiscard]] std::vector<column_id> instances(std::string_view name, pass_id preferred,
+                                                 std::optional<double> channels) const;
+
+  std::vector<column_info> columns_;
+  std::unordered_map<std::string, column_id> first_;
+  /// The next column with the same name, or the column itself.
+  std::vector<column_id> next_;
+};
+
+/// The spelling under which two names of one column are equal.
+std::string folded_name(std::string_view name);
+
+}  // namespace wavemeter::detail
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/data/column_index.ipp>
+#endif

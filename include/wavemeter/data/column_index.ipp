@@ -1,0 +1,85 @@
+#pragma once
+
+#include <wavemeter/data/column_index.hpp>
+#include <wavemeter/expr/postfix.hpp>
+#include <wavemeter/schema/schema_info.hpp>
+
+#include <utility>
+
+namespace wavemeter::detail {
+
+WAVEMETER_INLINE std::string folded_name(std::string_view name) {
+  constexpr std::string_view old_prefix = "TCC_EA_";
+  std::string folded = to_upper(name);
+  if (folded.starts_with(old_prefix)) folded.insert(old_prefix.size() - 1, 1, '0');
+  return folded;
+}
+
+WAVEMETER_INLINE column_index::column_index(std::vector<column_info> columns)
+    : columns_{std::move(columns)}, next_(columns_.size()) {
+  first_.reserve(columns_.size());
+  for (auto id = static_cast<column_id>(columns_.size()); id-- > 0;) {
+    column_id& first = first_.try_emplace(folded_name(columns_[id].name), id).first->second;
+    next_[id] = std::exchange(first, id);
+  }
+}
+
+WAVEMETER_INLINE std::optional<column_id> column_index::find(std::string_view name, pass_id preferred) const {
+  const auto found = first_.find(folded_name(name));
+  if (found == first_.end()) return std::nullopt;
+  column_id best = found->second;
+  for (column_id id = best;; id = next_[id]) {
+    const column_info& column = columns_[id];
+    const bool better_pass = column.pass == preferred && columns_[best].pass != preferred;
+    // One pass may hold both `x` and `X`.
+    const bool better_spelling =
+        column.pass == columns_[best].pass && column.name == name && columns_[best].name != name;
+    if (better_pass || better_spelling) best = id;
+    if (next_[id] == id) return best;
+  }
+}
+
+WAVEMETER_INLINE std::vector<column_id> column_index::instances(std::string_view name, pass_id preferred,
+                                                                std::optional<double> channels) const {
+  std::vector<column_id> run;
+  bool has_gap = false;
+  for (unsigned i = 0; i < max_channels && !(channels && i >= *channels); ++i) {
+    const auto column = find(subscripted(name, static_cast<int>(i)), preferred);
+    if (column && has_gap) return {};
+    if (!column && (channels || i == 0)) return {};
+    if (column) run.push_back(*column);
+    has_gap = !column;
+  }
+  return run;
+}
+
+WAVEMETER_INLINE std::vector<column_id> column_index::resolve(std::string_view name, int subscript,
+                                                              pass_id preferred,
+                                                              std::optional<double> channels) const {
+  const auto single = [&](std::string_view spelling) {
+    const auto column = find(spelling, preferred);
+    return column ? std::vector{*column} : std::vector<column_id>{};
+  };
+  if (subscript >= 0) return single(subscripted(name, subscript));
+
+  const std::string_view plain = without_sum_suffix(name);
+  // The channel count describes the L2 alone.
+  if (!plain.starts_with("TCC_")) channels.reset();
+  std::vector<column_id> found;
+  if (subscript == all_channels) found = instances(plain, preferred, channels);
+  if (found.empty()) found = single(name);
+  if (found.empty()) found = single(plain == name ? concat(name, sum_suffix) : std::string{plain});
+  if (found.empty()) found = instances(plain, preferred, channels);
+  return found;
+}
+
+WAVEMETER_INLINE bool column_index::mentions(std::string_view name) const {
+  const std::string_view plain = without_sum_suffix(name);
+  if (find(plain) || find(concat(plain, sum_suffix))) return true;
+  for (unsigned i = 0; i < max_channels; ++i) {
+    if (find(subscripted(plain, static_cast<int>(i)))) return true;
+  }
+  return false;
+}
+
+}  // namespace wavemeter::detail

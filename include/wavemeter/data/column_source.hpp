@@ -1,0 +1,65 @@
+#pragma once
+
+#include <wavemeter/data/row_set.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace wavemeter::detail {
+
+using column_id = std::uint32_t;
+
+/// The rows that the engine takes at a time: a thousand columns of them still fit a core's cache.
+inline constexpr std::size_t block_rows = 256;
+/// The engine reads a block's values in whole groups of this many, and ignores those past its end.
+inline constexpr std::size_t block_lanes = 4;
+
+/// Up to `block_rows` rows of a table, in any order.
+struct row_block {
+  std::span<const row_index> rows;
+  bool consecutive = false;
+};
+
+/// Room for a block of each of some columns.
+class block_buffer {
+ public:
+  /// Not a power of two, so that one row's values do not all fall in the same cache set.
+  static constexpr std::size_t stride = block_rows + 8;
+
+  explicit block_buffer(std::size_t columns = 0) : values_(columns * stride) {}
+  [[nodiscard]] double* column(std::size_t index) { return values_.data() + index * stride; }
+
+ private:
+  std::vector<double> values_;
+};
+
+/// Base of the interfaces below, which live behind pointers and are never copied.
+class interface {
+ public:
+  interface() = default;
+  interface(const interface&) = delete;
+  interface(interface&&) = delete;
+  interface& operator=(const interface&) = delete;
+  interface& operator=(interface&&) = delete;
+  virtual ~interface() = default;
+};
+
+/// One thread's way into some columns of a source.
+class block_reader : public interface {
+ public:
+  /// Points `out[i]` at the block's values of the i-th opened column, NaN where missing. They stay valid
+  /// until the next call, and are readable up to a multiple of `block_lanes`.
+  virtual void read(row_block block, std::span<const double*> out) = 0;
+};
+
+/// Where a table's values come from: memory, or files that are parsed only as far as they are asked.
+class column_source : public interface {
+ public:
+  /// May be called from several threads. The reader does not outlive the source.
+  [[nodiscard]] virtual std::unique_ptr<block_reader> open(std::span<const column_id> columns) const = 0;
+};
+
+}  // namespace wavemeter::detail

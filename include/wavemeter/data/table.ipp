@@ -1,0 +1,76 @@
+#pragma once
+
+#include <wavemeter/core/result.hpp>
+#include <wavemeter/data/table.hpp>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
+
+namespace wavemeter::detail {
+
+WAVEMETER_INLINE table::table(table_parts parts)
+    : parts_{std::move(parts)}, columns_{std::move(parts_.columns)} {
+  launch_list& launches = parts_.launches;
+  if (launches.kernel_names.empty()) launches.kernel_names.emplace_back();
+  if (launches.node_names.empty()) launches.node_names.emplace_back();
+  if (!launches.kernels.empty()) rank_kernels();
+  if (!launches.kernels.empty() || !launches.nodes.empty()) number_launches();
+}
+
+WAVEMETER_INLINE void table::rank_kernels() {
+  launch_list& launches = parts_.launches;
+  const std::span<const double> times = durations();
+  std::vector<double> totals(launches.kernel_names.size());
+  for (std::size_t row = 0; row < times.size(); ++row) {
+    if (!is_missing(times[row])) totals[launches.kernels[row]] += times[row];
+  }
+
+  std::vector<std::uint32_t> by_rank(totals.size());
+  std::iota(by_rank.begin(), by_rank.end(), 0U);
+  std::stable_sort(by_rank.begin(), by_rank.end(), [&](auto a, auto b) { return totals[a] > totals[b]; });
+
+  std::vector<std::uint32_t> rank_of(by_rank.size());
+  std::vector<std::string> names;
+  for (const std::uint32_t kernel : by_rank) {
+    rank_of[kernel] = static_cast<std::uint32_t>(names.size());
+    names.push_back(std::move(launches.kernel_names[kernel]));
+  }
+  launches.kernel_names = std::move(names);
+  for (std::uint32_t& kernel : launches.kernels) kernel = rank_of[kernel];
+}
+
+WAVEMETER_INLINE void table::number_launches() {
+  std::vector<std::uint32_t> so_far(kernel_names().size());
+  launch_numbers_.resize(size());
+  for (row_index row = 0; row < size(); ++row) {
+    if (row > 0 && node(row) != node(row - 1)) std::fill(so_far.begin(), so_far.end(), 0U);
+    launch_numbers_[row] = ++so_far[kernel(row).value];
+  }
+}
+
+WAVEMETER_INLINE std::span<const double> table::values(column_id column) const {
+  const std::lock_guard guard{kept_lock_};
+  if (const auto kept = kept_.find(column); kept != kept_.end()) return kept->second;
+
+  const auto reader = source().open(std::span{&column, 1});
+  std::vector<double> all;
+  all.reserve(size());
+  std::array<row_index, block_rows> rows{};
+  while (all.size() < size()) {
+    const std::size_t count = std::min(block_rows, size() - all.size());
+    std::iota(rows.begin(), rows.end(), static_cast<row_index>(all.size()));
+    const double* block = nullptr;
+    reader->read({.rows = std::span{rows}.first(count), .consecutive = true}, std::span{&block, 1});
+    all.insert(all.end(), block, block + count);
+  }
+  return kept_.emplace(column, std::move(all)).first->second;
+}
+
+WAVEMETER_INLINE std::span<const double> table::durations() const {
+  const auto column = columns_.find("Duration");
+  return column ? values(*column) : std::span<const double>{};
+}
+
+}  // namespace wavemeter::detail

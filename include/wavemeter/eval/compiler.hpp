@@ -1,0 +1,89 @@
+#pragma once
+
+#include <wavemeter/core/units.hpp>
+#include <wavemeter/data/column_index.hpp>
+#include <wavemeter/expr/definitions.hpp>
+#include <wavemeter/expr/graph.hpp>
+#include <wavemeter/expr/postfix.hpp>
+#include <wavemeter/schema/schema_info.hpp>
+#include <wavemeter/schema/system_info.hpp>
+
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+
+namespace wavemeter::detail {
+
+/// What names are resolved against. All of it must outlive the compiler, but not the program.
+struct compile_context {
+  const column_index* columns = nullptr;
+  const system_info* system = nullptr;
+  /// Null when the arch is unknown.
+  const schema_info* schema = nullptr;
+  /// Null when formulas use no catalogue keys.
+  const definitions* keys = nullptr;
+  normalization per = normalization::per_kernel;
+  averaging average = averaging::pooled;
+};
+
+/// Where one formula stands.
+struct formula_scope {
+  /// What `[channel]` means.
+  int channel = no_subscript;
+  /// An AMD panel file's `coll_level`: the level counter whose pass the counters come from.
+  std::string_view level{};
+  /// In AMD's panel files an unknown name is a missing value, not an error.
+  bool lenient = false;
+};
+
+/// Resolves the names of any number of formulas into one graph.
+class compiler {
+ public:
+  explicit compiler(const compile_context& context) : context_{context} {}
+
+  node_id compile(const postfix& formula, const formula_scope& scope = {});
+  /// The formula of a key that the catalogue has.
+  node_id compile_key(std::string_view key, int channel = no_subscript);
+  /// As the Avg column does it. A scalar is its own average.
+  node_id average(node_id value);
+
+  [[nodiscard]] graph& nodes() { return graph_; }
+  /// The names that lenient formulas used and nothing defines.
+  [[nodiscard]] const std::set<std::string>& unknown_names() const { return unknown_names_; }
+
+ private:
+  struct frame {
+    const postfix* formula;
+    formula_scope scope;
+    pass_id pass;
+  };
+
+  node_id translate(const frame& in);
+  node_id translate_reduction(const frame& in, const instruction& at, node_id series, node_id fraction);
+  node_id reference(const frame& in, const instruction& at);
+  node_id expand(std::string_view key, const key_meaning& meaning, int channel, pass_id pass);
+  node_id counter(const frame& in, const instruction& at);
+  node_id variable(const frame& in, const instruction& at);
+  node_id unknown(const frame& in, const instruction& at, const std::string& cause);
+
+  node_id collected(std::string_view name, int subscript, pass_id pass);
+  node_id spec(std::string_view name);
+  node_id per_xcd(std::string_view name, pass_id pass);
+  node_id denominator(pass_id pass, bool lenient);
+  node_id amd_active_cus();
+  [[nodiscard]] pass_id accumulator_pass(const postfix& formula);
+
+  compile_context context_;
+  graph graph_;
+  std::map<std::tuple<const postfix*, int, pass_id>, node_id> expanded_;
+  std::map<const postfix*, pass_id> let_passes_;
+  std::set<std::string> unknown_names_;
+};
+
+}  // namespace wavemeter::detail
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/eval/compiler.ipp>
+#endif

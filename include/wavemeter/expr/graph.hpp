@@ -1,0 +1,75 @@
+#pragma once
+
+#include <wavemeter/core/result.hpp>
+#include <wavemeter/expr/op.hpp>
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace wavemeter::detail {
+
+using node_id = std::uint32_t;
+
+struct node {
+  op code = op::none;
+  bool per_dispatch = false;
+  /// How many passes over the dispatches must be complete before the value can be known.
+  std::uint16_t stage = 0;
+  /// Earlier nodes. A leaf holds its column (`op::name`) or its reason (`op::none`) in the first.
+  std::array<std::uint32_t, 3> operands{};
+  /// A constant, or a quantile's fraction.
+  double number = 0;
+
+  friend bool operator==(const node&, const node&) = default;
+
+  [[nodiscard]] std::span<const node_id> inputs() const {
+    return std::span{operands}.first(is_reduction(code) ? 1 : operand_count(code));
+  }
+};
+
+/// Any number of formulas as one flat list, operands first. Equal subexpressions are one node, constants are
+/// folded, and what is known to be missing collapses into a leaf that holds the reason.
+class graph {
+ public:
+  node_id constant(double value);
+  node_id missing(missing_cause cause, const std::string& why);
+  node_id column(std::uint32_t column, const std::string& name);
+  /// A per-value operation. Unused operands are ignored.
+  node_id apply(op code, node_id a, node_id b = 0, node_id c = 0);
+  /// A reduction over dispatches, `op::pooled` included.
+  node_id reduce(op code, node_id series, double fraction = 0);
+
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  [[nodiscard]] const node& operator[](node_id id) const { return nodes_[id]; }
+  [[nodiscard]] const shared_remark& reason(const node& missing) const {
+    return reasons_[missing.operands[0]];
+  }
+  [[nodiscard]] const std::string& column_name(const node& column) const {
+    return column_names_.at(column.operands[0]);
+  }
+
+  /// The per-dispatch nodes that `root` is made of, itself included, operands first.
+  [[nodiscard]] std::vector<node_id> series_of(node_id root) const;
+
+ private:
+  node_id intern(const node& wanted);
+  node_id fold(op code, std::span<const node_id> operands);
+  node_id pooled(node_id series);
+
+  std::vector<node> nodes_;
+  /// An open-addressed set of the nodes: each slot is a node's id plus one, or zero.
+  std::vector<node_id> slots_;
+  std::vector<shared_remark> reasons_;
+  std::unordered_map<std::string, node_id> missing_by_reason_;
+  std::unordered_map<std::uint32_t, std::string> column_names_;
+};
+
+}  // namespace wavemeter::detail
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/expr/graph.ipp>
+#endif

@@ -1,0 +1,156 @@
+#pragma once
+
+#include <wavemeter/core/text.hpp>
+#include <wavemeter/expr/arithmetic.hpp>
+#include <wavemeter/expr/graph.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <queue>
+
+namespace wavemeter::detail {
+
+/// The built-in catalogue needs about twenty thousand.
+inline constexpr std::size_t max_graph_nodes = 2'000'000;
+inline constexpr std::uint16_t max_stages = 64;
+
+inline std::uint64_t hash_of(const node& n) {
+  std::uint64_t hash = std::bit_cast<std::uint64_t>(n.number) ^ static_cast<std::uint64_t>(n.code);
+  for (const std::uint32_t operand : n.operands) {
+    hash = (hash ^ (hash >> 32U) ^ (std::uint64_t{operand} << 8U)) * 0x9E3779B97F4A7C15ULL;
+  }
+  return hash >> 32U;
+}
+
+WAVEMETER_INLINE node_id graph::intern(const node& wanted) {
+  const auto slot_for = [this](const node& n) -> node_id& {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t at = hash_of(n) & mask;
+    while (slots_[at] != 0 && nodes_[slots_[at] - 1] != n) at = (at + 1) & mask;
+    return slots_[at];
+  };
+  if (nodes_.size() * 2 >= slots_.size()) {
+    if (nodes_.size() > max_graph_nodes)
+      throw error{concat("the formulas are over the limit of ", max_graph_nodes, " operations")};
+    slots_.assign(std::max<std::size_t>(64, slots_.size() * 4), 0);
+    for (node_id id = 0; id < nodes_.size(); ++id) slot_for(nodes_[id]) = id + 1;
+  }
+  node_id& slot = slot_for(wanted);
+  if (slot == 0) {
+    nodes_.push_back(wanted);
+    slot = static_cast<node_id>(nodes_.size());
+  }
+  return slot - 1;
+}
+
+WAVEMETER_INLINE node_id graph::constant(double value) {
+  if (is_missing(value)) return missing(missing_cause::no_value, "the result is not a number");
+  return intern({.code = op::number, .number = value == 0 ? 0.0 : value});
+}
+
+WAVEMETER_INLINE node_id graph::missing(missing_cause cause, const std::string& why) {
+  const auto [entry, is_new] = missing_by_reason_.try_emplace(why);
+  if (is_new) {
+    entry->second = intern({.code = op::none, .operands = {static_cast<std::uint32_t>(reasons_.size())}});
+    reasons_.push_back(make_remark(cause, why));
+  }
+  return entry->second;
+}
+
+WAVEMETER_INLINE node_id graph::column(std::uint32_t column, const std::string& name) {
+  column_names_.try_emplace(column, name);
+  return intern({.code = op::name, .per_dispatch = true, .operands = {column}});
+}
+
+inline constexpr node_id not_folded = ~node_id{0};
+
+WAVEMETER_INLINE node_id graph::fold(op code, std::span<const node_id> operands) {
+  const auto is = [&](std::size_t i, op leaf) { return nodes_[operands[i]].code == leaf; };
+  const auto number = [&](std::size_t i) { return i < operands.size() ? nodes_[operands[i]].number : 0.0; };
+
+  if (code == op::select) {
+    if (is(1, op::number)) return operands[number(1) != 0 ? 0 : 2];
+    if (is(1, op::none)) return operands[1];
+    return is(0, op::none) && is(2, op::none) ? operands[0] : not_folded;
+  }
+  bool all_numbers = true;
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    if (is(i, op::none) && (code == op::is_present || code == op::is_absent))
+      return constant(code == op::is_absent ? 1 : 0);
+    if (is(i, op::none)) return operands[i];
+    all_numbers = all_numbers && is(i, op::number);
+  }
+  if ((code == op::divide || code == op::modulo) && is(1, op::number) && number(1) == 0) {
+    return missing(missing_cause::zero_divisor, "the divisor is zero");
+  }
+  if (all_numbers) return constant(detail::apply(code, number(0), number(1)));
+  if ((code == op::divide || code == op::multiply) && is(1, op::number) && number(1) == 1) return operands[0];
+  return code == op::only_with && operands[0] == operands[1] ? operands[0] : not_folded;
+}
+
+WAVEMETER_INLINE node_id graph::apply(op code, node_id a, node_id b, node_id c) {
+  const unsigned count = operand_count(code);
+  node made{.code = code, .operands = {a, count > 1 ? b : 0, count > 2 ? c : 0}};
+  if (const node_id folded = fold(code, made.inputs()); folded != not_folded) return folded;
+  if ((code == op::add || code == op::multiply) && a > b) made.operands = {b, a, 0};
+  for (const node_id operand : made.inputs()) {
+    made.per_dispatch = made.per_dispatch || nodes_[operand].per_dispatch;
+    made.stage = std::max(made.stage, nodes_[operand].stage);
+  }
+  return intern(made);
+}
+
+WAVEMETER_INLINE node_id graph::reduce(op code, node_id series, double fraction) {
+  if (code == op::pooled) return pooled(series);
+  const node& operand = nodes_[series];
+  if (operand.code == op::none) return code == op::count ? constant(0) : series;
+  if (operand.stage == max_stages) throw error{concat("reductions nest more than ", max_stages, " deep")};
+  return intern({.code = code,
+                 .stage = static_cast<std::uint16_t>(operand.stage + 1),
+                 .operands = {series},
+                 .number = fraction});
+}
+
+WAVEMETER_INLINE std::vector<node_id> graph::series_of(node_id root) const {
+  // Highest first, so that all the uses of a node are queued before it is taken.
+  std::vector<node_id> found;
+  std::priority_queue<node_id> pending;
+  for (pending.push(root); !pending.empty();) {
+    const node_id id = pending.top();
+    pending.pop();
+    if (!nodes_[id].per_dispatch || (!found.empty() && found.back() == id)) continue;
+    found.push_back(id);
+    for (const node_id operand : nodes_[id].inputs()) pending.push(operand);
+  }
+  std::reverse(found.begin(), found.end());
+  return found;
+}
+
+WAVEMETER_INLINE node_id graph::pooled(node_id series) {
+  const std::vector<node_id> parts = series_of(series);
+  // Missing wherever one of the counters is.
+  node_id all_counters = not_folded;
+  for (const node_id part : parts) {
+    if (nodes_[part].code != op::name) continue;
+    all_counters = all_counters == not_folded ? part : apply(op::only_with, all_counters, part);
+  }
+
+  std::vector<node_id> replaced;
+  replaced.reserve(parts.size());
+  const auto replacement = [&](node_id id) {
+    if (!nodes_[id].per_dispatch) return id;
+    return replaced[static_cast<std::size_t>(std::lower_bound(parts.begin(), parts.end(), id) -
+                                             parts.begin())];
+  };
+  for (const node_id part : parts) {
+    node copy = nodes_[part];
+    for (unsigned i = 0; i < operand_count(copy.code); ++i)
+      copy.operands.at(i) = replacement(copy.operands.at(i));
+    replaced.push_back(copy.code == op::name
+                           ? reduce(op::avg, apply(op::only_with, part, all_counters))
+                           : apply(copy.code, copy.operands[0], copy.operands[1], copy.operands[2]));
+  }
+  return replacement(series);
+}
+
+}  // namespace wavemeter::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace wavemeter::detail {
+
+/// A row of configs/gpus.txt. The names are those of `system_info`.
+struct gpu_model {
+  std::string_view model;
+  std::string_view gpu_arch;
+  /// 0 where there is none.
+  std::array<unsigned, 2> chip_ids;
+  double cu_per_gpu;
+  double se_per_gpu;
+  double num_xcd;
+  double total_l2_chan;
+  double max_waves_per_cu;
+  double max_sclk;
+  double max_mclk;
+  double hbm_bw;
+};
+
+}  // namespace wavemeter::detail
