@@ -75,6 +75,19 @@ def gpus_header() -> str:
     return header(["wavemeter/schema/gpu_model.hpp", "array"], array("gpu_model", "gpu_models", items))
 
 
+def passes_header() -> str:
+    body = []
+    for kind, element, name in (
+        ("slots", "block_slots", "pass_slots"),
+        ("xcd", "xcd_channels", "channels_per_xcd"),
+        ("prefix", "counter_prefix", "rocprofv3_prefixes"),
+    ):
+        lines = [words for first, *words in lines_of("passes.txt") if first == kind]
+        fields = [", ".join(word if word.isdigit() else f'"{word}"' for word in words) for words in lines]
+        body += array(element, name, [f"{{{text}}}" for text in fields])
+    return header(["wavemeter/schema/pass_rules.hpp", "array"], body)
+
+
 def catalog_files() -> list[Path]:
     return [*sorted(CONFIGS.glob("metrics/*.wm")), *sorted(CONFIGS.glob("rules/*.wm"))]
 
@@ -90,7 +103,12 @@ def catalog_header() -> str:
 
 def outputs() -> dict[str, str]:
     archs = read_archs()
-    return {"counters.hpp": counters_header(archs), "gpus.hpp": gpus_header(), "catalog_text.hpp": catalog_header()}
+    return {
+        "counters.hpp": counters_header(archs),
+        "gpus.hpp": gpus_header(),
+        "passes.hpp": passes_header(),
+        "catalog_text.hpp": catalog_header(),
+    }
 
 
 def main() -> int:
