@@ -32,6 +32,14 @@ struct report_row {
   std::string description{};
   /// For a cell that holds text, not a number: by column. Most rows leave it empty.
   std::vector<std::string> text{};
+
+  /// The column's entry of `keys` and of `text`, or nothing.
+  [[nodiscard]] std::string_view key_in(std::size_t column) const {
+    return column < keys.size() ? keys[column] : std::string_view{};
+  }
+  [[nodiscard]] std::string_view text_in(std::size_t column) const {
+    return column < text.size() ? text[column] : std::string_view{};
+  }
 };
 
 /// A table of a report.
@@ -51,6 +59,12 @@ struct report_table {
   /// By group, then row, then column.
   std::vector<result> values{};
 
+  /// The unit of a row's value in a column.
+  [[nodiscard]] const std::string& unit_of(const report_row& row, std::size_t column) const {
+    return columns[column].unit.empty() ? row.unit : columns[column].unit;
+  }
+
+  /// A cell's value. A table that is not `grouped` ignores the group.
   [[nodiscard]] const result& at(std::size_t row, std::size_t column, std::size_t group = 0) const {
     return values[((grouped ? group : 0) * rows.size() + row) * columns.size() + column];
   }

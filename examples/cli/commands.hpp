@@ -1,0 +1,12 @@
+#pragma once
+
+// Each command is in the file of its name.
+
+#include <command_line/command.hpp>
+
+namespace cli {
+
+command analyze_command();
+command eval_command();
+
+}  // namespace cli

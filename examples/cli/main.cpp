@@ -1,0 +1,11 @@
+#include "commands.hpp"
+
+int main(int argc, char** argv) {
+  const cli::program wavemeter{.name = "wavemeter",
+                               .summary = "Turns AMD GPU hardware counters into metrics.",
+                               .commands = {
+                                   cli::analyze_command(),
+                                   cli::eval_command(),
+                               }};
+  return cli::run(wavemeter, argc, argv);
+}

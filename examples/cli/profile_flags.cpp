@@ -1,0 +1,137 @@
+#include "profile_flags.hpp"
+
+#include <command_line/console.hpp>
+
+#include <wavemeter/core/text.hpp>
+#include <wavemeter/ext/gzip.hpp>
+#include <wavemeter/ext/rocpd.hpp>
+#include <wavemeter/ext/yaml.hpp>
+
+#include <array>
+#include <chrono>
+
+namespace cli {
+namespace {
+
+namespace fs = std::filesystem;
+namespace wm = wavemeter;
+using wm::detail::concat;
+using values = std::span<const std::string>;
+
+constexpr std::array<std::string_view, 3> file_role_names{"detect", "passes", "ranks"};
+constexpr unsigned max_threads = 1024;
+
+std::chrono::steady_clock::time_point start_time() {
+  static const auto start = std::chrono::steady_clock::now();
+  return start;
+}
+
+/// `path` with its links followed, also when its end does not exist yet.
+fs::path resolved(const fs::path& path) {
+  std::error_code failure;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path), failure);
+  return failure ? fs::absolute(path).lexically_normal() : real;
+}
+
+}  // namespace
+
+flag_group profile_flags::input_flags() {
+  return {"Input",
+          {{"-p,--path", "PATH", "A workload folder, or one file of counters.", into(paths)},
+           {"--arch", "ARCH", "The arch, such as gfx942, of a profile that names none.", into(loading.arch)},
+           {"--gpu", "MODEL", "The GPU, such as MI300X, whose figures fill what the profile does not say.",
+            into(loading.gpu)},
+           {"--specs-correction", "LIST", "Replace system information: \"max_sclk:2100,num_xcd:8\".",
+            into(loading.specs_correction)},
+           {"--files-are", "ROLE", "What a folder's counter files are to each other, where that is unclear.",
+            one_of(loading.files_are, file_role_names)}}};
+}
+
+flag_group profile_flags::run_flags() {
+  const target threads{.store = [this](values given) {
+    loading.run.threads = static_cast<unsigned>(count_from(given[0], 0, max_threads));
+  }};
+  const target quiet{.takes = arity::none, .repeats = true, .store = [](values) { be_quiet(); }};
+  const target verbose{.takes = arity::none, .repeats = true, .store = [](values) { start_time(); }};
+  return {"Running",
+          {{"--threads", "N", "The number of workers. The default, 0, is one a core.", threads},
+           {"-q,--quiet", "", "Print no warnings, notes or progress.", quiet},
+           {"-V,--verbose", "", "Tell each step and its time on stderr.", verbose}}};
+}
+
+wm::execution profile_flags::run(std::string_view activity) const {
+  return {.threads = loading.run.threads, .progress = progress_bar(activity)};
+}
+
+wm::load_options profile_flags::load_options() const {
+  wm::load_options options = loading;
+  options.formats = {wm::gzip_format(), wm::rocpd_format()};
+  options.run = run("reading");
+  return options;
+}
+
+std::vector<wm::any_profile> profile_flags::open() const {
+  if (paths.empty()) throw wm::error{"--path is required: give -p and a profile", wm::error_kind::usage};
+  std::vector<wm::any_profile> profiles;
+  for (const std::string& path : paths) {
+    const auto first = static_cast<std::size_t>(std::find(paths.begin(), paths.end(), path) - paths.begin());
+    if (first < profiles.size()) {
+      profiles.push_back(profiles[first]);
+      continue;
+    }
+    profiles.push_back(wm::load(path, load_options()));
+    for (const std::string& warning : profiles.back().warnings())
+      warn(paths.size() > 1 ? concat(path, ": ", warning) : warning);
+    log_step(
+        concat("opened ", path, ": ", wm::detail::counted(profiles.back().size(), "dispatch", "dispatches")));
+  }
+  return profiles;
+}
+
+wm::any_profile profile_flags::open_one() const {
+  if (paths.size() > 1) throw wm::error{"this command takes one --path", wm::error_kind::usage};
+  return open().front();
+}
+
+flag_group metric_flags::flags() {
+  return {
+      "Metrics",
+      {{"-n,--normal-unit", "UNIT", "What counts are divided by; per_kernel by default.",
+        one_of(per, wm::detail::normalization_names)},
+       {"--average", "HOW",
+        "How dispatches are averaged: the ratio of their totals (the default) or the mean of their ratios.",
+        one_of(average, wm::detail::averaging_names)},
+       {"--metrics", "FILE", "Files of your own metrics, panels and rules, on top of the built-in ones.",
+        into(metric_files)},
+       {"--config-dir", "DIR", "Take the panels from a folder of AMD's YAML panel files.",
+        into(config_dir)}}};
+}
+
+wm::catalog metric_flags::catalog_for(std::string_view arch) const {
+  wm::catalog metrics = config_dir.empty() ? wm::catalog::builtin() : wm::load_panel_files(config_dir, arch);
+  for (const std::string& file : metric_files) metrics.add_file(file);
+  return metrics;
+}
+
+void refuse_output_in_profiles(const fs::path& output, const std::vector<std::string>& profiles) {
+  const fs::path target = resolved(output);
+  for (const std::string& profile : profiles) {
+    const fs::path relative = target.lexically_relative(resolved(profile));
+    if (relative.empty() || *relative.begin() == "..") continue;
+    throw wm::error{concat("will not write ", output.string(), ": it is in the profile ", profile,
+                           "; choose a path outside it"),
+                    wm::error_kind::usage};
+  }
+}
+
+void warn_all(std::span<const std::string> warnings) {
+  for (const std::string& warning : warnings) warn(warning);
+}
+
+void log_step(std::string_view what) {
+  if (!was_given("--verbose")) return;
+  const auto elapsed = std::chrono::steady_clock::now() - start_time();
+  note(concat(what, " (at ", std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count(), " ms)"));
+}
+
+}  // namespace cli

@@ -1,0 +1,78 @@
+#pragma once
+
+// The flags that the commands share: which profile, which of its dispatches, and how to evaluate.
+
+#include <command_line/command.hpp>
+
+#include <wavemeter/catalog/catalog.hpp>
+#include <wavemeter/core/execution.hpp>
+#include <wavemeter/core/units.hpp>
+#include <wavemeter/data/selection.hpp>
+#include <wavemeter/read/load.hpp>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cli {
+
+/// `-p` and what goes with it.
+struct profile_flags {
+  std::vector<std::string> paths;
+  wavemeter::load_options loading{.run = {.threads = 0}};
+
+  /// `-p` is not marked as required, since some commands can do without it; `open` checks.
+  flag_group input_flags();
+  /// --threads, -q and -V.
+  flag_group run_flags();
+
+  /// The workers and the progress bar.
+  [[nodiscard]] wavemeter::execution run(std::string_view activity = "evaluating") const;
+  /// The options of `load`, with every container format.
+  [[nodiscard]] wavemeter::load_options load_options() const;
+  /// Loads each path and prints its warnings.
+  [[nodiscard]] std::vector<wavemeter::any_profile> open() const;
+  /// The same for a command that takes one path.
+  [[nodiscard]] wavemeter::any_profile open_one() const;
+};
+
+/// `-k`, `-d` and the like. With several profiles, the n-th use of a flag is for the n-th, and one for all.
+struct selection_flags {
+  using uses = std::vector<std::vector<std::string>>;
+  uses kernels;
+  uses dispatches;
+  uses gpus;
+  uses kernel_names;
+  uses launches;
+  uses nodes;
+
+  flag_group flags();
+  /// The dispatches of the profile at `index` among `count`.
+  [[nodiscard]] wavemeter::selection select(const wavemeter::any_profile& profile, std::size_t index = 0,
+                                            std::size_t count = 1) const;
+};
+
+/// `-n`, `--average` and where the metrics come from.
+struct metric_flags {
+  wavemeter::normalization per = wavemeter::normalization::per_kernel;
+  wavemeter::averaging average = wavemeter::averaging::pooled;
+  std::vector<std::string> metric_files;
+  std::string config_dir;
+
+  flag_group flags();
+  /// The built-in catalogue, with the panels of --config-dir for `arch` and the files of --metrics.
+  [[nodiscard]] wavemeter::catalog catalog_for(std::string_view arch) const;
+};
+
+/// A usage error if writing to `output` would change one of the profiles or add to its folder.
+void refuse_output_in_profiles(const std::filesystem::path& output, const std::vector<std::string>& profiles);
+
+/// Prints each as a warning.
+void warn_all(std::span<const std::string> warnings);
+
+/// A line on stderr, with the time since the start, if -V was given.
+void log_step(std::string_view what);
+
+}  // namespace cli

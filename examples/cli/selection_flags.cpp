@@ -1,0 +1,96 @@
+#include "profile_flags.hpp"
+
+#include <wavemeter/core/text.hpp>
+
+#include <re2/re2.h>
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+
+namespace cli {
+namespace {
+
+namespace wm = wavemeter;
+using wm::detail::concat;
+
+/// The values of a flag that are meant for one of `count` profiles.
+std::vector<std::string> values_for(const selection_flags::uses& uses, std::string_view flag_name,
+                                    std::size_t index, std::size_t count) {
+  if (count > 1 && uses.size() == count) return uses[index];
+  if (count > 1 && uses.size() > 1) {
+    throw wm::error{concat(flag_name, " is given ", uses.size(), " times for ", count,
+                           " paths; give it once for all, or once for each"),
+                    wm::error_kind::usage};
+  }
+  std::vector<std::string> all;
+  for (const auto& use : uses) all.insert(all.end(), use.begin(), use.end());
+  return all;
+}
+
+template <class Id>
+std::vector<Id> ids_from(const std::vector<std::string>& values, std::string_view flag_name) {
+  std::vector<Id> ids;
+  try {
+    for (const std::string& value : values)
+      ids.emplace_back(
+          static_cast<std::uint32_t>(count_from(value, 0, std::numeric_limits<std::uint32_t>::max())));
+  } catch (const wm::error& fault) {
+    throw wm::error{concat(flag_name, ": ", fault.what()), wm::error_kind::usage};
+  }
+  return ids;
+}
+
+std::function<bool(std::string_view)> search_for_any(const std::vector<std::string>& patterns) {
+  if (patterns.empty()) return {};
+  std::vector<std::shared_ptr<const RE2>> compiled;
+  for (const std::string& pattern : patterns) {
+    compiled.push_back(std::make_shared<const RE2>(pattern, RE2::Quiet));
+    if (compiled.back()->ok()) continue;
+    throw wm::error{
+        concat("--kernel-name: '", pattern, "' is not a regular expression: ", compiled.back()->error()),
+        wm::error_kind::usage};
+  }
+  return [compiled](std::string_view name) {
+    return std::any_of(compiled.begin(), compiled.end(), [name](const auto& pattern) {
+      return RE2::PartialMatch({name.data(), name.size()}, *pattern);
+    });
+  };
+}
+
+}  // namespace
+
+flag_group selection_flags::flags() {
+  return {"Selection (the flags intersect)",
+          {{"-k,--kernel", "ID", "Kernels, by their rank in total time over the whole profile, from 0.",
+            each_into(kernels)},
+           {"--kernel-name", "REGEX", "Kernels whose name holds a match.", each_into(kernel_names)},
+           {"-d,--dispatch", "ID", "Dispatches, by the ids in the file: 2 5, 2-7 or \"> 2\".",
+            each_into(dispatches)},
+           {"--launch", "N[-M]", "Each kernel's n-th launches, from 1.", each_into(launches)},
+           {"--gpu-id", "ID", "GPUs, by the ids in the file.", each_into(gpus)},
+           {"--nodes", "NAME", "Ranks or nodes, in a folder of several profiles.", each_into(nodes)}}};
+}
+
+wm::selection selection_flags::select(const wm::any_profile& profile, std::size_t index,
+                                      std::size_t count) const {
+  const auto mine = [&](const uses& all, std::string_view name) {
+    return values_for(all, name, index, count);
+  };
+  const std::vector<std::string> patterns = mine(kernel_names, "--kernel-name");
+  const wm::dispatch_filter filter{.dispatches = mine(dispatches, "--dispatch"),
+                                   .kernels = ids_from<wm::kernel_id>(mine(kernels, "--kernel"), "--kernel"),
+                                   .gpus = ids_from<wm::gpu_id>(mine(gpus, "--gpu-id"), "--gpu-id"),
+                                   .launches = mine(launches, "--launch"),
+                                   .nodes = mine(nodes, "--nodes"),
+                                   .kernel_name = search_for_any(patterns),
+                                   .kernel_name_label = wm::detail::join(patterns, "|")};
+  try {
+    return wm::select(profile, filter);
+  } catch (const wm::error& fault) {
+    if (count == 1) throw;
+    throw wm::error{concat(profile.name(), ": ", fault.what()), fault.kind()};
+  }
+}
+
+}  // namespace cli
