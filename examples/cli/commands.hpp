@@ -8,5 +8,7 @@ namespace cli {
 
 command analyze_command();
 command eval_command();
+command explain_command();
+command plan_command();
 
 }  // namespace cli

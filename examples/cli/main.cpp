@@ -6,6 +6,8 @@ int main(int argc, char** argv) {
                                .commands = {
                                    cli::analyze_command(),
                                    cli::eval_command(),
+                                   cli::explain_command(),
+                                   cli::plan_command(),
                                }};
   return cli::run(wavemeter, argc, argv);
 }
