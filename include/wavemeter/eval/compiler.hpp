@@ -9,6 +9,7 @@
 #include <wavemeter/schema/system_info.hpp>
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -46,6 +47,8 @@ class compiler {
   node_id compile(const postfix& formula, const formula_scope& scope = {});
   /// The formula of a key that the catalogue has.
   node_id compile_key(std::string_view key, int channel = no_subscript);
+  /// A formula whose names a catalogue has checked, such as a peak.
+  node_id compile_checked(const postfix& formula, int channel = no_subscript);
   /// As the Avg column does it. A scalar is its own average.
   node_id average(node_id value);
 
@@ -58,6 +61,8 @@ class compiler {
     const postfix* formula;
     formula_scope scope;
     pass_id pass;
+    /// A catalogue's formula, whose names were checked on loading.
+    bool checked;
   };
 
   node_id translate(const frame& in);
@@ -65,9 +70,11 @@ class compiler {
   node_id reference(const frame& in, const instruction& at);
   node_id expand(std::string_view key, const key_meaning& meaning, int channel, pass_id pass);
   node_id counter(const frame& in, const instruction& at);
+  node_id absent_counter(const frame& in, const instruction& at, int subscript);
   node_id variable(const frame& in, const instruction& at);
   node_id unknown(const frame& in, const instruction& at, const std::string& cause);
 
+  std::optional<node_id> find_columns(std::string_view name, int subscript, pass_id pass);
   node_id collected(std::string_view name, int subscript, pass_id pass);
   node_id spec(std::string_view name);
   node_id per_xcd(std::string_view name, pass_id pass);
