@@ -130,6 +130,8 @@ class catalog_model final : public definitions {
   std::vector<const schema_info*> schemas;
   /// In the order written.
   std::vector<definition> entries;
+  /// How many of the first entries are the built-in ones.
+  std::size_t builtin_entries = 0;
   /// By number.
   std::map<unsigned, panel_spec> panels;
   std::vector<rule_spec> rules;
@@ -145,6 +147,10 @@ class catalog_model final : public definitions {
 
   /// An error if the key is taken.
   void define(definition entry);
+  /// Adds a table to a panel, in order. False if its number is taken on one of its archs.
+  [[nodiscard]] bool add_table(unsigned panel, table_spec table);
+  /// Rebuilds the panel of the metrics that no other shows.
+  void place_other_metrics();
   /// Lets formulas use a name that no schema has.
   void declare_column(std::string_view name);
 

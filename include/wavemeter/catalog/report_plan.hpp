@@ -8,6 +8,7 @@
 
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -28,7 +29,18 @@ class report_plan {
   void fill(report& into, std::size_t group, outcome values) const;
 
  private:
+  /// A cell of an AMD panel file that joins text and numbers.
+  struct text_cell {
+    std::size_t table;
+    std::size_t row;
+    std::size_t column;
+    /// Text, or the index of an output.
+    std::vector<std::variant<std::string, std::size_t>> parts;
+  };
+  class builder;
+
   report blank_;
+  std::vector<text_cell> text_cells_;
   std::optional<program> program_;
 };
 

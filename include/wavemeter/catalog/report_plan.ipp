@@ -1,0 +1,250 @@
+#pragma once
+
+#include <wavemeter/catalog/catalog.hpp>
+#include <wavemeter/catalog/layout.hpp>
+#include <wavemeter/catalog/report_plan.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// How many rows a per-channel table has.
+inline unsigned channel_count(const compile_context& data) {
+  if (const auto stated = data.system->total_l2_chan) {
+    return static_cast<unsigned>(std::clamp(*stated, 1.0, double{max_channels}));
+  }
+  unsigned seen = 1;
+  for (const column_info& column : data.columns->columns()) {
+    const std::size_t open = column.name.find('[');
+    if (open == std::string::npos) continue;
+    const auto index =
+        parse_count(std::string_view{column.name}.substr(open + 1, column.name.size() - open - 2));
+    if (index && *index < max_channels) seen = std::max(seen, static_cast<unsigned>(*index) + 1);
+  }
+  return seen;
+}
+
+/// Compiles cell after cell. The program's outputs are the metric cells in report order, then the numbers
+/// within text cells.
+class report_plan::builder {
+ public:
+  builder(report_plan& plan, const compile_context& data, const catalog_model& model, time_unit time)
+      : plan_{plan}, model_{model}, compiler_{data}, arch_{model.arch_of(data.schema)}, time_{time} {}
+
+  void add(const placed_table& placed) {
+    const table_spec& spec = *placed.spec;
+    report_table& table =
+        plan_.blank_.tables.emplace_back(report_table{.id = placed.id,
+                                                      .title = spec.title,
+                                                      .panel_id = concat(placed.panel->number),
+                                                      .panel_title = placed.panel->title,
+                                                      .style = spec.style,
+                                                      .grouped = holds_metrics(spec.style)});
+    if (!table.grouped) return;
+    table.title = replace_all(table.title, "per normUnit", shown_unit("per $denom", plan_.blank_.per));
+    table.per_channel = placed.rows.front().channel >= 0;
+    for (const column_spec& column : spec.columns) {
+      table.columns.push_back(
+          {column.title, column.shows, column.shows == statistic::percent_of_peak ? "%" : ""});
+    }
+    table.rows.reserve(placed.rows.size());
+    for (const placed_row& row : placed.rows) add_row(table, row);
+  }
+
+  void finish() {
+    if (const auto& unknown = compiler_.unknown_names(); !unknown.empty()) {
+      const std::vector<std::string> names{unknown.begin(), unknown.end()};
+      plan_.blank_.warnings.push_back("the panel files use unknown names, whose cells stay empty: " +
+                                      join(names, ", "));
+    }
+    for (text_cell& cell : plan_.text_cells_) {
+      for (auto& part : cell.parts) {
+        if (auto* index = std::get_if<std::size_t>(&part)) *index += outputs_.size();
+      }
+    }
+    outputs_.insert(outputs_.end(), text_outputs_.begin(), text_outputs_.end());
+    plan_.program_.emplace(std::move(compiler_.nodes()), std::move(outputs_));
+  }
+
+ private:
+  void add_row(report_table& table, const placed_row& placed) {
+    const row_spec& spec = *placed.spec;
+    const auto named =
+        std::find_if(spec.keys.begin(), spec.keys.end(), [](const auto& key) { return !key.empty(); });
+    const definition* const first = named != spec.keys.end() ? model_.find(*named) : nullptr;
+    report_row row{.id = placed.id,
+                   .name = placed.name,
+                   .unit = unit_of(first != nullptr ? first->unit : spec.unit),
+                   .description = first != nullptr ? first->description : spec.description};
+    row.keys.reserve(table.columns.size());
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+      report_column& column = table.columns[i];
+      const definition* const metric = spec.keys.size() > 1 ? model_.find(spec.key_in(i)) : first;
+      const std::string& unit = metric != nullptr ? metric->unit : spec.unit;
+      if (metric != nullptr && metric->unit != first->unit && column.unit.empty())
+        column.unit = unit_of(unit);
+      row.keys.push_back(metric != nullptr
+                             ? subscripted(metric->key, metric->per_channel ? placed.channel : no_subscript)
+                             : "");
+
+      node_id cell =
+          spec.cells.empty() ? metric_cell(metric, column.shows, placed.channel) : written(placed, i);
+      if (unit == "ns" && column.shows != statistic::percent_of_peak) {
+        cell = nodes().apply(op::divide, cell, nodes().constant(nanoseconds_in(time_)));
+      }
+      outputs_.push_back(cell);
+    }
+    table.rows.push_back(std::move(row));
+  }
+
+  [[nodiscard]] std::string unit_of(std::string_view unit) const {
+    return unit == "ns" ? std::string{name_of(time_)} : shown_unit(unit, plan_.blank_.per);
+  }
+
+  graph& nodes() { return compiler_.nodes(); }
+
+  node_id metric_cell(const definition* metric, statistic shows, int channel) {
+    if (metric == nullptr) return nodes().missing(missing_cause::not_on_arch, "not on this arch");
+    if (shows == statistic::peak) return peak(*metric, channel);
+    const node_id value = compiler_.compile_key(metric->key, channel);
+    if (shows == statistic::percent_of_peak) {
+      const node_id hundredfold =
+          nodes().apply(op::multiply, nodes().constant(100), compiler_.average(value));
+      return nodes().apply(op::divide, hundredfold, peak(*metric, channel));
+    }
+    const bool is_one_number =
+        !nodes()[value].per_dispatch && shows != statistic::sum && shows != statistic::std_dev;
+    if (is_one_number) return value;
+    switch (shows) {
+      case statistic::min: return nodes().reduce(op::min, value);
+      case statistic::max: return nodes().reduce(op::max, value);
+      case statistic::q1: return nodes().reduce(op::quantile, value, 0.25);
+      case statistic::median: return nodes().reduce(op::quantile, value, 0.5);
+      case statistic::q3: return nodes().reduce(op::quantile, value, 0.75);
+      case statistic::sum: return nodes().reduce(op::sum, value);
+      case statistic::std_dev: return nodes().reduce(op::std_dev, value);
+      default: return compiler_.average(value);
+    }
+  }
+
+  node_id peak(const definition& metric, int channel) {
+    const postfix* const formula = clause_for(metric.peaks, arch_);
+    if (formula != nullptr) return compiler_.average(compiler_.compile_checked(*formula, channel));
+    if ((metric.available & arch_) == 0) return compiler_.compile_key(metric.key, channel);
+    return nodes().missing(missing_cause::no_value, "the metric has no peak");
+  }
+
+  node_id written(const placed_row& row, std::size_t column) {
+    const written_cell& cell = row.spec->cells[column];
+    if (!cell.fault.empty()) return faulty(row, cell.fault);
+    if (cell.formula.code.empty())
+      return nodes().missing(missing_cause::no_value, "the panel file gives no formula");
+    const formula_scope scope{.channel = row.channel, .level = row.spec->level, .lenient = true};
+    try {
+      const op last = cell.formula.code.back().code;
+      if (last != op::concat && last != op::text)
+        return compiler_.average(compiler_.compile(cell.formula, scope));
+      add_text_cell(cell.formula, scope, column);
+      return nodes().missing(missing_cause::no_value, "the cell holds text");
+    } catch (const error& fault) {
+      return faulty(row, fault.cause());
+    }
+  }
+
+  node_id faulty(const placed_row& row, const std::string& cause) {
+    std::vector<std::string>& warnings = plan_.blank_.warnings;
+    if (last_faulty_ != row.spec) warnings.push_back(concat("metric ", row.id, " (", row.name, "): ", cause));
+    last_faulty_ = row.spec;
+    return nodes().missing(missing_cause::bad_formula, cause);
+  }
+
+  void add_text_cell(const postfix& formula, const formula_scope& scope, std::size_t column) {
+    text_cell cell{plan_.blank_.tables.size() - 1, plan_.blank_.tables.back().rows.size(), column, {}};
+    for (std::size_t end = formula.code.size(); end > 0;) {
+      const instruction& last = formula.code[end - 1];
+      const std::size_t start = last.code == op::concat ? end - 1 : formula.operand_start(end - 1);
+      if (last.code == op::text) {
+        cell.parts.emplace_back(last.name);
+      } else if (last.code != op::concat) {
+        const auto code = std::span{formula.code}.subspan(start, end - start);
+        text_outputs_.push_back(
+            compiler_.average(compiler_.compile({{code.begin(), code.end()}, formula.source}, scope)));
+        cell.parts.emplace_back(text_outputs_.size() - 1);
+      }
+      end = start;
+    }
+    std::reverse(cell.parts.begin(), cell.parts.end());
+    plan_.text_cells_.push_back(std::move(cell));
+  }
+
+  report_plan& plan_;
+  const catalog_model& model_;
+  compiler compiler_;
+  arch_set arch_;
+  time_unit time_;
+  std::vector<node_id> outputs_;
+  std::vector<node_id> text_outputs_;
+  const row_spec* last_faulty_ = nullptr;
+};
+
+WAVEMETER_INLINE report_plan::report_plan(compile_context data, const analyze_options& options)
+    : blank_{.system = *data.system, .per = options.per, .average = options.average, .by = options.by} {
+  const catalog_model& model = model_or_builtin(options.metrics);
+  data.keys = &model;
+  data.per = options.per;
+  data.average = options.average;
+  builder cells{*this, data, model, options.time};
+  for (const placed_table& table : lay_out(model, data.schema, options.blocks, channel_count(data)))
+    cells.add(table);
+  cells.finish();
+}
+
+WAVEMETER_INLINE report report_plan::blank(std::vector<report_group> groups) const {
+  report made = blank_;
+  made.groups = std::move(groups);
+  for (report_table& table : made.tables)
+    table.values.resize(made.groups.size() * table.rows.size() * table.columns.size());
+  return made;
+}
+
+/// Adds a note to a value that cannot be true.
+inline result with_range_note(result value, bool is_share) {
+  static const shared_remark above =
+      make_remark(missing_cause::none, "above 100%: counters from different passes can disagree");
+  static const shared_remark negative =
+      make_remark(missing_cause::none, "negative: counters from different passes can disagree");
+  constexpr double rounding = 1e-9;
+  if (is_share && *value > 100 + rounding) return result{*value, above};
+  return *value < -rounding ? result{*value, negative} : std::move(value);
+}
+
+WAVEMETER_INLINE void report_plan::fill(report& into, std::size_t group, outcome values) const {
+  auto next = values.values.begin();
+  for (report_table& table : into.tables) {
+    if (!holds_metrics(table.style)) continue;
+    std::size_t cell = group * table.rows.size() * table.columns.size();
+    for (const report_row& row : table.rows) {
+      for (const report_column& column : table.columns) {
+        const std::string_view unit = column.unit.empty() ? row.unit : column.unit;
+        table.values[cell++] =
+            with_range_note(std::move(*next++), unit == "%" && column.shows != statistic::sum);
+      }
+    }
+  }
+  // A row holds one text for all its groups.
+  if (into.groups.size() != 1) return;
+  for (const text_cell& cell : text_cells_) {
+    std::string text;
+    for (const auto& part : cell.parts) {
+      const auto* const index = std::get_if<std::size_t>(&part);
+      if (index == nullptr) text += std::get<std::string>(part);
+      if (index != nullptr) text += values.values[*index] ? exact_number(*values.values[*index]) : "n/a";
+    }
+    report_table& table = into.tables[cell.table];
+    table.rows[cell.row].text.resize(table.columns.size());
+    table.rows[cell.row].text[cell.column] = std::move(text);
+  }
+}
+
+}  // namespace wavemeter::detail
