@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
-"""Turn configs/ into include/wavemeter/arch/generated/. With --check, fail if the output is stale."""
+"""Turn configs/ into include/wavemeter/arch/. With --check, fail if the output is stale."""
 
 import argparse
+import re
 import sys
+import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
 
 CONFIGS = Path(__file__).resolve().parent
-OUTPUT = CONFIGS.parent / "include/wavemeter/arch/generated"
+OUTPUT = CONFIGS.parent / "include/wavemeter/arch"
 
 
 @dataclass
@@ -57,14 +59,17 @@ def array(kind: str, name: str, items: list[str]) -> list[str]:
     return [f"inline constexpr std::array<{kind}, {len(items)}> {name}{{{{", *(f"  {i}," for i in items), "}};"]
 
 
-def counters_header(archs: list[Arch]) -> str:
-    body = []
-    for arch in archs:
-        items = [f'{{"{name}", "{block}", {arch.instances(name)}}}' for name, block in sorted(arch.blocks.items())]
-        body += array("counter_info", f"{arch.name}_counters", items)
-        body += [f'inline constexpr schema_info {arch.name}_schema{{"{arch.name}", {arch.name}_counters}};', ""]
-    body += array("const schema_info*", "gpu_schema_list", [f"&{arch.name}_schema" for arch in archs])
+def schema_header(arch: Arch) -> str:
+    items = [f'{{"{name}", "{block}", {arch.instances(name)}}}' for name, block in sorted(arch.blocks.items())]
+    body = array("counter_info", f"{arch.name}_counters", items)
+    body += [f'inline constexpr schema_info {arch.name}_schema{{"{arch.name}", {arch.name}_counters}};']
     return header(["wavemeter/schema/schema_info.hpp", "array"], body)
+
+
+def counters_header(archs: list[Arch]) -> str:
+    includes = [f"wavemeter/arch/generated/{arch.name}_schema.hpp" for arch in archs]
+    body = array("const schema_info*", "gpu_schema_list", [f"&{arch.name}_schema" for arch in archs])
+    return header([*includes, "array"], body)
 
 
 def gpus_header() -> str:
@@ -101,13 +106,137 @@ def catalog_header() -> str:
     return header(["array"], body + array("embedded_file", "catalog_files", items))
 
 
+@dataclass
+class Definition:
+    """A `metric` or a `let`, as far as it decides which archs have it."""
+
+    is_metric: bool
+    clauses: list[tuple[list[str], str]]  # the archs after `on`, if any, and the formula
+
+
+STATEMENT = re.compile(r"(?<![\w.$])(format|archs|numbering|column|let|metric|panel|rule)(?=\s)")
+CLAUSE = re.compile(r"(?<![\w.$])on\s+([\w+\s]+?)\s*=|(?<![=!<>])=(?!=)")
+NAME = re.compile(r"(?<![\w.$\[])([A-Za-z_][\w.]*)(\[\w+\])?")
+
+
+def read_definitions(arch_names: list[str]) -> dict[str, Definition]:
+    text = "\n".join(path.read_text(encoding="utf-8") for path in catalog_files())
+    _, *parts = STATEMENT.split(re.sub(r'"(?:[^"\\]|\\.)*"|#.*|(?<=\s)\[.*?\]', " ", text))
+    statements = [(kind, *body.split(None, 1), "")[:3] for kind, body in zip(parts[::2], parts[1::2])]
+    groups = {name: rest.replace("=", " ").split() for kind, name, rest in statements if kind == "archs"}
+
+    def archs_in(words: list[str]) -> list[str]:
+        return [a for w in words for a in (archs_in(groups[w]) if w in groups else expand_archs([w], arch_names))]
+
+    definitions = {}
+    for kind, key, rest in statements:
+        if kind in ("let", "metric"):
+            _, *pieces = CLAUSE.split(re.split(r"(?<![\w.$])peak(?![\w.])", rest)[0])
+            clauses = [(archs_in((on or "").split()), formula) for on, formula in zip(pieces[::2], pieces[1::2])]
+            definitions[key] = Definition(kind == "metric", sorted(clauses, key=lambda clause: not clause[0]))
+    return definitions
+
+
+@dataclass
+class Availability:
+    """Which keys an arch has, by the catalogue's rules. A unit test holds the two to the same answers."""
+
+    arch: Arch
+    definitions: dict[str, Definition]
+    counters_of_any_arch: set[str]
+
+    def formula(self, key: str) -> str:
+        clauses = self.definitions[key].clauses
+        return next((text.strip() for archs, text in clauses if not archs or self.arch.name in archs), "None")
+
+    def has_name(self, name: str) -> bool:
+        if name in self.definitions:
+            return self.has_key(name)
+        counter = name.removesuffix("_sum").replace("TCC_EA_", "TCC_EA0_")
+        return counter in self.arch.blocks or counter not in self.counters_of_any_arch
+
+    def has_key(self, key: str) -> bool:
+        formula = self.formula(key)
+        optional = re.findall(r"(\w+)(?:\[\w+\])?\s*[!=]=\s*None", formula)
+        return formula != "None" and all(name in optional or self.has_name(name) for name, _ in NAME.findall(formula))
+
+    def is_per_channel(self, key: str) -> bool:
+        return any(
+            subscript == "[channel]" or (not subscript and name in self.definitions and self.is_per_channel(name))
+            for _, formula in self.definitions[key].clauses
+            for name, subscript in NAME.findall(formula)
+        )
+
+
+def counter_tags(arch: Arch) -> list[str]:
+    lines = []
+    for index, (name, block) in enumerate(sorted(arch.blocks.items())):
+        tag = f"static constexpr counter_tag<{index}, {arch.instances(name)}>"
+        lines += [f"  {tag} {name}{{}};"]
+        if block in ("TA", "TD", "TCP", "TCC"):  # the blocks whose counters AMD's tools write as X_sum
+            lines += [f"  {tag} {name}_sum{{{{}}, true}};"]
+    return lines
+
+
+def metric_tags(keys: list[str], available: Availability) -> list[str]:
+    groups: dict[str, list[str]] = {}
+    for key in keys:
+        group, name = key.split(".")
+        tag = "channel_metric_tag" if available.is_per_channel(key) else "metric_tag"
+        groups.setdefault(group, []).append(f'      static constexpr {tag} {name}{{"{key}"}};')
+    return [line for group, tags in groups.items() for line in (f"    struct {group} {{", *tags, "    };")]
+
+
+def arch_header(available: Availability) -> str:
+    arch = available.arch
+    keys = sorted(key for key, entry in available.definitions.items() if entry.is_metric and available.has_key(key))
+    body = [
+        f"/// The counters and the built-in metrics of {arch.name}.",
+        f"struct {arch.name} : detail::typed::launch_tags {{",
+        " private:",
+        "  template <std::size_t Index, unsigned Channels>",
+        f"  using counter_tag = detail::typed::counter_tag<{arch.name}, Index, Channels>;",
+        f"  using metric_tag = detail::typed::metric_tag<{arch.name}>;",
+        f"  using channel_metric_tag = detail::typed::channel_metric_tag<{arch.name}, {arch.channels}>;",
+        "",
+        " public:",
+        f"  using schema_type = {arch.name};",
+        f"  static constexpr const schema_info& info = detail::{arch.name}_schema;",
+        "",
+        *counter_tags(arch),
+        "",
+        "  struct metrics {",
+        *metric_tags(keys, available),
+        "  };",
+        "",
+        "  /// The keys of `metrics`, with spaces between.",
+        "  static constexpr const char* metric_keys =",
+        *(f'      "{line} "' for line in textwrap.wrap(" ".join(keys), 100)),
+        "      ;",
+        "};",
+    ]
+    includes = [f"wavemeter/arch/generated/{arch.name}_schema.hpp", "wavemeter/expr/functions.hpp"]
+    return header(includes, body, "wavemeter")
+
+
+def all_archs_header(archs: list[Arch]) -> str:
+    body = ["template <class... Archs>", "struct arch_list {};", ""]
+    body += [f"using all_archs = arch_list<{', '.join(arch.name for arch in archs)}>;"]
+    return header([f"wavemeter/arch/{arch.name}.hpp" for arch in archs], body)
+
+
 def outputs() -> dict[str, str]:
     archs = read_archs()
+    definitions = read_definitions([arch.name for arch in archs])
+    counters = {name for arch in archs for name in arch.blocks}
     return {
-        "counters.hpp": counters_header(archs),
-        "gpus.hpp": gpus_header(),
-        "passes.hpp": passes_header(),
-        "catalog_text.hpp": catalog_header(),
+        "generated/counters.hpp": counters_header(archs),
+        "generated/gpus.hpp": gpus_header(),
+        "generated/catalog_text.hpp": catalog_header(),
+        "generated/passes.hpp": passes_header(),
+        "generated/all_archs.hpp": all_archs_header(archs),
+        **{f"generated/{arch.name}_schema.hpp": schema_header(arch) for arch in archs},
+        **{f"{arch.name}.hpp": arch_header(Availability(arch, definitions, counters)) for arch in archs},
     }
 
 
