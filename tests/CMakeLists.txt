@@ -24,13 +24,21 @@ foreach(area IN LISTS areas)
   set_tests_properties(unit.${area} PROPERTIES LABELS unit)
 endforeach()
 
+# add_python_test(GROUP FILE): runs a unittest file, which can import cli/support.py.
+function(add_python_test group script)
+  get_filename_component(module ${script} NAME_WE)
+  get_filename_component(folder ${script} DIRECTORY)
+  string(REPLACE test_ ${group}. name ${module})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module} WORKING_DIRECTORY ${folder})
+  set(environment WAVEMETER_BIN=${PROJECT_BINARY_DIR}/bin PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS ${group}
+                                          SKIP_REGULAR_EXPRESSION "\nOK \\(skipped=")
+endfunction()
+
 # Tests through the real programs.
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS scripts)
-  get_filename_component(module ${script} NAME_WE)
-  string(REPLACE test_ cli. name ${module})
-  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT WAVEMETER_BIN=${PROJECT_BINARY_DIR}/bin LABELS cli)
+  add_python_test(cli ${script})
 endforeach()
 
 add_test(NAME generated.arch COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/configs/generate.py --check)
