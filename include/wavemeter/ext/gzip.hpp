@@ -10,3 +10,7 @@ namespace wavemeter {
 input_format gzip_format();
 
 }  // namespace wavemeter
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/ext/gzip.ipp>
+#endif

@@ -1,43 +1,12 @@
 #pragma once
 
 #include <wavemeter/core/config.hpp>
-#include <wavemeter/core/execution.hpp>
 #include <wavemeter/data/any_profile.hpp>
+#include <wavemeter/read/load_options.hpp>
 
 #include <filesystem>
-#include <string>
-#include <vector>
 
 namespace wavemeter {
-namespace detail {
-struct format_adapter;
-}
-
-/// A container that needs a library to be linked. `gzip_format()` and `rocpd_format()` make them.
-struct input_format {
-  const detail::format_adapter* adapter = nullptr;
-};
-
-/// What the several counter files of a folder are to each other.
-enum class file_role {
-  detect,  ///< Tell from their names, hosts and counters; an error where that leaves it open.
-  passes,  ///< Runs of one program, joined launch by launch: more counters.
-  ranks,   ///< Different processes, one after the other: more dispatches.
-};
-
-/// How `load` reads a profile.
-struct load_options {
-  /// The arch, such as "gfx942", of a profile that does not name one.
-  std::string arch{};
-  /// The GPU model, such as "MI300X", whose figures fill what the profile does not say.
-  std::string gpu{};
-  /// "field:value,field:value": replaces fields of the system information.
-  std::string specs_correction{};
-  file_role files_are = file_role::detect;
-  /// The containers to accept besides plain text, such as `{gzip_format(), rocpd_format()}`.
-  std::vector<input_format> formats{};
-  execution run{};
-};
 
 /// Opens a folder or one file from Omniperf, rocprof-compute or rocprof, told apart by content.
 /// Counters in large files are parsed when a formula needs them, so the files must stay as they are while
@@ -45,3 +14,7 @@ struct load_options {
 any_profile load(const std::filesystem::path& path, const load_options& options = {});
 
 }  // namespace wavemeter
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/read/load.ipp>
+#endif

@@ -18,6 +18,9 @@ namespace detail {
 /// The row that a name such as "mi300x", "MI300X_A1" or "AMD Instinct MI300X" stands for, or null.
 const gpu_model* find_gpu_model(std::string_view name);
 
+/// "gfx90a" from "GFX90A:sramecc+:xnack-".
+std::string plain_arch(std::string_view written);
+
 /// What the user says about the machine: the fields of `load_options` with the same names.
 struct system_overrides {
   std::string_view arch{};
@@ -31,3 +34,7 @@ void complete_system(system_info& system, const system_overrides& overrides, std
 
 }  // namespace detail
 }  // namespace wavemeter
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/read/system.ipp>
+#endif

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <wavemeter/read/load_options.hpp>
+#include <wavemeter/read/pass.hpp>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// The files of a profile, read and not yet joined.
+struct profile_files {
+  /// The folder that was opened, or that of the file.
+  std::filesystem::path root{};
+  /// In natural order of their paths, each with the system information that lies nearest to it.
+  std::vector<pass_data> passes{};
+  std::vector<measured_ceilings> ceilings{};
+  std::vector<std::string> warnings{};
+};
+
+/// Reads one counter file and the system information beside it, or all that a folder holds. Subfolders are
+/// searched only where a folder has no counters itself. Finding no counter file is an error.
+profile_files find_profile_files(const std::filesystem::path& path, const load_options& options);
+
+}  // namespace wavemeter::detail
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/read/find_files.ipp>
+#endif

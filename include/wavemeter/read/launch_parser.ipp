@@ -1,0 +1,107 @@
+#pragma once
+
+#include <wavemeter/core/text.hpp>
+#include <wavemeter/read/launch_parser.hpp>
+
+#include <cmath>
+#include <limits>
+
+namespace wavemeter::detail {
+
+WAVEMETER_INLINE std::uint64_t launch_parser::id(const record& row, column_role role) const {
+  const auto field = (*roles_)[role];
+  if (!field) return 0;
+  const std::uint64_t largest = role == column_role::gpu ? std::numeric_limits<std::uint32_t>::max()
+                                                         : std::numeric_limits<std::int64_t>::max();
+  auto value = static_cast<std::uint64_t>(quick_count(row.field(*field)));
+  if (value <= largest) return value;
+
+  // rocprofv3 writes "Agent 2", or by its other numberings "GPU 0".
+  std::string_view text = bare_field(row.field(*field));
+  for (const std::string_view word : {"Agent", "GPU"}) {
+    if (role == column_role::gpu && equal_ignoring_case(text.substr(0, word.size()), word))
+      text.remove_prefix(word.size());
+  }
+  const cell read = read_cell(text, file_->style);
+  const bool whole = read.value >= 0 && read.value < 1e18 && read.value == std::floor(read.value);
+  value = read.exact.value_or(whole ? static_cast<std::uint64_t>(read.value) : value);
+  if (value <= largest) return value;
+  const bool header_again = field_text(row.field(*field)) == file_->names[*field];
+  throw row_fault{row, *field,
+                  header_again ? "the header is repeated; put the parts in separate files of one folder"
+                               : concat("column ", shown_field(file_->names[*field]), " holds ",
+                                        shown_field(row.field(*field)), ", which is not an id")};
+}
+
+WAVEMETER_INLINE double launch_parser::number(const record& row, column_role role) const {
+  const auto field = (*roles_)[role];
+  return field ? file_->number(row, *field) : missing_value;
+}
+
+WAVEMETER_INLINE double launch_parser::size(const record& row, column_role first_dimension) const {
+  double product = number(row, first_dimension);
+  for (const column_role role : {role_after(first_dimension, 1), role_after(first_dimension, 2)}) {
+    if (roles_->has(role)) product *= number(row, role);
+  }
+  return std::isfinite(product) ? product : missing_value;
+}
+
+WAVEMETER_INLINE cell launch_parser::timestamp(const record& row, column_role role) const {
+  const std::size_t field = *(*roles_)[role];
+  const std::int64_t digits = quick_digits(row.field(field));
+  if (digits == not_a_count) return file_->checked_cell(row, field);
+  return {cell_kind::number, static_cast<double>(digits), static_cast<std::uint64_t>(digits)};
+}
+
+/// Like 1.62068E+14. Two of these may differ, but only by their rounding.
+inline bool is_rounded_timestamp(std::string_view field, double value) {
+  constexpr std::size_t most_digits_shown = 10;
+  return value >= 1e11 && bare_field(field).find_first_of("eE") <= most_digits_shown;
+}
+
+WAVEMETER_INLINE void launch_parser::read_times(const record& row, launch& into) const {
+  const column_roles& roles = *roles_;
+  double duration = missing_value;
+  if (roles.has_timestamps()) {
+    const cell start = timestamp(row, column_role::start);
+    const cell end = timestamp(row, column_role::end);
+    into.start = start.value;
+    into.end = end.value;
+    if (start.exact && end.exact) {
+      duration = time_between(*start.exact, *end.exact);
+    } else if (!is_rounded_timestamp(row.field(*roles[column_role::start]), start.value) ||
+               !is_rounded_timestamp(row.field(*roles[column_role::end]), end.value)) {
+      duration = end.value - start.value;
+    }
+  } else {
+    duration = number(row, column_role::duration);
+  }
+  if (duration > 0 && std::isfinite(duration)) into.duration = duration;
+}
+
+WAVEMETER_INLINE launch launch_parser::parse(const record& row) {
+  const auto kernel = (*roles_)[column_role::kernel];
+  const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
+  launch parsed{.id = id(row, by_correlation ? column_role::correlation : column_role::id),
+                .kernel = kernel_fields_.number_of(kernel ? row.field(*kernel) : std::string_view{}),
+                .gpu = static_cast<std::uint32_t>(id(row, column_role::gpu)),
+                .grid = size(row, column_role::grid),
+                .workgroup = size(row, column_role::workgroup)};
+  read_times(row, parsed);
+  return parsed;
+}
+
+WAVEMETER_INLINE launch_resources launch_parser::resources(const record& row) const {
+  launch_resources values{};
+  for (std::size_t i = 0; i < values.size(); ++i) values.at(i) = number(row, role_after(column_role::lds, i));
+  return values;
+}
+
+WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::kernel_numbers_in(kernel_pool& all) const {
+  std::vector<std::uint32_t> numbers;
+  numbers.reserve(kernel_fields_.names().size());
+  for (const std::string& field : kernel_fields_.names()) numbers.push_back(all.number_of(field_text(field)));
+  return numbers;
+}
+
+}  // namespace wavemeter::detail

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <wavemeter/core/text.hpp>
+#include <wavemeter/read/record.hpp>
+
+#include <algorithm>
+#include <bit>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace wavemeter::detail {
+
+inline constexpr std::size_t mask_bytes = 64;
+/// The fast path writes a whole mask's worth of starts before it counts them.
+inline constexpr std::size_t spare_starts = mask_bytes + 2;
+
+inline void close_record(std::string_view text, std::size_t end, std::size_t fields, record& row) {
+  const bool carriage_return = end > 0 && text[end - 1] == '\r';
+  row.text = text.substr(0, end);
+  row.fields = fields;
+  row.starts[0] = 0;
+  row.starts[fields] = static_cast<std::uint32_t>(carriage_return ? end : end + 1);
+}
+
+WAVEMETER_INLINE split_end split_plainly(std::string_view text, char delimiter, record& row) {
+  std::size_t fields = 0;
+  const auto start_field = [&](std::size_t at) {
+    if (row.starts.size() <= fields + spare_starts) row.starts.resize(fields + 2 * spare_starts);
+    row.starts[fields++] = static_cast<std::uint32_t>(at);
+  };
+  start_field(0);
+  row.spans_lines = false;
+  bool quoted = false;
+  std::size_t at = 0;
+  for (; at < text.size() && (quoted || text[at] != '\n'); ++at) {
+    if (text[at] == '"') quoted = !quoted;
+    if (text[at] == '\n') row.spans_lines = true;
+    if (text[at] == delimiter && !quoted) start_field(at + 1);
+  }
+  close_record(text, at, fields, row);
+  if (at < text.size()) return split_end::at_newline;
+  return quoted ? split_end::in_quotes : split_end::without_newline;
+}
+
+#ifdef __x86_64__
+
+/// A bit for each of 64 bytes, set where the byte is `wanted`.
+[[gnu::target("avx2")]] inline std::uint64_t byte_mask(const char* bytes, char wanted) {
+  const auto* const halves = reinterpret_cast<const __m256i*>(bytes);
+  const __m256i all = _mm256_set1_epi8(wanted);
+  const int low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves), all));
+  const int high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves + 1), all));
+  return static_cast<std::uint32_t>(low) | (std::uint64_t{static_cast<std::uint32_t>(high)} << 32U);
+}
+
+/// Sets the bits from each opening quote up to its closing one.
+constexpr std::uint64_t between_quotes(std::uint64_t quotes) {
+  for (unsigned shift = 1; shift < mask_bytes; shift *= 2) quotes ^= quotes << shift;
+  return quotes;
+}
+
+/// Writes `base` plus the index of each set bit. It goes by eights, since a loop a bit would mispredict.
+[[gnu::target("bmi")]] inline void write_positions(std::uint64_t bits, std::size_t base, std::uint32_t* out) {
+  for (; bits != 0; out += 8) {
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; ++i) {
+      out[i] = static_cast<std::uint32_t>(base + _tzcnt_u64(bits));
+      bits &= bits - 1;
+    }
+  }
+}
+
+[[gnu::target("avx2,bmi,popcnt")]] inline bool split_with_avx2(std::string_view text, char delimiter,
+                                                               record& row) {
+  std::size_t fields = 1;
+  std::uint64_t still_quoted = 0;
+  for (std::size_t at = 0; at < text.size() && fields + spare_starts <= row.starts.size(); at += mask_bytes) {
+    const std::uint64_t quotes = byte_mask(text.data() + at, '"');
+    const std::uint64_t quoted = quotes == 0 ? still_quoted : between_quotes(quotes) ^ still_quoted;
+    still_quoted = 0 - (quoted >> (mask_bytes - 1));
+    const std::uint64_t newlines = byte_mask(text.data() + at, '\n');
+    const std::uint64_t before_newline = (newlines - 1) & ~newlines;
+    const std::uint64_t delimiters = byte_mask(text.data() + at, delimiter) & ~quoted & before_newline;
+    write_positions(delimiters, at + 1, row.starts.data() + fields);
+    fields += static_cast<std::size_t>(std::popcount(delimiters));
+    if (newlines == 0) continue;
+
+    const std::size_t end = at + static_cast<std::size_t>(std::countr_zero(newlines));
+    if (end >= text.size() || (quoted & (before_newline + 1)) != 0) return false;
+    row.spans_lines = false;
+    close_record(text, end, fields, row);
+    return true;
+  }
+  return false;
+}
+
+WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, record& row) {
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+         split_with_avx2(text, delimiter, row);
+}
+
+#else
+
+WAVEMETER_INLINE bool split_quickly(std::string_view, char, record&) { return false; }
+
+#endif
+
+inline std::string_view without_padding(std::string_view text) {
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  text = trim(text);
+  while (text.starts_with(no_break_space)) text = trim(text.substr(no_break_space.size()));
+  while (text.ends_with(no_break_space)) text = trim(text.substr(0, text.size() - no_break_space.size()));
+  return text;
+}
+
+WAVEMETER_INLINE std::string_view bare_field(std::string_view field) {
+  field = without_padding(field);
+  const bool quoted = field.size() >= 2 && field.front() == '"' && field.back() == '"';
+  return quoted ? without_padding(field.substr(1, field.size() - 2)) : field;
+}
+
+WAVEMETER_INLINE std::string field_text(std::string_view field) {
+  const std::string_view bare = bare_field(field);
+  return without_padding(field).starts_with('"') ? replace_all(bare, "\"\"", "\"") : std::string{bare};
+}
+
+WAVEMETER_INLINE std::string shown_field(std::string_view field) {
+  constexpr std::size_t longest = 40;
+  const std::string_view bare = bare_field(field);
+  std::string shown{bare.substr(0, longest)};
+  std::replace_if(shown.begin(), shown.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+  return concat('\'', shown, bare.size() > longest ? "...'" : "'");
+}
+
+}  // namespace wavemeter::detail

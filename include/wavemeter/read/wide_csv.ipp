@@ -1,0 +1,176 @@
+#pragma once
+
+#include <wavemeter/read/csv_scan.hpp>
+#include <wavemeter/read/launch_parser.hpp>
+#include <wavemeter/read/limits.hpp>
+#include <wavemeter/read/wide_csv.hpp>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// Where a row lies in its file, without the newline.
+struct row_extent {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+};
+
+/// Fetches a block's rows, and parses the opened fields.
+class wide_block_reader final : public block_reader {
+ public:
+  wide_block_reader(const csv_file& file, std::span<const row_extent> extents,
+                    std::span<const column_id> fields)
+      : file_{&file},
+        extents_{extents},
+        fields_(fields.begin(), fields.end()),
+        reader_{file.text},
+        values_{fields.size()} {}
+
+  void read(row_block block, std::span<const double*> out) override {
+    try {
+      for (std::size_t done = 0; done < block.rows.size();) {
+        const std::size_t fetched = fetch(block.rows.subspan(done));
+        for (std::size_t first = 0; first < fetched; first += tile_rows) {
+          const std::size_t count = std::min(tile_rows, fetched - first);
+          split_tile(first, count);
+          parse_tile(count, done + first);
+        }
+        done += fetched;
+      }
+    } catch (const row_fault& fault) {
+      throw fault.located_in(file_->text);
+    }
+    for (std::size_t i = 0; i < fields_.size(); ++i) out[i] = values_.column(i);
+  }
+
+ private:
+  /// A column of a tile fills a cache line, and its cells look alike to the branch predictor.
+  static constexpr std::size_t tile_rows = 8;
+  static constexpr std::size_t fetch_bytes = mebibyte / 8;
+  /// Copying this much costs less than another system call.
+  static constexpr std::size_t largest_gap = 2048;
+
+  struct fetched_row {
+    row_extent extent;
+    std::size_t at;
+  };
+
+  /// Copies the first of `rows` into `text_`, each with a newline after it, and returns how many.
+  std::size_t fetch(std::span<const row_index> rows) {
+    fetched_.clear();
+    std::size_t used = 0;
+    const auto has_room = [&](std::size_t bytes) {
+      const bool mid_tile = fetched_.size() % tile_rows != 0;
+      return fetched_.size() < rows.size() && (bytes < fetch_bytes || mid_tile);
+    };
+    while (has_room(used)) {
+      row_extent run = extents_[rows[fetched_.size()]];
+      fetched_.push_back({run, used});
+      while (has_room(used + run.end - run.begin)) {
+        const row_extent next = extents_[rows[fetched_.size()]];
+        if (next.begin < run.end || next.begin > run.end + largest_gap) break;
+        fetched_.push_back({next, used + next.begin - run.begin});
+        run.end = next.end;
+      }
+      const std::size_t size = run.end - run.begin;
+      text_.reserve(used + size + 1);
+      reader_.read(run.begin, {text_.data() + used, size});
+      text_.data()[used + size] = '\n';
+      used += size + 1;
+    }
+    return fetched_.size();
+  }
+
+  void split_tile(std::size_t first, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto& [extent, at] = fetched_[first + i];
+      record& row = tile_.at(i);
+      split_record({text_.data() + at, extent.end - extent.begin + 1}, file_->delimiter, row);
+      if (row.fields < file_->named_columns) throw changed_file(file_->text);
+      row.offset = extent.begin;
+    }
+  }
+
+  void parse_tile(std::size_t count, std::size_t first_value) {
+    for (std::size_t column = 0; column < fields_.size(); ++column) {
+      double* const into = values_.column(column) + first_value;
+      for (std::size_t i = 0; i < count; ++i) into[i] = file_->number(tile_[i], fields_[column]);
+    }
+  }
+
+  const csv_file* file_;
+  std::span<const row_extent> extents_;
+  std::vector<column_id> fields_;
+  input_text::reader reader_;
+  padded_buffer text_;
+  std::vector<fetched_row> fetched_;
+  std::array<record, tile_rows> tile_{};
+  block_buffer values_;
+};
+
+/// A column a field.
+class wide_source final : public column_source {
+ public:
+  wide_source(csv_file file, std::vector<row_extent> extents)
+      : file_{std::move(file)}, extents_{std::move(extents)} {}
+
+  [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const override {
+    return std::make_unique<wide_block_reader>(file_, extents_, columns);
+  }
+
+ private:
+  csv_file file_;
+  std::vector<row_extent> extents_;
+};
+
+struct wide_index {
+  std::vector<launch> launches{};
+  std::vector<row_extent> extents{};
+  kernel_pool kernels{};
+};
+
+class wide_indexer final : public chunk_parser {
+ public:
+  wide_indexer(const csv_file& file, const column_roles& roles, wide_index& all)
+      : parser_{file, roles}, all_{&all} {}
+
+  void take(const record& row) override {
+    launches_.push_back(parser_.parse(row));
+    extents_.push_back({row.offset, row.offset + row.text.size()});
+  }
+
+  void hand_over() override {
+    const std::vector<std::uint32_t> kernels = parser_.kernel_numbers_in(all_->kernels);
+    for (launch& each : launches_) each.kernel = kernels[each.kernel];
+    all_->launches.insert(all_->launches.end(), launches_.begin(), launches_.end());
+    all_->extents.insert(all_->extents.end(), extents_.begin(), extents_.end());
+  }
+
+ private:
+  launch_parser parser_;
+  wide_index* all_;
+  std::vector<launch> launches_;
+  std::vector<row_extent> extents_;
+};
+
+WAVEMETER_INLINE pass_data read_wide_csv(const csv_file& file, const execution& run) {
+  const column_roles roles{file.names};
+  wide_index index;
+  scan_in_chunks(file, run, [&] { return std::make_unique<wide_indexer>(file, roles, index); });
+  if (!roles.has(column_role::id)) {
+    for (std::size_t row = 0; row < index.launches.size(); ++row) index.launches[row].id = row;
+  }
+  pass_data pass{.launches = std::move(index.launches),
+                 .kernel_names = std::make_shared<std::vector<std::string>>(index.kernels.names()),
+                 .columns = wide_columns(file.names),
+                 .source = std::make_shared<wide_source>(file, std::move(index.extents)),
+                 .has_grid = roles.has(column_role::grid),
+                 .has_workgroup = roles.has(column_role::workgroup),
+                 .has_times = roles.has_times()};
+  pass.counter_set = counter_set_of(pass.columns);
+  return pass;
+}
+
+}  // namespace wavemeter::detail
