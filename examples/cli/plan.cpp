@@ -6,6 +6,7 @@
 
 #include <wavemeter/catalog/plan.hpp>
 #include <wavemeter/core/files.hpp>
+#include <wavemeter/read/system.hpp>
 #include <wavemeter/write/plan_files.hpp>
 
 #include <algorithm>
@@ -22,6 +23,7 @@ using wm::detail::concat;
 
 struct plan_flags {
   std::string arch;
+  std::string gpu;
   std::vector<std::string> blocks;
   std::optional<unsigned> channels;
   metric_flags metrics;
@@ -77,8 +79,19 @@ void summarize(const wm::pass_plan& plan, const plan_flags& flags) {
     }
   }
   if (channels > 1 && !flags.channels) {
-    note(concat("planned for ", channels, " L2 channels; give --channels if the GPU or partition has fewer"));
+    note(concat("planned for ", channels, " L2 channels; give --gpu or --channels if yours has fewer"));
   }
+}
+
+/// Fills the arch and the channels from --gpu.
+plan_flags with_gpu_applied(plan_flags flags) {
+  if (flags.gpu.empty() == flags.arch.empty())
+    throw wm::error{"give one of --arch and --gpu", wm::error_kind::usage};
+  if (flags.gpu.empty()) return flags;
+  const wm::system_info system = wm::system_of_gpu(flags.gpu);
+  flags.arch = system.gpu_arch;
+  if (!flags.channels && system.total_l2_chan) flags.channels = static_cast<unsigned>(*system.total_l2_chan);
+  return flags;
 }
 
 int plan(const plan_flags& flags) {
@@ -126,7 +139,9 @@ command plan_command() {
           "passes.",
       .groups =
           {{"Plan",
-            {{"--arch", "ARCH", "The GPU's arch, such as gfx942.", into(flags->arch), true},
+            {{"--arch", "ARCH", "The GPU's arch, such as gfx942.", into(flags->arch)},
+             {"--gpu", "MODEL", "Or its model, such as MI300A, which also tells the channels.",
+              into(flags->gpu)},
              {"-b,--block", "BLOCK", "Ids, keys, groups or panel titles; everything by default.",
               into(flags->blocks)},
              {"--channels", "N", "The GPU's L2 channels; by default, the most that the arch has.",
@@ -141,7 +156,7 @@ command plan_command() {
               "List the metrics that combine counters from different passes.",
               {.takes = arity::none, .store = [](auto) {}}}}}},
       .examples = {"wavemeter plan --arch gfx942 -b 2 17.1 -o plan"},
-      .run = [flags] { return plan(*flags); }};
+      .run = [flags] { return plan(with_gpu_applied(*flags)); }};
 }
 
 }  // namespace cli

@@ -29,14 +29,31 @@ WAVEMETER_INLINE void list_row(std::vector<listed_metric>& list, const placed_ta
   }
 }
 
+/// Every table of a report, and the metrics that it shows only on request.
+WAVEMETER_INLINE std::vector<std::string> all_blocks(const catalog_model& model, const schema_info& schema) {
+  std::vector<std::string> blocks;
+  for (const placed_table& table : lay_out(model, &schema, {}, 1)) blocks.push_back(table.id);
+  const auto others = model.panels.find(other_metrics_panel);
+  if (others == model.panels.end()) return blocks;
+  for (const table_spec& table : others->second.tables) {
+    for (const row_spec& row : table.rows) {
+      const bool is_hidden = row.on_request && (row.archs & model.arch_of(&schema)) != 0;
+      if (is_hidden && model.meaning(row.key_in(0), &schema).formula != nullptr)
+        blocks.push_back(row.keys[0]);
+    }
+  }
+  return blocks;
+}
+
 }  // namespace detail
 
 WAVEMETER_INLINE std::vector<listed_metric> list_metrics(const schema_info& schema,
                                                          const listing_options& options) {
   const detail::catalog_model& model = detail::model_or_builtin(options.metrics);
+  const auto blocks = options.blocks.empty() ? detail::all_blocks(model, schema) : options.blocks;
   std::vector<listed_metric> list;
   const detail::panel_spec* panel = nullptr;
-  for (const auto& table : detail::lay_out(model, &schema, options.blocks, detail::max_channels)) {
+  for (const auto& table : detail::lay_out(model, &schema, blocks, detail::max_channels)) {
     if (table.panel != panel) list.push_back({std::to_string(table.panel->number), table.panel->title});
     panel = table.panel;
     list.push_back({table.id, table.spec->title});
