@@ -125,8 +125,10 @@ WAVEMETER_INLINE node_id compiler::counter(const frame& in, const instruction& a
     throw in.formula->error_at(at, "[channel] means something only in a per-channel metric; give a number");
   }
   const int subscript = at.subscript == each_channel ? in.scope.channel : at.subscript;
-  if (in.checked) return collected(at.name, subscript, in.pass);
-  const auto found = find_columns(at.name, subscript, in.pass);
+  // A dispatch has one duration, but a `coll_level` row reads everything from that pass's file.
+  const pass_id pass = at.name == "Duration" && in.scope.level.empty() ? any_pass : in.pass;
+  if (in.checked) return collected(at.name, subscript, pass);
+  const auto found = find_columns(at.name, subscript, pass);
   return found ? *found : absent_counter(in, at, subscript);
 }
 
