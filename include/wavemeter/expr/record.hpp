@@ -6,37 +6,43 @@
 #include <type_traits>
 
 namespace wavemeter {
+namespace detail::typed {
 
-/// The values of one dispatch, on the stack: `record{gpu::SQ_INSTS_VALU = 640, gpu::SQ_WAVES = 64}`.
-/// As in a recorder, values of the same counter add up.
+/// A tuple of bindings that device code can use too.
 template <class... Tags>
-class record;
-
-template <>
-class record<> {
- public:
+struct binding_list {
   constexpr void for_each(auto /*visit*/) const {}
 };
 
 template <class Tag, class... Others>
-class record<Tag, Others...> {
- public:
-  constexpr explicit record(detail::typed::binding<Tag> first, detail::typed::binding<Others>... others)
-      : first_{first}, others_{others...} {}
+struct binding_list<Tag, Others...> {
+  binding<Tag> first;
+  binding_list<Others...> others;
 
-  /// Calls `visit(tag, value)` for each value.
+  constexpr explicit binding_list(binding<Tag> head, binding<Others>... tail)
+      : first{head}, others{tail...} {}
+
   constexpr void for_each(auto visit) const {
-    visit(first_.tag, first_.value);
-    others_.for_each(visit);
+    visit(first.tag, first.value);
+    others.for_each(visit);
   }
-
- private:
-  detail::typed::binding<Tag> first_;
-  record<Others...> others_;
 };
 
+}  // namespace detail::typed
+
+/// The values of one dispatch, on the stack: `record{gpu::SQ_INSTS_VALU = 640, gpu::SQ_WAVES = 64}`.
+/// As in a recorder, values of the same counter add up.
 template <class... Tags>
-record(detail::typed::binding<Tags>...) -> record<Tags...>;
+class record {
+ public:
+  constexpr explicit record(detail::typed::binding<Tags>... values) : values_{values...} {}
+
+  /// Calls `visit(tag, value)` for each value.
+  constexpr void for_each(auto visit) const { values_.for_each(visit); }
+
+ private:
+  detail::typed::binding_list<Tags...> values_;
+};
 
 namespace detail::typed {
 

@@ -61,7 +61,8 @@ inline system_info system_of_device(int device = 0) {
   hipDeviceProp_t properties{};
   detail::check_hip(hipGetDeviceProperties(&properties, device), "hipGetDeviceProperties");
   const std::string_view target = properties.gcnArchName;  // such as "gfx90a:sramecc+:xnack-"
-  system_info system{.gpu_arch{target.substr(0, target.find(':'))}, .gpu_model = properties.name};
+  system_info system{.gpu_arch = std::string{target.substr(0, target.find(':'))},
+                     .gpu_model = properties.name};
   system.cu_per_gpu = detail::hip_figure(properties.multiProcessorCount);
   system.wave_size = detail::hip_figure(properties.warpSize);
   system.workgroup_max_size = detail::hip_figure(properties.maxThreadsPerBlock);

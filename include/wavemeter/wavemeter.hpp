@@ -1,0 +1,75 @@
+#pragma once
+
+// All of wavemeter but ext/, whose headers each need a library to be linked. For a file that compiles faster,
+// include just the headers that it uses.
+
+#include <wavemeter/core/error.hpp>
+#include <wavemeter/core/execution.hpp>
+#include <wavemeter/core/ids.hpp>
+#include <wavemeter/core/result.hpp>
+#include <wavemeter/core/units.hpp>
+
+#include <wavemeter/schema/schema.hpp>
+#include <wavemeter/schema/schema_info.hpp>
+#include <wavemeter/schema/system_info.hpp>
+#include <wavemeter/schema/tags.hpp>
+
+#include <wavemeter/expr/any_formula.hpp>
+#include <wavemeter/expr/expression.hpp>
+#include <wavemeter/expr/functions.hpp>
+#include <wavemeter/expr/record.hpp>
+#include <wavemeter/expr/typed_formula.hpp>
+
+#include <wavemeter/arch/archs.hpp>
+#include <wavemeter/arch/gfx906.hpp>
+#include <wavemeter/arch/gfx908.hpp>
+#include <wavemeter/arch/gfx90a.hpp>
+#include <wavemeter/arch/gfx940.hpp>
+#include <wavemeter/arch/gfx941.hpp>
+#include <wavemeter/arch/gfx942.hpp>
+#include <wavemeter/arch/gfx950.hpp>
+
+#include <wavemeter/data/any_profile.hpp>
+#include <wavemeter/data/selection.hpp>
+
+#include <wavemeter/eval/any_recorder.hpp>
+#include <wavemeter/eval/counters_of.hpp>
+#include <wavemeter/eval/recorder.hpp>
+#include <wavemeter/eval/summary.hpp>
+
+#include <wavemeter/parse/formula.hpp>
+#include <wavemeter/parse/literal.hpp>
+
+#include <wavemeter/catalog/analyze.hpp>
+#include <wavemeter/catalog/catalog.hpp>
+#include <wavemeter/catalog/evaluate.hpp>
+#include <wavemeter/catalog/explain.hpp>
+#include <wavemeter/catalog/listing.hpp>
+#include <wavemeter/catalog/plan.hpp>
+#include <wavemeter/catalog/report.hpp>
+#include <wavemeter/catalog/statistic.hpp>
+#include <wavemeter/catalog/summarize.hpp>
+
+#include <wavemeter/views/adaptors.hpp>
+#include <wavemeter/views/borrow.hpp>
+#include <wavemeter/views/borrowed_table.hpp>
+#include <wavemeter/views/dispatch.hpp>
+#include <wavemeter/views/dispatch_range.hpp>
+#include <wavemeter/views/evaluate.hpp>
+#include <wavemeter/views/profile.hpp>
+#include <wavemeter/views/visit.hpp>
+
+#include <wavemeter/read/load.hpp>
+#include <wavemeter/read/load_options.hpp>
+#include <wavemeter/read/system.hpp>
+#include <wavemeter/read/typed_load.hpp>
+
+#include <wavemeter/write/catalog_text.hpp>
+#include <wavemeter/write/csv.hpp>
+#include <wavemeter/write/plan_files.hpp>
+#include <wavemeter/write/text_style.hpp>
+
+// The adaptors that dispatch views are most often combined with.
+#include <range/v3/view/drop.hpp>
+#include <range/v3/view/filter.hpp>
+#include <range/v3/view/take.hpp>
