@@ -1,0 +1,93 @@
+// Each block holds a mistake, what the compiler must say of it, and a twin that compiles.
+
+#include <wavemeter/arch/gfx90a.hpp>
+#include <wavemeter/arch/gfx942.hpp>
+#include <wavemeter/expr/record.hpp>
+#include <wavemeter/parse/literal.hpp>
+
+namespace wm = wavemeter;
+using gpu = wm::gfx90a;
+
+#ifdef COUNTER_THAT_THE_ARCH_LACKS  // SQ_INSTS_VALU_MFMA_MOPS_F8.*gfx90a
+constexpr auto f8 = gpu::SQ_INSTS_VALU_MFMA_MOPS_F8;
+#else
+constexpr auto f8 = wm::gfx942::SQ_INSTS_VALU_MFMA_MOPS_F8;
+#endif
+
+#ifdef METRIC_THAT_THE_ARCH_LACKS  // flops_f8.*gfx90a::metrics::mfma
+constexpr auto f8_rate = gpu::metrics::mfma::flops_f8;
+#else
+constexpr auto f8_rate = wm::gfx942::metrics::mfma::flops_f8;
+#endif
+
+#ifdef CHANNEL_PAST_THE_LAST  // channel_index_is_past_the_last_channel
+const auto channel = gpu::TCC_HIT[32];
+#else
+const auto channel = gpu::TCC_HIT[31];
+#endif
+
+#ifdef CHANNEL_OF_A_PLAIN_COUNTER  // this_counter_has_no_channels
+const auto first = gpu::SQ_WAVES[0];
+#else
+const auto first = gpu::TCC_HIT[0];
+#endif
+
+#ifdef TWO_ARCHS_IN_ONE_EXPRESSION  // mixes counters of different archs
+constexpr auto mixed = gpu::SQ_INSTS / wm::gfx942::SQ_WAVES;
+#else
+constexpr auto mixed = gpu::SQ_INSTS / gpu::SQ_WAVES;
+#endif
+
+#ifdef MISSPELT_COUNTER_IN_A_LITERAL  // formula_names_a_counter_that_the_schema_lacks
+const auto waves = wm::formula<gpu>{"MAX(SQ_WAVS / 1e3 if TCC_EA_RDREQ_sum != None else grd)"};
+#else
+const auto waves = wm::formula<gpu>{"MAX(SQ_WAVES / 1e3 if TCC_EA_RDREQ_sum != None else grd)"};
+#endif
+
+#ifdef METRIC_THAT_THE_ARCH_LACKS_IN_A_LITERAL  // formula_names_a_metric_that_the_arch_lacks
+const auto flops = wm::formula<gpu>{"mfma.flops_f8"};
+#else
+const auto flops = wm::formula<gpu>{"mfma.flops_f16"};
+#endif
+
+#ifdef CHANNEL_PAST_THE_LAST_IN_A_LITERAL  // channel_index_is_past_the_last_channel
+const auto share = wm::formula<gpu>{"TCC_HIT[32] / TCC_HIT[all]"};
+#else
+const auto share = wm::formula<gpu>{"TCC_HIT[31] / TCC_HIT[all]"};
+#endif
+
+#ifdef MISSPELT_VARIABLE_IN_A_LITERAL  // formula_names_an_unknown_variable
+const auto units = wm::formula<gpu>{"$cu_per_gp"};
+#else
+const auto units = wm::formula<gpu>{"$cu_per_gpu"};
+#endif
+
+#ifdef MISSPELT_FUNCTION_IN_A_LITERAL  // formula_calls_an_unknown_function
+const auto mean = wm::formula<gpu>{"MEAN(Duration)"};
+#else
+const auto mean = wm::formula<gpu>{"AVG(Duration)"};
+#endif
+
+#ifdef REDUCTION_ON_ONE_RECORD  // a reduction needs many dispatches
+const double most = wm::value_of(wm::max(gpu::SQ_WAVES), wm::record{gpu::SQ_WAVES = 1});
+#else
+const double most = wm::value_of(wm::max(gpu::SQ_WAVES, 2), wm::record{gpu::SQ_WAVES = 1});
+#endif
+
+#ifdef RECORD_THAT_LACKS_A_COUNTER  // the record lacks a value
+const double launched = wm::value_of(gpu::SQ_WAVES, wm::record{gpu::SQ_INSTS = 1});
+#else
+const double launched = wm::value_of(gpu::SQ_WAVES, wm::record{gpu::SQ_WAVES = 1});
+#endif
+
+#ifdef MISSPELT_COUNTER_OF_A_USERS_SCHEMA  // the schema has no such counter
+constexpr auto reads = wm::schema<"disk", "READS">::counter<"RAEDS">;
+#else
+constexpr auto reads = wm::schema<"disk", "READS">::counter<"READS">;
+#endif
+
+#ifdef COUNTER_DECLARED_TWICE  // a_counter_is_declared_twice
+constexpr auto declared = wm::schema<"disk", "READS", "reads">::info;
+#else
+constexpr auto declared = wm::schema<"disk", "READS", "writes">::info;
+#endif
