@@ -1,0 +1,21 @@
+if("$ENV{CI}" STREQUAL "true")
+  find_package(hip REQUIRED)
+else()
+  find_package(hip QUIET)
+endif()
+if(NOT hip_FOUND)
+  return()
+endif()
+
+foreach(runtime real fake)
+  wavemeter_program(test_hip_${runtime} ${runtime}_runtime.cpp)
+  target_link_libraries(test_hip_${runtime} PRIVATE test_main)
+  set_target_properties(test_hip_${runtime} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME hip.${runtime} COMMAND test_hip_${runtime})
+  set_tests_properties(hip.${runtime} PROPERTIES LABELS hip)
+endforeach()
+
+target_link_libraries(test_hip_real PRIVATE hip::host)
+# The fake takes HIP's headers, but not its library.
+target_compile_definitions(test_hip_fake PRIVATE __HIP_PLATFORM_AMD__)
+target_include_directories(test_hip_fake SYSTEM PRIVATE ${hip_INCLUDE_DIRS})
