@@ -22,6 +22,8 @@ struct analyze_options {
   grouping by = grouping::none;
   /// How many kernels and dispatches panel 0 lists; 0 means all.
   std::size_t listed = 10;
+  /// As `roofline_options::data_types`.
+  std::vector<std::string> roofline_types{};
   /// Null means the built-in catalogue.
   const catalog* metrics = nullptr;
   execution run{};

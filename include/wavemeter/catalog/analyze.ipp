@@ -3,6 +3,7 @@
 #include <wavemeter/catalog/analyze.hpp>
 #include <wavemeter/catalog/overview.hpp>
 #include <wavemeter/catalog/report_plan.hpp>
+#include <wavemeter/catalog/roofline.hpp>
 #include <wavemeter/eval/engine.hpp>
 
 #include <algorithm>
@@ -28,8 +29,13 @@ WAVEMETER_INLINE report analyze(const selection& dispatches, const analyze_optio
   detail::row_groups groups = detail::group_rows(data, rows_of(dispatches), options.by);
   std::vector<report_group> named;
   named.reserve(groups.rows.size());
-  for (std::size_t i = 0; i < groups.rows.size(); ++i)
+  for (std::size_t i = 0; i < groups.rows.size(); ++i) {
     named.push_back({std::move(groups.names[i]), groups.rows[i].size()});
+    if (options.by != grouping::kernel) continue;
+    detail::row_index first = 0;
+    groups.rows[i].copy(0, {&first, 1});
+    named.back().kernel = data.kernel(first);
+  }
 
   report out = plan.blank(std::move(named));
   out.run = data.name();
@@ -49,6 +55,8 @@ WAVEMETER_INLINE report analyze(const selection& dispatches, const analyze_optio
     if (table.style == table_style::dispatch_list) detail::fill_dispatch_list(table, dispatches, options);
     if (table.style == table_style::system) detail::fill_system_table(table, data.system());
   }
+  detail::add_roofline(out, dispatches,
+                       {options.roofline_types, options.average, options.metrics, options.run});
   return out;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/catalog/roofline_model.hpp>
 #include <wavemeter/catalog/statistic.hpp>
 #include <wavemeter/core/result.hpp>
 #include <wavemeter/core/units.hpp>
@@ -7,6 +8,7 @@
 #include <wavemeter/schema/system_info.hpp>
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -75,6 +77,8 @@ struct report_group {
   /// A kernel's name, a dispatch's or GPU's id, or a node's name; empty in an ungrouped report.
   std::string name{};
   std::size_t dispatches = 0;
+  /// In a report by kernel.
+  std::optional<kernel_id> kernel{};
 };
 
 /// What `analyze` found: plain data that no longer needs the profile.
@@ -91,6 +95,8 @@ struct report {
   /// An ungrouped report has one.
   std::vector<report_group> groups{};
   std::vector<report_table> tables{};
+  /// What the roofline's table was made from, if that was selected.
+  std::optional<roofline_model> roofline{};
   /// From the analysis; those from reading are the profile's.
   std::vector<std::string> warnings{};
 

@@ -11,7 +11,7 @@ struct embedded_file {
   const char* text;
 };
 
-inline constexpr std::array<embedded_file, 17> catalog_files{{
+inline constexpr std::array<embedded_file, 19> catalog_files{{
   {"configs/metrics/00_common.wm", R"wm(# What every other file builds on. Definitions and numbering follow AMD's Omniperf (MIT licence);
 # docs/differences.md lists where the values differ from it, and why.
 format 1
@@ -1548,6 +1548,138 @@ panel 18 "L2 Cache (per Channel)"
                  channel.hbm_write_stall_cycles, channel.write_starvation_cycles
   table 12 "L2-Fabric (128B read requests per normUnit)" (Min, Q1, Median, Q3, Max)
     each channel channel.fabric_reads_128b
+)wm"},
+  {"configs/rules/1_bounds.wm", R"wm(# What bounds a kernel. Of the rules in the group `bound`, the first that holds is the verdict.
+# In `when`, a key stands for its average over the kernel's dispatches.
+
+# How much of each resource is in use, in percent.
+let load.hbm = 100 * (fabric.read_bandwidth + fabric.write_bandwidth) / $hbmBandwidth
+let load.matrix
+  on gfx90a+ = mfma.utilization if mfma.utilization != None else 0
+  = 0
+let load.compute = MAX(valu.utilization, load.matrix)
+
+# A resource whose counters were not collected does not compete.
+let load.highest = MAX(load.hbm if load.hbm != None else 0,
+                       load.compute if load.compute != None else 0,
+                       l2.bandwidth_utilization if l2.bandwidth_utilization != None else 0,
+                       vl1d.bandwidth_utilization if vl1d.bandwidth_utilization != None else 0,
+                       lds.utilization if lds.utilization != None else 0)
+let load.saturated = 50
+
+# The margin of one point lets a resource be the highest whatever the rounding and the averaging.
+let load.bounding = MAX(load.saturated, load.highest - 1)
+
+let grid.workgroups = Grid_Size / Workgroup_Size
+
+rule bound.hbm "Memory-bound: HBM bandwidth"
+  when load.hbm >= load.bounding
+  show fabric.read_bandwidth, fabric.write_bandwidth, fabric.hbm_peak_bandwidth, l2.hit_rate, valu.utilization
+  try "Move fewer bytes: fuse kernels that pass the same arrays, tile so that data is reused from the caches or the LDS, or store it in a narrower type."
+
+rule bound.matrix "Compute-bound: matrix units"
+  when load.matrix >= load.bounding
+  show mfma.utilization, valu.utilization, fabric.read_bandwidth
+  try "The matrix units are the limit. Only fewer operations or a narrower type, which they multiply faster, will help."
+
+rule bound.compute "Compute-bound: vector units"
+  when valu.utilization >= load.bounding
+  show valu.utilization, valu.flops, valu.iops, fabric.read_bandwidth
+  try "Issue fewer vector instructions: hoist index arithmetic out of loops, use fused multiply-add, packed or narrower types, or move matrix products to MFMA."
+
+rule bound.lds "Memory-bound: LDS"
+  when lds.utilization >= load.bounding
+  show lds.utilization, lds.conflicts_per_access, lds.bandwidth
+  try "Remove any bank conflicts first. Then keep reused values in registers, and read the LDS with wider loads."
+
+rule bound.l2 "Memory-bound: L2 bandwidth"
+  when l2.bandwidth_utilization >= load.bounding
+  show l2.bandwidth_utilization, l2.bandwidth, vl1d.hit_rate
+  try "Send fewer requests to the L2: reuse data within a workgroup through the LDS, and let neighbouring work-items use whole cache lines."
+
+rule bound.l1 "Memory-bound: vector L1 bandwidth"
+  when vl1d.bandwidth_utilization >= load.bounding
+  show vl1d.bandwidth_utilization, vl1d.bandwidth, vl1d.coalescing
+  try "Touch fewer cache lines: coalesce accesses, use wider loads, and keep reused values in registers or the LDS."
+
+rule bound.small_grid "Launch-bound: too few workgroups to fill the GPU"
+  when grid.workgroups < $cu_per_gpu
+  show launch.grid_size, launch.workgroup_size, cu.count, cu.active
+  try "No other tuning pays until every CU has work."
+
+rule bound.short_kernel "Launch-bound: too short to reach a steady state"
+  when kernel.duration < 10000
+  show kernel.duration, launch.grid_size, device.utilization
+  try "Starting and draining a dispatch takes microseconds. Give each dispatch more work, fuse it with its neighbours, or launch them as one graph."
+
+rule bound.latency "Latency-bound: no unit or memory level is half used"
+  when load.hbm < load.saturated and load.compute < load.saturated
+  show valu.utilization, fabric.read_bandwidth, wave.occupancy_per_cu, vmem.latency, fabric.read_latency
+  try "Waves spend their time waiting. Give the CUs more to overlap: more resident waves, several independent loads in flight before their first use, and fewer barriers."
+)wm"},
+  {"configs/rules/2_advice.wm", R"wm(# Faults that a kernel may have whatever bounds it. Every rule that holds is shown.
+
+rule advice.bank_conflicts "LDS bank conflicts"
+  when lds.conflicts_per_access > 0.5 and lds.utilization > 1
+  show lds.conflicts_per_access, lds.utilization, launch.lds_bytes
+  try "Work-items of a wave are hitting the same one of the 32 banks. Pad each row of the LDS array by one element, or swizzle the index, so that a stride is not a multiple of 32 words."
+
+rule advice.coalescing "Uncoalesced memory access"
+  when vl1d.coalescing < 50
+  show vl1d.coalescing, vl1d.hit_rate, vl1d.requests
+  try "Let neighbouring work-items touch neighbouring addresses: index the fastest-varying dimension by the work-item id, prefer a structure of arrays, or stage strided data through the LDS."
+
+rule advice.spills "Scratch memory in use: register spills or a stack"
+  when launch.scratch_bytes > 0
+  show launch.scratch_bytes, launch.vgprs, ta.buffer_instructions
+  try "Scratch lives in global memory. Shorten live ranges, avoid local arrays with run-time indices, inline calls, or allow more registers with __launch_bounds__."
+
+rule advice.divergence "Divergent waves"
+  when valu.active_threads < 0.75 * $wave_size
+  show valu.active_threads, launch.workgroup_size, branch.instructions
+  try "Many lanes are masked off while vector instructions run. Make branches and loop counts uniform within a wave, group similar work, and keep the workgroup size a multiple of 64."
+
+rule advice.small_grid "Too small a grid"
+  when grid.workgroups < $cu_per_gpu
+  show launch.grid_size, launch.workgroup_size, cu.count
+  try "There are fewer workgroups than CUs. Split the work into more or smaller workgroups, batch several problems in one dispatch, or run independent kernels on several streams."
+
+# Occupancy is low when under half of a CU's wave slots are filled though the grid could fill more.
+let residency.grid_waves = Grid_Size / $wave_size / $cu_per_gpu
+let residency.target = $max_waves_per_cu / 2
+
+# The waves that a CU has room for. From gfx90a on, accumulation registers share the vector file.
+let residency.by_vgprs
+  on gfx906 gfx908 = $simd_per_cu * TO_INT(256 / MAX(Arch_VGPR, 1))
+  = $simd_per_cu * TO_INT(512 / MAX(Arch_VGPR + (Accum_VGPR if Accum_VGPR != None else 0), 1))
+let residency.lds_bytes
+  on gfx950 = 160 * 1024
+  = 64 * 1024
+let residency.by_lds = TO_INT(residency.lds_bytes / MAX(LDS_Per_Workgroup, 1)) * MAX(Workgroup_Size / $wave_size, 1)
+
+rule advice.occupancy_vgprs "Low occupancy, limited by vector registers"
+  when wave.occupancy_per_cu < residency.target and residency.grid_waves >= residency.target
+    and residency.by_vgprs <= residency.target and residency.by_vgprs <= residency.by_lds
+  show wave.occupancy_per_cu, launch.vgprs, launch.agprs, limiter.vgprs
+  try "Use fewer registers a work-item: smaller tiles, less unrolling, or a cap through __launch_bounds__. This pays only if the kernel waits on latency."
+
+rule advice.occupancy_lds "Low occupancy, limited by LDS"
+  when wave.occupancy_per_cu < residency.target and residency.grid_waves >= residency.target
+    and residency.by_lds <= residency.target and residency.by_lds <= residency.by_vgprs
+  show wave.occupancy_per_cu, launch.lds_bytes, launch.workgroup_size, limiter.lds
+  try "Reserve less LDS a workgroup, or share the same amount among more work-items. This pays only if the kernel waits on latency."
+
+rule advice.occupancy_grid "Low occupancy, limited by the size of the grid"
+  when wave.occupancy_per_cu < residency.target and residency.grid_waves < residency.target
+    and grid.workgroups >= $cu_per_gpu
+  show wave.occupancy_per_cu, launch.grid_size, cu.count
+  try "Every CU has work, but too few waves to hide latency. Give each work-item less to do and launch more of them."
+
+rule advice.occupancy_launch_rate "Low occupancy, with registers and LDS to spare"
+  when wave.occupancy_per_cu < residency.target and residency.grid_waves >= residency.target
+    and MIN(residency.by_vgprs, residency.by_lds) > residency.target
+  show wave.occupancy_per_cu, wave.lifetime, limiter.wave_slots, limiter.sgprs, limiter.barriers, limiter.workgroups, limiter.scratch
+  try "A limiter that is well above zero names the resource that ran out. If none is, waves end faster than new ones start: give each work-item more to do, as with a grid-stride loop."
 )wm"},
 }};
 
