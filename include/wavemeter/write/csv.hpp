@@ -1,11 +1,13 @@
 #pragma once
 
+#include <wavemeter/catalog/compare.hpp>
 #include <wavemeter/catalog/report.hpp>
 
 #include <functional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace wavemeter {
 
@@ -13,8 +15,22 @@ namespace wavemeter {
 /// one is empty, and its note says why.
 std::string to_csv(const report& found);
 
+/// Each run's rows, and then the changes from the baseline, under the baseline's ids and in columns such as
+/// "Avg Change" and "Avg Change (%)".
+std::string to_csv(const comparison& compared);
+
 /// The same for several reports under one header, handed to `write` in pieces.
 void write_csv(std::span<const report> reports, const std::function<void(std::string_view)>& write);
+
+/// The name and the content of a file.
+struct named_file {
+  std::string name{};
+  std::string content{};
+};
+
+/// A CSV file a table, named like `7.2_Wavefront_Runtime_Stats.csv`, with a row a metric. With several
+/// reports or with groups, the first columns say which.
+std::vector<named_file> table_files(std::span<const report> reports);
 
 }  // namespace wavemeter
 

@@ -4,6 +4,7 @@
 #include <wavemeter/write/csv.hpp>
 #include <wavemeter/write/escape.hpp>
 
+#include <algorithm>
 #include <vector>
 
 namespace wavemeter {
@@ -82,11 +83,83 @@ class csv_writer {
   const std::function<void(std::string_view)>* write_;
   std::string pending_ = "run,group,metric_id,key,metric,column,value,unit,note\n";
   std::vector<cell_frame> frames_;
-  std::string_view last_note_;
+  std::string last_note_;
   std::string last_note_field_;
 };
 
+inline std::string table_file_name(const report_table& table) {
+  constexpr std::size_t longest = 160;
+  std::string name;
+  for (const char c : concat(table.id, ' ', table.title).substr(0, longest)) {
+    const bool is_safe = is_name_part(c) || std::string_view{".-()"}.find(c) != std::string_view::npos;
+    if (is_safe || !name.ends_with('_')) name += is_safe ? c : '_';
+  }
+  return name + ".csv";
+}
+
+inline std::string table_file_header(const report_table& table) {
+  const bool lists_kernels = !table.grouped && table.style != table_style::system;
+  std::string header = lists_kernels ? "Metric_ID,Kernel_Name" : "Metric_ID,Metric";
+  for (const report_column& column : table.columns) {
+    const bool names_unit = !column.unit.empty() && column.unit != "%";
+    header += ',' + csv_field(names_unit ? concat(column.title, '(', column.unit, ')') : column.title);
+  }
+  return header + ",Unit\n";
+}
+
+inline void add_table_rows(std::string& out, const report_table& table, std::size_t group,
+                           std::string_view start) {
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    const report_row& shown = table.rows[row];
+    out += concat(start, csv_field(shown.id), ',', csv_field(shown.name), ',');
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+      const result& value = table.at(row, column, group);
+      out += (value ? exact_number(*value) : csv_field(shown.text_in(column))) + ',';
+    }
+    out += csv_field(shown.unit) + '\n';
+  }
+}
+
 }  // namespace detail
+
+WAVEMETER_INLINE std::vector<named_file> table_files(std::span<const report> reports) {
+  using detail::concat;
+  std::vector<named_file> files;
+  const bool names_run = reports.size() > 1;
+  for (const report& found : reports) {
+    for (const report_table& table : found.tables) {
+      const bool names_group = table.grouped && found.by != grouping::none;
+      const std::string header =
+          concat(names_run ? "Run," : "", names_group ? "Group," : "", detail::table_file_header(table));
+      std::string name = detail::table_file_name(table);
+      const auto named = [&] {
+        return std::find_if(files.begin(), files.end(),
+                            [&](const named_file& file) { return file.name == name; });
+      };
+      // Another arch's table of this name may have other columns.
+      while (named() != files.end() && !named()->content.starts_with(header))
+        name.insert(name.size() - 4, "_");
+      if (named() == files.end()) files.push_back({name, header});
+      std::string& content = named()->content;
+      for (std::size_t group = 0; group < (names_group ? found.groups.size() : 1); ++group) {
+        detail::add_table_rows(content, table, group,
+                               concat(names_run ? detail::csv_field(found.run) + ',' : "",
+                                      names_group ? detail::csv_field(found.groups[group].name) + ',' : ""));
+      }
+    }
+  }
+  return files;
+}
+
+WAVEMETER_INLINE std::string to_csv(const comparison& compared) {
+  std::string out;
+  const std::function<void(std::string_view)> append = [&out](std::string_view piece) { out += piece; };
+  detail::csv_writer writer{append};
+  for (const report& found : compared.runs) writer.add(found);
+  for (std::size_t run = 1; run < compared.runs.size(); ++run) writer.add(detail::changes_of(compared, run));
+  writer.flush();
+  return out;
+}
 
 WAVEMETER_INLINE void write_csv(std::span<const report> reports,
                                 const std::function<void(std::string_view)>& write) {

@@ -60,7 +60,9 @@ WAVEMETER_INLINE std::vector<std::string> wrap_text(std::string_view text, std::
   std::vector<std::string> lines;
   do {
     std::string_view line = fitting_start(text, std::max<std::size_t>(width, 2));
-    const std::size_t space = text.rfind(' ', line.size());
+    std::size_t space = text.rfind(' ', line.size());
+    // A unit or a key breaks best after its slash or dot. npos + 1 is 0.
+    if (space == std::string_view::npos) space = line.find_last_of("/._:<(") + 1;
     if (line.size() < text.size() && space != std::string_view::npos && space > 0)
       line = text.substr(0, space);
     lines.emplace_back(line);

@@ -1,0 +1,64 @@
+#pragma once
+
+// A report's tables as cells of text.
+
+#include <wavemeter/catalog/report.hpp>
+#include <wavemeter/write/document.hpp>
+#include <wavemeter/write/table_options.hpp>
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Whether the value is missing because the profile or the GPU cannot give it at all.
+bool is_unavailable(const result& value);
+
+/// The rows that are worth showing: those with text, or with some cell besides the peak that is available.
+std::vector<std::size_t> shown_rows(const report_table& table);
+
+/// A metric table shows its name, its values, and the unit before any peak. This is where the unit stands
+/// among the values.
+std::size_t unit_position(const report_table& table);
+
+/// Makes sheets, and collects the remarks on their cells.
+class sheet_maker {
+ public:
+  sheet_maker(const text_style& style, const table_options& options) : style_{style}, options_{&options} {}
+
+  /// A table of one group's metrics, a row each.
+  sheet metrics(const report_table& table, std::span<const std::size_t> rows);
+  /// A table whose rows are kernels, dispatches or fields of the system.
+  sheet listing(const report_table& table, std::span<const std::size_t> rows);
+  /// The main values of all the groups: side by side, in as many sheets as it takes, or a row a group.
+  std::vector<sheet> grouped(const report_table& table, std::span<const std::size_t> rows,
+                             std::span<const report_group> groups);
+
+  /// The value columns that the options ask for, else the table's main ones.
+  [[nodiscard]] std::vector<std::size_t> chosen_columns(const report_table& table) const;
+  /// A row's name, and its column's if the sheet has a row for each of several.
+  [[nodiscard]] static std::string line_name(const report_table& table, std::size_t row, std::size_t column,
+                                             bool with_column);
+  /// A number, text or "n/a". A reason or a note is kept for `take_remarks`.
+  text_cell cell(const report_table& table, std::size_t row, std::size_t column, std::size_t group = 0);
+  [[nodiscard]] std::string kernel_name(std::string_view name, std::size_t room) const;
+
+  /// A line for each reason and note since the last call, with the ids that it applies to.
+  std::vector<std::string> take_remarks();
+
+ private:
+  void add_bars(sheet& out, const report_table& table, std::span<const std::size_t> rows) const;
+  void keep_chosen_columns(sheet& out) const;
+
+  text_style style_;
+  const table_options* options_;
+  std::map<std::string, std::vector<std::string_view>> remarks_;
+};
+
+}  // namespace wavemeter::detail
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/write/sheets.ipp>
+#endif
