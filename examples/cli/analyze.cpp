@@ -1,61 +1,231 @@
+#include "analyze_flags.hpp"
+#include "arch_flag.hpp"
 #include "commands.hpp"
-#include "profile_flags.hpp"
 
 #include <command_line/console.hpp>
 
-#include <wavemeter/catalog/analyze.hpp>
+#include <wavemeter/catalog/compare.hpp>
+#include <wavemeter/catalog/survey.hpp>
+#include <wavemeter/core/files.hpp>
+#include <wavemeter/write/catalog_text.hpp>
 #include <wavemeter/write/csv.hpp>
-#include <wavemeter/write/text_table.hpp>
+#include <wavemeter/write/escape.hpp>
+#include <wavemeter/write/html.hpp>
+#include <wavemeter/write/json.hpp>
+#include <wavemeter/write/markdown.hpp>
+#include <wavemeter/write/svg.hpp>
+#include <wavemeter/write/text.hpp>
 
+#include <filesystem>
 #include <memory>
 
 namespace cli {
 namespace {
 
+namespace fs = std::filesystem;
 namespace wm = wavemeter;
+using wm::detail::concat;
 
-struct analyze_flags {
-  profile_flags input;
-  selection_flags selection;
-  metric_flags metrics;
-  wm::analyze_options report;
-  std::string format = "text";
-  unsigned decimals = 2;
+/// A profile's selected dispatches, and the metrics for its arch.
+struct subject {
+  wm::selection dispatches;
+  wm::catalog metrics;
 };
 
-void print_text(const wm::report& found, unsigned decimals) {
-  using namespace wm::detail;
+std::vector<subject> open_subjects(const analyze_flags& flags) {
+  const std::vector<wm::any_profile> profiles = flags.input.open();
+  std::vector<subject> subjects;
+  subjects.reserve(profiles.size());
+  for (const wm::any_profile& profile : profiles) {
+    subjects.push_back({flags.selection.select(profile, subjects.size(), profiles.size()),
+                        flags.metrics.catalog_for(profile.system().gpu_arch)});
+  }
+  return subjects;
+}
+
+wm::analyze_options options_for(const analyze_flags& flags, const subject& run) {
+  wm::analyze_options options = flags.report;
+  options.metrics = &run.metrics;
+  return options;
+}
+
+std::string metric_listing(const analyze_flags& flags) {
+  const wm::schema_info& schema = schema_named(flags.list_metrics);
+  const wm::catalog metrics = flags.metrics.catalog_for(schema.name);
+  const auto listed = wm::list_metrics(
+      schema, {.blocks = flags.report.blocks, .per = flags.metrics.per, .metrics = &metrics});
+  if (flags.output.format == "csv") return wm::to_csv(listed);
+  return wm::to_text(listed, flags.output.style(), flags.output.tables.descriptions);
+}
+
+std::string node_listing(const analyze_flags& flags) {
+  const wm::any_profile profile = flags.input.open_one();
+  std::string text;
+  for (const std::string& node : profile.node_names()) {
+    if (!node.empty()) text += wm::detail::terminal_safe(node) + '\n';
+  }
+  if (text.empty()) note("the profile is of one process, so it has no nodes to select");
+  return text;
+}
+
+std::string explanations(const analyze_flags& flags) {
+  const wm::any_profile profile = flags.input.open_one();
+  const wm::catalog metrics = flags.metrics.catalog_for(profile.system().gpu_arch);
+  const wm::analyze_options& options = flags.report;
+  return wm::to_text(wm::explain(flags.selection.select(profile),
+                                 {options.blocks, options.per, options.average, &metrics, options.run}),
+                     flags.output.style());
+}
+
+/// A kernel that is among one run's hottest must be found in the others, so they list all their kernels.
+wm::report analyze_for_comparison(const subject& run, wm::analyze_options options) {
+  const std::size_t listed = std::exchange(options.listed, 0);
+  wm::report found = wm::analyze(run.dispatches, options);
+  for (wm::report_table& table : found.tables) {
+    if (table.style != wm::table_style::dispatch_list || listed == 0 || table.rows.size() <= listed) continue;
+    table.rows.resize(listed);
+    table.values.resize(listed * table.columns.size());
+  }
+  return found;
+}
+
+void warn_about(const wm::report& found, const wm::any_profile& profile, const analyze_flags& flags) {
+  for (const std::string& warning : found.warnings)
+    warn(flags.input.paths.size() > 1 ? concat(found.run, ": ", warning) : warning);
+  if (!flags.report.roofline_types.empty() && !found.roofline)
+    warn("-R has no effect without the roofline, panel 4");
+  if (profile.schema() != nullptr || !flags.report.blocks.empty() || !flags.metrics.config_dir.empty())
+    return;
+  const std::string& arch = profile.system().gpu_arch;
+  warn(concat(found.run, " has no metric panels, since ",
+              arch.empty() ? "it does not name its arch: give --arch or --gpu"
+                           : concat("the catalogue covers ", wm::gpu_schemas().front()->name, " to ",
+                                    wm::gpu_schemas().back()->name, ", not ", arch),
+              ". `wavemeter eval` and --metrics work on its counters"));
+}
+
+void check_columns(const wm::report& found, const wm::table_options& tables) {
+  std::size_t widest = 0;
   for (const wm::report_table& table : found.tables) {
-    std::vector<text_column> columns{{"Id"}, {"Metric", column_fit::cut}, {"Unit"}};
-    for (const auto& column : table.columns) columns.push_back({column.title, column_fit::right});
-    text_table text{columns};
-    for (std::size_t row = 0; row < table.rows.size(); ++row) {
-      std::vector<text_cell> cells{table.rows[row].id, table.rows[row].name, table.rows[row].unit};
-      for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        const wm::result& value = table.at(row, column);
-        cells.emplace_back(value ? grouped_number(*value, decimals)
-                                 : std::string{table.rows[row].text_in(column)});
-      }
-      text.add_row(cells);
-    }
-    print(paragraph(table.id + ' ' + table.title, 100) + text.render(stdout_style()) + '\n');
+    if (table.grouped) widest = std::max(widest, table.columns.size() + 2);
+  }
+  for (const std::size_t column : tables.columns) {
+    if (column >= widest)
+      throw wm::error{concat("--cols: no selected metric table has a column ", column),
+                      wm::error_kind::usage};
   }
 }
 
-int analyze(const analyze_flags& flags) {
-  const wm::any_profile profile = flags.input.open_one();
-  const wm::catalog metrics = flags.metrics.catalog_for(profile.system().gpu_arch);
-  wm::analyze_options options = flags.report;
-  options.per = flags.metrics.per;
-  options.average = flags.metrics.average;
-  options.metrics = &metrics;
-  options.run = flags.input.run();
-  const wm::report found = wm::analyze(flags.selection.select(profile), options);
-  warn_all(found.warnings);
-  if (flags.format == "csv") {
-    wm::write_csv({&found, 1}, print);
+std::vector<wm::report> analyze_each(const std::vector<subject>& runs, const analyze_flags& flags) {
+  std::vector<wm::report> reports;
+  for (const subject& run : runs) {
+    const wm::analyze_options options = options_for(flags, run);
+    reports.push_back(runs.size() > 1 ? analyze_for_comparison(run, options)
+                                      : wm::analyze(run.dispatches, options));
+    warn_about(reports.back(), run.dispatches.profile(), flags);
+    log_step("evaluated " + reports.back().run);
+  }
+  check_columns(reports.front(), flags.output.tables);
+  return reports;
+}
+
+std::vector<wm::named_file> figure_files(std::span<const wm::report> reports) {
+  std::vector<wm::named_file> files;
+  for (std::size_t run = 0; run < reports.size(); ++run) {
+    const wm::report& found = reports[run];
+    const std::string suffix = reports.size() > 1 ? concat("_run", run + 1) : "";
+    if (found.roofline)
+      files.push_back({concat("roofline", suffix, ".svg"), wm::roofline_svg(*found.roofline)});
+    for (std::size_t group = 0; group < found.groups.size(); ++group) {
+      const std::string which = found.by == wm::grouping::none ? "" : concat("_group", group);
+      files.push_back({concat("memory_chart", suffix, which, ".svg"), wm::memory_chart_svg(found, group)});
+    }
+  }
+  std::erase_if(files, [](const wm::named_file& file) { return file.content.empty(); });
+  if (files.empty())
+    throw wm::error{"--save-svg: the report has neither a memory chart (panel 3) nor a roofline (panel 4)"};
+  return files;
+}
+
+void save_files(const fs::path& folder, const std::vector<wm::named_file>& files) {
+  std::error_code failure;
+  fs::create_directories(folder, failure);
+  if (failure) throw wm::error{{.file = folder.string()}, "cannot make the folder: " + failure.message()};
+  for (const wm::named_file& file : files) wm::detail::replace_file(folder / file.name, file.content);
+  note(concat("wrote ", wm::detail::counted(files.size(), "file", "files"), " to ", folder.string()));
+}
+
+void save_folders(std::span<const wm::report> reports, const analyze_flags& flags) {
+  if (!flags.figures_folder.empty()) save_files(flags.figures_folder, figure_files(reports));
+  if (!flags.tables_folder.empty()) save_files(flags.tables_folder, wm::table_files(reports));
+}
+
+void deliver_page(const std::vector<subject>& runs, const analyze_flags& flags) {
+  std::vector<wm::survey> surveys;
+  surveys.reserve(runs.size());
+  for (const subject& run : runs) {
+    wm::analyze_options options = options_for(flags, run);
+    // The page's list scrolls.
+    constexpr std::size_t kernels_on_page = 250;
+    if (!was_given("--max-stat-num")) options.listed = kernels_on_page;
+    surveys.push_back(wm::take_survey(run.dispatches, options));
+  }
+  flags.output.deliver(wm::to_html(surveys, flags.output.style()));
+  if (flags.gui) print(wm::detail::terminal_safe(fs::absolute(flags.output.file).string()) + '\n');
+}
+
+/// `found` is a report or a comparison.
+void deliver_report(const auto& found, const std::vector<subject>& runs, const analyze_flags& flags) {
+  const output_flags& output = flags.output;
+  if (output.format == "text") output.deliver(wm::to_text(found, output.style(), output.tables));
+  if (output.format == "markdown") output.deliver(wm::to_markdown(found, output.style(), output.tables));
+  if (output.format == "csv") output.deliver(wm::to_csv(found));
+  if (output.format == "json") output.deliver(wm::to_json(found));
+  if (output.format == "html") deliver_page(runs, flags);
+  if (flags.output_format == "txt") note("wrote " + output.file);
+}
+
+int gate(const wm::comparison& compared, double percent) {
+  const std::vector<wm::change> moved = compared.beyond(percent);
+  if (moved.empty()) return success;
+  const wm::change& first = moved.front();
+  complain(concat(wm::detail::counted(moved.size(), "average", "averages"), " moved by more than ", percent,
+                  "%, such as ", first.id, ' ', first.metric, " from ", first.baseline, " to ", first.value));
+  return gate_failed;
+}
+
+int report_on(const analyze_flags& flags) {
+  const std::vector<subject> runs = open_subjects(flags);
+  std::vector<wm::report> reports = analyze_each(runs, flags);
+  if (reports.size() == 1) {
+    save_folders(reports, flags);
+    // Rows by the hundred thousand go out as they are made.
+    if (flags.output.format == "csv" && flags.output.file.empty()) {
+      wm::write_csv(reports, print);
+    } else {
+      deliver_report(reports.front(), runs, flags);
+    }
+    return success;
+  }
+  const wm::comparison compared = wm::compare(std::move(reports));
+  if (flags.report_diff && compared.compared == 0)
+    throw wm::error{
+        "--report-diff: no selected metric has an average both in the baseline and in another run"};
+  save_folders(compared.runs, flags);
+  deliver_report(compared, runs, flags);
+  return flags.report_diff ? gate(compared, *flags.report_diff) : success;
+}
+
+int run_analyze(analyze_flags& flags) {
+  flags.settle();
+  if (!flags.list_metrics.empty()) {
+    flags.output.deliver(metric_listing(flags));
+  } else if (flags.list_nodes) {
+    flags.output.deliver(node_listing(flags));
+  } else if (flags.explain) {
+    flags.output.deliver(explanations(flags));
   } else {
-    print_text(found, flags.decimals);
+    return report_on(flags);
   }
   return success;
 }
@@ -64,21 +234,17 @@ int analyze(const analyze_flags& flags) {
 
 command analyze_command() {
   const auto flags = std::make_shared<analyze_flags>();
-  return {.name = "analyze",
-          .summary = "Print a profile's metric panels.",
-          .groups = {flags->input.input_flags(),
-                     flags->selection.flags(),
-                     flags->metrics.flags(),
-                     {"Report",
-                      {{"-b,--block", "BLOCK", "Panels, tables or metrics.", into(flags->report.blocks)},
-                       {"-t,--time-unit", "UNIT", "The unit of times.",
-                        one_of(flags->report.time, wm::detail::time_unit_names)},
-                       {"--by", "GROUP", "Report each group.",
-                        one_of(flags->report.by, wm::detail::grouping_names)},
-                       {"--decimal", "N", "Digits after the point.", into(flags->decimals)},
-                       {"--format", "FORMAT", "The format.", one_of(flags->format, {"text", "csv"})}}},
-                     flags->input.run_flags()},
-          .run = [flags] { return analyze(*flags); }};
+  return {
+      .name = "analyze",
+      .summary = "Print a profile's metric panels, or compare several profiles.",
+      .description =
+          "Repeat -p to compare runs with the first. The n-th use of a selection flag then "
+          "belongs to the n-th path, and a single use to all.",
+      .groups = flags->flags(),
+      .examples = {"wavemeter analyze -p sample -k 0 -b 2 17.1",
+                   "wavemeter analyze -p sample -b l2 --by kernel",
+                   "wavemeter analyze -p sample -p tuned -b 2", "wavemeter analyze -p sample -o report.html"},
+      .run = [flags] { return run_analyze(*flags); }};
 }
 
 }  // namespace cli

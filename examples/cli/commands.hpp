@@ -6,9 +6,11 @@
 
 namespace cli {
 
+command advise_command();
 command analyze_command();
 command eval_command();
 command explain_command();
 command plan_command();
+command sample_command();
 
 }  // namespace cli

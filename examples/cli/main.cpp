@@ -5,9 +5,11 @@ int main(int argc, char** argv) {
                                .summary = "Turns AMD GPU hardware counters into metrics.",
                                .commands = {
                                    cli::analyze_command(),
+                                   cli::advise_command(),
                                    cli::eval_command(),
                                    cli::explain_command(),
                                    cli::plan_command(),
+                                   cli::sample_command(),
                                }};
   return cli::run(wavemeter, argc, argv);
 }

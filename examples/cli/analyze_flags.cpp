@@ -1,0 +1,185 @@
+#include "analyze_flags.hpp"
+
+#include <wavemeter/catalog/roofline.hpp>
+#include <wavemeter/core/text.hpp>
+
+#include <array>
+#include <utility>
+
+namespace cli {
+namespace {
+
+namespace wm = wavemeter;
+using wm::detail::concat;
+
+wm::error contradiction(std::string_view one, std::string_view other) {
+  return wm::error{concat(one, " cannot be combined with ", other), wm::error_kind::usage};
+}
+
+void refuse_together(std::string_view one, std::initializer_list<std::string_view> others) {
+  for (const std::string_view other : others) {
+    if (one != other && was_given(one) && was_given(other)) throw contradiction(one, other);
+  }
+}
+
+/// Flags of Omniperf and rocprof-compute that have no counterpart, each with what to do instead.
+flag_group unsupported_flags() {
+  constexpr std::array<std::pair<const char*, const char*>, 12> flags{{
+      {"--tui", "use --gui for a page to explore"},
+      {"--random-port", "--gui writes a file and starts no server"},
+      {"--dependency", "-g shows what each metric is made of"},
+      {"--pc-sampling-sorting-type", "PC samples are not read"},
+      {"--spatial-multiplexing", "for a profile a rank, see --nodes and --by node"},
+      {"--list-torch-operators", "operator traces are not read"},
+      {"--torch-operator", "select kernels with --kernel-name"},
+      {"--list-available-metrics", "use --list-metrics ARCH"},
+      {"--list-blocks", "use --list-metrics ARCH"},
+      {"-s,--specs", "-b 1 shows the system that a profile was taken on"},
+      {"--sort", "the roofline has a point a kernel; select dispatches with -d"},
+      {"-m,--mem-level", "the roofline always shows every memory level"},
+  }};
+  flag_group group;
+  for (const auto& [names, instead] : flags) {
+    const auto refuse = [instead = instead](std::span<const std::string>) {
+      throw wm::error{concat("this flag of AMD's tools is not supported; ", instead)};
+    };
+    group.flags.push_back({names, "", "", {.takes = arity::none, .store = refuse}});
+  }
+  return group;
+}
+
+}  // namespace
+
+flag_group analyze_flags::report_flags() {
+  const target columns{
+      .takes = arity::several, .repeats = true, .store = [this](std::span<const std::string> given) {
+        constexpr unsigned last_column = 99;
+        for (const std::string& text : given)
+          output.tables.columns.push_back(count_from(text, 0, last_column));
+      }};
+  target types = into(report.roofline_types);
+  types.choices = {wm::detail::roofline_data_types.begin(), wm::detail::roofline_data_types.end()};
+  return {
+      "Report",
+      {{"-b,--block,--metric", "BLOCK",
+        "Panels, tables or metrics: ids (2, 17.1, 17.1.2), keys (l2.hit_rate, l2) or panel titles.",
+        into(report.blocks)},
+       {"--by", "GROUP", "Report each of these apart.", one_of(report.by, wm::detail::grouping_names)},
+       {"-t,--time-unit", "UNIT", "The unit of times; ns by default.",
+        one_of(report.time, wm::detail::time_unit_names)},
+       {"--max-stat-num,--max-kernel-num", "N",
+        "How many kernels, dispatches and changes to list; 10 by default, 0 for all.", into(report.listed)},
+       {"--cols", "N", "The columns of metric tables to show, from 0 and not counting the id.", columns},
+       {"-R,--roofline-data-type", "TYPE",
+        "The roofline's compute ceilings; by default those that the kernels use.", types},
+       {"--report-diff", "PERCENT",
+        "With several paths: exit with status 3 if an average moves by more than this.", into(report_diff)}}};
+}
+
+flag_group analyze_flags::listing_flags() {
+  return {
+      "In place of the report",
+      {{"--list-stats,--list-kernels", "", "List all kernels and dispatches, with their times.",
+        into(list_stats)},
+       {"--list-metrics", "ARCH", "List an arch's panels and metrics. Needs no profile.", into(list_metrics)},
+       {"--list-nodes", "", "List the ranks or nodes of the profile.", into(list_nodes)},
+       {"-g,--debug", "", "Explain each selected metric: its formula, and each input's value.",
+        into(explain)}}};
+}
+
+flag_group analyze_flags::file_flags() {
+  flag_group group = output.flags({"text", "csv", "json", "markdown", "html"});
+  group.flags.insert(
+      group.flags.end(),
+      {{"--save-dfs", "DIR", "Also write a CSV file a table.", into(tables_folder)},
+       {"--save-svg", "DIR", "Also write the roofline and the memory chart as SVG files.",
+        into(figures_folder)},
+       {"--gui", "", "Write the HTML report to a file, NAME.html unless -o is given, and print its path.",
+        into(gui)},
+       {"--output-format", "KIND", "Write NAME.txt, or a folder NAME with a CSV file a table.",
+        one_of(output_format, {"stdout", "txt", "csv"})},
+       {"--output-name", "NAME", "For --gui and --output-format; wavemeter_report by default.",
+        into(output_name)}});
+  return group;
+}
+
+std::vector<flag_group> analyze_flags::flags() {
+  return {input.input_flags(), selection.flags(), report_flags(),    metrics.flags(),
+          file_flags(),        listing_flags(),   input.run_flags(), unsupported_flags()};
+}
+
+void analyze_flags::settle_output() {
+  refuse_together("--gui", {"--format", "--output-format"});
+  refuse_together("--output-name", {"--output"});
+  refuse_together("--output-format", {"--format"});
+  if (output_format == "stdout" && !output.file.empty())
+    throw contradiction("--output-format stdout", "--output");
+  const auto named = [&](std::string_view extension) {
+    if (!output.file.empty()) return output.file;
+    return output_name.ends_with(extension) ? output_name : concat(output_name, extension);
+  };
+  if (gui || output_format == "txt") {
+    output.format = gui ? "html" : "text";
+    output.file = named(gui ? ".html" : ".txt");
+  } else if (output_format == "csv") {
+    if (!tables_folder.empty()) throw contradiction("--output-format csv", "--save-dfs");
+    tables_folder = named("");
+    output.format = "tables";
+    output.file.clear();
+  } else if (was_given("--output-name")) {
+    throw wm::error{"--output-name needs --gui, or an --output-format other than stdout",
+                    wm::error_kind::usage};
+  }
+  output.settle(input.paths);
+  for (const std::string& folder : {tables_folder, figures_folder}) {
+    if (!folder.empty()) refuse_output_in_profiles(folder, input.paths);
+  }
+}
+
+void analyze_flags::check_listing() {
+  for (const std::string_view listing : {"--list-metrics", "--list-nodes", "--debug"}) {
+    refuse_together(listing, {"--list-stats", "--list-metrics", "--list-nodes", "--debug", "--report-diff",
+                              "--save-dfs", "--save-svg"});
+    if (!was_given(listing)) continue;
+    const bool can_write = output.format == "text" || (output.format == "csv" && listing == "--list-metrics");
+    if (!can_write) throw contradiction(listing, "output in that format");
+    warn_if_given(
+        {"--by", "--time-unit", "--max-stat-num", "--cols", "--roofline-data-type", "--kernel-verbose"},
+        concat("with ", listing));
+    if (listing == "--debug") continue;
+    warn_if_given({"--kernel", "--kernel-name", "--dispatch", "--launch", "--gpu-id", "--nodes", "--average",
+                   "--decimal"},
+                  concat("with ", listing));
+  }
+  if (list_nodes)
+    warn_if_given({"--block", "--normal-unit", "--metrics", "--config-dir"}, "with --list-nodes");
+  if (!list_metrics.empty())
+    warn_if_given({"--path", "--arch", "--gpu", "--specs-correction"}, "with --list-metrics");
+}
+
+void analyze_flags::settle() {
+  settle_output();
+  check_listing();
+  if (report_diff && input.paths.size() < 2)
+    throw wm::error{"--report-diff needs a baseline and another run: give -p twice", wm::error_kind::usage};
+  if (list_stats) {
+    refuse_together("--list-stats", {"--block", "--report-diff"});
+    warn_if_given({"--by", "--cols", "--normal-unit", "--average", "--roofline-data-type"},
+                  "with --list-stats");
+    report.blocks = {"0"};
+    if (!was_given("--max-stat-num")) report.listed = 0;
+  }
+  if (output.format != "text" && output.format != "markdown") {
+    const std::string situation = output.format == "tables" ? "in csv" : "in " + output.format;
+    warn_if_given({"--cols", "--kernel-verbose"}, situation);
+    if (output.format != "html") warn_if_given({"--decimal"}, situation + ", which is never rounded");
+    if (output.format != "html" && output.format != "json" && list_metrics.empty())
+      warn_if_given({"--include-cols"}, situation);
+  }
+  report.per = metrics.per;
+  report.average = metrics.average;
+  report.run = input.run();
+  output.tables.listed = report.listed;
+}
+
+}  // namespace cli

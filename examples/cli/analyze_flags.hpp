@@ -1,0 +1,49 @@
+#pragma once
+
+#include "output_flags.hpp"
+#include "profile_flags.hpp"
+
+#include <wavemeter/catalog/analyze.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cli {
+
+/// Everything that `analyze` takes.
+struct analyze_flags {
+  profile_flags input;
+  selection_flags selection;
+  metric_flags metrics;
+  output_flags output;
+  wavemeter::analyze_options report;
+
+  // What to print in place of the report.
+  std::string list_metrics;
+  bool list_stats = false;
+  bool list_nodes = false;
+  bool explain = false;
+
+  std::optional<double> report_diff;
+  std::string tables_folder;
+  std::string figures_folder;
+
+  // The ways in which AMD's tools name an output. `settle` turns them into the fields above.
+  bool gui = false;
+  std::string output_format;
+  std::string output_name = "wavemeter_report";
+
+  std::vector<flag_group> flags();
+  /// Refuses flags that contradict each other, and warns of those that have no effect.
+  void settle();
+
+ private:
+  flag_group report_flags();
+  flag_group listing_flags();
+  flag_group file_flags();
+  void settle_output();
+  void check_listing();
+};
+
+}  // namespace cli
