@@ -23,8 +23,8 @@ inline std::size_t count_kernels(const table& data, const row_set& rows) {
 
 WAVEMETER_INLINE report analyze(const selection& dispatches, const analyze_options& options) {
   const detail::table& data = table_of(dispatches.profile());
-  const detail::report_plan plan{
-      {.columns = &data.columns(), .system = &data.system(), .schema = data.schema()}, options};
+  detail::report_plan plan{{.columns = &data.columns(), .system = &data.system(), .schema = data.schema()},
+                           options};
 
   detail::row_groups groups = detail::group_rows(data, rows_of(dispatches), options.by);
   std::vector<report_group> named;
@@ -37,7 +37,7 @@ WAVEMETER_INLINE report analyze(const selection& dispatches, const analyze_optio
     named.back().kernel = data.kernel(first);
   }
 
-  report out = plan.blank(std::move(named));
+  report out = plan.take_blank(std::move(named));
   out.run = data.name();
   out.dispatches = dispatches.size();
   out.kernels = detail::count_kernels(data, rows_of(dispatches));

@@ -25,6 +25,8 @@ class report_plan {
   /// A report with room for these groups. Its metric cells have no values yet, and the tables that do not
   /// hold metrics have no rows.
   [[nodiscard]] report blank(std::vector<report_group> groups) const;
+  /// The same without a copy, for a plan that makes only one report.
+  [[nodiscard]] report take_blank(std::vector<report_group> groups);
   /// Puts one group's outcome in a blank report. Threads may fill different groups at the same time.
   void fill(report& into, std::size_t group, outcome values) const;
 

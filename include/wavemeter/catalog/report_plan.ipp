@@ -78,18 +78,19 @@ class report_plan::builder {
                    .unit = unit_of(first != nullptr ? first->unit : spec.unit),
                    .description = first != nullptr ? first->description : spec.description};
     row.keys.reserve(table.columns.size());
+    node_id value = 0;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
       report_column& column = table.columns[i];
       const definition* const metric = spec.keys.size() > 1 ? model_.find(spec.key_in(i)) : first;
       const std::string& unit = metric != nullptr ? metric->unit : spec.unit;
       if (metric != nullptr && metric->unit != first->unit && column.unit.empty())
         column.unit = unit_of(unit);
-      row.keys.push_back(metric != nullptr
-                             ? subscripted(metric->key, metric->per_channel ? placed.channel : no_subscript)
-                             : "");
+      const bool same_metric = i > 0 && spec.keys.size() <= 1;
+      row.keys.push_back(same_metric ? row.keys.back() : key_of(metric, placed.channel));
+      if (!same_metric && spec.cells.empty()) value = value_of(metric, placed.channel);
 
       node_id cell =
-          spec.cells.empty() ? metric_cell(metric, column.shows, placed.channel) : written(placed, i);
+          spec.cells.empty() ? metric_cell(metric, value, column.shows, placed.channel) : written(placed, i);
       if (unit == "ns" && column.shows != statistic::percent_of_peak) {
         cell = nodes().apply(op::divide, cell, nodes().constant(nanoseconds_in(time_)));
       }
@@ -104,10 +105,18 @@ class report_plan::builder {
 
   graph& nodes() { return compiler_.nodes(); }
 
-  node_id metric_cell(const definition* metric, statistic shows, int channel) {
+  static std::string key_of(const definition* metric, int channel) {
+    return metric != nullptr ? subscripted(metric->key, metric->per_channel ? channel : no_subscript) : "";
+  }
+
+  node_id value_of(const definition* metric, int channel) {
     if (metric == nullptr) return nodes().missing(missing_cause::not_on_arch, "not on this arch");
+    return compiler_.compile_key(metric->key, channel);
+  }
+
+  node_id metric_cell(const definition* metric, node_id value, statistic shows, int channel) {
+    if (metric == nullptr) return value;
     if (shows == statistic::peak) return peak(*metric, channel);
-    const node_id value = compiler_.compile_key(metric->key, channel);
     if (shows == statistic::percent_of_peak) {
       const node_id hundredfold =
           nodes().apply(op::multiply, nodes().constant(100), compiler_.average(value));
@@ -200,12 +209,19 @@ WAVEMETER_INLINE report_plan::report_plan(compile_context data, const analyze_op
   cells.finish();
 }
 
-WAVEMETER_INLINE report report_plan::blank(std::vector<report_group> groups) const {
-  report made = blank_;
+inline report with_room_for(std::vector<report_group> groups, report made) {
   made.groups = std::move(groups);
   for (report_table& table : made.tables)
     table.values.resize(made.groups.size() * table.rows.size() * table.columns.size());
   return made;
+}
+
+WAVEMETER_INLINE report report_plan::blank(std::vector<report_group> groups) const {
+  return with_room_for(std::move(groups), blank_);
+}
+
+WAVEMETER_INLINE report report_plan::take_blank(std::vector<report_group> groups) {
+  return with_room_for(std::move(groups), std::move(blank_));
 }
 
 /// Adds a note to a value that cannot be true.

@@ -108,12 +108,12 @@ WAVEMETER_INLINE node_id compiler::expand(std::string_view key, const key_meanin
   }
   if (!meaning.per_channel) channel = no_subscript;
   if (meaning.is_metric) pass = any_pass;
-  const auto [entry, is_new] = expanded_.try_emplace({meaning.formula, channel, pass});
-  if (is_new) {
-    const pass_id own = accumulator_pass(*meaning.formula);
-    entry->second = translate({meaning.formula, {.channel = channel}, own != any_pass ? own : pass, true});
-  }
-  return entry->second;
+  const std::tuple use{meaning.formula, channel, pass};
+  if (const auto known = expanded_.find(use); known != expanded_.end()) return known->second;
+  const pass_id own = accumulator_pass(*meaning.formula);
+  const node_id value =
+      translate({meaning.formula, {.channel = channel}, own != any_pass ? own : pass, true});
+  return expanded_[use] = value;
 }
 
 WAVEMETER_INLINE node_id compiler::counter(const frame& in, const instruction& at) {

@@ -65,7 +65,8 @@ class graph {
   std::vector<node_id> slots_;
   std::vector<shared_remark> reasons_;
   std::unordered_map<std::string, node_id> missing_by_reason_;
-  std::unordered_map<std::uint32_t, std::string> column_names_;
+  /// By column.
+  std::vector<std::string> column_names_;
 };
 
 }  // namespace wavemeter::detail

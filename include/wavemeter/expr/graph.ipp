@@ -58,7 +58,8 @@ WAVEMETER_INLINE node_id graph::missing(missing_cause cause, const std::string& 
 }
 
 WAVEMETER_INLINE node_id graph::column(std::uint32_t column, const std::string& name) {
-  column_names_.try_emplace(column, name);
+  if (column >= column_names_.size()) column_names_.resize(column + std::size_t{1});
+  column_names_[column] = name;
   return intern({.code = op::name, .per_dispatch = true, .operands = {column}});
 }
 
@@ -127,6 +128,7 @@ WAVEMETER_INLINE std::vector<node_id> graph::series_of(node_id root) const {
 }
 
 WAVEMETER_INLINE node_id graph::pooled(node_id series) {
+  if (nodes_[series].code == op::name) return reduce(op::avg, series);
   const std::vector<node_id> parts = series_of(series);
   // Missing wherever one of the counters is.
   node_id all_counters = not_folded;
