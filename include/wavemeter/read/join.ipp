@@ -190,12 +190,27 @@ class pass_joiner {
     pass_id first_pass = 0;
     for (std::size_t index = 0; index < passes_.size(); ++index) {
       if (rows_[index].empty()) continue;
+      if (own_files.contains(to_upper(file_stem(passes_[index]->path)))) add_own_duration(index, first_pass);
       first_pass = add_columns_of(*passes_[index], first_pass, own_files);
       std::vector<row_index>& rows = rows_[index];
       const bool same_rows = rows.back() == rows.size() - 1 && std::ranges::is_sorted(rows);
       table_.rank.passes.push_back(
           {passes_[index]->source, same_rows ? std::vector<row_index>{} : std::move(rows)});
     }
+  }
+
+  /// A row of AMD's panels with `coll_level` takes its time, too, from that pass.
+  void add_own_duration(std::size_t index, pass_id id) {
+    const pass_data& pass = *passes_[index];
+    if (!pass.has_times || !pass.timings.empty()) return;
+    std::vector<double> durations;
+    durations.reserve(rows_[index].size());
+    for (const row_index row : rows_[index])
+      durations.push_back(row == absent_row ? missing_value : pass.launches[row].duration);
+    const auto source = std::make_shared<memory_source>();
+    source->own(std::move(durations));
+    add_column("Duration", id, 0);
+    table_.rank.passes.push_back({source});
   }
 
   /// Returns the next free pass id. An accumulator in `own_files` comes from the file named after it.

@@ -1,0 +1,98 @@
+"""Synthetic profiles for scale.py, in the formats that the shared generator does not write."""
+
+import csv
+import random
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+KERNELS = 50
+FIRST_TIMESTAMP = 13_386_742_234_691_895
+
+
+def launches(count: int) -> Iterator[tuple[int, int, int, int]]:
+    """Each dispatch's id, kernel, start and end."""
+    rng = random.Random(1)
+    clock = FIRST_TIMESTAMP
+    for dispatch in range(1, count + 1):
+        kernel = rng.randrange(KERNELS)
+        duration = rng.randrange(5_000, 10_000) * (1 + kernel)
+        yield dispatch, kernel, clock, clock + duration
+        clock += duration + 2_000
+
+
+def counters_of(workload: Path) -> list[tuple[str, float]]:
+    """The counters of a wide workload, with their values in its first dispatch."""
+    with (workload / "pmc_perf.csv").open(newline="") as file:
+        row = next(csv.DictReader(file))
+    blocks = ("SQ_", "SQC_", "TA_", "TD_", "TCP_", "TCC_", "SPI_", "CPC_", "CPF_", "GRBM_")
+    return [(name, float(value)) for name, value in row.items() if name.startswith(blocks)]
+
+
+def value_sets(counters: list[tuple[str, float]], form: str) -> list[list[str]]:
+    """Some dispatches' worth of scaled values, each as `form` writes a name and a value."""
+    rng = random.Random(2)
+    return [[form.format(name, int(value * (0.5 + rng.random()))) for name, value in counters] for _ in range(97)]
+
+
+def write_long(workload: Path, out: Path, dispatches: int) -> None:
+    """rocprof-compute's long form: every counter of the workload, a row each."""
+    shutil.copyfile(workload / "sysinfo.csv", out / "sysinfo.csv")
+    values = value_sets(counters_of(workload), "{},{}.0\n")
+    with (out / "pmc_perf.csv").open("w") as file:
+        file.write(
+            "GPU_ID,Dispatch_ID,Grid_Size,Workgroup_Size,LDS_Per_Workgroup,Scratch_Per_Workitem,Arch_VGPR,"
+            "Accum_VGPR,SGPR,Kernel_Name,Start_Timestamp,End_Timestamp,Kernel_ID,Counter_Name,Counter_Value\n"
+        )
+        for dispatch, kernel, start, end in launches(dispatches):
+            name = f'"void solver::step<double, {kernel}>(double*, int)"'
+            prefix = f"2,{dispatch},1048576,256,0,0,4,4,16,{name},{start},{end},{kernel},"
+            file.write(prefix + prefix.join(values[dispatch % len(values)]))
+
+
+def write_rocprofv3(workload: Path, out: Path, dispatches: int) -> None:
+    """One pass of rocprofv3: 16 counters, and kernel names of about 400 characters."""
+    shutil.copyfile(workload / "sysinfo.csv", out / "sysinfo.csv")
+    counters = [counter for counter in counters_of(workload) if "[" not in counter[0]][:16]
+    values = value_sets(counters, '"{}",{}.000000')
+    arguments = ", ".join(f"tensor::view<half, tensor::layout<{rank}, long>>" for rank in range(8))
+    with (out / "1_counter_collection.csv").open("w") as file:
+        file.write(
+            "Correlation_Id,Dispatch_Id,Agent_Id,Queue_Id,Process_Id,Thread_Id,Grid_Size,Kernel_Id,Kernel_Name,"
+            "Workgroup_Size,LDS_Block_Size,Scratch_Size,VGPR_Count,Accum_VGPR_Count,SGPR_Count,Counter_Name,"
+            "Counter_Value,Start_Timestamp,End_Timestamp\n"
+        )
+        for dispatch, kernel, start, end in launches(dispatches):
+            name = f'"void elementwise<{kernel}>({arguments})"'
+            prefix = f'{dispatch},{dispatch},"Agent 2",1,7,7,1048576,{kernel},{name},256,0,0,4,4,16,'
+            file.writelines(f"{prefix}{value},{start},{end}\n" for value in values[dispatch % len(values)])
+
+
+def write_rocpd(sample: Path, out: Path, dispatches: int) -> None:
+    """The sample database, with its dispatches replaced by many that have the same counters."""
+    shutil.copyfile(sample, out / "1_results.db")
+    rng = random.Random(3)
+    with closing(sqlite3.connect(out / "1_results.db")) as database, database:
+        (suffix,) = database.execute("SELECT value FROM rocpd_metadata WHERE tag = 'uuid'").fetchone()
+        counters = [row[0] for row in database.execute("SELECT id FROM rocpd_info_pmc")]
+
+        def refill(table: str, rows: Iterator[dict[str, int]]) -> None:
+            """Replace a table's rows by copies of its first, with the given fields changed."""
+            cursor = database.execute(f"SELECT * FROM {table}{suffix} LIMIT 1")
+            first = dict(zip((column[0] for column in cursor.description), cursor.fetchone()))
+            database.execute(f"DELETE FROM {table}{suffix}")
+            insert = f"INSERT INTO {table}{suffix} VALUES ({', '.join(':' + name for name in first)})"
+            database.executemany(insert, ({**first, "id": None, **row} for row in rows))
+
+        ids = range(1, dispatches + 1)
+        refill("rocpd_event", ({"id": i, "correlation_id": i} for i in ids))
+        refill(
+            "rocpd_kernel_dispatch",
+            ({"dispatch_id": i, "event_id": i, "start": s, "end": e} for i, _, s, e in launches(dispatches)),
+        )
+        refill(
+            "rocpd_pmc_event",
+            ({"event_id": i, "pmc_id": c, "value": rng.randrange(10**6)} for i in ids for c in counters),
+        )

@@ -1,0 +1,25 @@
+option(WAVEMETER_FUZZ "Build the libFuzzer programs; needs clang, and -fsanitize=fuzzer-no-link in the flags" OFF)
+
+add_library(fuzz_targets STATIC targets.cpp ../support/files.cpp)
+target_compile_definitions(fuzz_targets PRIVATE WAVEMETER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_include_directories(fuzz_targets PRIVATE ..)
+target_link_libraries(fuzz_targets PUBLIC wavemeter_own)
+
+# fuzz_program(NAME SOURCE)
+function(fuzz_program name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE fuzz_targets)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+fuzz_program(fuzz_replay replay.cpp)
+add_test(NAME fuzz.corpus COMMAND fuzz_replay)
+set_tests_properties(fuzz.corpus PROPERTIES LABELS unit)
+
+if(WAVEMETER_FUZZ)
+  foreach(target IN ITEMS formula metrics csv)
+    fuzz_program(fuzz_${target} entry.cpp)
+    target_compile_definitions(fuzz_${target} PRIVATE FUZZ_TARGET=${target})
+    target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

@@ -1,0 +1,93 @@
+#include "targets.hpp"
+
+#include <wavemeter/catalog/analyze.hpp>
+#include <wavemeter/catalog/catalog.hpp>
+#include <wavemeter/catalog/evaluate.hpp>
+#include <wavemeter/core/text.hpp>
+#include <wavemeter/parse/formula.hpp>
+#include <wavemeter/read/load.hpp>
+
+#include <array>
+#include <cmath>
+#include <filesystem>
+#include <stdexcept>
+
+#include "../support/files.hpp"
+
+namespace wm = wavemeter;
+
+namespace {
+
+const wm::any_profile& small_profile() {
+  static const wm::any_profile profile = [] {
+    test::scratch_folder folder;
+    return wm::load(
+        folder.write("small.csv",
+                     "Dispatch_ID,Kernel_Name,Start_Timestamp,End_Timestamp,SQ_WAVES,A,TCC_HIT[0]\n"
+                     "0,a,10,20,4,0,1\n1,b,30,70,8,,2\n2,a,80,90,16,-2.5,3\n"),
+        {.gpu = "MI300X"});
+  }();
+  return profile;
+}
+
+void check_value(double value) {
+  if (std::isinf(value)) throw std::logic_error{"an infinite value got through"};
+}
+
+/// Clear errors are the right answer to most inputs.
+void unless_refused(const auto& action) {
+  try {
+    action();
+  } catch (const wm::error& refusal) {
+    if (refusal.cause().empty()) throw std::logic_error{"an error without a cause"};
+  }
+}
+
+void write_parts(test::scratch_folder& folder, std::string_view text) {
+  constexpr std::array<std::string_view, 10> names{"pmc_perf.csv",
+                                                   "SQ_LEVEL_WAVES.csv",
+                                                   "sysinfo.csv",
+                                                   "roofline.csv",
+                                                   "1_agent_info.csv",
+                                                   "1_counter_collection.csv",
+                                                   "2_counter_collection.csv",
+                                                   "1_kernel_trace.csv",
+                                                   "pmc_2/a/3_counter_collection.csv",
+                                                   "b/pmc_perf.csv"};
+  for (std::string_view part : wm::detail::split(text, '\f')) {
+    std::size_t name = 0;
+    if (!part.empty() && wm::detail::is_digit(part.front())) {
+      name = static_cast<std::size_t>(part.front() - '0');
+      part.remove_prefix(1);
+    }
+    if (!part.empty()) folder.write(names.at(name), part);
+  }
+}
+
+}  // namespace
+
+void fuzz::formula(std::string_view text) {
+  const wm::any_profile& profile = small_profile();
+  unless_refused([&] { check_value(*wm::evaluate(wm::runtime(text), profile)); });
+}
+
+void fuzz::metrics(std::string_view text) {
+  const wm::any_profile& profile = small_profile();
+  unless_refused([&] {
+    wm::catalog metrics = wm::catalog::builtin();
+    metrics.add_text(text);
+    wm::analyze(profile, {.blocks = {"90"}, .metrics = &metrics});
+  });
+}
+
+void fuzz::csv(std::string_view text) {
+  test::scratch_folder folder;
+  write_parts(folder, text);
+  unless_refused([&] {
+    const wm::any_profile profile = wm::load(folder.path());
+    const wm::detail::table& table = table_of(profile);
+    for (wm::detail::column_id id = 0; id < table.columns().columns().size(); ++id) {
+      for (const double value : table.values(id)) check_value(value);
+    }
+  });
+}

@@ -1,0 +1,150 @@
+// Each fast path gives what the plain one beside it gives.
+
+#include <wavemeter/core/text.hpp>
+#include <wavemeter/read/cell.hpp>
+#include <wavemeter/read/csv_scan.hpp>
+#include <wavemeter/read/kernel_names.hpp>
+#include <wavemeter/read/record.hpp>
+
+#include <algorithm>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "support/catch.hpp"
+
+namespace {
+
+using namespace wavemeter::detail;
+
+std::string random_text(std::mt19937& random, std::size_t size, std::string_view alphabet) {
+  std::string text(size, ' ');
+  for (char& c : text) c = alphabet[random() % alphabet.size()];
+  return text;
+}
+
+/// Puts `text` among bytes that would change the result if they were looked at.
+std::string_view surrounded(padded_buffer& buffer, const std::string& text, char around) {
+  buffer.reserve(text.size());
+  std::fill_n(buffer.data() - text_padding, text.size() + 2 * text_padding, around);
+  text.copy(buffer.data(), text.size());
+  return {buffer.data(), text.size()};
+}
+
+std::vector<std::string> fields_of(const record& row) {
+  std::vector<std::string> fields;
+  fields.reserve(row.fields);
+  for (std::size_t i = 0; i < row.fields; ++i) fields.emplace_back(row.field(i));
+  return fields;
+}
+
+using text_rows = std::vector<std::vector<std::string>>;
+
+class row_collector final : public chunk_parser {
+ public:
+  explicit row_collector(text_rows& all) : all_{&all} {}
+  void take(const record& row) override { rows_.push_back(fields_of(row)); }
+  void hand_over() override { all_->insert(all_->end(), rows_.begin(), rows_.end()); }
+
+ private:
+  text_rows* all_;
+  text_rows rows_;
+};
+
+text_rows scanned(const std::string& text, unsigned threads, std::uint64_t chunk_bytes) {
+  const auto file = open_csv({"t.csv", text}, [](auto) { return true; });
+  text_rows rows;
+  scan_in_chunks(
+      *file, {.threads = threads}, [&] { return std::make_unique<row_collector>(rows); }, chunk_bytes);
+  return rows;
+}
+
+}  // namespace
+
+TEST_CASE("the vectorised splitter agrees with the plain one, and takes every ordinary row") {
+  std::mt19937 random{1};
+  padded_buffer buffer;
+  record plain;
+  record quick{.starts = std::vector<std::uint32_t>(1000)};
+  const bool has_fast_path = split_quickly(surrounded(buffer, "a\n", ' '), ',', quick);
+  const std::string alphabet = std::string(90, 'x') + std::string(30, ',') + "\"\"\"\"\r\n\xFF";
+  for (int round = 0; round < 5000; ++round) {
+    const auto text = surrounded(buffer, random_text(random, random() % 400, alphabet), ",\n\""[round % 3]);
+    const bool ordinary = split_plainly(text, ',', plain) == split_end::at_newline && !plain.spans_lines;
+    REQUIRE(split_quickly(text, ',', quick) == (ordinary && has_fast_path));
+    if (!ordinary || !has_fast_path) continue;
+    REQUIRE(quick.text == plain.text);
+    REQUIRE(fields_of(quick) == fields_of(plain));
+  }
+}
+
+TEST_CASE("a count read eight digits at a time is the number that the plain reader gives") {
+  std::mt19937 random{2};
+  padded_buffer buffer;
+  const std::string alphabet = "01234567890123456789012345678901234567890123456789./: -e\xB0";
+  for (int round = 0; round < 20000; ++round) {
+    const std::string digits = random_text(random, random() % 19, alphabet);
+    const auto text = surrounded(buffer, digits + (round % 2 == 0 ? ".0" : ""), "7.\xFF"[round % 3]);
+    const std::int64_t count = quick_count(text);
+    if (!digits.empty() && digits.size() <= 16 && std::ranges::all_of(digits, is_digit)) REQUIRE(count >= 0);
+    if (count == not_a_count) continue;
+    REQUIRE(static_cast<double>(count) == read_cell(text, {.decimal_mark = '.'}).value);
+    REQUIRE(static_cast<double>(count) == read_cell(text, {.decimal_mark = ','}).value);
+  }
+}
+
+TEST_CASE("chunks of any size give the file's rows, though quotes hold what looks like rows") {
+  std::mt19937 random{3};
+  text_rows expected;
+  std::string text = "a,b\n";
+  for (int row = 0; row < 200; ++row) {
+    expected.push_back({std::to_string(row),
+                        '"' + replace_all(random_text(random, random() % 12, "1,\n\""), "\"", "\"\"") + '"'});
+    text += expected.back()[0] + ',' + expected.back()[1] + (row % 7 == 0 ? "\r\n\n" : "\n");
+  }
+  for (const unsigned chunk_bytes : {5U, 17U, 64U, 301U, 100'000U}) {
+    CHECK(scanned(text, 1, chunk_bytes) == expected);
+    CHECK(scanned(text, 3, chunk_bytes) == expected);
+  }
+}
+
+TEST_CASE("the first fault in a file is reported, whichever thread finds one first") {
+  std::string text = "a,b\n";
+  for (int row = 0; row < 30'000; ++row) text += row >= 25'000 && row % 500 == 0 ? "1\n" : "1,2\n";
+  CHECK_THROWS_WITH(scanned(text, 3, 4096), mentions("t.csv:25002:1: the line has 1 field and the header 2"));
+}
+
+TEST_CASE("numbers are read in each spelling, and doubtful ones are not guessed") {
+  const number_style point{.decimal_mark = '.'};
+  const number_style comma{.decimal_mark = ','};
+  CHECK(read_cell(" \"0.00000000e+00\" ", point).value == 0);
+  CHECK(read_cell("\"1,234,567.5\"", point).value == 1234567.5);
+  CHECK(read_cell("1 234,5", comma).value == 1234.5);
+  CHECK(read_cell("1,5E+03", comma).value == 1500);
+  CHECK(read_cell("1,234", comma).value == 1.234);
+  CHECK(read_cell("0.234", comma).value == 0.234);
+  CHECK(read_cell("1,234", point).kind == cell_kind::ambiguous);
+  CHECK(read_cell("1.234", comma).kind == cell_kind::ambiguous);
+  CHECK(read_cell("1,234", {.decimal_mark = '.', .proven = true}).value == 1234);
+  CHECK(read_cell("13386742234691895", point).exact == 13386742234691895U);
+  CHECK(read_cell("-nan", point).kind == cell_kind::blank);
+  for (const char* text : {"12x", "1,23,4", "1.2.3", "0x10", "5%", "1e999", "-", "1 2"})
+    CHECK(read_cell(text, point).kind == cell_kind::text);
+}
+
+TEST_CASE("a kernel has one name under all its decorations") {
+  for (const char* name : {"_Z7vecCopyPdS_i.kd", "vecCopy(double*, double*, int) [clone .kd]",
+                           "vecCopy(double*, double*, int) (.kd)", "_Z7vecCopyPdS_i"}) {
+    CHECK(clean_kernel_name(name) == "vecCopy(double*, double*, int)");
+  }
+  CHECK(clean_kernel_name("f.kd") == "f");
+  CHECK(clean_kernel_name("_Znot") == "_Znot");
+}
+
+TEST_CASE("a name that would double in size 36 times is left mangled") {
+  std::string name = "_Z1f1AIiiE";
+  for (const char part : std::string_view{"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"})
+    name += concat("S_IS", part, "_S", part, "_E");
+  CHECK(clean_kernel_name(name.substr(0, 20)) == "f(A<int, int>, A<A<int, int>, A<int, int> >)");
+  CHECK(clean_kernel_name(name) == name);
+}
