@@ -1,4 +1,4 @@
-foreach(folder cli gemm_log onednn_log library)
+foreach(folder cli logs gemm_log onednn_log library)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
