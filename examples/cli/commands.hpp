@@ -8,6 +8,8 @@ namespace cli {
 
 command advise_command();
 command analyze_command();
+command check_command();
+command database_command();
 command eval_command();
 command explain_command();
 command plan_command();

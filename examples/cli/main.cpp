@@ -9,6 +9,8 @@ int main(int argc, char** argv) {
                                    cli::eval_command(),
                                    cli::explain_command(),
                                    cli::plan_command(),
+                                   cli::check_command(),
+                                   cli::database_command(),
                                    cli::sample_command(),
                                }};
   return cli::run(wavemeter, argc, argv);

@@ -1,0 +1,68 @@
+include_guard(GLOBAL)
+
+# wavemeter_add_workload_tests(ROOT <folder> SAVED <folder>
+#                              [SUITE <file>] [PREFIX <text>] [PROGRAM <target or path>] [LABELS <label>...])
+#
+# Gives each workload under ROOT three tests: <PREFIX>.<name>.analyze, .import and .compare. The program lists
+# the workloads each time CTest starts, so adding one needs no new configuration.
+function(wavemeter_add_workload_tests)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "ROOT;SAVED;SUITE;PREFIX;PROGRAM" "LABELS")
+  if(NOT arg_ROOT OR NOT arg_SAVED OR arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "usage: wavemeter_add_workload_tests(ROOT <folder> SAVED <folder> [SUITE <file>] "
+                        "[PREFIX <text>] [PROGRAM <target or path>] [LABELS <label>...])")
+  endif()
+  foreach(path arg_ROOT arg_SAVED arg_SUITE)
+    if(${path})
+      get_filename_component(${path} "${${path}}" ABSOLUTE)
+    endif()
+  endforeach()
+  if(NOT arg_PREFIX)
+    set(arg_PREFIX workload)
+  endif()
+  if(NOT arg_PROGRAM)
+    find_program(WAVEMETER_PROGRAM wavemeter HINTS "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../../bin"
+                                                   "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../../../bin" REQUIRED)
+    set(arg_PROGRAM "${WAVEMETER_PROGRAM}")
+  elseif(TARGET "${arg_PROGRAM}")
+    set(arg_PROGRAM "$<TARGET_FILE:${arg_PROGRAM}>")
+  endif()
+
+  set(scratch "${CMAKE_CURRENT_BINARY_DIR}/${arg_PREFIX}_tests")
+  string(CONFIGURE [===[
+set(program [==[@arg_PROGRAM@]==])
+set(prefix [==[@arg_PREFIX@]==])
+set(scratch [==[@scratch@]==])
+set(suite [==[@arg_SUITE@]==])
+set(check check [==[@arg_ROOT@]==] --saved [==[@arg_SAVED@]==])
+if(suite)
+  list(APPEND check --suite "${suite}")
+endif()
+
+execute_process(COMMAND "${program}" ${check} --list OUTPUT_VARIABLE listed RESULT_VARIABLE status ERROR_QUIET)
+if(NOT status EQUAL 0)
+  # A suite that cannot be listed fails, with the program's own message.
+  add_test("${prefix}.list" "${program}" ${check} --list)
+endif()
+string(REGEX MATCHALL "[^\n]+" listed "${listed}")
+foreach(line IN LISTS listed)
+  string(REGEX MATCH "^([^\t]*)\t(.*)$" line "${line}")
+  set(name "${CMAKE_MATCH_1}")
+  set(path "${CMAKE_MATCH_2}")
+  set(test "${prefix}.${name}")
+  string(MD5 file "${name}")
+  add_test("${test}.analyze" "${program}" analyze -p "${path}")
+  add_test("${test}.import" "${program}" database --import -w "${path}" --db "${scratch}/${file}.db" --replace)
+  add_test("${test}.compare" "${program}" ${check} --only "${name}" --state "${scratch}/${file}.last-run")
+  set_tests_properties("${test}.analyze" "${test}.import" "${test}.compare" PROPERTIES LABELS [==[@arg_LABELS@]==])
+endforeach()
+]===] script @ONLY)
+
+  get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(is_multi_config)
+    file(GENERATE OUTPUT "${scratch}/tests-$<CONFIG>.cmake" CONTENT "${script}")
+    file(WRITE "${scratch}/tests.cmake" "include(\"${scratch}/tests-\${CTEST_CONFIGURATION_TYPE}.cmake\")\n")
+  else()
+    file(GENERATE OUTPUT "${scratch}/tests.cmake" CONTENT "${script}")
+  endif()
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${scratch}/tests.cmake")
+endfunction()

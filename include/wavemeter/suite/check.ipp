@@ -1,0 +1,221 @@
+#pragma once
+
+#include <wavemeter/catalog/analyze.hpp>
+#include <wavemeter/catalog/catalog.hpp>
+#include <wavemeter/core/files.hpp>
+#include <wavemeter/suite/check.hpp>
+#include <wavemeter/suite/last_run.hpp>
+#include <wavemeter/suite/saved_results.hpp>
+#include <wavemeter/suite/suite_file.hpp>
+#include <wavemeter/suite/workloads.hpp>
+
+#include <chrono>
+#include <mutex>
+
+namespace wavemeter {
+namespace detail {
+
+/// Adds the workloads that have left saved results behind. Their paths are empty.
+inline void add_vanished_workloads(std::vector<found_workload>& workloads,
+                                   const std::filesystem::path& saved) {
+  std::set<std::string> names;
+  for (const found_workload& workload : workloads) names.insert(workload.name);
+  std::error_code failure;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator{saved, failure}) {
+    if (entry.path().extension() != saved_results_extension) continue;
+    std::string name = entry.path().lexically_relative(saved).replace_extension().string();
+    if (!names.contains(name) && holds_saved_results(entry.path()))
+      workloads.push_back({.name = std::move(name)});
+  }
+  std::sort(workloads.begin(), workloads.end(), [](const auto& a, const auto& b) { return a.name < b.name; });
+}
+
+inline bool covers_any(std::string_view pattern, const std::vector<found_workload>& workloads) {
+  return std::any_of(workloads.begin(), workloads.end(),
+                     [&](const found_workload& workload) { return covers_workload(pattern, workload.name); });
+}
+
+/// The workloads of a run, and the rules for them.
+class suite {
+ public:
+  std::vector<found_workload> workloads;
+  suite_rules rules;
+  std::vector<std::string> warnings;
+
+  suite(const std::filesystem::path& root, const check_options& options)
+      : workloads{find_workloads(root)}, options_{options} {
+    if (workloads.empty()) throw error{{.file = root.string()}, "no workload in this folder or under it"};
+    if (!options.suite_file.empty()) rules = read_suite_file(options.suite_file);
+    for (const found_workload& workload : workloads) refuse_output_in(workload);
+    add_vanished_workloads(workloads, options.saved);
+    for (const suite_rule& rule : rules.skips) warn_if_idle(rule);
+    for (const suite_rule& rule : rules.tolerances) warn_if_idle(rule);
+    if (!options.only.empty()) keep_only(options.only);
+  }
+
+  /// Never throws for a fault of the workload.
+  [[nodiscard]] workload_check check(const found_workload& workload) const {
+    workload_check found{.name = workload.name, .outcome = check_outcome::skipped};
+    if (rules.skips_workload(workload.name)) return found;
+    const auto start = std::chrono::steady_clock::now();
+    try {
+      options_.update ? update(workload, found) : compare(workload, found);
+    } catch (const std::exception& fault) {
+      found.outcome = check_outcome::broken;
+      found.reason = fault.what();
+    }
+    found.seconds = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+    return found;
+  }
+
+ private:
+  void refuse_output_in(const found_workload& workload) const {
+    for (const std::filesystem::path& output : {options_.saved, options_.state_file}) {
+      if (output.empty() || !is_inside(output, workload.path)) continue;
+      throw error{concat(output.string(), " is inside the profile ", workload.path.string(),
+                         ", which is never written to"),
+                  error_kind::usage};
+    }
+  }
+
+  [[nodiscard]] bool covers_any_key(std::string_view pattern) const {
+    const auto covers = [&](std::string_view key) {
+      return covers_key(pattern.substr(0, pattern.find('[')), key);
+    };
+    const std::vector<definition>& entries = model_or_builtin(options_.metrics).entries;
+    return pattern.empty() || is_digit(pattern.front()) ||
+           std::any_of(table_style_names.begin(), table_style_names.end(), covers) ||
+           std::any_of(entries.begin(), entries.end(),
+                       [&](const definition& one) { return covers(one.key); });
+  }
+
+  void warn_if_idle(const suite_rule& rule) {
+    const std::string place = concat(rule.where.file, ':', rule.where.line, ": ");
+    if (!covers_any(rule.workload, workloads))
+      warnings.push_back(concat(place, "no workload matches ", rule.workload));
+    if (!covers_any_key(rule.metric)) warnings.push_back(concat(place, "no metric matches ", rule.metric));
+  }
+
+  void keep_only(const std::vector<std::string>& patterns) {
+    for (const std::string& pattern : patterns) {
+      if (!covers_any(pattern, workloads)) throw error{concat("no workload matches ", pattern)};
+    }
+    std::erase_if(workloads, [&](const found_workload& workload) {
+      return std::none_of(patterns.begin(), patterns.end(), [&](const std::string& pattern) {
+        return covers_workload(pattern, workload.name);
+      });
+    });
+  }
+
+  [[nodiscard]] std::filesystem::path file_of(const found_workload& workload) const {
+    return options_.saved / concat(workload.name, saved_results_extension);
+  }
+
+  [[nodiscard]] saved_results results_of(const found_workload& workload) const {
+    const any_profile profile = load(workload.path, options_.reading);
+    return results_to_save(analyze(profile, {.blocks = rules.blocks, .metrics = options_.metrics}));
+  }
+
+  void update(const found_workload& workload, workload_check& found) const {
+    const std::filesystem::path file = file_of(workload);
+    found.outcome = check_outcome::updated;
+    if (workload.path.empty()) {
+      std::filesystem::remove(file);
+      found.reason = "the workload is gone, so its saved results were removed";
+      return;
+    }
+    const std::string text = saved_results_text(results_of(workload));
+    std::filesystem::create_directories(file.parent_path());
+    replace_file(file, text);
+  }
+
+  void compare(const found_workload& workload, workload_check& found) const {
+    const source_position file{.file = file_of(workload).string()};
+    if (workload.path.empty())
+      throw error{file, "the workload of these results is gone; --update removes them"};
+    const saved_results now = results_of(workload);
+    if (!std::filesystem::exists(file.file)) throw error{file, "no saved results; --update saves them"};
+    saved_results saved = read_saved_results(file.file);
+
+    for (const auto& [name, value] : now) saved.try_emplace(name);
+    for (const auto& [name, was] : saved) {
+      const auto cell = now.find(name);
+      check_difference change{name.first, name.second, was, cell == now.end() ? std::string{} : cell->second};
+      if (!is_tolerated(workload, change)) found.differences.push_back(std::move(change));
+    }
+    found.outcome = found.differences.empty() ? check_outcome::passed : check_outcome::different;
+  }
+
+  [[nodiscard]] bool is_tolerated(const found_workload& workload, const check_difference& change) const {
+    if (change.saved == change.now) return true;
+    const auto saved = parse_number(change.saved);
+    const auto now = parse_number(change.now);
+    return saved && now && rules.tolerance_for(workload.name, change.key).allows(*saved, *now);
+  }
+
+  const check_options& options_;
+};
+
+/// Saved results may be read-only, which must not stop a check. Tells whether it was saved.
+inline bool try_to_save(const last_run& state, std::vector<std::string>& warnings) {
+  try {
+    state.save();
+    return true;
+  } catch (const error& fault) {
+    warnings.push_back(concat(fault.what(), "; --rerun-failed will not know of this run"));
+    return false;
+  }
+}
+
+inline std::vector<workload_check> check_each(const suite& tests, const execution& run) {
+  std::vector<workload_check> found(tests.workloads.size());
+  std::mutex progress_lock;
+  double done = 0;
+  parallel_for(found.size(), run.threads, [&](std::size_t index, unsigned) {
+    found[index] = tests.check(tests.workloads[index]);
+    const std::lock_guard guard{progress_lock};
+    if (run.progress) run.progress(++done / static_cast<double>(found.size()));
+  });
+  return found;
+}
+
+}  // namespace detail
+
+WAVEMETER_INLINE check_report check_workloads(const std::filesystem::path& root,
+                                              const check_options& options) {
+  if (options.saved.empty()) throw error{"a check needs the folder of saved results", error_kind::usage};
+  detail::suite tests{root, options};
+  check_report found{.warnings = std::move(tests.warnings)};
+  std::error_code failure;
+  if (options.update && !std::filesystem::create_directories(options.saved, failure) && failure) {
+    throw error{{.file = options.saved.string()}, "cannot make the folder: " + failure.message()};
+  }
+
+  detail::last_run state{options.state_file.empty() ? options.saved / ".last-run" : options.state_file, root};
+  if (options.rerun_failed) {
+    found.passed_before =
+        std::erase_if(tests.workloads, [&](const auto& one) { return state.passed.contains(one.name); });
+  }
+  for (const detail::found_workload& workload : tests.workloads) state.passed.erase(workload.name);
+  const bool remembers = detail::try_to_save(state, found.warnings);
+
+  found.workloads = detail::check_each(tests, options.run);
+  for (const workload_check& one : found.workloads) {
+    if (!one.failed() && one.outcome != check_outcome::skipped && one.reason.empty())
+      state.passed.insert(one.name);
+  }
+  if (remembers) detail::try_to_save(state, found.warnings);
+  return found;
+}
+
+WAVEMETER_INLINE std::vector<std::pair<std::string, std::filesystem::path>> workloads_to_check(
+    const std::filesystem::path& root, const check_options& options) {
+  const detail::suite tests{root, options};
+  std::vector<std::pair<std::string, std::filesystem::path>> listed;
+  for (const auto& [name, path] : tests.workloads) {
+    if (!tests.rules.skips_workload(name)) listed.emplace_back(name, path.empty() ? root / name : path);
+  }
+  return listed;
+}
+
+}  // namespace wavemeter
