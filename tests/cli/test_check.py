@@ -142,7 +142,7 @@ class Finding(CheckTest):
 
     @needs_shared
     def test_published_profiles(self):
-        options = (SHARED / "field", "--saved", "field", "-j", "2", "--suite", self.write("suite.txt", "blocks 0 2"))
+        options = (SHARED / "field", "--saved", "field", "-j", "2")
         self.wavemeter("check", *options, "--update")
         passed = re.findall(r"^ok +([^/\n]+)", self.wavemeter("check", *options).stdout, re.M)
         self.assertEqual(set(passed), {path.name for path in (SHARED / "field").iterdir()})
