@@ -227,9 +227,10 @@ bool rocblas_stops_short(const field_values& given, std::string_view function, b
   if (given.has(field::alpha) && given.has(field::lda))
     return !given.has(field::beta) && !given.has(field::ldc);
   const field last = given.last();
-  const bool in_sizes =
+  const bool at_transposes = !given.has(field::m) && (last == field::trans_a || last == field::trans_b);
+  const bool at_sizes =
       given.has(field::trans_b) && given.has(field::m) && (last == field::m || last == field::n);
-  return !given.has(field::k) && (in_sizes || (!given.has(field::m) && last == field::trans_b));
+  return !given.has(field::k) && (at_transposes || at_sizes);
 }
 
 bool hipblaslt_stops_short(const field_values& given, bool ended) {
@@ -238,6 +239,11 @@ bool hipblaslt_stops_short(const field_values& given, bool ended) {
   if (!given.has_sizes() || (!ended && !given.has(field::compute_type))) return true;
   return (given.has(field::lda) && !given.has(field::trans_b)) ||
          (given.has(field::a_type) && given.has(field::lda) && !given.has(field::d_type));
+}
+
+/// The first flag after the function and its type, cut in the middle.
+bool is_start_of_flag(const argument& last) {
+  return last.value.empty() && std::string_view{"--transposeA"}.starts_with(last.name);
 }
 
 verdict parse_command(const logs::record& found, call& out) {
@@ -249,6 +255,7 @@ verdict parse_command(const logs::record& found, call& out) {
     return cut ? verdict::incomplete : verdict::unrelated;
   }
 
+  if (is_start_of_flag(out.arguments.back())) return verdict::incomplete;
   const field_values given{out.arguments};
   if (out.from == library::hipblaslt) {
     out.function = "matmul";

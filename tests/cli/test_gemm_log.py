@@ -176,14 +176,10 @@ class Noise(GemmLogTest):
             self.assertIn(f"a.log:2: {len(cuts)} incomplete records", self.warnings)
 
     def test_a_record_cut_at_a_newline(self):
-        cuts = [
-            rocblas().split(" -k")[0],
-            rocblas().split(" 16")[0],
-            hipblaslt().split(" --transA")[0],
-            profile(2)[:60],
-        ]
+        cuts = [rocblas().split(end)[0] for end in ("poseA", " --transposeB", " -m", " -k", " 16", " --beta")]
+        cuts += [hipblaslt().split(" --transA")[0], profile(2)[:60]]
         self.assertEqual(self.totals(rocblas() + "\n".join(cuts) + "\n")[0], 1)
-        self.assertIn("4 incomplete records", self.warnings)
+        self.assertIn("8 incomplete records", self.warnings)
 
     def test_records_in_a_line_of_megabytes(self):
         rng = random.Random(1)
