@@ -18,6 +18,8 @@
 
 #include <filesystem>
 #include <memory>
+#include <set>
+#include <utility>
 
 namespace cli {
 namespace {
@@ -41,6 +43,22 @@ std::vector<subject> open_subjects(const analyze_flags& flags) {
                         flags.metrics.catalog_for(profile.system().gpu_arch)});
   }
   return subjects;
+}
+
+/// Ranks change when a kernel gets faster, so one -k can pick different kernels in two runs.
+void warn_if_ranks_differ(const std::vector<subject>& runs, const selection_flags& selection) {
+  if (selection.kernels.size() != 1) return;
+  const auto names_in = [&](const subject& run) {
+    std::set<std::string_view> names;
+    for (const std::string& rank : selection.kernels[0])
+      names.insert(run.dispatches.profile().kernel_names()[wm::detail::parse_count(rank).value()]);
+    return names;
+  };
+  for (const subject& run : runs) {
+    if (names_in(run) == names_in(runs[0])) continue;
+    warn(concat("-k picks other kernels in ", run.dispatches.profile().name(),
+                " than in the baseline; --kernel-name picks by name"));
+  }
 }
 
 wm::analyze_options options_for(const analyze_flags& flags, const subject& run) {
@@ -196,6 +214,7 @@ int gate(const wm::comparison& compared, double percent) {
 
 int report_on(const analyze_flags& flags) {
   const std::vector<subject> runs = open_subjects(flags);
+  warn_if_ranks_differ(runs, flags.selection);
   std::vector<wm::report> reports = analyze_each(runs, flags);
   if (reports.size() == 1) {
     save_folders(reports, flags);

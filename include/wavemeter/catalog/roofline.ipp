@@ -121,10 +121,9 @@ class roofline_builder {
   void compile() {
     node_id operations = compiled_.compile_key("roofline.flops");
     for (const roofline_resource& pipeline : arithmetic_pipelines) {
-      if (pipeline.is_integer() && !is_named(pipeline)) continue;
       pipelines_.push_back(probe_for(pipeline));
       pipelines_.back().listed = is_named(pipeline);
-      if (!pipeline.is_integer()) continue;
+      if (!pipeline.is_integer() || !is_named(pipeline)) continue;
       operations = compiled_.nodes().apply(op::add, operations, compiled_.compile_key(pipeline.work));
       counts_integers_ = true;
     }
@@ -163,18 +162,21 @@ class roofline_builder {
     return of.limit.rate ? result{*rate / *of.limit.rate} : of.limit.rate;
   }
 
-  /// A unit works on one precision at a time, so their loads add up. The heaviest names the ceiling.
-  std::pair<double, std::string_view> unit_load(bool matrix, const std::vector<result>& values) {
+  /// A unit works on one precision at a time, so their loads add up. The heaviest names the ceiling. Integer
+  /// work stands apart, since the points do not count it.
+  std::pair<double, std::string_view> unit_load(bool matrix, bool integer,
+                                                const std::vector<result>& values) {
     constexpr double least_listed_share = 0.05;
     std::pair<double, std::string_view> unit{0, {}};
     double heaviest = 0;
     for (probe& pipeline : pipelines_) {
       const double load = load_of(pipeline, values).value_or(0);
-      if (pipeline.resource->is_matrix() != matrix || load <= 0) continue;
+      if (pipeline.resource->is_matrix() != matrix || pipeline.resource->is_integer() != integer || load <= 0)
+        continue;
       unit.first += load;
       if (load > heaviest) unit.second = pipeline.resource->name;
       heaviest = std::max(heaviest, load);
-      if (options_->data_types.empty() &&
+      if (options_->data_types.empty() && !integer &&
           *values[pipeline.rate] >= least_listed_share * *values[performance_])
         pipeline.listed = true;
     }
@@ -191,7 +193,8 @@ class roofline_builder {
       kernel.percent_of_roof = needed;
       if (!needed) return kernel;
     }
-    auto nearest = std::max(unit_load(false, values), unit_load(true, values));
+    auto nearest = std::max({unit_load(false, false, values), unit_load(true, false, values),
+                             unit_load(false, true, values), unit_load(true, true, values)});
     for (const probe& level : levels_) {
       const double load = load_of(level, values).value_or(0);
       if (load <= nearest.first) continue;

@@ -20,7 +20,7 @@ void compose(document& out, const advice& advised, const table_options& options)
 /// Writes a table's heading, after its panel's if `panel`, the id of the last one written, is another.
 void add_table_heading(document& out, const report_table& table, std::string& panel);
 
-/// What a report leaves out and why, a line a reason; the line about counters comes last.
+/// What a report leaves out and why. The line about counters comes last.
 std::vector<std::string> omissions(const report& found);
 
 /// The whole of a document about `subject`.

@@ -54,7 +54,8 @@ WAVEMETER_INLINE std::vector<std::string> omissions(const report& found) {
   }
   std::vector<std::string> lines;
   for (const auto& [reason, metrics] : hidden.by_other_reason)
-    lines.push_back(concat(counted(metrics.size(), "metric is", "metrics are"), " left out: ", reason, '.'));
+    lines.push_back(concat(counted(metrics.size(), "metric", "metrics"), " (", reason, ')'));
+  if (!lines.empty()) lines = {concat("Left out: ", join(lines, ", "), '.')};
   if (hidden.for_counters.empty()) return lines;
 
   std::string line = counted(hidden.for_counters.size(), "metric needs", "metrics need") + " more counters";
@@ -170,12 +171,15 @@ class report_composer {
       if (remark.find("divisor") == std::string::npos) out_->prose(remark, tone::faint);
     }
     add_rest(listed, rows.size());
+    out_->prose(
+        "The bound is the nearest ceiling. Far below it, `wavemeter advise` tells what else holds a kernel "
+        "back.",
+        tone::faint);
     if (!found_->roofline) return;
     const roofline_model& model = *found_->roofline;
     if (const std::string plot = draw_roofline(model, out_->style()); !plot.empty()) {
       out_->figure(plot);
-      out_->prose("Each kernel with arithmetic has a point a level: H is HBM, 2 L2, 1 L1 and S the LDS.",
-                  tone::faint);
+      out_->prose("H is HBM, 2 L2, 1 L1, S the LDS. A kernel without arithmetic has no points.", tone::faint);
     }
     sheet ceilings{{{"Ceiling"}, {"Rate", column_fit::right}, {"Unit"}, {"Source"}}, {}};
     const auto add = [&](const std::vector<ceiling>& limits, const std::string& unit) {

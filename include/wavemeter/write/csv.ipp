@@ -36,23 +36,33 @@ class csv_writer {
   }
 
  private:
-  /// The fields around a cell's value.
+  /// Where the fields before and after a cell's value stand in `fields_`.
   struct cell_frame {
-    std::string before;
-    std::string after;
+    std::size_t before;
+    std::size_t after;
+    std::size_t end;
     bool is_text;
   };
 
+  void add_field(std::string_view text) {
+    append_csv_field(fields_, text);
+    fields_ += ',';
+  }
+
   void prepare(const report_table& table) {
     frames_.clear();
+    fields_.clear();
     for (const report_row& row : table.rows) {
-      const std::string id = csv_field(row.id);
-      const std::string name = csv_field(row.name);
       for (std::size_t i = 0; i < table.columns.size(); ++i) {
-        const report_column& column = table.columns[i];
-        frames_.push_back({concat(id, ',', csv_field(row.key_in(i)), ',', name, ',', csv_field(column.title),
-                                  ',', csv_field(row.text_in(i))),
-                           concat(',', csv_field(table.unit_of(row, i)), ','), !row.text_in(i).empty()});
+        const std::size_t before = fields_.size();
+        add_field(row.id);
+        add_field(row.key_in(i));
+        add_field(row.name);
+        add_field(table.columns[i].title);
+        add_field(row.text_in(i));
+        const std::size_t after = fields_.size() - 1;
+        add_field(table.unit_of(row, i));
+        frames_.push_back({before, after, fields_.size(), !row.text_in(i).empty()});
       }
     }
   }
@@ -62,9 +72,9 @@ class csv_writer {
     for (std::size_t cell = 0; cell < frames_.size(); ++cell) {
       const cell_frame& frame = frames_[cell];
       const result& value = table.values[group * frames_.size() + cell];
-      pending_.append(start).append(frame.before);
+      pending_.append(start).append(fields_.data() + frame.before, frame.after - frame.before);
       if (value && !frame.is_text) pending_ += exact_number(*value);
-      pending_ += frame.after;
+      pending_.append(fields_.data() + frame.after, frame.end - frame.after);
       if (!frame.is_text) add_note(value ? value.note() : value.why());
       pending_ += '\n';
       if (pending_.size() >= piece_bytes) flush();
@@ -82,6 +92,7 @@ class csv_writer {
 
   const std::function<void(std::string_view)>* write_;
   std::string pending_ = "run,group,metric_id,key,metric,column,value,unit,note\n";
+  std::string fields_;
   std::vector<cell_frame> frames_;
   std::string last_note_;
   std::string last_note_field_;

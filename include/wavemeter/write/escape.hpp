@@ -27,6 +27,9 @@ std::string terminal_safe(std::string_view text);
 /// formula, so write numbers without this.
 std::string csv_field(std::string_view text);
 
+/// The same, added to `out`.
+void append_csv_field(std::string& out, std::string_view text);
+
 /// For the content and the quoted attributes of XML, SVG and HTML. Newlines stay.
 std::string xml_escaped(std::string_view text);
 

@@ -61,6 +61,22 @@ WAVEMETER_INLINE std::string csv_field(std::string_view text) {
   return concat('"', replace_all(out, "\"", "\"\""), '"');
 }
 
+WAVEMETER_INLINE void append_csv_field(std::string& out, std::string_view text) {
+  static constexpr auto is_plain = [] {
+    std::array<bool, 256> plain{};
+    for (std::size_t byte = ' '; byte <= '~'; ++byte)
+      plain.at(byte) = byte != ',' && byte != ';' && byte != '"';
+    return plain;
+  }();
+  bool as_it_is = text.empty() || is_name_part(text.front()) || text.front() == '%';
+  for (const char c : text) as_it_is &= is_plain[static_cast<unsigned char>(c)];
+  if (as_it_is) {
+    out += text;
+  } else {
+    out += csv_field(text);
+  }
+}
+
 WAVEMETER_INLINE std::string xml_escaped(std::string_view text) {
   std::string out;
   for (const std::string_view line : split(text, '\n')) {

@@ -41,7 +41,13 @@ WAVEMETER_INLINE std::string shortened_kernel_name(std::string_view name, unsign
 
 WAVEMETER_INLINE std::string fitting_kernel_name(std::string_view name, std::size_t width) {
   std::string whole = terminal_safe(name);
-  return display_width(whole) <= width ? whole : cut_to(without_signature(whole), width);
+  if (display_width(whole) <= width) return whole;
+  const std::string_view bare = without_signature(whole);
+  if (display_width(bare) <= width) return std::string{bare};
+  // Instances of one template often differ only at the end.
+  std::size_t tail = bare.size() - width / 4;
+  while (tail < bare.size() && !first_character(bare.substr(tail)).valid) ++tail;
+  return cut_to(bare, width - width / 4).append(bare.substr(tail));
 }
 
 WAVEMETER_INLINE std::string compact_number(double value) {

@@ -44,8 +44,8 @@ inline constexpr std::array<chart_plan, 17> memory_chart_plan{{
     {"", 5, 2, 1, "Read=fabric.reads,Write=fabric.writes,Atomic=fabric.atomics"},
     {"Fabric", 6, 1, 3,
      "Read lat.=fabric.read_latency,Write lat.=fabric.write_latency,Atom. lat.=fabric.atomic_latency"},
-    {"", 7, 2, 1, "Read=fabric.hbm_reads,Write=fabric.hbm_writes"},
-    {"HBM", 8, 1, 3, ""},
+    {"", 7, 2, 1, ""},
+    {"HBM", 8, 1, 3, "Read=fabric.hbm_reads,Write=fabric.hbm_writes"},
 }};
 
 inline std::string chart_value(const report_table& table, std::string_view key, std::size_t group) {
@@ -67,7 +67,7 @@ inline chart_part filled_part(const chart_plan& plan, const report_table& table,
     part.entries.push_back({entries[i].substr(0, entries[i].find('=')), key, chart_value(table, key, group),
                             plan.lane + i / depth, border + i % depth});
   }
-  part.lines = depth + 2 * border;
+  part.lines = std::max<std::size_t>(depth, 1) + 2 * border;
   return part;
 }
 

@@ -56,18 +56,19 @@ WAVEMETER_INLINE std::string ceiling_label(const ceiling& limit, std::string_vie
 class roofline_sketch {
  public:
   roofline_sketch(const roofline_model& model, const roofline_frame& frame, std::size_t width)
-      : model_{&model}, frame_{frame}, width_{width - margin}, page_{width, height + 3} {}
+      : model_{&model},
+        frame_{frame},
+        width_{width - margin - (names_kernels() ? name_room : 0)},
+        page_{width, height + 3} {}
 
   std::string draw(const text_style& style) {
     draw_axes();
     for (const ceiling& limit : model_->compute) draw_flat(limit);
     for (std::size_t level = 0; level < model_->memory.size(); ++level) draw_slope(level);
     for (const ceiling& limit : model_->compute) name_flat(limit);
-    // The hottest kernel and HBM come last, so that they stay on top.
-    constexpr std::size_t most_named = 8;
-    for (std::size_t i = model_->kernels.size(); i-- > 0;) {
-      if (model_->kernels.size() <= most_named) name_kernel(model_->kernels[i]);
-    }
+    if (names_kernels()) name_kernels();
+    // HBM comes last, so that it stays on top.
+
     for (std::size_t level = marks.size(); level-- > 0;) {
       for (const roofline_kernel& kernel : model_->kernels) draw_point(kernel, level);
     }
@@ -76,10 +77,13 @@ class roofline_sketch {
 
  private:
   static constexpr std::size_t margin = 7;
+  static constexpr std::size_t name_room = 9;
   static constexpr std::size_t height = 21;
   /// In the order of the memory levels.
   static constexpr std::array<std::string_view, 4> marks{"H", "2", "1", "S"};
   static constexpr std::array<tone, 4> tones{tone::caution, tone::good, tone::accent, tone::strong};
+
+  [[nodiscard]] bool names_kernels() const { return model_->kernels.size() <= 10; }
 
   static std::size_t step(double position, std::size_t steps) {
     return static_cast<std::size_t>(std::lround(position * static_cast<double>(steps - 1)));
@@ -116,10 +120,17 @@ class roofline_sketch {
   /// Ceilings that share a line share a label.
   void name_flat(const ceiling& limit) {
     std::vector<std::string> names;
+    double lowest = *limit.rate;
     for (const ceiling& other : model_->compute) {
-      if (y_of(*other.rate) == y_of(*limit.rate)) names.push_back(other.name);
+      if (y_of(*other.rate) != y_of(*limit.rate)) continue;
+      names.push_back(other.name);
+      lowest = std::min(lowest, *other.rate);
     }
-    page_.put_before(margin + width_, y_of(*limit.rate), ' ' + join(names, ", "), tone::faint);
+    if (*limit.rate != lowest) return;
+    // No point can lie to the left of the steepest slope, so the label hides none there.
+    const std::string label = join(names, ", ") + " ──";
+    page_.put_before(std::max(x_of(lowest / frame_.steepest) - 2, margin + display_width(label)),
+                     y_of(lowest), label, tone::faint);
   }
 
   void draw_slope(std::size_t level) {
@@ -137,14 +148,14 @@ class roofline_sketch {
     }
   }
 
-  void name_kernel(const roofline_kernel& kernel) {
-    double lowest = 0;
-    for (const roofline_point& point : kernel.points) {
-      if (is_plotted(kernel, point) && (lowest == 0 || *point.intensity < lowest)) lowest = *point.intensity;
+  /// In the right margin, on the line of the kernel's points.
+  void name_kernels() {
+    std::vector<std::string> lines(height + 1);
+    for (const roofline_kernel& kernel : model_->kernels) {
+      if (kernel.performance.value_or(0) > 0)
+        lines[y_of(*kernel.performance)] += concat(" #", kernel.id.value);
     }
-    if (lowest == 0) return;
-    const std::string label = concat(" #", kernel.id.value, ' ');
-    page_.put_before(std::max(x_of(lowest), margin + label.size()), y_of(*kernel.performance), label);
+    for (std::size_t y = 0; y < lines.size(); ++y) page_.put(margin + width_, y, cut_to(lines[y], name_room));
   }
 
   void draw_point(const roofline_kernel& kernel, std::size_t level) {

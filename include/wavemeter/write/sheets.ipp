@@ -65,8 +65,9 @@ WAVEMETER_INLINE text_cell sheet_maker::cell(const report_table& table, std::siz
   if (!shown.text_in(column).empty()) return std::string{shown.text_in(column)};
   const result& value = table.at(row, column, group);
   // Most metrics have no peak, which is not worth a remark.
-  if (value.cause() == missing_cause::no_value && (is_peak(table.columns[column]) || !shown.text.empty()))
-    return {};
+  const bool is_optional =
+      is_peak(table.columns[column]) || (!shown.text.empty() && table.unit_of(shown, column).empty());
+  if (value.cause() == missing_cause::no_value && is_optional) return {};
   if (const std::string_view remark = value ? value.note() : value.why(); !remark.empty()) {
     auto& ids = remarks_[concat(value ? "Note on" : "n/a in", '\n', remark)];
     if (std::find(ids.begin(), ids.end(), shown.id) == ids.end()) ids.emplace_back(shown.id);
@@ -174,7 +175,7 @@ WAVEMETER_INLINE sheet sheet_maker::listing(const report_table& table, std::span
     const std::string& id = table.rows[row].id;
     std::vector<text_cell>& cells = out.rows.emplace_back();
     cells = {{id.substr(std::min(id.size(), table.id.size() + 1)), tone::faint},
-             kernel_name(table.rows[row].name, style_.width / 2)};
+             kernel_name(table.rows[row].name, style_.width * 2 / 3)};
     for (std::size_t column = 0; column < table.columns.size(); ++column)
       cells.push_back(cell(table, row, column));
     if (!is_numbered) cells.erase(cells.begin());
@@ -226,7 +227,7 @@ inline sheet next_groups(const sheet& whole, std::size_t& first, std::size_t wid
 
 /// A row a group and a column a metric, from the other way round.
 inline sheet transposed(const sheet& whole) {
-  sheet out{{{""}}, {}};
+  sheet out{{{"Group"}}, {}};
   for (const auto& line : whole.rows) {
     const std::string& unit = line[2].text;
     out.columns.push_back(

@@ -8,6 +8,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -106,31 +107,49 @@ WAVEMETER_INLINE void text_table::add_row(std::vector<text_cell> cells) {
   rows_.push_back(std::move(cells));
 }
 
+/// A column's width, while the table is narrowed.
+struct column_width {
+  /// Of its title and its cells.
+  std::vector<std::size_t> lengths;
+  std::size_t width;
+  std::size_t least;
+  /// About how many lines it would add to take one from the width.
+  double cost = 0;
+
+  void set(std::size_t wanted) {
+    width = std::max(wanted, least);
+    std::size_t overflowing = 0;
+    for (const std::size_t length : lengths) overflowing += length >= width ? length : 0;
+    cost = width == least ? std::numeric_limits<double>::infinity()
+                          : static_cast<double>(overflowing) / static_cast<double>(width * width);
+  }
+};
+
 WAVEMETER_INLINE std::vector<std::size_t> text_table::widths_within(std::size_t total) const {
-  std::vector<std::size_t> widths;
-  std::vector<std::size_t> least;
+  constexpr std::size_t readable = 10;
+  std::vector<column_width> sizes;
   std::size_t used = 0;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
-    std::size_t content = 0;
-    for (const auto& row : rows_) content = std::max(content, display_width(row[i].text));
-    const std::string& title = columns_[i].title;
-    std::size_t longest_word = 0;
-    for (const auto word : split(title, ' ')) longest_word = std::max(longest_word, display_width(word));
-    constexpr std::size_t readable = 10;
-    const bool gives_way = columns_[i].fit >= column_fit::wrap;
-    widths.push_back(std::max(content, display_width(title)));
-    least.push_back(std::max(gives_way ? std::min(content, readable) : content, longest_word));
-    used += widths.back() + (i == 0 ? 0 : column_gap.size());
+    std::vector<std::size_t> lengths{0};
+    for (const auto& row : rows_) lengths.push_back(display_width(row[i].text));
+    const std::size_t content = *std::max_element(lengths.begin(), lengths.end());
+    std::size_t least = columns_[i].fit >= column_fit::wrap ? std::min(content, readable) : content;
+    for (const auto word : split(columns_[i].title, ' ')) least = std::max(least, display_width(word));
+    lengths.front() = display_width(columns_[i].title);
+    const std::size_t wanted = std::min(total, std::max(content, lengths.front()));
+    sizes.push_back({std::move(lengths), wanted, least});
+    sizes.back().set(wanted);
+    used += sizes.back().width + (i == 0 ? 0 : column_gap.size());
   }
-  // The column with the most to spare gives way first.
   for (; used > total; --used) {
-    std::size_t richest = 0;
-    for (std::size_t i = 1; i < widths.size(); ++i) {
-      if (widths[i] - least[i] > widths[richest] - least[richest]) richest = i;
-    }
-    if (widths[richest] == least[richest]) break;
-    --widths[richest];
+    column_width& cheapest = *std::min_element(sizes.begin(), sizes.end(),
+                                               [](const auto& a, const auto& b) { return a.cost < b.cost; });
+    if (cheapest.width == cheapest.least) break;
+    cheapest.set(cheapest.width - 1);
   }
+  std::vector<std::size_t> widths;
+  widths.reserve(sizes.size());
+  for (const column_width& size : sizes) widths.push_back(size.width);
   return widths;
 }
 

@@ -1624,9 +1624,11 @@ rule advice.bank_conflicts "LDS bank conflicts"
   show lds.conflicts_per_access, lds.utilization, launch.lds_bytes
   try "Work-items of a wave are hitting the same one of the 32 banks. Pad each row of the LDS array by one element, or swizzle the index, so that a stride is not a multiple of 32 words."
 
+# Loads of 8 or 16 bytes a work-item read as 25% coalesced even when they are contiguous, but then take no
+# more than 16 cache accesses an instruction.
 rule advice.coalescing "Uncoalesced memory access"
-  when vl1d.coalescing < 50
-  show vl1d.coalescing, vl1d.hit_rate, vl1d.requests
+  when vl1d.coalescing < 50 and vl1d.accesses > 20 * ta.instructions
+  show vl1d.coalescing, vl1d.accesses, ta.instructions, vl1d.hit_rate
   try "Let neighbouring work-items touch neighbouring addresses: index the fastest-varying dimension by the work-item id, prefer a structure of arrays, or stage strided data through the LDS."
 
 rule advice.spills "Scratch memory in use: register spills or a stack"
