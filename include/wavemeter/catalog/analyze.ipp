@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/catalog/analyze.hpp>
+#include <wavemeter/catalog/counter_table.hpp>
 #include <wavemeter/catalog/overview.hpp>
 #include <wavemeter/catalog/report_plan.hpp>
 #include <wavemeter/catalog/roofline.hpp>
@@ -55,6 +56,7 @@ WAVEMETER_INLINE report analyze(const selection& dispatches, const analyze_optio
     if (table.style == table_style::dispatch_list) detail::fill_dispatch_list(table, dispatches, options);
     if (table.style == table_style::system) detail::fill_system_table(table, data.system());
   }
+  if (options.blocks.empty()) detail::add_counter_table(out, data, groups.rows, options.run);
   detail::add_roofline(out, dispatches,
                        {options.roofline_types, options.average, options.metrics, options.run});
   return out;
