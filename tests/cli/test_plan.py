@@ -8,7 +8,7 @@ import shlex
 
 from catalog_support import ARCHS, LAUNCH, SYSTEM, CatalogTest, as_csv, counters_of
 
-# From the hardware's documentation, not from configs/, so that a slip there fails here.
+# Stated apart from configs/passes.txt, so that a slip there fails here.
 SLOTS = {"SQ": 8, "TA": 2, "TD": 2, "TCP": 4, "TCC": 4, "CPC": 2, "CPF": 2, "SPI": 6, "GRBM": 2}
 
 

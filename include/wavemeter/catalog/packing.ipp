@@ -38,7 +38,8 @@ WAVEMETER_INLINE std::vector<counter_set> first_fit(const packing_problem& probl
   std::vector<const counter_set*> order;
   order.reserve(clusters.size());
   for (const counter_set& cluster : clusters) order.push_back(&cluster);
-  std::stable_sort(order.begin(), order.end(), [](auto* a, auto* b) { return a->size() > b->size(); });
+  std::sort(order.begin(), order.end(),
+            [](auto* a, auto* b) { return a->size() != b->size() ? a->size() > b->size() : a < b; });
 
   std::vector<counter_set> passes;
   std::vector<std::vector<unsigned>> loads;

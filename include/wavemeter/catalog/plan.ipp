@@ -140,14 +140,13 @@ class planner {
   /// Ratios within one block come first. The others mostly divide by the clock, which all of them want.
   [[nodiscard]] std::vector<counter_set> wishes() const {
     std::vector<counter_set> sets;
-    for (const need& metric : needs_) {
-      if (metric.counters.size() > 1) sets.push_back(metric.counters);
+    for (const bool one_block : {true, false}) {
+      for (const need& metric : needs_) {
+        std::set<std::string_view> blocks;
+        for (const std::size_t counter : metric.counters) blocks.insert(counters_[counter].info->block);
+        if (metric.counters.size() > 1 && (blocks.size() == 1) == one_block) sets.push_back(metric.counters);
+      }
     }
-    std::stable_partition(sets.begin(), sets.end(), [&](const counter_set& set) {
-      const std::string_view block = counters_[*set.begin()].info->block;
-      return std::all_of(set.begin(), set.end(),
-                         [&](std::size_t c) { return counters_[c].info->block == block; });
-    });
     return sets;
   }
 
