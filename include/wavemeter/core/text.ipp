@@ -44,7 +44,7 @@ template <class Number>
 std::optional<Number> parse_whole_text(std::string_view text) {
   Number value{};
   const char* const end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, value);
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
   if (parsed.ec != std::errc{} || parsed.ptr != end) return std::nullopt;
   return value;
 }

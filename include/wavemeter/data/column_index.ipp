@@ -43,7 +43,7 @@ WAVEMETER_INLINE std::vector<column_id> column_index::instances(std::string_view
                                                                 std::optional<double> channels) const {
   std::vector<column_id> run;
   bool has_gap = false;
-  for (unsigned i = 0; i < max_channels && !(channels && i >= *channels); ++i) {
+  for (unsigned i = 0; i < max_channels && i < channels.value_or(max_channels); ++i) {
     const auto column = find(subscripted(name, static_cast<int>(i)), preferred);
     if (column && has_gap) return {};
     if (!column && (channels || i == 0)) return {};

@@ -57,7 +57,9 @@ class graph {
 
  private:
   node_id intern(const node& wanted);
-  node_id fold(op code, std::span<const node_id> operands);
+  /// With one operand, `b` repeats `a`.
+  node_id fold(op code, node_id a, node_id b);
+  [[nodiscard]] node_id fold_select(node_id a, node_id condition, node_id b) const;
   node_id pooled(node_id series);
 
   std::vector<node> nodes_;

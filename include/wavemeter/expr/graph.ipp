@@ -65,34 +65,34 @@ WAVEMETER_INLINE node_id graph::column(std::uint32_t column, const std::string& 
 
 inline constexpr node_id not_folded = ~node_id{0};
 
-WAVEMETER_INLINE node_id graph::fold(op code, std::span<const node_id> operands) {
-  const auto is = [&](std::size_t i, op leaf) { return nodes_[operands[i]].code == leaf; };
-  const auto number = [&](std::size_t i) { return i < operands.size() ? nodes_[operands[i]].number : 0.0; };
+WAVEMETER_INLINE node_id graph::fold_select(node_id a, node_id condition, node_id b) const {
+  if (nodes_[condition].code == op::number) return nodes_[condition].number != 0 ? a : b;
+  if (nodes_[condition].code == op::none) return condition;
+  return nodes_[a].code == op::none && nodes_[b].code == op::none ? a : not_folded;
+}
 
-  if (code == op::select) {
-    if (is(1, op::number)) return operands[number(1) != 0 ? 0 : 2];
-    if (is(1, op::none)) return operands[1];
-    return is(0, op::none) && is(2, op::none) ? operands[0] : not_folded;
+WAVEMETER_INLINE node_id graph::fold(op code, node_id a, node_id b) {
+  const node left = nodes_[a];
+  const node right = nodes_[b];
+  if (left.code == op::none && (code == op::is_present || code == op::is_absent)) {
+    return constant(detail::apply(code, missing_value));
   }
-  bool all_numbers = true;
-  for (std::size_t i = 0; i < operands.size(); ++i) {
-    if (is(i, op::none) && (code == op::is_present || code == op::is_absent))
-      return constant(code == op::is_absent ? 1 : 0);
-    if (is(i, op::none)) return operands[i];
-    all_numbers = all_numbers && is(i, op::number);
-  }
-  if ((code == op::divide || code == op::modulo) && is(1, op::number) && number(1) == 0) {
+  if (left.code == op::none) return a;
+  if (right.code == op::none) return b;
+  if (right.code != op::number) return code == op::only_with && a == b ? a : not_folded;
+
+  if ((code == op::divide || code == op::modulo) && right.number == 0) {
     return missing(missing_cause::zero_divisor, "the divisor is zero");
   }
-  if (all_numbers) return constant(detail::apply(code, number(0), number(1)));
-  if ((code == op::divide || code == op::multiply) && is(1, op::number) && number(1) == 1) return operands[0];
-  return code == op::only_with && operands[0] == operands[1] ? operands[0] : not_folded;
+  if (left.code == op::number) return constant(detail::apply(code, left.number, right.number));
+  return (code == op::divide || code == op::multiply) && right.number == 1 ? a : not_folded;
 }
 
 WAVEMETER_INLINE node_id graph::apply(op code, node_id a, node_id b, node_id c) {
   const unsigned count = operand_count(code);
   node made{.code = code, .operands = {a, count > 1 ? b : 0, count > 2 ? c : 0}};
-  if (const node_id folded = fold(code, made.inputs()); folded != not_folded) return folded;
+  const node_id folded = code == op::select ? fold_select(a, b, c) : fold(code, a, count > 1 ? b : a);
+  if (folded != not_folded) return folded;
   if ((code == op::add || code == op::multiply) && a > b) made.operands = {b, a, 0};
   for (const node_id operand : made.inputs()) {
     made.per_dispatch = made.per_dispatch || nodes_[operand].per_dispatch;

@@ -30,9 +30,11 @@ struct char_if : x3::char_parser<char_if<Test>> {
   }
 };
 
-template <char Excluded>
+constexpr bool is_on_line(char c) { return c != '\n'; }
+
+template <char Quote>
 constexpr bool is_on_line_before(char c) {
-  return c != Excluded && c != '\n';
+  return c != Quote && is_on_line(c);
 }
 
 template <class Context>
@@ -81,7 +83,7 @@ constexpr auto prefix(const auto& symbol, const auto& operand) {
 
 inline constexpr char_if<is_digit> digit;
 inline constexpr char_if<is_name_part> name_part;
-inline constexpr auto skipped = char_if<is_space>{} | ('#' >> *char_if<is_on_line_before<'\n'>>{});
+inline constexpr auto skipped = char_if<is_space>{} | ('#' >> *char_if<is_on_line>{});
 inline constexpr auto word = char_if<is_name_start>{} >> *name_part;
 
 constexpr auto keyword(const char* text) { return x3::lexeme[x3::lit(text) >> !name_part]; }

@@ -1,0 +1,27 @@
+"""Builds a user's project outside the checkout, and runs the main job with it."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+from support import ProgramTest
+
+
+class ConsumerTest(ProgramTest):
+    def call(self, *command, **options):
+        options = {"cwd": self.tmp, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, **options}
+        done = subprocess.run([str(word) for word in command], check=False, **options)
+        self.assertEqual(done.returncode, 0, f"{command}\n{done.stdout}")
+        return done.stdout
+
+    def check_main_job(self, route, *definitions):
+        shutil.copytree(Path(__file__).parent / "project", self.tmp / "project")
+        definitions = (f"ROUTE={route}", "CMAKE_EXPORT_COMPILE_COMMANDS=ON", *definitions)
+        self.call("cmake", "-S", "project", "-B", "build", *(f"-D{each}" for each in definitions))
+        self.call("cmake", "--build", "build")
+        self.assertNotIn(" -W", (self.tmp / "build/compile_commands.json").read_text())
+
+        self.wavemeter("sample", "workloads/sample")
+        expected = self.wavemeter("analyze", "-p", "workloads/sample", "--format", "csv").stdout
+        self.assertIn("l2.hit_rate", expected)
+        self.assertEqual(self.call("build/main_job", "workloads/sample"), expected)
