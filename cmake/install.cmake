@@ -17,7 +17,7 @@ install(FILES ${PROJECT_BINARY_DIR}/wavemeter-config.cmake ${PROJECT_BINARY_DIR}
               cmake/wavemeter_targets.cmake cmake/wavemeter_add_workload_tests.cmake DESTINATION ${package_dir})
 install(FILES ${PROJECT_BINARY_DIR}/wavemeter.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
 install(FILES LICENSE README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN *.py EXCLUDE)
 
 if(WAVEMETER_BUILD_PROGRAMS)
   install(TARGETS wavemeter_cli gemm-log onednn-log)

@@ -30,7 +30,9 @@ class Package(ConsumerTest):
         for name in INSTALLED:
             self.assertGreater((prefix / name).stat().st_size, 0, name)
 
-        self.check_main_job("package", f"CMAKE_PREFIX_PATH={prefix}", f"WORKLOADS={self.tmp}/workloads", f"SAVED={self.tmp}/saved")
+        self.check_main_job(
+            "package", f"CMAKE_PREFIX_PATH={prefix}", f"WORKLOADS={self.tmp}/workloads", f"SAVED={self.tmp}/saved"
+        )
         self.call(prefix / "bin/wavemeter", "check", "workloads", "--saved", "saved", "--update")
         self.assertIn("0 tests failed out of 3", self.call("ctest", "--test-dir", "build"))
 

@@ -5,7 +5,21 @@ import unittest
 from pathlib import Path
 
 LIBRARY = Path(__file__).resolve().parents[2] / "include/wavemeter"
-LAYERS = ["core", "schema", "expr", "arch", "data", "eval", "parse", "catalog", "views", "read", "write", "suite", "ext"]
+LAYERS = [
+    "core",
+    "schema",
+    "expr",
+    "arch",
+    "data",
+    "eval",
+    "parse",
+    "catalog",
+    "views",
+    "read",
+    "write",
+    "suite",
+    "ext",
+]
 # The first folder that may use each.
 PACKAGES = {"boost/": "parse", "range/": "views", "wavemeter/core/fmt.hpp": "read"}
 LINKED = ("yaml-cpp/", "sqlite3.h", "zlib.h", "hip/", "benchmark/", "mpi.h", "re2/", "CLI/")
