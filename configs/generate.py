@@ -209,7 +209,7 @@ def arch_header(available: Availability) -> str:
         *metric_tags(keys, available),
         "  };",
         "",
-        "  /// The keys of `metrics`, with spaces between.",
+        "  /// The keys of `metrics` in order, with a space after each.",
         "  static constexpr const char* metric_keys =",
         *(f'      "{line} "' for line in textwrap.wrap(" ".join(keys), 100)),
         "      ;",

@@ -40,15 +40,20 @@
 #include <wavemeter/parse/formula.hpp>
 #include <wavemeter/parse/literal.hpp>
 
+#include <wavemeter/catalog/advise.hpp>
 #include <wavemeter/catalog/analyze.hpp>
 #include <wavemeter/catalog/catalog.hpp>
+#include <wavemeter/catalog/compare.hpp>
 #include <wavemeter/catalog/evaluate.hpp>
 #include <wavemeter/catalog/explain.hpp>
 #include <wavemeter/catalog/listing.hpp>
 #include <wavemeter/catalog/plan.hpp>
 #include <wavemeter/catalog/report.hpp>
+#include <wavemeter/catalog/roofline.hpp>
+#include <wavemeter/catalog/roofline_model.hpp>
 #include <wavemeter/catalog/statistic.hpp>
 #include <wavemeter/catalog/summarize.hpp>
+#include <wavemeter/catalog/survey.hpp>
 
 #include <wavemeter/views/adaptors.hpp>
 #include <wavemeter/views/borrow.hpp>
@@ -66,8 +71,17 @@
 
 #include <wavemeter/write/catalog_text.hpp>
 #include <wavemeter/write/csv.hpp>
+#include <wavemeter/write/html.hpp>
+#include <wavemeter/write/json.hpp>
+#include <wavemeter/write/markdown.hpp>
 #include <wavemeter/write/plan_files.hpp>
+#include <wavemeter/write/svg.hpp>
+#include <wavemeter/write/table_options.hpp>
+#include <wavemeter/write/text.hpp>
 #include <wavemeter/write/text_style.hpp>
+
+#include <wavemeter/suite/check.hpp>
+#include <wavemeter/suite/check_text.hpp>
 
 // The adaptors that dispatch views are most often combined with.
 #include <range/v3/view/drop.hpp>

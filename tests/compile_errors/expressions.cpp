@@ -91,3 +91,13 @@ constexpr auto declared = wm::schema<"disk", "READS", "reads">::info;
 #else
 constexpr auto declared = wm::schema<"disk", "READS", "writes">::info;
 #endif
+
+// A long literal stays within the compilers' limits on constant expressions.
+#define TEN_TIMES(text) text text text text text text text text text text
+#ifdef MISTAKE_AT_THE_END_OF_A_LONG_LITERAL  // formula_has_unbalanced_parentheses
+const auto lengthy = wm::formula<gpu>{
+    TEN_TIMES("TD_TD_BUSY_sum / TCP_VOLATILE + TCC_WRITE[3] * wave.occupancy + cpc.utilization + ") "1)"};
+#else
+const auto lengthy = wm::formula<gpu>{
+    TEN_TIMES("TD_TD_BUSY_sum / TCP_VOLATILE + TCC_WRITE[3] * wave.occupancy + cpc.utilization + ") "1"};
+#endif

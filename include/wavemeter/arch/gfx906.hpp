@@ -583,7 +583,7 @@ struct gfx906 : detail::typed::launch_tags {
     };
   };
 
-  /// The keys of `metrics`, with spaces between.
+  /// The keys of `metrics` in order, with a space after each.
   static constexpr const char* metric_keys =
       "branch.instructions channel.atomic_latency channel.atomics channel.fabric_atomics "
       "channel.fabric_reads channel.fabric_writes channel.hit_rate channel.overall_hit_rate "

@@ -745,7 +745,7 @@ struct gfx941 : detail::typed::launch_tags {
     };
   };
 
-  /// The keys of `metrics`, with spaces between.
+  /// The keys of `metrics` in order, with a space after each.
   static constexpr const char* metric_keys =
       "branch.instructions branch.utilization channel.atomic_latency channel.atomics channel.fabric_atomics "
       "channel.fabric_reads channel.fabric_reads_128b channel.fabric_writes channel.hit_rate "

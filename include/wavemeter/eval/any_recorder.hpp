@@ -6,6 +6,7 @@
 #include <wavemeter/schema/schema_info.hpp>
 #include <wavemeter/schema/system_info.hpp>
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -32,6 +33,9 @@ struct key_source {
   key_source(const Catalog* metrics)  // NOLINT(google-explicit-constructor)
       : keys{metrics != nullptr ? &model_of(*metrics) : nullptr} {}
 };
+
+/// The bits of a NaN of our own. A NaN that is added differs from it, and so makes the whole sum missing.
+inline constexpr std::uint64_t nothing_added = 0x7FF8'0000'0000'0ADDULL;
 
 /// Where a counter's values go in a dispatch's row.
 struct counter_places {
@@ -89,7 +93,7 @@ class any_recorder {
   /// The handle of a kernel, which spares `commit` the hashing of a long name.
   kernel_handle kernel(std::string_view name);
 
-  /// Adds to the counter's value in the current dispatch. A counter that gets nothing is missing there.
+  /// Adds to the counter's value in the current dispatch. One that gets nothing, or a NaN, is missing there.
   template <class Number>
     requires std::is_arithmetic_v<Number>
   void add(counter_handle counter, Number value) {
@@ -120,7 +124,8 @@ class any_recorder {
     return places_[counter.index];
   }
   void add_at(std::uint32_t place, double value) {
-    row_[place] = detail::is_missing(row_[place]) ? value : row_[place] + value;
+    row_[place] =
+        std::bit_cast<std::uint64_t>(row_[place]) == detail::nothing_added ? value : row_[place] + value;
   }
   [[noreturn]] static void throw_foreign_handle();
 

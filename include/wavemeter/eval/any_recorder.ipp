@@ -19,7 +19,7 @@ class recorder_state {
  public:
   explicit recorder_state(std::shared_ptr<const recorder_layout> shared)
       : layout{std::move(shared)},
-        row(layout->plan->columns.size() + 1, missing_value),
+        row(layout->plan->columns.size() + 1, std::bit_cast<double>(nothing_added)),
         gathered{summary_data{layout->plan}},
         held_(block_rows * width()) {
     const recording& plan = *layout->plan;
@@ -187,7 +187,7 @@ WAVEMETER_INLINE void any_recorder::commit(kernel_handle kernel) {
 }
 
 WAVEMETER_INLINE void any_recorder::discard() noexcept {
-  std::fill(row_.begin(), row_.end(), detail::missing_value);
+  std::fill(row_.begin(), row_.end(), std::bit_cast<double>(detail::nothing_added));
 }
 
 WAVEMETER_INLINE const summary& any_recorder::results() {

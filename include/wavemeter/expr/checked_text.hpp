@@ -19,9 +19,25 @@ inline void formula_calls_an_unknown_function() {}
 inline void formula_has_unbalanced_parentheses() {}
 }  // namespace mistake
 
+constexpr bool is_word_part(char c) { return is_name_part(c) || c == '.'; }
+
+/// `keys` are in order, with a space after each. Compilers limit the steps of a constant expression, so this
+/// is a binary search.
+constexpr bool is_listed_key(std::string_view keys, std::string_view key) {
+  while (!keys.empty()) {
+    std::size_t start = keys.size() / 2;
+    while (start > 0 && keys[start - 1] != ' ') --start;
+    std::string_view later = keys.substr(start);
+    const std::string_view middle = take_while(later, is_word_part);
+    if (middle == key) return true;
+    keys = key < middle ? keys.substr(0, start) : later.substr(1);
+  }
+  return false;
+}
+
 class name_checker {
  public:
-  /// `keys` holds the arch's metric keys, with spaces between; when it is empty, any key passes.
+  /// `keys` is as for `is_listed_key`; when it is empty, any key passes.
   constexpr name_checker(const schema_info& schema, std::string_view keys, std::string_view text)
       : schema_{&schema}, keys_{keys}, rest_{text} {}
 
@@ -40,8 +56,6 @@ class name_checker {
   }
 
  private:
-  static constexpr bool is_word_part(char c) { return is_name_part(c) || c == '.'; }
-
   static constexpr bool is_key(std::string_view name) {
     take_while(name, is_name_part);
     return !name.empty();
@@ -77,8 +91,9 @@ class name_checker {
     if (rest_.starts_with('(')) {
       if (!is_among(function_names, name)) mistake::formula_calls_an_unknown_function();
     } else if (is_key(name)) {
-      if (!keys_.empty() && !has_key(name)) mistake::formula_names_a_metric_that_the_arch_lacks();
-      check_subscript(most_channels());
+      if (!keys_.empty() && !is_listed_key(keys_, name))
+        mistake::formula_names_a_metric_that_the_arch_lacks();
+      if (rest_.starts_with('[')) check_subscript(most_channels());
     } else if (const counter_info* counter = listed(name); counter != end()) {
       check_subscript(counter->instances);
     } else if (launch_field_name(name).empty()) {
@@ -95,11 +110,18 @@ class name_checker {
       mistake::channel_index_is_past_the_last_channel();
   }
 
-  [[nodiscard]] constexpr bool has_key(std::string_view key) const {
-    for (std::string_view keys = keys_; !keys.empty(); take_while(keys, is_space)) {
-      if (take_while(keys, is_word_part) == key) return true;
+  /// Compares last letters first, to take few steps.
+  [[nodiscard]] constexpr const counter_info* listed(std::string_view name) const {
+    const std::string_view plain = without_sum_suffix(name);
+    const char plain_end = plain.empty() ? name.back() : plain.back();
+    const char name_end = name.back();
+    const counter_info* const last = end();
+    for (const counter_info* counter = schema_->counters.data(); counter != last; ++counter) {
+      const char counter_end = counter->name.data()[counter->name.size() - 1];
+      if (counter_end == plain_end && names_counter(plain, counter->name)) return counter;
+      if (counter_end == name_end && name == counter->name) return counter;
     }
-    return false;
+    return last;
   }
 
   [[nodiscard]] constexpr unsigned most_channels() const {
@@ -112,14 +134,6 @@ class name_checker {
   // With sanitizers, g++ cannot compare a pointer with null while compiling, so "none" is the end.
   [[nodiscard]] constexpr const counter_info* end() const {
     return schema_->counters.data() + schema_->counters.size();
-  }
-
-  [[nodiscard]] constexpr const counter_info* listed(std::string_view name) const {
-    const counter_info* counter = schema_->counters.data();
-    while (counter != end() && name != counter->name &&
-           !names_counter(without_sum_suffix(name), counter->name))
-      ++counter;
-    return counter;
   }
 
   const schema_info* schema_;

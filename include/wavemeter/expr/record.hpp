@@ -55,17 +55,17 @@ constexpr bool counts_toward(Tag given, Tag wanted) {
   }
 }
 
-/// A sum that is missing until it has a part.
-constexpr double with_part(double sum, double part) { return is_missing(sum) ? part : sum + part; }
-
 template <class Tag, class... Tags>
 constexpr double value_on(Tag wanted, const record<Tags...>& values) {
   static_assert((std::is_same_v<Tag, Tags> || ...),
                 "wavemeter: the record lacks a value that the expression reads");
   double sum = missing_value;
+  bool has_part = false;
   values.for_each([&]<class Given>([[maybe_unused]] Given given, [[maybe_unused]] double value) {
     if constexpr (std::is_same_v<Given, Tag>) {
-      if (counts_toward(given, wanted)) sum = with_part(sum, value);
+      if (!counts_toward(given, wanted)) return;
+      sum = has_part ? sum + value : value;
+      has_part = true;
     }
   });
   return sum;

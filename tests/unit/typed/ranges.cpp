@@ -150,5 +150,8 @@ TEST_CASE("an arch has a handle for exactly the metrics that the catalogue gives
       CHECK(handles.erase(entry.key) == (exists ? 1 : 0));
     }
     CHECK(handles.empty());
+    for (const std::string_view key : words) CHECK(wm::detail::is_listed_key(keys, key));
+    for (const char* key : {"a.a", "l2.hit_rat", "l2.hit_rates", "z.z"})
+      CHECK_FALSE(wm::detail::is_listed_key(keys, key));
   }
 }

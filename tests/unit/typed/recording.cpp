@@ -8,6 +8,7 @@
 
 #include <support/catch.hpp>
 
+#include <cmath>
 #include <thread>
 
 #include "allocations.hpp"
@@ -114,6 +115,15 @@ TEST_CASE("a recorder sums instances, and keeps those that formulas read") {
   CHECK(values[4].value() == Approx(1000.0 / 14));
   CHECK(values[5].value() == 7);
   CHECK(recorder.needed_counters() == names{"TCC_HIT", "SQ_WAVES", "TCC_MISS", "TCC_EA0_RDREQ"});
+}
+
+TEST_CASE("a sum with a missing part is missing") {
+  const wm::record values{queued[0] = 1, queued[1] = std::nan(""), queued[2] = 4};
+  wm::recorder<disk> recorder{{queued, queued[2]}};
+  recorder.commit("k", values);
+  CHECK(std::isnan(wm::value_of(queued, values)));
+  CHECK_FALSE(recorder.results().values()[0].has_value());
+  CHECK(recorder.results().values()[1].value() == 4);
 }
 
 TEST_CASE("a recorder says what is wrong or missing") {
