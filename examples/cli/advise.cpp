@@ -24,7 +24,7 @@ struct advise_flags {
 
 int run_advise(advise_flags& flags) {
   output_flags& output = flags.output;
-  output.settle(flags.input.paths);
+  output.settle(flags.input.sources());
   if (output.format == "json") warn_if_given({"--decimal", "--kernel-verbose"}, "in json");
 
   const wm::any_profile profile = flags.input.open_one();

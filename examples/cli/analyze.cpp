@@ -7,6 +7,7 @@
 #include <wavemeter/catalog/compare.hpp>
 #include <wavemeter/catalog/survey.hpp>
 #include <wavemeter/core/files.hpp>
+#include <wavemeter/ext/database.hpp>
 #include <wavemeter/write/catalog_text.hpp>
 #include <wavemeter/write/csv.hpp>
 #include <wavemeter/write/escape.hpp>
@@ -235,6 +236,18 @@ int report_on(const analyze_flags& flags) {
   return flags.report_diff ? gate(compared, *flags.report_diff) : success;
 }
 
+void store_in_database(const analyze_flags& flags) {
+  for (const subject& run : open_subjects(flags)) {
+    const std::string name = wm::store_workload(flags.output.file, run.dispatches,
+                                                {.replace = flags.replace,
+                                                 .per = flags.report.per,
+                                                 .average = flags.report.average,
+                                                 .metrics = &run.metrics,
+                                                 .run = flags.report.run});
+    note(concat("stored ", name, " in ", flags.output.file));
+  }
+}
+
 int run_analyze(analyze_flags& flags) {
   flags.settle();
   if (!flags.list_metrics.empty()) {
@@ -243,6 +256,8 @@ int run_analyze(analyze_flags& flags) {
     flags.output.deliver(node_listing(flags));
   } else if (flags.explain) {
     flags.output.deliver(explanations(flags));
+  } else if (flags.output.format == "db") {
+    store_in_database(flags);
   } else {
     return report_on(flags);
   }

@@ -96,8 +96,11 @@ flag_group analyze_flags::file_flags() {
         into(figures_folder)},
        {"--gui", "", "Write the HTML report to a file, NAME.html unless -o is given, and print its path.",
         into(gui)},
-       {"--output-format", "KIND", "Write NAME.txt, or a folder NAME with a CSV file a table.",
-        one_of(output_format, {"stdout", "txt", "csv"})},
+       {"--output-format", "KIND",
+        "Write NAME.txt, a folder NAME with a CSV file a table, or into the results database NAME.db.",
+        one_of(output_format, {"stdout", "txt", "csv", "db"})},
+       {"--replace", "", "With --output-format db: replace a stored workload of the same name.",
+        into(replace)},
        {"--output-name", "NAME", "For --gui and --output-format; wavemeter_report by default.",
         into(output_name)}});
   return group;
@@ -121,6 +124,11 @@ void analyze_flags::settle_output() {
   if (gui || output_format == "txt") {
     output.format = gui ? "html" : "text";
     output.file = named(gui ? ".html" : ".txt");
+  } else if (output_format == "db") {
+    refuse_together("--output-format", {"--list-stats", "--report-diff", "--save-dfs", "--save-svg"});
+    warn_if_given({"--block", "--by", "--time-unit", "--max-stat-num", "--roofline-data-type"}, "in db");
+    output.format = "db";
+    output.file = named(".db");
   } else if (output_format == "csv") {
     if (!tables_folder.empty()) throw contradiction("--output-format csv", "--save-dfs");
     tables_folder = named("");
@@ -130,9 +138,10 @@ void analyze_flags::settle_output() {
     throw wm::error{"--output-name needs --gui, or an --output-format other than stdout",
                     wm::error_kind::usage};
   }
-  output.settle(input.paths);
+  if (output.format != "db") warn_if_given({"--replace"}, "without --output-format db");
+  output.settle(input.sources());
   for (const std::string& folder : {tables_folder, figures_folder}) {
-    if (!folder.empty()) refuse_output_in_profiles(folder, input.paths);
+    if (!folder.empty()) refuse_output_in_profiles(folder, input.sources());
   }
 }
 
@@ -154,7 +163,7 @@ void analyze_flags::check_listing() {
   if (list_nodes)
     warn_if_given({"--block", "--normal-unit", "--metrics", "--config-dir"}, "with --list-nodes");
   if (!list_metrics.empty())
-    warn_if_given({"--path", "--arch", "--gpu", "--specs-correction"}, "with --list-metrics");
+    warn_if_given({"--path", "--db", "--arch", "--gpu", "--specs-correction"}, "with --list-metrics");
 }
 
 void analyze_flags::settle() {

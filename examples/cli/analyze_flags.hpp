@@ -31,6 +31,7 @@ struct analyze_flags {
 
   // The ways in which AMD's tools name an output. `settle` turns them into the fields above.
   bool gui = false;
+  bool replace = false;
   std::string output_format;
   std::string output_name = "wavemeter_report";
 

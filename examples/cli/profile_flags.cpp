@@ -3,6 +3,7 @@
 #include <command_line/console.hpp>
 
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/ext/database.hpp>
 #include <wavemeter/ext/gzip.hpp>
 #include <wavemeter/ext/rocpd.hpp>
 #include <wavemeter/ext/yaml.hpp>
@@ -38,6 +39,7 @@ fs::path resolved(const fs::path& path) {
 flag_group profile_flags::input_flags() {
   return {"Input",
           {{"-p,--path", "PATH", "A workload folder, or one file of counters.", into(paths)},
+           {"--db", "FILE", "Read from a results database; -p then names a workload in it.", into(database)},
            {"--arch", "ARCH", "The arch, such as gfx942, of a profile that names none.", into(loading.arch)},
            {"--gpu", "MODEL", "The GPU, such as MI300X, whose figures fill what the profile does not say.",
             into(loading.gpu)},
@@ -79,7 +81,8 @@ std::vector<wm::any_profile> profile_flags::open() const {
       profiles.push_back(profiles[first]);
       continue;
     }
-    profiles.push_back(wm::load(path, load_options()));
+    profiles.push_back(database.empty() ? wm::load(path, load_options())
+                                        : wm::load_workload(database, path, load_options()));
     for (const std::string& warning : profiles.back().warnings())
       warn(paths.size() > 1 ? concat(path, ": ", warning) : warning);
     log_step(

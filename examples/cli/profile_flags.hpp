@@ -21,6 +21,8 @@ namespace cli {
 /// `-p` and what goes with it.
 struct profile_flags {
   std::vector<std::string> paths;
+  /// If not empty, the paths are names in it.
+  std::string database;
   wavemeter::load_options loading{.run = {.threads = 0}};
 
   /// `-p` is not marked as required, since some commands can do without it; `open` checks.
@@ -28,6 +30,10 @@ struct profile_flags {
   /// --threads, -q and -V.
   flag_group run_flags();
 
+  /// The files and folders that are read.
+  [[nodiscard]] std::vector<std::string> sources() const {
+    return database.empty() ? paths : std::vector{database};
+  }
   /// The workers and the progress bar.
   [[nodiscard]] wavemeter::execution run(std::string_view activity = "evaluating") const;
   /// The options of `load`, with every container format.

@@ -173,7 +173,7 @@ class comparison_composer {
       const bool is_limited = !grouped && table.style != table_style::system && options_->listed != 0;
       sheet cells = empty_sheet(table);
       for (std::size_t row = 0;
-           row < table.rows.size() && !(is_limited && cells.rows.size() == options_->listed); ++row) {
+           row < table.rows.size() && (!is_limited || cells.rows.size() < options_->listed); ++row) {
         for (const std::size_t column : columns) {
           cells.rows.push_back(line(index, row, column, group, columns.size() > 1));
           if (cells.rows.back().empty()) cells.rows.pop_back();

@@ -131,34 +131,37 @@ inline void add_table_rows(std::string& out, const report_table& table, std::siz
   }
 }
 
+/// The content of the table's file, which is started if need be. Another arch's table of the same name may
+/// have other columns, and then gets a file of its own.
+inline std::string& file_for(std::vector<named_file>& files, const report_table& table,
+                             const std::string& header) {
+  for (std::string name = table_file_name(table);; name.insert(name.rfind('.'), "_")) {
+    const auto file =
+        std::find_if(files.begin(), files.end(), [&](const named_file& each) { return each.name == name; });
+    if (file == files.end()) return files.emplace_back(named_file{name, header}).content;
+    if (file->content.starts_with(header)) return file->content;
+  }
+}
+
+inline void add_table_files(std::vector<named_file>& files, const report& found, bool names_run) {
+  const std::string run_title = names_run ? "Run," : "";
+  const std::string run = names_run ? csv_field(found.run) + ',' : "";
+  for (const report_table& table : found.tables) {
+    if (!table.grouped || found.by == grouping::none) {
+      add_table_rows(file_for(files, table, run_title + table_file_header(table)), table, 0, run);
+      continue;
+    }
+    std::string& content = file_for(files, table, concat(run_title, "Group,", table_file_header(table)));
+    for (std::size_t group = 0; group < found.groups.size(); ++group)
+      add_table_rows(content, table, group, concat(run, csv_field(found.groups[group].name), ','));
+  }
+}
+
 }  // namespace detail
 
 WAVEMETER_INLINE std::vector<named_file> table_files(std::span<const report> reports) {
-  using detail::concat;
   std::vector<named_file> files;
-  const bool names_run = reports.size() > 1;
-  for (const report& found : reports) {
-    for (const report_table& table : found.tables) {
-      const bool names_group = table.grouped && found.by != grouping::none;
-      const std::string header =
-          concat(names_run ? "Run," : "", names_group ? "Group," : "", detail::table_file_header(table));
-      std::string name = detail::table_file_name(table);
-      const auto named = [&] {
-        return std::find_if(files.begin(), files.end(),
-                            [&](const named_file& file) { return file.name == name; });
-      };
-      // Another arch's table of this name may have other columns.
-      while (named() != files.end() && !named()->content.starts_with(header))
-        name.insert(name.size() - 4, "_");
-      if (named() == files.end()) files.push_back({name, header});
-      std::string& content = named()->content;
-      for (std::size_t group = 0; group < (names_group ? found.groups.size() : 1); ++group) {
-        detail::add_table_rows(content, table, group,
-                               concat(names_run ? detail::csv_field(found.run) + ',' : "",
-                                      names_group ? detail::csv_field(found.groups[group].name) + ',' : ""));
-      }
-    }
-  }
+  for (const report& found : reports) detail::add_table_files(files, found, reports.size() > 1);
   return files;
 }
 

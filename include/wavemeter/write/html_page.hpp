@@ -43,8 +43,9 @@ th { position: sticky; top: 0; background: #fff; color: var(--faint); font-weigh
 .number { text-align: right; white-space: nowrap; }
 .faint { color: var(--faint); }
 .caution { color: var(--caution); }
-.kernel { width: 50%; max-width: 0; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-.scroll { max-height: 290px; overflow-y: auto; }
+.kernel { width: 40%; overflow-wrap: anywhere; }
+#bars { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(520px, 100%), 1fr)); gap: 0 28px; align-items: start; }
+.scroll { max-height: 320px; overflow-y: auto; }
 tr.pick { cursor: pointer; }
 tr.pick:hover, tr.picked { background: #e0f2fe; }
 .bar { min-width: 70px; height: 10px; margin-top: 5px; background: var(--line); border-radius: 2px; }
@@ -54,7 +55,7 @@ tr.pick:hover, tr.picked { background: #e0f2fe; }
 .finding span { display: inline-block; margin-right: 14px; font-size: 12px; }
 .heat { display: flex; gap: 1px; min-width: 260px; margin-top: 2px; }
 .heat > div { flex: 1; height: 16px; }
-td:has(.heat) { width: 60%; }
+td:has(.heat) { width: 72%; }
 summary { padding: 5px 0; font-weight: 600; cursor: pointer; }
 #tables td:last-child:not(.number) { overflow-wrap: anywhere; }
 #tables .description { width: 36%; color: var(--faint); }
@@ -74,8 +75,8 @@ inline constexpr std::string_view html_body = R"html(</head>
   <section><h2>Advice</h2><div id="advice" class="scroll"></div></section>
   <section><h2>Roofline</h2><div id="roofline"></div></section>
   <section><h2>Memory chart</h2><div id="memory"></div></section>
-  <section><h2>Speed of light</h2><div id="bars"></div></section>
-  <section><h2>L2 channels</h2><div id="channels"></div></section>
+  <section class="wide"><h2>Speed of light</h2><div id="bars"></div></section>
+  <section class="wide"><h2>L2 channels</h2><div id="channels"></div></section>
   <section class="wide">
     <h2>All metrics</h2>
     <input id="search" type="search" size="40" aria-label="Search" placeholder="Search names, keys and descriptions">

@@ -18,7 +18,10 @@ const state = { run: runs.length - 1, group: -1, openPanels: new Set(["2"]) };
 // Text and numbers.
 const visible = (text) => text.replace(/[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
   (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"));
-const shortened = (name) => (name.length > 90 ? name.slice(0, 89) + "…" : name);
+function shortened(name) {
+  const bare = name.replace(/^void /, "").replace(/(?<=.)\([^()]*\)$/, "");
+  return bare.length > 80 ? `${bare.slice(0, 59)}…${bare.slice(-20)}` : bare;
+}
 const fixed = new Intl.NumberFormat("en-US", { minimumFractionDigits: data.decimals, maximumFractionDigits: data.decimals });
 const brief = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 const compact = (value) => brief.format(value).replace("K", "k").replace("B", "G");
@@ -103,7 +106,7 @@ function topKernels() {
   if (!table) return [];
   const [count, mean, share] = ["Count", "Mean", "Pct"].map((title) => table.columns.findIndex((c) => c.title === title));
   const rows = table.rows.filter((row) => row.values[0][count] !== null).map((row) =>
-    kernelRow(row.name, cell(row.name, "kernel", row.name), valueCell(row, count, true), valueCell(row, mean),
+    kernelRow(row.name, cell(shortened(row.name), "kernel", row.name), valueCell(row, count, true), valueCell(row, mean),
       valueCell(row, share), bar(row.values[0][share])));
   return [tableOf(["Kernel", ">Count", `>Mean (${table.columns[mean].unit})`, ">Time (%)", ""], rows)];
 }
@@ -119,7 +122,7 @@ function advice() {
   const picked = pickedKernel();
   if (!kernels.length) return [];
   if (!picked && kernels.length > 1) {
-    return [tableOf(["Kernel", "Findings"], kernels.map((kernel) => kernelRow(kernel.name, cell(kernel.name, "kernel", kernel.name),
+    return [tableOf(["Kernel", "Findings"], kernels.map((kernel) => kernelRow(kernel.name, cell(shortened(kernel.name), "kernel", kernel.name),
       cell([make("div", {}, kernel.bound?.title ?? ""), ...kernel.findings.map((each) => make("div", { className: "caution" }, each.title))]))))];
   }
   const kernel = picked ? kernels.find((each) => each.name === picked.name) : kernels[0];
@@ -156,7 +159,9 @@ function speedOfLight() {
   const share = table.columns.findIndex((column) => column.statistic === "percent_of_peak");
   const rows = table.rows.filter((row) => valuesOf(row)[share] !== null).map((row) =>
     make("tr", { title: row.description }, cell(row.name), valueCell(row, 0), cell(row.unit, "faint"), valueCell(row, share), bar(valuesOf(row)[share])));
-  return rows.length ? [tableOf(["Metric", ">Avg", "Unit", ">Of peak (%)", ""], rows)] : [];
+  const half = Math.ceil(rows.length / 2);
+  return [rows.slice(0, half), rows.slice(half)].filter((part) => part.length)
+    .map((part) => tableOf(["Metric", ">Avg", "Unit", ">Of peak (%)", ""], part));
 }
 
 function heatRow(table, column) {
@@ -166,7 +171,7 @@ function heatRow(table, column) {
   if (!most) return [];
   const squares = values.map((value, i) => {
     const square = make("div", { title: `Channel ${table.rows[i].name}: ${value === null ? "n/a" : fixed.format(value)}` });
-    square.style.background = value === null ? "#e5e7eb" : `hsl(202 85% ${96 - (64 * Math.max(value, 0)) / most}%)`;
+    square.style.background = value === null ? "#e5e7eb" : `hsl(204 60% ${96 - (60 * Math.max(value, 0)) / most}%)`;
     return square;
   });
   const name = table.rows[0].keys[column].replace(/^channel\.|\[.*/g, "").replaceAll("_", " ") || `${table.title}: ${table.columns[column].title}`;
@@ -177,7 +182,7 @@ function heatRow(table, column) {
 function channels() {
   const rows = metricTables(state.run).filter((table) => table.per_channel)
     .flatMap((table) => mainColumns(table).flatMap((column) => heatRow(table, column)));
-  return rows.length ? [tableOf(["Metric", "A square a channel, from 0; darker is more", ">Range"], rows)] : [];
+  return rows.length ? [tableOf(["Metric", "Channels, from 0. Darker is more.", ">Range"], rows)] : [];
 }
 
 function largestChanges() {

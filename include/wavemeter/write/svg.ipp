@@ -6,9 +6,13 @@
 #include <wavemeter/write/memory_chart.hpp>
 #include <wavemeter/write/roofline_plot.hpp>
 #include <wavemeter/write/svg.hpp>
+#include <wavemeter/write/text_table.hpp>
 
+#include <algorithm>
 #include <array>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace wavemeter {
 namespace detail {
@@ -59,7 +63,13 @@ class roofline_image {
     draw_axes();
     for (std::size_t i = 0; i < model_->compute.size(); ++i) draw_flat(i);
     for (std::size_t level = 0; level < model_->memory.size(); ++level) draw_slope(level);
-    for (std::size_t i = model_->kernels.size(); i-- > 0;) draw_kernel(model_->kernels[i]);
+    // From the top down, so that each name can step below the one before.
+    std::vector<const roofline_kernel*> kernels;
+    for (const roofline_kernel& kernel : model_->kernels) kernels.push_back(&kernel);
+    std::sort(kernels.begin(), kernels.end(), [](const roofline_kernel* a, const roofline_kernel* b) {
+      return std::pair{-a->performance.value_or(0), a->id} < std::pair{-b->performance.value_or(0), b->id};
+    });
+    for (const roofline_kernel* kernel : kernels) draw_kernel(*kernel);
     return image_.finish();
   }
 
@@ -67,7 +77,7 @@ class roofline_image {
   static constexpr double left = 62;
   static constexpr double right = 700;
   static constexpr double top = 14;
-  static constexpr double bottom = 404;
+  static constexpr double bottom = 524;
   static constexpr double legend_top = bottom + 66;
   static constexpr double line_height = 19;
 
@@ -112,11 +122,12 @@ class roofline_image {
     image_.line(x_of(*limit.rate / frame_.steepest), y, right, y, "#374151", 1.5);
     add_legend((left + right) / 2 - 30, index, "#374151",
                ceiling_label(limit, fmt::format("G{}/s", model_->operation)));
-    // Ceilings that lie close together share the first one's label.
+    // Ceilings that lie close together share the highest one's label.
     std::vector<std::string> names;
     for (std::size_t i = 0; i < model_->compute.size(); ++i) {
-      if (std::abs(y_of(*model_->compute[i].rate) - y) > 12) continue;
-      if (i < index) return;
+      const double other = y_of(*model_->compute[i].rate);
+      if (std::abs(other - y) > 16) continue;
+      if (std::pair{other, i} < std::pair{y, index}) return;
       names.push_back(model_->compute[i].name);
     }
     image_.text(right - 4, y - 5, join(names, ", "), svg_at_end);
@@ -148,19 +159,26 @@ class roofline_image {
                              xml_escaped(model_->operation), compact_number(*kernel.performance),
                              xml_escaped(model_->operation)));
     }
-    if (rightmost > 0 && model_->kernels.size() <= most_named) {
-      const std::string label = fmt::format("#{} {}", kernel.id.value,
-                                            fitting_kernel_name(shortened_kernel_name(kernel.name, 1), 24));
-      const bool has_room = rightmost < right - 170;
-      image_.text(has_room ? rightmost + 9 : rightmost, y_of(*kernel.performance) + (has_room ? 4 : 19),
-                  label, has_room ? R"(font-size="12")" : R"(font-size="12" text-anchor="end")");
-    }
+    if (rightmost > 0 && model_->kernels.size() <= most_named) name_kernel(kernel, rightmost);
     image_.add("</g>");
+  }
+
+  /// At the right edge, with a leader from the kernel's rightmost point.
+  void name_kernel(const roofline_kernel& kernel, double rightmost) {
+    const std::string label = fmt::format("#{} {}", kernel.id.value,
+                                          fitting_kernel_name(shortened_kernel_name(kernel.name, 1), 24));
+    const double y = y_of(*kernel.performance);
+    const double start = right - 8 - 7.0 * static_cast<double>(display_width(label));
+    const bool is_beside = rightmost + 12 < start;
+    last_name_y_ = std::max(y + (is_beside ? 4 : 19), last_name_y_ + 14);
+    if (is_beside) image_.line(rightmost + 6, y, start, last_name_y_ - 4, "#cbd5e1");
+    image_.text(right - 4, last_name_y_, label, R"(font-size="12" text-anchor="end")");
   }
 
   const roofline_model* model_;
   roofline_frame frame_;
   svg_image image_;
+  double last_name_y_ = 0;
 };
 
 inline constexpr double chart_lane_width = 170;
