@@ -58,8 +58,9 @@ std::optional<csv_file> open_csv(const input_text& text,
 /// Walks through a text from an offset, holding a small window of it.
 class text_cursor {
  public:
-  text_cursor(const input_text& text, std::uint64_t offset);
+  text_cursor(const input_text& text, std::uint64_t offset, field_filter wanted = {});
 
+  void move_to(std::uint64_t offset);
   /// Where the next line starts.
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
   /// The next line, whatever its quotes; nothing at the end.
@@ -76,6 +77,7 @@ class text_cursor {
   input_text::reader reader_;
   std::uint64_t size_;
   std::uint64_t offset_;
+  field_filter wanted_;
   padded_buffer buffer_;
   std::string_view window_;
 };

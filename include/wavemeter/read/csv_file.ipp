@@ -25,8 +25,17 @@ WAVEMETER_INLINE cell csv_file::checked_cell(const record& row, std::size_t fiel
                                "with commas between fields, decimal points and no separators")};
 }
 
-WAVEMETER_INLINE text_cursor::text_cursor(const input_text& text, std::uint64_t offset)
-    : reader_{text}, size_{text.size()}, offset_{offset}, window_{buffer_.data(), 0} {}
+WAVEMETER_INLINE text_cursor::text_cursor(const input_text& text, std::uint64_t offset, field_filter wanted)
+    : reader_{text},
+      size_{text.size()},
+      offset_{offset},
+      wanted_{std::move(wanted)},
+      window_{buffer_.data(), 0} {}
+
+WAVEMETER_INLINE void text_cursor::move_to(std::uint64_t offset) {
+  offset_ = offset;
+  window_ = {buffer_.data(), 0};
+}
 
 WAVEMETER_INLINE bool text_cursor::refill() {
   const std::size_t kept = window_.size();
@@ -72,8 +81,13 @@ inline void check_quotes_across_lines(const record& row) {
 }
 
 WAVEMETER_INLINE void text_cursor::split_next(char delimiter, record& row) {
-  split_end end = split_record(window_, delimiter, row);
-  while (end != split_end::at_newline && refill()) end = split_record(window_, delimiter, row);
+  split_end end = split_end::at_newline;
+  while (!split_quickly(window_, delimiter, wanted_, row)) {
+    if (window_.find('\n') == std::string_view::npos && refill()) continue;
+    end = split_plainly(window_, delimiter, row);
+    if (end == split_end::at_newline || !refill()) break;
+    end = split_end::at_newline;
+  }
   row.offset = offset_;
   if (row.spans_lines) check_quotes_across_lines(row);
   if (end == split_end::in_quotes) throw row_fault{row, row.fields - 1, "a quote is opened and not closed"};
@@ -93,7 +107,7 @@ inline void check_other_width(const csv_file& file, const record& row) {
   if (row.fields > named && is_blank(row.text.substr(row.starts[named]), file.delimiter)) return;
   const std::string cause =
       concat("the line has ", counted(row.fields, "field", "fields"), " and the header ", file.names.size());
-  if (row.fields < named) throw row_fault{row, row.fields - 1, cause + "; is it cut short?"};
+  if (row.fields < named) throw row_fault{row.offset, row.fields, cause + "; is it cut short?"};
   throw row_fault{row, named, cause + "; does a value with a delimiter in it lack its quotes?"};
 }
 

@@ -14,12 +14,12 @@ namespace wavemeter::detail {
 class chunk_parser : public interface {
  public:
   virtual void take(const record& row) = 0;
-  /// Called on the scanning thread, in the order of the file.
+  /// Called for one chunk at a time, in the order of the file.
   virtual void hand_over() = 0;
 };
 
 /// Shows every row of `file` to a parser, in parallel chunks. The first fault in the file is thrown.
-void scan_in_chunks(const csv_file& file, const execution& run,
+void scan_in_chunks(const csv_file& file, const field_filter& wanted, const execution& run,
                     const std::function<std::unique_ptr<chunk_parser>()>& make_parser,
                     std::uint64_t chunk_bytes = 2 * mebibyte);
 

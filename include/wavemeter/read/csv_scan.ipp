@@ -2,62 +2,96 @@
 
 #include <wavemeter/read/csv_scan.hpp>
 
-#include <algorithm>
+#include <mutex>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace wavemeter::detail {
 
-/// The rows that start from `begin` on and before some limit; the next one starts at `end`.
-struct parsed_chunk {
-  std::uint64_t begin = 0;
-  std::uint64_t end = 0;
-  /// Null after a fault.
-  std::unique_ptr<chunk_parser> parser{};
+/// Workers parse chunks from a guess at their first row. Whoever finishes the earliest chunk checks the
+/// guess against the end of the one before, and parses it again if need be.
+class chunked_scan {
+ public:
+  using parser_maker = std::function<std::unique_ptr<chunk_parser>()>;
+
+  chunked_scan(const csv_file& file, const parser_maker& make_parser, std::uint64_t chunk_bytes)
+      : file_{&file},
+        make_parser_{&make_parser},
+        chunk_bytes_{chunk_bytes},
+        waiting_((file.text.size() - file.first_row_offset + chunk_bytes - 1) / chunk_bytes),
+        next_row_{file.first_row_offset} {}
+
+  void run(const field_filter& wanted, const execution& how) {
+    std::vector<std::optional<text_cursor>> cursors(worker_count(how.threads));
+    parallel_for(waiting_.size(), how.threads, [&](std::size_t index, unsigned worker) {
+      text_cursor& cursor =
+          cursors[worker] ? *cursors[worker] : cursors[worker].emplace(file_->text, 0, wanted);
+      parsed_chunk chunk = guess(index, cursor);
+      const std::lock_guard guard{lock_};
+      waiting_[index] = std::move(chunk);
+      while (next_chunk_ < waiting_.size() && waiting_[next_chunk_]) hand_over_next(cursor);
+      if (how.progress) how.progress(static_cast<double>(next_chunk_) / static_cast<double>(waiting_.size()));
+    });
+  }
+
+ private:
+  /// The rows that start from `begin` on and in the chunk; the next one starts at `end`.
+  struct parsed_chunk {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+    /// Null after a fault.
+    std::unique_ptr<chunk_parser> parser;
+  };
+
+  [[nodiscard]] std::uint64_t boundary(std::size_t index) const {
+    return file_->first_row_offset + index * chunk_bytes_;
+  }
+
+  parsed_chunk parse(std::size_t index, text_cursor& cursor) const {
+    parsed_chunk chunk{.begin = cursor.offset(), .parser = (*make_parser_)()};
+    for (record row; cursor.next_row(*file_, boundary(index + 1), row);) chunk.parser->take(row);
+    chunk.end = cursor.offset();
+    return chunk;
+  }
+
+  /// Takes the first newline to end a row, which is wrong only inside quotes.
+  parsed_chunk guess(std::size_t index, text_cursor& cursor) const {
+    try {
+      cursor.move_to(boundary(index) - 1);
+      cursor.next_line();
+      return parse(index, cursor);
+    } catch (const row_fault&) {
+      return {.parser = nullptr};
+    }
+  }
+
+  /// If this throws, the chunk is gone, and so no later one is handed over.
+  void hand_over_next(text_cursor& cursor) {
+    parsed_chunk chunk = *std::exchange(waiting_[next_chunk_], std::nullopt);
+    if (!chunk.parser || chunk.begin != next_row_) {
+      cursor.move_to(next_row_);
+      chunk = parse(next_chunk_, cursor);
+    }
+    chunk.parser->hand_over();
+    next_row_ = chunk.end;
+    ++next_chunk_;
+  }
+
+  const csv_file* file_;
+  const parser_maker* make_parser_;
+  std::uint64_t chunk_bytes_;
+  std::mutex lock_;
+  std::vector<std::optional<parsed_chunk>> waiting_;
+  std::size_t next_chunk_ = 0;
+  std::uint64_t next_row_;
 };
 
-inline parsed_chunk parse_chunk(const csv_file& file, text_cursor& cursor, std::uint64_t limit,
-                                std::unique_ptr<chunk_parser> parser) {
-  const std::uint64_t begin = cursor.offset();
-  for (record row; cursor.next_row(file, limit, row);) parser->take(row);
-  return {begin, cursor.offset(), std::move(parser)};
-}
-
-/// Guesses that the first newline from `begin` on ends a row, which is wrong only inside quotes.
-inline parsed_chunk parse_guessed_chunk(const csv_file& file, std::uint64_t begin, std::uint64_t limit,
-                                        std::unique_ptr<chunk_parser> parser) {
-  try {
-    text_cursor cursor{file.text, begin - 1};
-    cursor.next_line();
-    return parse_chunk(file, cursor, limit, std::move(parser));
-  } catch (const row_fault&) {
-    return {};
-  }
-}
-
-WAVEMETER_INLINE void scan_in_chunks(const csv_file& file, const execution& run,
+WAVEMETER_INLINE void scan_in_chunks(const csv_file& file, const field_filter& wanted, const execution& run,
                                      const std::function<std::unique_ptr<chunk_parser>()>& make_parser,
                                      std::uint64_t chunk_bytes) {
-  // A round of chunks at a time bounds the memory that waits to be handed over.
-  const std::size_t round = std::size_t{16} * worker_count(run.threads);
-  const std::uint64_t size = file.text.size();
   try {
-    for (std::uint64_t next = file.first_row_offset; next < size;) {
-      const auto boundary = [&, first = next](std::size_t index) { return first + index * chunk_bytes; };
-      std::vector<parsed_chunk> chunks(std::min<std::uint64_t>(round, (size - next - 1) / chunk_bytes + 1));
-      parallel_for(chunks.size(), run.threads, [&](std::size_t i, unsigned) {
-        chunks[i] = parse_guessed_chunk(file, boundary(i), boundary(i + 1), make_parser());
-      });
-      for (std::size_t i = 0; i < chunks.size(); ++i) {
-        if (!chunks[i].parser || chunks[i].begin != next) {
-          text_cursor cursor{file.text, next};
-          chunks[i] = parse_chunk(file, cursor, boundary(i + 1), make_parser());
-        }
-        chunks[i].parser->hand_over();
-        next = chunks[i].end;
-      }
-      if (run.progress) run.progress(static_cast<double>(next) / static_cast<double>(size));
-    }
+    chunked_scan{file, make_parser, chunk_bytes}.run(wanted, run);
   } catch (const row_fault& fault) {
     throw fault.located_in(file.text);
   }

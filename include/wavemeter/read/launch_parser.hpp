@@ -14,6 +14,9 @@ class launch_parser {
  public:
   launch_parser(const csv_file& file, const column_roles& roles) : file_{&file}, roles_{&roles} {}
 
+  /// The fields of a wide file that `parse` looks at.
+  static std::vector<std::uint32_t> parsed_fields(const column_roles& roles);
+
   launch parse(const record& row);
   [[nodiscard]] launch_resources resources(const record& row) const;
   /// The id in the field of `role`, or 0 when the file has none.

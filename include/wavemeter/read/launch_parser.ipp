@@ -79,6 +79,14 @@ WAVEMETER_INLINE void launch_parser::read_times(const record& row, launch& into)
   if (duration > 0 && std::isfinite(duration)) into.duration = duration;
 }
 
+WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const column_roles& roles) {
+  std::vector<std::uint32_t> fields;
+  for (column_role role = column_role::id; role <= column_role::duration; role = role_after(role, 1)) {
+    if (const auto field = roles[role]) fields.push_back(static_cast<std::uint32_t>(*field));
+  }
+  return fields;
+}
+
 WAVEMETER_INLINE launch launch_parser::parse(const record& row) {
   const auto kernel = (*roles_)[column_role::kernel];
   const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();

@@ -120,7 +120,7 @@ WAVEMETER_INLINE std::vector<pass_data> read_long_csv(const csv_file& file, cons
   if (!roles.has(column_role::id) && !roles.has(column_role::correlation))
     throw error{{.file = file.text.name()}, "a file with a row a counter needs a column Dispatch_ID"};
   long_form_builder builder;
-  scan_in_chunks(file, run, [&] { return std::make_unique<long_chunk_parser>(file, roles, builder); });
+  scan_in_chunks(file, {}, run, [&] { return std::make_unique<long_chunk_parser>(file, roles, builder); });
   try {
     return builder.finish();
   } catch (const error& fault) {

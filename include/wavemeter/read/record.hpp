@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,24 @@ class padded_buffer {
 
  private:
   std::vector<char> bytes_ = std::vector<char>(2 * text_padding);
+};
+
+/// The fields that a caller will look at. The fast path only counts its way past the others.
+class field_filter {
+ public:
+  /// Wants them all.
+  field_filter() = default;
+  /// Wants `fields`, and all from `rest` on.
+  field_filter(std::span<const std::uint32_t> fields, std::size_t rest);
+
+  /// Whether a wanted field starts or ends at one of `count` starts, from that of field `first` on.
+  [[nodiscard]] bool needs_any(std::size_t first, std::size_t count) const {
+    return first >= unneeded_from_.size() || unneeded_from_[first] < count;
+  }
+
+ private:
+  /// How many starts in a row are not needed, from each on.
+  std::vector<std::uint32_t> unneeded_from_;
 };
 
 /// A row, split where its delimiters lie outside quotes.
@@ -51,13 +70,9 @@ enum class split_end { at_newline, without_newline, in_quotes };
 /// Splits the first row of `text`, a byte at a time.
 split_end split_plainly(std::string_view text, char delimiter, record& row);
 
-/// The same, 64 bytes at a time. It declines a row that spans lines, has no newline or outgrows
-/// `row.starts`, and every row on a CPU without AVX2.
-bool split_quickly(std::string_view text, char delimiter, record& row);
-
-inline split_end split_record(std::string_view text, char delimiter, record& row) {
-  return split_quickly(text, delimiter, row) ? split_end::at_newline : split_plainly(text, delimiter, row);
-}
+/// The same for the wanted fields, 64 bytes at a time. It declines a row that spans lines, has no newline or
+/// outgrows `row.starts`, and every row on a CPU without AVX2.
+bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted, record& row);
 
 /// A field without its padding and its outer quotes. Quotes inside stay doubled.
 std::string_view bare_field(std::string_view field);

@@ -16,6 +16,13 @@ inline constexpr std::size_t mask_bytes = 64;
 /// The fast path writes a whole mask's worth of starts before it counts them.
 inline constexpr std::size_t spare_starts = mask_bytes + 2;
 
+WAVEMETER_INLINE field_filter::field_filter(std::span<const std::uint32_t> fields, std::size_t rest)
+    : unneeded_from_(rest + 1, 1) {
+  for (const std::uint32_t field : fields) unneeded_from_.at(field) = unneeded_from_.at(field + 1) = 0;
+  unneeded_from_[rest] = 0;
+  for (std::size_t i = rest; i-- > 0;) unneeded_from_[i] *= unneeded_from_[i + 1] + 1;
+}
+
 inline void close_record(std::string_view text, std::size_t end, std::size_t fields, record& row) {
   const bool carriage_return = end > 0 && text[end - 1] == '\r';
   row.text = text.substr(0, end);
@@ -73,7 +80,7 @@ constexpr std::uint64_t between_quotes(std::uint64_t quotes) {
 }
 
 [[gnu::target("avx2,bmi,popcnt")]] inline bool split_with_avx2(std::string_view text, char delimiter,
-                                                               record& row) {
+                                                               const field_filter& wanted, record& row) {
   std::size_t fields = 1;
   std::uint64_t still_quoted = 0;
   for (std::size_t at = 0; at < text.size() && fields + spare_starts <= row.starts.size(); at += mask_bytes) {
@@ -83,8 +90,9 @@ constexpr std::uint64_t between_quotes(std::uint64_t quotes) {
     const std::uint64_t newlines = byte_mask(text.data() + at, '\n');
     const std::uint64_t before_newline = (newlines - 1) & ~newlines;
     const std::uint64_t delimiters = byte_mask(text.data() + at, delimiter) & ~quoted & before_newline;
-    write_positions(delimiters, at + 1, row.starts.data() + fields);
-    fields += static_cast<std::size_t>(std::popcount(delimiters));
+    const auto count = static_cast<std::size_t>(std::popcount(delimiters));
+    if (wanted.needs_any(fields, count)) write_positions(delimiters, at + 1, row.starts.data() + fields);
+    fields += count;
     if (newlines == 0) continue;
 
     const std::size_t end = at + static_cast<std::size_t>(std::countr_zero(newlines));
@@ -96,14 +104,15 @@ constexpr std::uint64_t between_quotes(std::uint64_t quotes) {
   return false;
 }
 
-WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, record& row) {
+WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted,
+                                    record& row) {
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-         split_with_avx2(text, delimiter, row);
+         split_with_avx2(text, delimiter, wanted, row);
 }
 
 #else
 
-WAVEMETER_INLINE bool split_quickly(std::string_view, char, record&) { return false; }
+WAVEMETER_INLINE bool split_quickly(std::string_view, char, const field_filter&, record&) { return false; }
 
 #endif
 

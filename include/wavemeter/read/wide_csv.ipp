@@ -25,6 +25,7 @@ class wide_block_reader final : public block_reader {
       : file_{&file},
         extents_{extents},
         fields_(fields.begin(), fields.end()),
+        wanted_{fields, file.named_columns},
         reader_{file.text},
         values_{fields.size()} {}
 
@@ -87,7 +88,8 @@ class wide_block_reader final : public block_reader {
     for (std::size_t i = 0; i < count; ++i) {
       const auto& [extent, at] = fetched_[first + i];
       record& row = tile_.at(i);
-      split_record({text_.data() + at, extent.end - extent.begin + 1}, file_->delimiter, row);
+      const std::string_view text{text_.data() + at, extent.end - extent.begin + 1};
+      if (!split_quickly(text, file_->delimiter, wanted_, row)) split_plainly(text, file_->delimiter, row);
       if (row.fields < file_->named_columns) throw changed_file(file_->text);
       row.offset = extent.begin;
     }
@@ -103,6 +105,7 @@ class wide_block_reader final : public block_reader {
   const csv_file* file_;
   std::span<const row_extent> extents_;
   std::vector<column_id> fields_;
+  field_filter wanted_;
   input_text::reader reader_;
   padded_buffer text_;
   std::vector<fetched_row> fetched_;
@@ -134,7 +137,7 @@ struct wide_index {
 class wide_indexer final : public chunk_parser {
  public:
   wide_indexer(const csv_file& file, const column_roles& roles, wide_index& all)
-      : parser_{file, roles}, all_{&all} {}
+      : parser_{file, roles}, file_bytes_{file.text.size()}, all_{&all} {}
 
   void take(const record& row) override {
     launches_.push_back(parser_.parse(row));
@@ -142,6 +145,7 @@ class wide_indexer final : public chunk_parser {
   }
 
   void hand_over() override {
+    if (all_->launches.empty() && !launches_.empty()) reserve_for_file();
     const std::vector<std::uint32_t> kernels = parser_.kernel_numbers_in(all_->kernels);
     for (launch& each : launches_) each.kernel = kernels[each.kernel];
     all_->launches.insert(all_->launches.end(), launches_.begin(), launches_.end());
@@ -149,7 +153,17 @@ class wide_indexer final : public chunk_parser {
   }
 
  private:
+  /// From the length of the first rows, within bounds in case they mislead.
+  void reserve_for_file() {
+    constexpr std::uint64_t most_rows = 2'000'000;
+    const std::uint64_t row_bytes = extents_.back().end / extents_.size();
+    const std::uint64_t rows = std::min(most_rows, (file_bytes_ + file_bytes_ / 16) / row_bytes);
+    all_->launches.reserve(rows);
+    all_->extents.reserve(rows);
+  }
+
   launch_parser parser_;
+  std::uint64_t file_bytes_;
   wide_index* all_;
   std::vector<launch> launches_;
   std::vector<row_extent> extents_;
@@ -158,7 +172,8 @@ class wide_indexer final : public chunk_parser {
 WAVEMETER_INLINE pass_data read_wide_csv(const csv_file& file, const execution& run) {
   const column_roles roles{file.names};
   wide_index index;
-  scan_in_chunks(file, run, [&] { return std::make_unique<wide_indexer>(file, roles, index); });
+  scan_in_chunks(file, {launch_parser::parsed_fields(roles), file.named_columns}, run,
+                 [&] { return std::make_unique<wide_indexer>(file, roles, index); });
   if (!roles.has(column_role::id)) {
     for (std::size_t row = 0; row < index.launches.size(); ++row) index.launches[row].id = row;
   }

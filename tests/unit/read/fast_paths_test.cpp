@@ -55,7 +55,7 @@ text_rows scanned(const std::string& text, unsigned threads, std::uint64_t chunk
   const auto file = open_csv({"t.csv", text}, [](auto) { return true; });
   text_rows rows;
   scan_in_chunks(
-      *file, {.threads = threads}, [&] { return std::make_unique<row_collector>(rows); }, chunk_bytes);
+      *file, {}, {.threads = threads}, [&] { return std::make_unique<row_collector>(rows); }, chunk_bytes);
   return rows;
 }
 
@@ -66,15 +66,21 @@ TEST_CASE("the vectorised splitter agrees with the plain one, and takes every or
   padded_buffer buffer;
   record plain;
   record quick{.starts = std::vector<std::uint32_t>(1000)};
-  const bool has_fast_path = split_quickly(surrounded(buffer, "a\n", ' '), ',', quick);
+  const bool has_fast_path = split_quickly(surrounded(buffer, "a\n", ' '), ',', {}, quick);
   const std::string alphabet = std::string(90, 'x') + std::string(30, ',') + "\"\"\"\"\r\n\xFF";
   for (int round = 0; round < 5000; ++round) {
     const auto text = surrounded(buffer, random_text(random, random() % 400, alphabet), ",\n\""[round % 3]);
     const bool ordinary = split_plainly(text, ',', plain) == split_end::at_newline && !plain.spans_lines;
-    REQUIRE(split_quickly(text, ',', quick) == (ordinary && has_fast_path));
+    REQUIRE(split_quickly(text, ',', {}, quick) == (ordinary && has_fast_path));
     if (!ordinary || !has_fast_path) continue;
     REQUIRE(quick.text == plain.text);
     REQUIRE(fields_of(quick) == fields_of(plain));
+
+    const auto field = static_cast<std::uint32_t>(random() % plain.fields);
+    std::ranges::fill(quick.starts, 0);
+    REQUIRE(split_quickly(text, ',', {std::span{&field, 1}, plain.fields}, quick));
+    REQUIRE(quick.fields == plain.fields);
+    REQUIRE(quick.field(field) == plain.field(field));
   }
 }
 
