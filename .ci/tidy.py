@@ -31,7 +31,7 @@ def tracked_files(folders: list[str]) -> list[Path]:
     command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "--", *folders]
     names = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()
     # Other headers are checked through the files that include them.
-    return [Path(name) for name in names if name.endswith((".cpp", ".hip")) or re.match(r"include/.*\.hpp", name)]
+    return [Path(name) for name in names if name.endswith(".cpp") or re.match(r"include/.*\.hpp", name)]
 
 
 def unit_text(files: list[Path]) -> str:
@@ -74,7 +74,7 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     units: dict[str, list[Path]] = {}
     for file in tracked_files(sys.argv[2:]):
-        if file.suffix != ".hip" and file != Path("tests/support/main.cpp"):
+        if file != Path("tests/support/main.cpp"):  # It holds only Catch2's own code.
             units.setdefault(unit_of(file), []).append(file)
     with ThreadPoolExecutor(2) as pool:
         outcomes = list(pool.map(lambda name: check(build, name, units[name]), units))

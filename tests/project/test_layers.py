@@ -1,5 +1,6 @@
 """A folder of the library includes only the folders before it, and only the packages that are its own."""
 
+import graphlib
 import re
 import unittest
 from pathlib import Path
@@ -43,3 +44,11 @@ class Layers(unittest.TestCase):
     def test_fmt_comes_through_one_header(self):
         users = {str(path) for path, included in includes() if included.startswith("fmt/")}
         self.assertEqual(users, {"core/fmt.hpp"})
+
+    def test_definitions_form_no_cycle(self):
+        """A header includes its .ipp, so with a cycle it would compile only after certain others."""
+        order = graphlib.TopologicalSorter()
+        for path, included in includes():
+            user, used = f"wavemeter/{path.with_suffix('')}", included.rpartition(".")[0]
+            order.add(user, *({used} - {user}))
+        order.prepare()

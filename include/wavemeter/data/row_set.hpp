@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -36,7 +37,7 @@ class row_set {
     for (; !out.empty(); ++current) {
       const std::size_t count = std::min(out.size(), end_of(current) - position);
       const auto first = static_cast<row_index>(current->first + (position - current->position));
-      for (row_index i = 0; i < count; ++i) out[i] = first + i;
+      std::iota(out.data(), out.data() + count, first);
       out = out.subspan(count);
       position += count;
     }
