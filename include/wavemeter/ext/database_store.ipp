@@ -214,8 +214,7 @@ WAVEMETER_INLINE std::string store_workload(const std::filesystem::path& databas
   detail::database_file file{database, detail::database_access::create};
   if (const auto existing = file.find(name)) {
     if (!options.replace) {
-      throw file.fault(
-          detail::concat("a workload named ", name, " exists; database --import takes --replace or --name"));
+      throw file.fault(detail::concat("a workload named ", name, " exists; --replace replaces it"));
     }
     file.erase(*existing);
   }

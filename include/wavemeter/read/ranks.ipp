@@ -50,7 +50,7 @@ std::vector<pass_group> group_by(const pass_group& passes, Key key) {
   return groups;
 }
 
-inline bool has_counters(const placed_pass& each) { return each.pass->counter_set != 0; }
+inline bool is_counter_pass(const placed_pass& each) { return each.pass->counter_set != 0; }
 inline bool is_in_workload(const placed_pass& each) { return is_workload_pass(each.pass->path); }
 
 inline std::set<std::uint32_t> gpus_of(const placed_pass& each) {
@@ -123,7 +123,7 @@ class rank_finder {
     if (role_ == file_role::detect && std::ranges::all_of(place, is_in_workload)) return {place};
 
     pass_group leading = place;
-    if (std::ranges::any_of(place, has_counters)) std::erase_if(leading, std::not_fn(has_counters));
+    if (std::ranges::any_of(place, is_counter_pass)) std::erase_if(leading, std::not_fn(is_counter_pass));
     std::vector<pass_group> ranks;
     if (role_ == file_role::ranks) {
       ranks = group_by(leading, [](const placed_pass& each) { return each.pass; });
@@ -178,7 +178,7 @@ class rank_finder {
     }
     for (const placed_pass& each : place) {
       const auto rank = rank_of.find({each.pass_folder, each.process});
-      if (!has_counters(each) && rank != rank_of.end()) rank->second->push_back(each);
+      if (!is_counter_pass(each) && rank != rank_of.end()) rank->second->push_back(each);
     }
   }
 
