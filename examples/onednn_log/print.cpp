@@ -76,7 +76,7 @@ std::string totals(const timing& time) {
 }
 
 std::string with_sign(double value, unsigned decimals) {
-  return (value > 0 ? "+" : "") + text_number(value, decimals);
+  return concat(value > 0 ? "+" : "", text_number(value, decimals));
 }
 
 std::string summary_as_csv(const component_timings& timings, const listing& how) {

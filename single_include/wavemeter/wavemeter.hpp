@@ -420,6 +420,12 @@ inline constexpr std::array<launch_field, 12> launch_fields{{
     {"SGPR", "sgpr"},
 }};
 
+/// What else profilers note about a launch, in capitals. These columns are not counters.
+inline constexpr std::string_view bookkeeping_columns =
+    "PROCESS_ID CORRELATION_ID KERNEL_ID QUEUE_ID QUEUE_INDEX STREAM_ID PID TID THREAD_ID WAVE_SIZE FBAR SIG "
+    "OBJ "
+    "XCC_INDEX DISPATCHNS COMPLETENS DURATIONNS KIND GUID NODE UNNAMED:_0";
+
 /// Today's name of the launch field, or nothing when `name` is not one.
 constexpr std::string_view launch_field_name(std::string_view name) {
   for (const auto& field : launch_fields) {
@@ -602,8 +608,10 @@ struct channel_index {
 
   consteval channel_index(long long index)  // NOLINT(google-explicit-constructor)
       : value{static_cast<int>(index)} {
+    // g++ names the call only if it depends on the argument.
+    if (index >= 0 && index < Channels) return;
     if (Channels == 0) mistake::this_counter_has_no_channels();
-    if (index < 0 || index >= Channels) mistake::channel_index_is_past_the_last_channel();
+    mistake::channel_index_is_past_the_last_channel();
   }
 };
 
@@ -10396,6 +10404,35 @@ advice advise(const selection& dispatches, const advise_options& options = {});
 
 }  // namespace wavemeter
 
+// ---- wavemeter/catalog/analyze_options.hpp
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace wavemeter {
+
+class catalog;
+
+/// What a report shows, and how.
+struct analyze_options {
+  /// Ids ("2", "17.1", "17.1.2"), keys, key groups ("l2") or panel titles; none means everything.
+  std::vector<std::string> blocks{};
+  normalization per = normalization::per_kernel;
+  time_unit time = time_unit::ns;
+  averaging average = averaging::pooled;
+  grouping by = grouping::none;
+  /// How many kernels and dispatches panel 0 lists; 0 means all.
+  std::size_t listed = 10;
+  /// As `roofline_options::data_types`.
+  std::vector<std::string> roofline_types{};
+  /// Null means the built-in catalogue.
+  const catalog* metrics = nullptr;
+  execution run{};
+};
+
+}  // namespace wavemeter
+
 // ---- wavemeter/catalog/roofline_model.hpp
 
 #include <cstddef>
@@ -10604,29 +10641,7 @@ struct report {
 
 // ---- wavemeter/catalog/analyze.hpp
 
-#include <string>
-#include <vector>
-
 namespace wavemeter {
-
-class catalog;
-
-/// What a report shows, and how.
-struct analyze_options {
-  /// Ids ("2", "17.1", "17.1.2"), keys, key groups ("l2") or panel titles; none means everything.
-  std::vector<std::string> blocks{};
-  normalization per = normalization::per_kernel;
-  time_unit time = time_unit::ns;
-  averaging average = averaging::pooled;
-  grouping by = grouping::none;
-  /// How many kernels and dispatches panel 0 lists; 0 means all.
-  std::size_t listed = 10;
-  /// As `roofline_options::data_types`.
-  std::vector<std::string> roofline_types{};
-  /// Null means the built-in catalogue.
-  const catalog* metrics = nullptr;
-  execution run{};
-};
 
 /// Evaluates panels over the dispatches. A cell that cannot be computed says why and stops no other.
 report analyze(const selection& dispatches, const analyze_options& options = {});
@@ -12099,7 +12114,8 @@ class text_table {
  private:
   [[nodiscard]] std::vector<std::size_t> widths_within(std::size_t total) const;
   void render_row(std::string& out, const std::vector<text_cell>& cells,
-                  const std::vector<std::size_t>& widths, const text_style& style) const;
+                  const std::vector<std::size_t>& widths, std::string_view gap,
+                  const text_style& style) const;
 
   std::vector<text_column> columns_;
   std::vector<std::vector<text_cell>> rows_;
@@ -19584,19 +19600,25 @@ class json_writer {
 // Short forms of names and numbers, for where there is little room.
 
 
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace wavemeter::detail {
 
 inline constexpr unsigned full_kernel_name = 5;
 
 /// Level 1 is the bare name, and each further level keeps one more depth of brackets; 5 is all of it.
-std::string shortened_kernel_name(std::string_view name, unsigned level);
+std::string shortened_kernel_name(std::string_view whole, unsigned level);
 
-/// Terminal-safe and at most `width` columns: the whole name, else without its result and parameters, else
-/// cut.
-std::string fitting_kernel_name(std::string_view name, std::size_t width);
+/// Terminal-safe and at most `width` columns. All lose their result and parameters if need be, then their
+/// template arguments if they stay distinct; otherwise the long ones are cut.
+std::vector<std::string> fitting_kernel_names(std::span<const std::string_view> names, std::size_t width);
+
+inline std::string fitting_kernel_name(std::string_view name, std::size_t width) {
+  return fitting_kernel_names({&name, 1}, width).front();
+}
 
 /// Three significant digits: "0.25", "64", "1.05M".
 std::string compact_number(double value);
@@ -19904,6 +19926,8 @@ class sheet_maker {
 
   /// A table of one group's metrics, a row each.
   sheet metrics(const report_table& table, std::span<const std::size_t> rows);
+  /// The unit that `metrics` leaves out because every channel has it; otherwise empty.
+  [[nodiscard]] std::string_view unit_of_channels(const report_table& table) const;
   /// A table whose rows are kernels, dispatches or fields of the system.
   sheet listing(const report_table& table, std::span<const std::size_t> rows);
   /// The main values of all the groups: side by side, in as many sheets as it takes, or a row a group.
@@ -19918,6 +19942,8 @@ class sheet_maker {
   /// A number, text or "n/a". A reason or a note is kept for `take_remarks`.
   text_cell cell(const report_table& table, std::size_t row, std::size_t column, std::size_t group = 0);
   [[nodiscard]] std::string kernel_name(std::string_view name, std::size_t room) const;
+  /// Shortens the kernel names in a column of a finished sheet, so that each takes one line.
+  void fit_kernel_names(sheet& out, std::size_t column) const;
 
   /// A line for each reason and note since the last call, with the ids that it applies to.
   std::vector<std::string> take_remarks();
@@ -20130,9 +20156,9 @@ class comparison_composer {
     if (!is_telling) return {};
 
     const bool is_kernel = !table.grouped && !is_system;
-    std::vector<text_cell> cells{{shown.id, tone::faint},
-                                 is_kernel ? sheets_.kernel_name(shown.name, out_->style().width / 2)
-                                           : sheet_maker::line_name(table, row, column, with_column)};
+    std::vector<text_cell> cells{
+        {shown.id, tone::faint},
+        is_kernel ? shown.name : sheet_maker::line_name(table, row, column, with_column)};
     for (std::size_t run = 0; run < runs(); ++run) {
       cells.push_back(sheets_.cell(of(run), row, column, group));
       if (run == 0 || is_system) continue;
@@ -20162,6 +20188,7 @@ class comparison_composer {
         }
       }
       if (cells.rows.empty()) continue;
+      if (!grouped && table.style != table_style::system) sheets_.fit_kernel_names(cells, 1);
       add_table_heading(*out_, table, panel_);
       out_->table(cells);
       if (table.style == table_style::top_kernels) out_->prose("The mean time of a dispatch.", tone::faint);
@@ -20308,8 +20335,9 @@ struct left_out {
     if (table.style == table_style::roofline) metric = table.id;
     const result& value = table.at(row, 0);
     if (value.cause() != missing_cause::not_collected || !value.why().starts_with("counter")) {
-      const bool is_arch = value.cause() == missing_cause::not_on_arch;
-      by_other_reason[is_arch ? "not on this arch" : std::string{value.why()}].insert(metric);
+      std::string reason{value.cause() == missing_cause::not_on_arch ? "not on this arch" : value.why()};
+      if (reason.starts_with("launch field")) reason = "the profile lacks a launch field";
+      by_other_reason[reason].insert(metric);
       return;
     }
     if (for_counters.empty()) first_counter_reason = value.why();
@@ -20388,9 +20416,9 @@ class report_composer {
     if (found_->by == grouping::kernel) legend.columns.push_back({"Kernel", column_fit::wrap});
     for (const report_group& group : found_->groups) {
       legend.rows.push_back({group_label(group), concat(group.dispatches)});
-      if (found_->by == grouping::kernel)
-        legend.rows.back().emplace_back(sheets_.kernel_name(group.name, out_->style().width - 20));
+      if (found_->by == grouping::kernel) legend.rows.back().emplace_back(group.name);
     }
+    if (found_->by == grouping::kernel) sheets_.fit_kernel_names(legend, 2);
     out_->table(legend);
   }
 
@@ -20410,6 +20438,8 @@ class report_composer {
       out_->prose(memory_chart_caption(found_->per), tone::faint);
     } else {
       out_->table(sheets_.metrics(table, rows));
+      if (const std::string_view unit = sheets_.unit_of_channels(table); !unit.empty())
+        out_->prose(concat("In ", unit, '.'), tone::faint);
     }
   }
 
@@ -20563,6 +20593,7 @@ WAVEMETER_INLINE void document::figure(std::string_view lines) {
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -20708,7 +20739,7 @@ WAVEMETER_INLINE std::vector<std::size_t> text_table::widths_within(std::size_t 
 }
 
 WAVEMETER_INLINE void text_table::render_row(std::string& out, const std::vector<text_cell>& cells,
-                                             const std::vector<std::size_t>& widths,
+                                             const std::vector<std::size_t>& widths, std::string_view gap,
                                              const text_style& style) const {
   std::vector<std::vector<std::string>> lines;
   std::size_t height = 1;
@@ -20724,7 +20755,7 @@ WAVEMETER_INLINE void text_table::render_row(std::string& out, const std::vector
       const std::size_t padding = widths[i] - std::min(widths[i], display_width(text));
       const bool right = columns_[i].fit == column_fit::right;
       out.append(right ? padding : 0, ' ').append(painted(text, cells[i].look, style));
-      out.append(right ? 0 : padding, ' ').append(column_gap);
+      out.append(right ? 0 : padding, ' ').append(gap);
     }
     while (out.ends_with(' ')) out.pop_back();
     out += '\n';
@@ -20733,6 +20764,9 @@ WAVEMETER_INLINE void text_table::render_row(std::string& out, const std::vector
 
 WAVEMETER_INLINE std::string text_table::render(const text_style& style) const {
   const std::vector<std::size_t> widths = widths_within(style.width);
+  // Where the numbers leave no other way, the columns move closer.
+  const std::size_t used = std::accumulate(widths.begin(), widths.end(), widths.size() * column_gap.size());
+  const std::string_view gap = used > style.width + column_gap.size() ? " " : column_gap;
   std::string out;
   if (std::any_of(columns_.begin(), columns_.end(), [](const auto& each) { return !each.title.empty(); })) {
     std::vector<text_cell> titles;
@@ -20741,10 +20775,10 @@ WAVEMETER_INLINE std::string text_table::render(const text_style& style) const {
       titles.emplace_back(columns_[i].title, tone::strong);
       rules.emplace_back(repeated("─", widths[i]), tone::faint);
     }
-    render_row(out, titles, widths, style);
-    render_row(out, rules, widths, style);
+    render_row(out, titles, widths, gap, style);
+    render_row(out, rules, widths, gap, style);
   }
-  for (const auto& row : rows_) render_row(out, row, widths, style);
+  for (const auto& row : rows_) render_row(out, row, widths, gap, style);
   return out;
 }
 
@@ -22958,13 +22992,18 @@ WAVEMETER_INLINE std::vector<std::vector<result>> evaluate_per_kernel(compiler& 
 
 namespace wavemeter::detail {
 
-/// The first column of each name that is not a launch field; none if there are more than a handful.
+inline bool describes_launch(std::string_view column) {
+  const std::string name = to_upper(replace_all(column, "-", "_"));
+  return !launch_field_name(column).empty() || std::ranges::count(split(bookkeeping_columns, ' '), name) != 0;
+}
+
+/// The first column of each counter; none if there are more than a handful.
 inline std::vector<column_id> few_counters(const column_index& columns) {
   constexpr std::size_t most = 40;
   std::vector<column_id> counters;
   for (column_id id = 0; id < columns.columns().size(); ++id) {
     const std::string& name = columns.columns()[id].name;
-    if (launch_field_name(name).empty() && columns.find(name) == id) counters.push_back(id);
+    if (!describes_launch(name) && columns.find(name) == id) counters.push_back(id);
     if (counters.size() > most) return {};
   }
   return counters;
@@ -22990,7 +23029,7 @@ WAVEMETER_INLINE void add_counter_table(report& into, const table& data, std::sp
     const std::string& name = data.columns().columns()[id].name;
     listed.rows.push_back({.id = concat(listed.id, '.', listed.rows.size()),
                            .name = name,
-                           .keys = std::vector<std::string>(listed.columns.size()),
+                           .keys = std::vector<std::string>(listed.columns.size(), name),
                            .unit = "per kernel",
                            .description = "The counter as the profile has it."});
     for (const op reduction : {op::avg, op::min, op::max})
@@ -25873,9 +25912,11 @@ WAVEMETER_INLINE std::string json_string(std::string_view text) {
 
 // ---- wavemeter/write/labels.ipp
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <set>
 
 namespace wavemeter::detail {
 
@@ -25891,12 +25932,29 @@ inline std::string_view without_signature(std::string_view name) {
   return name;
 }
 
-WAVEMETER_INLINE std::string shortened_kernel_name(std::string_view name, unsigned level) {
-  if (level >= full_kernel_name) return std::string{name};
+/// The standard library leaves a name mangled if it is over 1,024 characters, or uses a newer mangling. Its
+/// scopes and its own name can still be read from the start; the rest stands in for the template's arguments.
+inline std::string with_readable_start(std::string_view name) {
+  if (!name.starts_with("_Z")) return std::string{name};
+  std::string_view rest = name.substr(name.starts_with("_ZN") ? 3 : 2);
+  std::vector<std::string> parts;
+  while (!rest.empty()) {
+    const std::size_t digits = rest.find_first_not_of("0123456789");
+    const auto length = parse_count(rest.substr(0, digits));
+    if (!length || digits == std::string_view::npos || *length > rest.size() - digits) break;
+    parts.emplace_back(rest.substr(digits, *length));
+    rest.remove_prefix(digits + *length);
+  }
+  return parts.empty() ? std::string{name} : concat(join(parts, "::"), '<', rest, '>');
+}
+
+WAVEMETER_INLINE std::string shortened_kernel_name(std::string_view whole, unsigned level) {
+  if (level >= full_kernel_name) return std::string{whole};
+  const std::string name = with_readable_start(whole);
   std::string out;
   unsigned depth = 0;
-  for (const char c :
-       replace_all(level <= 1 ? without_signature(name) : name, "(anonymous namespace)::", "")) {
+  for (const char c : replace_all(level <= 1 ? without_signature(name) : std::string_view{name},
+                                  "(anonymous namespace)::", "")) {
     const bool opens = c == '<' || c == '(';
     const bool closes = depth > 0 && (c == '>' || c == ')');
     if (closes) --depth;
@@ -25904,18 +25962,39 @@ WAVEMETER_INLINE std::string shortened_kernel_name(std::string_view name, unsign
     if (kept) out += c;
     if (opens && ++depth == level && kept) out += "…";
   }
-  return out.empty() ? std::string{name} : out;
+  return out.empty() ? name : out;
 }
 
-WAVEMETER_INLINE std::string fitting_kernel_name(std::string_view name, std::size_t width) {
-  std::string whole = terminal_safe(name);
-  if (display_width(whole) <= width) return whole;
-  const std::string_view bare = without_signature(whole);
-  if (display_width(bare) <= width) return std::string{bare};
-  // Instances of one template often differ only at the end.
-  std::size_t tail = bare.size() - width / 4;
-  while (tail < bare.size() && !first_character(bare.substr(tail)).valid) ++tail;
-  return cut_to(bare, width - width / 4).append(bare.substr(tail));
+/// Instances of one template often differ only at the end.
+inline std::string cut_in_the_middle(std::string_view name, std::size_t width) {
+  if (display_width(name) <= width) return std::string{name};
+  std::size_t tail = name.size() - width / 4;
+  while (tail < name.size() && !first_character(name.substr(tail)).valid) ++tail;
+  return cut_to(name, width - width / 4).append(name.substr(tail));
+}
+
+WAVEMETER_INLINE std::vector<std::string> fitting_kernel_names(std::span<const std::string_view> names,
+                                                               std::size_t width) {
+  const auto each_as = [&](auto form) {
+    std::vector<std::string> shown;
+    shown.reserve(names.size());
+    for (const std::string_view name : names) shown.push_back(terminal_safe(form(name)));
+    return shown;
+  };
+  const auto fit = [&](const std::vector<std::string>& shown) {
+    return std::ranges::all_of(shown, [&](const std::string& name) { return display_width(name) <= width; });
+  };
+  const auto distinct = [](const std::vector<std::string>& shown) {
+    return std::set<std::string_view>(shown.begin(), shown.end()).size();
+  };
+  if (auto whole = each_as([](std::string_view name) { return name; }); fit(whole)) return whole;
+  auto shown = each_as(
+      [](std::string_view name) { return std::string{without_signature(with_readable_start(name))}; });
+  if (fit(shown)) return shown;
+  auto bare = each_as([](std::string_view name) { return shortened_kernel_name(name, 1); });
+  if (fit(bare) && distinct(bare) == distinct(shown)) return bare;
+  for (std::string& name : shown) name = cut_in_the_middle(name, width);
+  return shown;
 }
 
 WAVEMETER_INLINE std::string compact_number(double value) {
@@ -26040,6 +26119,29 @@ WAVEMETER_INLINE std::string sheet_maker::kernel_name(std::string_view name, std
                                  : fitting_kernel_name(name, room);
 }
 
+WAVEMETER_INLINE void sheet_maker::fit_kernel_names(sheet& out, std::size_t column) const {
+  if (options_->kernel_detail) {
+    for (auto& row : out.rows)
+      row[column].text = shortened_kernel_name(row[column].text, *options_->kernel_detail);
+    return;
+  }
+  std::size_t others = 0;
+  for (std::size_t i = 0; i < out.columns.size(); ++i) {
+    if (i == column) continue;
+    std::size_t widest = 0;
+    for (const auto word : split(out.columns[i].title, ' ')) widest = std::max(widest, display_width(word));
+    for (const auto& row : out.rows) widest = std::max(widest, display_width(row[i].text));
+    others += widest + column_gap.size();
+  }
+  constexpr std::size_t least_room = 16;
+  const std::size_t room = style_.width - std::min(style_.width, others);
+  std::vector<std::string_view> names;
+  for (const auto& row : out.rows) names.emplace_back(row[column].text);
+  std::vector<std::string> shown = fitting_kernel_names(names, room < least_room ? 2 * least_room : room);
+  for (std::size_t row = 0; row < shown.size(); ++row) out.rows[row][column].text = std::move(shown[row]);
+  if (room >= least_room) out.columns[column].fit = column_fit::left;
+}
+
 WAVEMETER_INLINE void sheet_maker::add_bars(sheet& out, const report_table& table,
                                             std::span<const std::size_t> rows) const {
   const auto share = std::find_if(table.columns.begin(), table.columns.end(), [](const report_column& each) {
@@ -26068,18 +26170,27 @@ WAVEMETER_INLINE void sheet_maker::keep_chosen_columns(sheet& out) const {
   out = std::move(kept);
 }
 
+WAVEMETER_INLINE std::string_view sheet_maker::unit_of_channels(const report_table& table) const {
+  if (!table.per_channel || table.rows.size() < 2 || !options_->columns.empty()) return {};
+  const std::string& unit = table.rows.front().unit;
+  const bool is_shared =
+      std::ranges::all_of(table.rows, [&](const report_row& row) { return row.unit == unit; });
+  return is_shared ? unit : std::string_view{};
+}
+
 WAVEMETER_INLINE sheet sheet_maker::metrics(const report_table& table, std::span<const std::size_t> rows) {
   const auto unit_at = static_cast<std::ptrdiff_t>(2 + unit_position(table));
   sheet out{{{"Id"}, {table.per_channel ? "Channel" : "Metric", column_fit::wrap}}, {}};
   for (const report_column& column : table.columns)
     out.columns.push_back({titled_unit(column), column_fit::right});
-  out.columns.insert(out.columns.begin() + unit_at, {"Unit", column_fit::wrap});
+  const bool has_units = unit_of_channels(table).empty();
+  if (has_units) out.columns.insert(out.columns.begin() + unit_at, {"Unit", column_fit::wrap});
   for (const std::size_t row : rows) {
     std::vector<text_cell>& cells = out.rows.emplace_back();
     cells = {{table.rows[row].id, tone::faint}, table.rows[row].name};
     for (std::size_t column = 0; column < table.columns.size(); ++column)
       cells.push_back(cell(table, row, column));
-    cells.insert(cells.begin() + unit_at, {table.rows[row].unit, tone::faint});
+    if (has_units) cells.insert(cells.begin() + unit_at, {table.rows[row].unit, tone::faint});
   }
   if (!options_->columns.empty()) keep_chosen_columns(out);
   if (options_->descriptions) {
@@ -26115,13 +26226,13 @@ WAVEMETER_INLINE sheet sheet_maker::listing(const report_table& table, std::span
   for (const std::size_t row : rows) {
     const std::string& id = table.rows[row].id;
     std::vector<text_cell>& cells = out.rows.emplace_back();
-    cells = {{id.substr(std::min(id.size(), table.id.size() + 1)), tone::faint},
-             kernel_name(table.rows[row].name, style_.width * 2 / 3)};
+    cells = {{id.substr(std::min(id.size(), table.id.size() + 1)), tone::faint}, table.rows[row].name};
     for (std::size_t column = 0; column < table.columns.size(); ++column)
       cells.push_back(cell(table, row, column));
     if (!is_numbered) cells.erase(cells.begin());
   }
   if (!is_numbered) out.columns.erase(out.columns.begin());
+  fit_kernel_names(out, is_numbered ? 1 : 0);
   return out;
 }
 
@@ -26469,7 +26580,6 @@ class roofline_sketch {
     for (const ceiling& limit : model_->compute) name_flat(limit);
     if (names_kernels()) name_kernels();
     // HBM comes last, so that it stays on top.
-
     for (std::size_t level = marks.size(); level-- > 0;) {
       for (const roofline_kernel& kernel : model_->kernels) draw_point(kernel, level);
     }
@@ -26543,10 +26653,22 @@ class roofline_sketch {
       if (reach > frame_.top) break;
       if (reach < frame_.performance.value_at(0)) continue;
       const std::string_view name = model_->memory[level].name;
-      page_.put(margin + x, y_of(reach), named ? "·" : name, tone::faint);
-      if (!named) x += name.size();
-      named = true;
+      const bool names = !named && !has_point_near(margin + x, y_of(reach), name.size());
+      page_.put(margin + x, y_of(reach), names ? name : "·", tone::faint);
+      if (names) x += name.size();
+      named = named || names;
     }
+  }
+
+  /// Whether a point would fall on, or touch, a label of this length.
+  [[nodiscard]] bool has_point_near(std::size_t x, std::size_t y, std::size_t length) const {
+    for (const roofline_kernel& kernel : model_->kernels) {
+      for (const roofline_point& point : kernel.points) {
+        if (!is_plotted(kernel, point) || y_of(*kernel.performance) != y) continue;
+        if (x_of(*point.intensity) + 1 >= x && x_of(*point.intensity) <= x + length) return true;
+      }
+    }
+    return false;
   }
 
   /// In the right margin, on the line of the kernel's points.
@@ -27037,7 +27159,7 @@ namespace wavemeter::detail {
 
 inline constexpr std::string_view raw_accumulator = "SQ_ACCUM_PREV_HIRES";
 
-/// Indexed by role. Where a file has two names of a role, the earlier here wins.
+/// Indexed by role. A name has the first role that lists it, and of two names of a role, the earlier wins.
 inline constexpr std::array<std::string_view, static_cast<std::size_t>(column_role::counter)> role_spellings{
     "DISPATCH_ID INDEX",
     "KERNEL_NAME KERNELNAME",
@@ -27062,8 +27184,7 @@ inline constexpr std::array<std::string_view, static_cast<std::size_t>(column_ro
     "CORRELATION_ID",
     "FUNCTION DOMAIN",
     "WAVE_SIZE KERNEL_ID",
-    "QUEUE_ID QUEUE_INDEX STREAM_ID PID TID THREAD_ID FBAR SIG OBJ XCC_INDEX DISPATCHNS COMPLETENS KIND GUID "
-    "NODE UNNAMED:_0"};
+    bookkeeping_columns};
 
 struct known_name {
   column_role role = column_role::counter;

@@ -8,8 +8,16 @@ import shutil
 import subprocess
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
---disable-component-update --disable-sync --remote-debugging-pipe""".split()
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--remote-debugging-pipe",
+]
 PATIENCE = 120
 
 
@@ -30,7 +38,7 @@ class Browser:
         as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
         command = [CHROMIUM, *FLAGS, *as_root, f"--user-data-dir={profile_folder}", "about:blank"]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        self.process = subprocess.Popen(command, preexec_fn=place_pipes, close_fds=False, **quiet)  # noqa: PLW1509
+        self.process = subprocess.Popen(command, preexec_fn=place_pipes, close_fds=False, **quiet)
         os.close(commands)
         os.close(answers)
         tab = self.call("Target.createTarget", url="about:blank")["targetId"]

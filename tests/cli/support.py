@@ -49,3 +49,15 @@ class ProgramTest(unittest.TestCase):
         """What `eval` prints, as a number, or None for n/a."""
         printed = self.wavemeter("eval", "-p", path, *arguments, "-e", formula).stdout.strip()
         return None if printed == "n/a" else float(printed)
+
+
+class SampleTest(ProgramTest):
+    """The scratch folder holds the synthetic profile, as `sample`."""
+
+    def setUp(self):
+        super().setUp()
+        self.wavemeter("sample", "sample")
+
+    def analyze(self, *arguments, columns=120, **options):
+        environment = {**os.environ, "COLUMNS": str(columns)}
+        return self.wavemeter("analyze", "-p", "sample", *arguments, env=environment, **options)

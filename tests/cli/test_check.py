@@ -63,7 +63,7 @@ class Comparing(CheckTest):
         self.profile("lone", hits=60)
         self.check("--update")
         changed = [new for old, new in zip(before, file.read_text().splitlines()) if old != new]
-        self.assertTrue(changed and all(re.search("hit|miss", line) for line in changed), changed)
+        self.assertTrue(changed and all(re.search("hit|miss", line.lower()) for line in changed), changed)
 
     def test_results_do_not_depend_on_where_the_root_is(self):
         shutil.move(self.tmp / "root", self.tmp / "moved")

@@ -47,8 +47,10 @@ class Layers(unittest.TestCase):
 
     def test_definitions_form_no_cycle(self):
         """A header includes its .ipp, so with a cycle it would compile only after certain others."""
+        edges = [(f"wavemeter/{path}", included) for path, included in includes()]
+        header_of = {included: path for path, included in edges if included.endswith(".ipp")}
         order = graphlib.TopologicalSorter()
-        for path, included in includes():
-            user, used = f"wavemeter/{path.with_suffix('')}", included.rpartition(".")[0]
+        for path, included in edges:
+            user, used = header_of.get(path, path), header_of.get(included, included)
             order.add(user, *({used} - {user}))
         order.prepare()

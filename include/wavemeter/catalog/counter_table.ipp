@@ -10,13 +10,18 @@
 
 namespace wavemeter::detail {
 
-/// The first column of each name that is not a launch field; none if there are more than a handful.
+inline bool describes_launch(std::string_view column) {
+  const std::string name = to_upper(replace_all(column, "-", "_"));
+  return !launch_field_name(column).empty() || std::ranges::count(split(bookkeeping_columns, ' '), name) != 0;
+}
+
+/// The first column of each counter; none if there are more than a handful.
 inline std::vector<column_id> few_counters(const column_index& columns) {
   constexpr std::size_t most = 40;
   std::vector<column_id> counters;
   for (column_id id = 0; id < columns.columns().size(); ++id) {
     const std::string& name = columns.columns()[id].name;
-    if (launch_field_name(name).empty() && columns.find(name) == id) counters.push_back(id);
+    if (!describes_launch(name) && columns.find(name) == id) counters.push_back(id);
     if (counters.size() > most) return {};
   }
   return counters;
@@ -42,7 +47,7 @@ WAVEMETER_INLINE void add_counter_table(report& into, const table& data, std::sp
     const std::string& name = data.columns().columns()[id].name;
     listed.rows.push_back({.id = concat(listed.id, '.', listed.rows.size()),
                            .name = name,
-                           .keys = std::vector<std::string>(listed.columns.size()),
+                           .keys = std::vector<std::string>(listed.columns.size(), name),
                            .unit = "per kernel",
                            .description = "The counter as the profile has it."});
     for (const op reduction : {op::avg, op::min, op::max})

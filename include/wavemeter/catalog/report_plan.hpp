@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wavemeter/catalog/analyze.hpp>
+#include <wavemeter/catalog/analyze_options.hpp>
 #include <wavemeter/catalog/report.hpp>
 #include <wavemeter/eval/compiler.hpp>
 #include <wavemeter/eval/program.hpp>

@@ -13,7 +13,7 @@ namespace wavemeter::detail {
 
 inline constexpr std::string_view raw_accumulator = "SQ_ACCUM_PREV_HIRES";
 
-/// Indexed by role. Where a file has two names of a role, the earlier here wins.
+/// Indexed by role. A name has the first role that lists it, and of two names of a role, the earlier wins.
 inline constexpr std::array<std::string_view, static_cast<std::size_t>(column_role::counter)> role_spellings{
     "DISPATCH_ID INDEX",
     "KERNEL_NAME KERNELNAME",
@@ -38,8 +38,7 @@ inline constexpr std::array<std::string_view, static_cast<std::size_t>(column_ro
     "CORRELATION_ID",
     "FUNCTION DOMAIN",
     "WAVE_SIZE KERNEL_ID",
-    "QUEUE_ID QUEUE_INDEX STREAM_ID PID TID THREAD_ID FBAR SIG OBJ XCC_INDEX DISPATCHNS COMPLETENS KIND GUID "
-    "NODE UNNAMED:_0"};
+    bookkeeping_columns};
 
 struct known_name {
   column_role role = column_role::counter;

@@ -51,6 +51,12 @@ inline constexpr std::array<launch_field, 12> launch_fields{{
     {"SGPR", "sgpr"},
 }};
 
+/// What else profilers note about a launch, in capitals. These columns are not counters.
+inline constexpr std::string_view bookkeeping_columns =
+    "PROCESS_ID CORRELATION_ID KERNEL_ID QUEUE_ID QUEUE_INDEX STREAM_ID PID TID THREAD_ID WAVE_SIZE FBAR SIG "
+    "OBJ "
+    "XCC_INDEX DISPATCHNS COMPLETENS DURATIONNS KIND GUID NODE UNNAMED:_0";
+
 /// Today's name of the launch field, or nothing when `name` is not one.
 constexpr std::string_view launch_field_name(std::string_view name) {
   for (const auto& field : launch_fields) {

@@ -48,8 +48,10 @@ struct channel_index {
 
   consteval channel_index(long long index)  // NOLINT(google-explicit-constructor)
       : value{static_cast<int>(index)} {
+    // g++ names the call only if it depends on the argument.
+    if (index >= 0 && index < Channels) return;
     if (Channels == 0) mistake::this_counter_has_no_channels();
-    if (index < 0 || index >= Channels) mistake::channel_index_is_past_the_last_channel();
+    mistake::channel_index_is_past_the_last_channel();
   }
 };
 

@@ -148,9 +148,9 @@ class comparison_composer {
     if (!is_telling) return {};
 
     const bool is_kernel = !table.grouped && !is_system;
-    std::vector<text_cell> cells{{shown.id, tone::faint},
-                                 is_kernel ? sheets_.kernel_name(shown.name, out_->style().width / 2)
-                                           : sheet_maker::line_name(table, row, column, with_column)};
+    std::vector<text_cell> cells{
+        {shown.id, tone::faint},
+        is_kernel ? shown.name : sheet_maker::line_name(table, row, column, with_column)};
     for (std::size_t run = 0; run < runs(); ++run) {
       cells.push_back(sheets_.cell(of(run), row, column, group));
       if (run == 0 || is_system) continue;
@@ -180,6 +180,7 @@ class comparison_composer {
         }
       }
       if (cells.rows.empty()) continue;
+      if (!grouped && table.style != table_style::system) sheets_.fit_kernel_names(cells, 1);
       add_table_heading(*out_, table, panel_);
       out_->table(cells);
       if (table.style == table_style::top_kernels) out_->prose("The mean time of a dispatch.", tone::faint);

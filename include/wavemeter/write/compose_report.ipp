@@ -34,8 +34,9 @@ struct left_out {
     if (table.style == table_style::roofline) metric = table.id;
     const result& value = table.at(row, 0);
     if (value.cause() != missing_cause::not_collected || !value.why().starts_with("counter")) {
-      const bool is_arch = value.cause() == missing_cause::not_on_arch;
-      by_other_reason[is_arch ? "not on this arch" : std::string{value.why()}].insert(metric);
+      std::string reason{value.cause() == missing_cause::not_on_arch ? "not on this arch" : value.why()};
+      if (reason.starts_with("launch field")) reason = "the profile lacks a launch field";
+      by_other_reason[reason].insert(metric);
       return;
     }
     if (for_counters.empty()) first_counter_reason = value.why();
@@ -114,9 +115,9 @@ class report_composer {
     if (found_->by == grouping::kernel) legend.columns.push_back({"Kernel", column_fit::wrap});
     for (const report_group& group : found_->groups) {
       legend.rows.push_back({group_label(group), concat(group.dispatches)});
-      if (found_->by == grouping::kernel)
-        legend.rows.back().emplace_back(sheets_.kernel_name(group.name, out_->style().width - 20));
+      if (found_->by == grouping::kernel) legend.rows.back().emplace_back(group.name);
     }
+    if (found_->by == grouping::kernel) sheets_.fit_kernel_names(legend, 2);
     out_->table(legend);
   }
 
@@ -136,6 +137,8 @@ class report_composer {
       out_->prose(memory_chart_caption(found_->per), tone::faint);
     } else {
       out_->table(sheets_.metrics(table, rows));
+      if (const std::string_view unit = sheets_.unit_of_channels(table); !unit.empty())
+        out_->prose(concat("In ", unit, '.'), tone::faint);
     }
   }
 

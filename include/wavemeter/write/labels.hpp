@@ -4,19 +4,25 @@
 
 #include <wavemeter/catalog/report.hpp>
 
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace wavemeter::detail {
 
 inline constexpr unsigned full_kernel_name = 5;
 
 /// Level 1 is the bare name, and each further level keeps one more depth of brackets; 5 is all of it.
-std::string shortened_kernel_name(std::string_view name, unsigned level);
+std::string shortened_kernel_name(std::string_view whole, unsigned level);
 
-/// Terminal-safe and at most `width` columns: the whole name, else without its result and parameters, else
-/// cut.
-std::string fitting_kernel_name(std::string_view name, std::size_t width);
+/// Terminal-safe and at most `width` columns. All lose their result and parameters if need be, then their
+/// template arguments if they stay distinct; otherwise the long ones are cut.
+std::vector<std::string> fitting_kernel_names(std::span<const std::string_view> names, std::size_t width);
+
+inline std::string fitting_kernel_name(std::string_view name, std::size_t width) {
+  return fitting_kernel_names({&name, 1}, width).front();
+}
 
 /// Three significant digits: "0.25", "64", "1.05M".
 std::string compact_number(double value);

@@ -5,9 +5,11 @@
 #include <wavemeter/write/labels.hpp>
 #include <wavemeter/write/text_table.hpp>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <set>
 
 namespace wavemeter::detail {
 
@@ -23,12 +25,29 @@ inline std::string_view without_signature(std::string_view name) {
   return name;
 }
 
-WAVEMETER_INLINE std::string shortened_kernel_name(std::string_view name, unsigned level) {
-  if (level >= full_kernel_name) return std::string{name};
+/// The standard library leaves a name mangled if it is over 1,024 characters, or uses a newer mangling. Its
+/// scopes and its own name can still be read from the start; the rest stands in for the template's arguments.
+inline std::string with_readable_start(std::string_view name) {
+  if (!name.starts_with("_Z")) return std::string{name};
+  std::string_view rest = name.substr(name.starts_with("_ZN") ? 3 : 2);
+  std::vector<std::string> parts;
+  while (!rest.empty()) {
+    const std::size_t digits = rest.find_first_not_of("0123456789");
+    const auto length = parse_count(rest.substr(0, digits));
+    if (!length || digits == std::string_view::npos || *length > rest.size() - digits) break;
+    parts.emplace_back(rest.substr(digits, *length));
+    rest.remove_prefix(digits + *length);
+  }
+  return parts.empty() ? std::string{name} : concat(join(parts, "::"), '<', rest, '>');
+}
+
+WAVEMETER_INLINE std::string shortened_kernel_name(std::string_view whole, unsigned level) {
+  if (level >= full_kernel_name) return std::string{whole};
+  const std::string name = with_readable_start(whole);
   std::string out;
   unsigned depth = 0;
-  for (const char c :
-       replace_all(level <= 1 ? without_signature(name) : name, "(anonymous namespace)::", "")) {
+  for (const char c : replace_all(level <= 1 ? without_signature(name) : std::string_view{name},
+                                  "(anonymous namespace)::", "")) {
     const bool opens = c == '<' || c == '(';
     const bool closes = depth > 0 && (c == '>' || c == ')');
     if (closes) --depth;
@@ -36,18 +55,39 @@ WAVEMETER_INLINE std::string shortened_kernel_name(std::string_view name, unsign
     if (kept) out += c;
     if (opens && ++depth == level && kept) out += "…";
   }
-  return out.empty() ? std::string{name} : out;
+  return out.empty() ? name : out;
 }
 
-WAVEMETER_INLINE std::string fitting_kernel_name(std::string_view name, std::size_t width) {
-  std::string whole = terminal_safe(name);
-  if (display_width(whole) <= width) return whole;
-  const std::string_view bare = without_signature(whole);
-  if (display_width(bare) <= width) return std::string{bare};
-  // Instances of one template often differ only at the end.
-  std::size_t tail = bare.size() - width / 4;
-  while (tail < bare.size() && !first_character(bare.substr(tail)).valid) ++tail;
-  return cut_to(bare, width - width / 4).append(bare.substr(tail));
+/// Instances of one template often differ only at the end.
+inline std::string cut_in_the_middle(std::string_view name, std::size_t width) {
+  if (display_width(name) <= width) return std::string{name};
+  std::size_t tail = name.size() - width / 4;
+  while (tail < name.size() && !first_character(name.substr(tail)).valid) ++tail;
+  return cut_to(name, width - width / 4).append(name.substr(tail));
+}
+
+WAVEMETER_INLINE std::vector<std::string> fitting_kernel_names(std::span<const std::string_view> names,
+                                                               std::size_t width) {
+  const auto each_as = [&](auto form) {
+    std::vector<std::string> shown;
+    shown.reserve(names.size());
+    for (const std::string_view name : names) shown.push_back(terminal_safe(form(name)));
+    return shown;
+  };
+  const auto fit = [&](const std::vector<std::string>& shown) {
+    return std::ranges::all_of(shown, [&](const std::string& name) { return display_width(name) <= width; });
+  };
+  const auto distinct = [](const std::vector<std::string>& shown) {
+    return std::set<std::string_view>(shown.begin(), shown.end()).size();
+  };
+  if (auto whole = each_as([](std::string_view name) { return name; }); fit(whole)) return whole;
+  auto shown = each_as(
+      [](std::string_view name) { return std::string{without_signature(with_readable_start(name))}; });
+  if (fit(shown)) return shown;
+  auto bare = each_as([](std::string_view name) { return shortened_kernel_name(name, 1); });
+  if (fit(bare) && distinct(bare) == distinct(shown)) return bare;
+  for (std::string& name : shown) name = cut_in_the_middle(name, width);
+  return shown;
 }
 
 WAVEMETER_INLINE std::string compact_number(double value) {

@@ -68,7 +68,6 @@ class roofline_sketch {
     for (const ceiling& limit : model_->compute) name_flat(limit);
     if (names_kernels()) name_kernels();
     // HBM comes last, so that it stays on top.
-
     for (std::size_t level = marks.size(); level-- > 0;) {
       for (const roofline_kernel& kernel : model_->kernels) draw_point(kernel, level);
     }
@@ -142,10 +141,22 @@ class roofline_sketch {
       if (reach > frame_.top) break;
       if (reach < frame_.performance.value_at(0)) continue;
       const std::string_view name = model_->memory[level].name;
-      page_.put(margin + x, y_of(reach), named ? "·" : name, tone::faint);
-      if (!named) x += name.size();
-      named = true;
+      const bool names = !named && !has_point_near(margin + x, y_of(reach), name.size());
+      page_.put(margin + x, y_of(reach), names ? name : "·", tone::faint);
+      if (names) x += name.size();
+      named = named || names;
     }
+  }
+
+  /// Whether a point would fall on, or touch, a label of this length.
+  [[nodiscard]] bool has_point_near(std::size_t x, std::size_t y, std::size_t length) const {
+    for (const roofline_kernel& kernel : model_->kernels) {
+      for (const roofline_point& point : kernel.points) {
+        if (!is_plotted(kernel, point) || y_of(*kernel.performance) != y) continue;
+        if (x_of(*point.intensity) + 1 >= x && x_of(*point.intensity) <= x + length) return true;
+      }
+    }
+    return false;
   }
 
   /// In the right margin, on the line of the kernel's points.

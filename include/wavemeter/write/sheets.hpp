@@ -30,6 +30,8 @@ class sheet_maker {
 
   /// A table of one group's metrics, a row each.
   sheet metrics(const report_table& table, std::span<const std::size_t> rows);
+  /// The unit that `metrics` leaves out because every channel has it; otherwise empty.
+  [[nodiscard]] std::string_view unit_of_channels(const report_table& table) const;
   /// A table whose rows are kernels, dispatches or fields of the system.
   sheet listing(const report_table& table, std::span<const std::size_t> rows);
   /// The main values of all the groups: side by side, in as many sheets as it takes, or a row a group.
@@ -44,6 +46,8 @@ class sheet_maker {
   /// A number, text or "n/a". A reason or a note is kept for `take_remarks`.
   text_cell cell(const report_table& table, std::size_t row, std::size_t column, std::size_t group = 0);
   [[nodiscard]] std::string kernel_name(std::string_view name, std::size_t room) const;
+  /// Shortens the kernel names in a column of a finished sheet, so that each takes one line.
+  void fit_kernel_names(sheet& out, std::size_t column) const;
 
   /// A line for each reason and note since the last call, with the ids that it applies to.
   std::vector<std::string> take_remarks();

@@ -99,6 +99,29 @@ WAVEMETER_INLINE std::string sheet_maker::kernel_name(std::string_view name, std
                                  : fitting_kernel_name(name, room);
 }
 
+WAVEMETER_INLINE void sheet_maker::fit_kernel_names(sheet& out, std::size_t column) const {
+  if (options_->kernel_detail) {
+    for (auto& row : out.rows)
+      row[column].text = shortened_kernel_name(row[column].text, *options_->kernel_detail);
+    return;
+  }
+  std::size_t others = 0;
+  for (std::size_t i = 0; i < out.columns.size(); ++i) {
+    if (i == column) continue;
+    std::size_t widest = 0;
+    for (const auto word : split(out.columns[i].title, ' ')) widest = std::max(widest, display_width(word));
+    for (const auto& row : out.rows) widest = std::max(widest, display_width(row[i].text));
+    others += widest + column_gap.size();
+  }
+  constexpr std::size_t least_room = 16;
+  const std::size_t room = style_.width - std::min(style_.width, others);
+  std::vector<std::string_view> names;
+  for (const auto& row : out.rows) names.emplace_back(row[column].text);
+  std::vector<std::string> shown = fitting_kernel_names(names, room < least_room ? 2 * least_room : room);
+  for (std::size_t row = 0; row < shown.size(); ++row) out.rows[row][column].text = std::move(shown[row]);
+  if (room >= least_room) out.columns[column].fit = column_fit::left;
+}
+
 WAVEMETER_INLINE void sheet_maker::add_bars(sheet& out, const report_table& table,
                                             std::span<const std::size_t> rows) const {
   const auto share = std::find_if(table.columns.begin(), table.columns.end(), [](const report_column& each) {
@@ -127,18 +150,27 @@ WAVEMETER_INLINE void sheet_maker::keep_chosen_columns(sheet& out) const {
   out = std::move(kept);
 }
 
+WAVEMETER_INLINE std::string_view sheet_maker::unit_of_channels(const report_table& table) const {
+  if (!table.per_channel || table.rows.size() < 2 || !options_->columns.empty()) return {};
+  const std::string& unit = table.rows.front().unit;
+  const bool is_shared =
+      std::ranges::all_of(table.rows, [&](const report_row& row) { return row.unit == unit; });
+  return is_shared ? unit : std::string_view{};
+}
+
 WAVEMETER_INLINE sheet sheet_maker::metrics(const report_table& table, std::span<const std::size_t> rows) {
   const auto unit_at = static_cast<std::ptrdiff_t>(2 + unit_position(table));
   sheet out{{{"Id"}, {table.per_channel ? "Channel" : "Metric", column_fit::wrap}}, {}};
   for (const report_column& column : table.columns)
     out.columns.push_back({titled_unit(column), column_fit::right});
-  out.columns.insert(out.columns.begin() + unit_at, {"Unit", column_fit::wrap});
+  const bool has_units = unit_of_channels(table).empty();
+  if (has_units) out.columns.insert(out.columns.begin() + unit_at, {"Unit", column_fit::wrap});
   for (const std::size_t row : rows) {
     std::vector<text_cell>& cells = out.rows.emplace_back();
     cells = {{table.rows[row].id, tone::faint}, table.rows[row].name};
     for (std::size_t column = 0; column < table.columns.size(); ++column)
       cells.push_back(cell(table, row, column));
-    cells.insert(cells.begin() + unit_at, {table.rows[row].unit, tone::faint});
+    if (has_units) cells.insert(cells.begin() + unit_at, {table.rows[row].unit, tone::faint});
   }
   if (!options_->columns.empty()) keep_chosen_columns(out);
   if (options_->descriptions) {
@@ -174,13 +206,13 @@ WAVEMETER_INLINE sheet sheet_maker::listing(const report_table& table, std::span
   for (const std::size_t row : rows) {
     const std::string& id = table.rows[row].id;
     std::vector<text_cell>& cells = out.rows.emplace_back();
-    cells = {{id.substr(std::min(id.size(), table.id.size() + 1)), tone::faint},
-             kernel_name(table.rows[row].name, style_.width * 2 / 3)};
+    cells = {{id.substr(std::min(id.size(), table.id.size() + 1)), tone::faint}, table.rows[row].name};
     for (std::size_t column = 0; column < table.columns.size(); ++column)
       cells.push_back(cell(table, row, column));
     if (!is_numbered) cells.erase(cells.begin());
   }
   if (!is_numbered) out.columns.erase(out.columns.begin());
+  fit_kernel_names(out, is_numbered ? 1 : 0);
   return out;
 }
 

@@ -61,7 +61,8 @@ class text_table {
  private:
   [[nodiscard]] std::vector<std::size_t> widths_within(std::size_t total) const;
   void render_row(std::string& out, const std::vector<text_cell>& cells,
-                  const std::vector<std::size_t>& widths, const text_style& style) const;
+                  const std::vector<std::size_t>& widths, std::string_view gap,
+                  const text_style& style) const;
 
   std::vector<text_column> columns_;
   std::vector<std::vector<text_cell>> rows_;

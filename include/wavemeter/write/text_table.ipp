@@ -9,6 +9,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -154,7 +155,7 @@ WAVEMETER_INLINE std::vector<std::size_t> text_table::widths_within(std::size_t 
 }
 
 WAVEMETER_INLINE void text_table::render_row(std::string& out, const std::vector<text_cell>& cells,
-                                             const std::vector<std::size_t>& widths,
+                                             const std::vector<std::size_t>& widths, std::string_view gap,
                                              const text_style& style) const {
   std::vector<std::vector<std::string>> lines;
   std::size_t height = 1;
@@ -170,7 +171,7 @@ WAVEMETER_INLINE void text_table::render_row(std::string& out, const std::vector
       const std::size_t padding = widths[i] - std::min(widths[i], display_width(text));
       const bool right = columns_[i].fit == column_fit::right;
       out.append(right ? padding : 0, ' ').append(painted(text, cells[i].look, style));
-      out.append(right ? 0 : padding, ' ').append(column_gap);
+      out.append(right ? 0 : padding, ' ').append(gap);
     }
     while (out.ends_with(' ')) out.pop_back();
     out += '\n';
@@ -179,6 +180,9 @@ WAVEMETER_INLINE void text_table::render_row(std::string& out, const std::vector
 
 WAVEMETER_INLINE std::string text_table::render(const text_style& style) const {
   const std::vector<std::size_t> widths = widths_within(style.width);
+  // Where the numbers leave no other way, the columns move closer.
+  const std::size_t used = std::accumulate(widths.begin(), widths.end(), widths.size() * column_gap.size());
+  const std::string_view gap = used > style.width + column_gap.size() ? " " : column_gap;
   std::string out;
   if (std::any_of(columns_.begin(), columns_.end(), [](const auto& each) { return !each.title.empty(); })) {
     std::vector<text_cell> titles;
@@ -187,10 +191,10 @@ WAVEMETER_INLINE std::string text_table::render(const text_style& style) const {
       titles.emplace_back(columns_[i].title, tone::strong);
       rules.emplace_back(repeated("─", widths[i]), tone::faint);
     }
-    render_row(out, titles, widths, style);
-    render_row(out, rules, widths, style);
+    render_row(out, titles, widths, gap, style);
+    render_row(out, rules, widths, gap, style);
   }
-  for (const auto& row : rows_) render_row(out, row, widths, style);
+  for (const auto& row : rows_) render_row(out, row, widths, gap, style);
   return out;
 }
 
