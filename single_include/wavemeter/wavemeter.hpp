@@ -19195,7 +19195,7 @@ th { position: sticky; top: 0; background: #fff; color: var(--faint); font-weigh
 .number { text-align: right; white-space: nowrap; }
 .faint { color: var(--faint); }
 .caution { color: var(--caution); }
-.kernel { width: 40%; overflow-wrap: anywhere; }
+.kernel { width: 52%; overflow-wrap: anywhere; }
 #bars { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(520px, 100%), 1fr)); gap: 0 28px; align-items: start; }
 .scroll { max-height: 320px; overflow-y: auto; }
 tr.pick { cursor: pointer; }
@@ -19210,7 +19210,7 @@ tr.pick:hover, tr.picked { background: #e0f2fe; }
 td:has(.heat) { width: 72%; }
 summary { padding: 5px 0; font-weight: 600; cursor: pointer; }
 #tables td:last-child:not(.number) { overflow-wrap: anywhere; }
-#tables .description { width: 36%; color: var(--faint); }
+#tables .description { width: 42%; color: var(--faint); }
 )css";
 
 inline constexpr std::string_view html_body = R"html(</head>
@@ -19297,6 +19297,7 @@ const groupIndex = () => Math.max(state.group, 0);
 const valuesOf = (row) => row.values[row.values.length > 1 ? groupIndex() : 0];
 const unitOf = (table, row, column) => table.columns[column].unit || row.unit;
 const isAverage = (column) => column.statistic === "avg" || ["Avg", "Value"].includes(column.title);
+const isPeak = (column) => ["peak", "percent_of_peak"].includes(column.statistic);
 const pickedKernel = () => (grouping === "kernel" && state.group >= 0 ? runs[state.run].groups.groups[state.group] : null);
 
 function noteOn(row, column) {
@@ -19313,11 +19314,11 @@ function mainColumns(table) {
   return averages.length ? averages : [Math.max(0, table.columns.findIndex((column) => column.title === "Median"))];
 }
 
-function valueCell(row, column, whole = false) {
+function valueCell(row, column, whole = false, optional = false) {
   const value = valuesOf(row)[column];
   if (typeof value === "string") return cell(value);
   const note = noteOn(row, column)?.text ?? "";
-  if (value === null) return cell("n/a", "number faint", note);
+  if (value === null) return cell(optional && noteOn(row, column)?.cause === "no_value" ? "" : "n/a", "number faint", note);
   return cell(whole ? String(value) : fixed.format(value), note ? "number caution" : "number", note);
 }
 
@@ -19461,14 +19462,14 @@ function metricTable(same, words) {
     const text = `${row.id} ${row.name} ${row.keys.join(" ")} ${row.description} ${table.title}`.toLowerCase();
     if (!words.every((word) => text.includes(word)) || !same.some((each) => isAvailable(each.rows[r]))) return [];
     const values = columns.flatMap((column) => same.flatMap((each, run) => {
-      const value = valueCell(each.rows[r], column, !table.grouped);
+      const value = valueCell(each.rows[r], column, !table.grouped, isPeak(table.columns[column]));
       return run && table.grouped ? [value, changeCell(valuesOf(row)[column], valuesOf(each.rows[r])[column])] : [value];
     }));
-    return [make("tr", {}, cell(row.id, "faint"), cell(row.name, "", row.keys[0]), values, cell(row.unit, "faint"),
+    return [make("tr", {}, cell(row.id, "faint"), cell(row.name, "", row.keys[0]), cell(row.unit, "faint"), values,
       cell(table.per_channel && r ? "" : row.description, "description"))];
   });
   if (!rows.length) return [];
-  return [make("h3", {}, `${table.id} ${table.title}`), tableOf(["Id", table.per_channel ? "Channel" : "Metric", ...titles, "Unit", "Description"], rows)];
+  return [make("h3", {}, `${table.id} ${table.title}`), tableOf(["Id", table.per_channel ? "Channel" : "Metric", "Unit", ...titles, "Description"], rows)];
 }
 
 function allTables() {

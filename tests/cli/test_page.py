@@ -36,7 +36,7 @@ class Page(SampleTest):
             expected = self.value("sample", "l2.hit_rate", "-k", kernel)
             self.assertEqual(self.page.text(HIT_RATE), f"{expected:.3g}%")
             self.assertIn(f"L2 Cache Hit Rate{expected:.2f}", self.page.text("#bars"))
-            self.assertIn(f"L2 Cache Hit Rate{expected:.2f}", self.page.text("#tables"))
+            self.assertIn(f"L2 Cache Hit Rate%{expected:.2f}", self.page.text("#tables"))
         self.assertIn("Compute-bound", self.page.text("#advice"))
         self.assertEqual(self.page.count("#roofline [data-kernel='1'].dimmed"), 0)
         self.assertGreater(self.page.count("#roofline [data-kernel='0'].dimmed"), 0)

@@ -43,7 +43,7 @@ th { position: sticky; top: 0; background: #fff; color: var(--faint); font-weigh
 .number { text-align: right; white-space: nowrap; }
 .faint { color: var(--faint); }
 .caution { color: var(--caution); }
-.kernel { width: 40%; overflow-wrap: anywhere; }
+.kernel { width: 52%; overflow-wrap: anywhere; }
 #bars { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(520px, 100%), 1fr)); gap: 0 28px; align-items: start; }
 .scroll { max-height: 320px; overflow-y: auto; }
 tr.pick { cursor: pointer; }
@@ -58,7 +58,7 @@ tr.pick:hover, tr.picked { background: #e0f2fe; }
 td:has(.heat) { width: 72%; }
 summary { padding: 5px 0; font-weight: 600; cursor: pointer; }
 #tables td:last-child:not(.number) { overflow-wrap: anywhere; }
-#tables .description { width: 36%; color: var(--faint); }
+#tables .description { width: 42%; color: var(--faint); }
 )css";
 
 inline constexpr std::string_view html_body = R"html(</head>
