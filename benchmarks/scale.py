@@ -21,6 +21,8 @@ from pathlib import Path
 
 import scale_inputs
 
+SECONDS_A_COMMAND = 5
+
 # The columns that the reader takes, reduced to one row so that the peer pays for no output.
 SQLITE_SCAN = """
 SELECT max(pid), max(dispatch_id), max(agent_log_index), max(start), max(end), count(kernel_name),
@@ -107,7 +109,11 @@ class Bench:
         )
 
     def best(self, measure: Callable[[], Cost]) -> Cost:
-        return min((measure() for _ in range(self.args.runs)), key=lambda cost: cost.seconds)
+        """Each command gets the same time to show its best, so a quick one runs more often."""
+        costs: list[Cost] = []
+        while len(costs) < self.args.runs or sum(cost.seconds for cost in costs) < SECONDS_A_COMMAND:
+            costs.append(measure())
+        return min(costs, key=lambda cost: cost.seconds)
 
     def analyze(self, program: list[str], profile: Path, *flags: str) -> Cost:
         command = (*program, "analyze", "-p", str(profile), "--format", "csv", *flags)
@@ -201,7 +207,7 @@ def main() -> int:
         help="the folder with the sample workloads, AMD's panel files and the Polars baseline",
     )
     parser.add_argument("--inputs", type=Path, help="a folder that keeps the inputs for the next run")
-    parser.add_argument("--runs", type=int, default=3, help="each time is the best of this many")
+    parser.add_argument("--runs", type=int, default=3, help="each time is the best of at least this many")
     args = parser.parse_intermixed_args()
     if unknown := set(args.rows) - set(ROWS):
         parser.error(f"no such row: {', '.join(sorted(unknown))}")

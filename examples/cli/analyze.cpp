@@ -18,6 +18,7 @@
 #include <wavemeter/write/text.hpp>
 
 #include <filesystem>
+#include <future>
 #include <memory>
 #include <set>
 #include <utility>
@@ -36,6 +37,10 @@ struct subject {
 };
 
 std::vector<subject> open_subjects(const analyze_flags& flags) {
+  // For a small profile, parsing the catalogue takes as long as reading the files.
+  const auto policy = flags.input.loading.run.threads == 1 ? std::launch::deferred
+                                                           : std::launch::async | std::launch::deferred;
+  const auto catalogue = std::async(policy, [] { wm::catalog::builtin(); });
   const std::vector<wm::any_profile> profiles = flags.input.open();
   std::vector<subject> subjects;
   subjects.reserve(profiles.size());

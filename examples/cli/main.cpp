@@ -1,6 +1,8 @@
 #include "commands.hpp"
+#include "heap.hpp"
 
 int main(int argc, char** argv) {
+  cli::prepare_heap();
   const cli::program wavemeter{.name = "wavemeter",
                                .summary = "Turns AMD GPU hardware counters into metrics.",
                                .commands = {

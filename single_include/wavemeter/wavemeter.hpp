@@ -9501,14 +9501,18 @@ class block_buffer {
   /// Not a power of two, so that one row's values do not all fall in the same cache set.
   static constexpr std::size_t stride = block_rows + 8;
 
-  /// `rows` is the most that a block can have. For a small table, fresh memory costs more than the work.
-  explicit block_buffer(std::size_t columns = 0, std::size_t rows = block_rows)
-      : step_{rows < block_rows ? rows - rows % block_lanes + block_lanes : stride},
-        values_(columns * step_) {}
+  explicit block_buffer(std::size_t columns = 0) : values_(columns * stride) {}
+
+  /// Grows only as far as a block needs: for a small table, fresh memory costs more than the work.
+  void make_room(std::size_t columns, std::size_t rows) {
+    if (!values_.empty() && rows <= step_) return;
+    step_ = rows < block_rows / 4 ? rows - rows % block_lanes + block_lanes : stride;
+    values_.assign(columns * step_, 0);
+  }
   [[nodiscard]] double* column(std::size_t index) { return values_.data() + index * step_; }
 
  private:
-  std::size_t step_;
+  std::size_t step_ = stride;
   std::vector<double> values_;
 };
 
@@ -19013,11 +19017,17 @@ class csv_writer {
     frames_.clear();
     fields_.clear();
     for (const report_row& row : table.rows) {
+      std::size_t label_bytes = 0;
       for (std::size_t i = 0; i < table.columns.size(); ++i) {
         const std::size_t before = fields_.size();
-        add_field(row.id);
-        add_field(row.key_in(i));
-        add_field(row.name);
+        if (i > 0 && row.key_in(i) == row.key_in(i - 1)) {
+          fields_.append(fields_, frames_.back().before, label_bytes);
+        } else {
+          add_field(row.id);
+          add_field(row.key_in(i));
+          add_field(row.name);
+          label_bytes = fields_.size() - before;
+        }
         add_field(table.columns[i].title);
         add_field(row.text_in(i));
         const std::size_t after = fields_.size() - 1;
@@ -28464,6 +28474,7 @@ WAVEMETER_INLINE char proven_decimal_mark(std::string_view field) {
 // ---- wavemeter/read/record.ipp
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #ifdef __x86_64__
@@ -28485,7 +28496,7 @@ WAVEMETER_INLINE field_filter::field_filter(std::span<const std::uint32_t> field
 
 inline void close_record(std::string_view text, std::size_t end, std::size_t fields, record& row) {
   const bool carriage_return = end > 0 && text[end - 1] == '\r';
-  row.text = text.substr(0, end);
+  row.text = {text.data(), end};
   row.fields = fields;
   row.starts[0] = 0;
   row.starts[fields] = static_cast<std::uint32_t>(carriage_return ? end : end + 1);
@@ -28522,52 +28533,85 @@ WAVEMETER_INLINE split_end split_plainly(std::string_view text, char delimiter, 
   return static_cast<std::uint32_t>(low) | (std::uint64_t{static_cast<std::uint32_t>(high)} << 32U);
 }
 
+[[gnu::target("avx2")]] inline bool may_have_quote_or_newline(const char* bytes) {
+  const auto* const halves = reinterpret_cast<const __m256i*>(bytes);
+  // Digits and most delimiters lie above both, so the least byte of each pair rules out nearly all.
+  const __m256i least = _mm256_min_epu8(_mm256_loadu_si256(halves), _mm256_loadu_si256(halves + 1));
+  return _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(least, _mm256_set1_epi8('"')), least)) != 0;
+}
+
 /// Sets the bits from each opening quote up to its closing one.
 constexpr std::uint64_t between_quotes(std::uint64_t quotes) {
   for (unsigned shift = 1; shift < mask_bytes; shift *= 2) quotes ^= quotes << shift;
   return quotes;
 }
 
-/// Writes `base` plus the index of each set bit. It goes by eights, since a loop a bit would mispredict.
-[[gnu::target("bmi")]] inline void write_positions(std::uint64_t bits, std::size_t base, std::uint32_t* out) {
-  for (; bits != 0; out += 8) {
-#pragma GCC unroll 8
-    for (int i = 0; i < 8; ++i) {
-      out[i] = static_cast<std::uint32_t>(base + _tzcnt_u64(bits));
-      bits &= bits - 1;
+/// For each byte, the indices of its set bits, a byte each.
+inline constexpr auto bit_positions = [] {
+  std::array<std::uint64_t, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned bit = 8; bit-- > 0;) {
+      if ((byte >> bit & 1U) != 0) table.at(byte) = table.at(byte) << 8U | bit;
     }
+  }
+  return table;
+}();
+
+/// Writes `base` plus the index of each set bit, without a branch to mispredict.
+[[gnu::target("avx2,popcnt")]] inline void write_positions(std::uint64_t bits, std::size_t base,
+                                                           std::uint32_t* out) {
+  __m256i first = _mm256_set1_epi32(static_cast<int>(base));
+#pragma GCC unroll 8
+  for (unsigned shift = 0; shift < mask_bytes; shift += 8) {
+    const auto byte = static_cast<std::uint8_t>(bits >> shift);
+    const __m128i positions = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(&bit_positions[byte]));
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(out),
+                        _mm256_add_epi32(first, _mm256_cvtepu8_epi32(positions)));
+    first = _mm256_add_epi32(first, _mm256_set1_epi32(8));
+    out += std::popcount(std::uint32_t{byte});
   }
 }
 
-[[gnu::target("avx2,bmi,popcnt")]] inline bool split_with_avx2(std::string_view text, char delimiter,
-                                                               const field_filter& wanted, record& row) {
+/// Where a row ends and how many fields it has; none if it was declined.
+struct row_shape {
+  std::size_t end = 0;
+  std::size_t fields = 0;
+};
+
+/// It calls nothing: after a call, g++ 12 leaves the vector registers in a state that stalls the caller.
+[[gnu::target("avx2,popcnt"), gnu::flatten]] inline row_shape split_with_avx2(
+    std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
   std::size_t fields = 1;
   std::uint64_t still_quoted = 0;
-  for (std::size_t at = 0; at < text.size() && fields + spare_starts <= row.starts.size(); at += mask_bytes) {
-    const std::uint64_t quotes = byte_mask(text.data() + at, '"');
-    const std::uint64_t quoted = quotes == 0 ? still_quoted : between_quotes(quotes) ^ still_quoted;
-    still_quoted = 0 - (quoted >> (mask_bytes - 1));
-    const std::uint64_t newlines = byte_mask(text.data() + at, '\n');
-    const std::uint64_t before_newline = (newlines - 1) & ~newlines;
-    const std::uint64_t delimiters = byte_mask(text.data() + at, delimiter) & ~quoted & before_newline;
+  for (std::size_t at = 0; at < text.size() && fields + spare_starts <= starts.size(); at += mask_bytes) {
+    const char* const bytes = text.data() + at;
+    std::uint64_t delimiters = byte_mask(bytes, delimiter);
+    std::uint64_t newlines = 0;
+    if (still_quoted != 0 || may_have_quote_or_newline(bytes)) {
+      const std::uint64_t quoted = between_quotes(byte_mask(bytes, '"')) ^ still_quoted;
+      still_quoted = 0 - (quoted >> (mask_bytes - 1));
+      newlines = byte_mask(bytes, '\n');
+      const std::uint64_t before_newline = (newlines - 1) & ~newlines;
+      if ((quoted & (before_newline + 1)) != 0) return {};
+      delimiters &= ~quoted & before_newline;
+    }
     const auto count = static_cast<std::size_t>(std::popcount(delimiters));
-    if (wanted.needs_any(fields, count)) write_positions(delimiters, at + 1, row.starts.data() + fields);
+    if (count != 0 && wanted.needs_any(fields, count))
+      write_positions(delimiters, at + 1, starts.data() + fields);
     fields += count;
-    if (newlines == 0) continue;
-
-    const std::size_t end = at + static_cast<std::size_t>(std::countr_zero(newlines));
-    if (end >= text.size() || (quoted & (before_newline + 1)) != 0) return false;
-    row.spans_lines = false;
-    close_record(text, end, fields, row);
-    return true;
+    if (newlines != 0) return {at + static_cast<std::size_t>(std::countr_zero(newlines)), fields};
   }
-  return false;
+  return {};
 }
 
 WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted,
                                     record& row) {
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-         split_with_avx2(text, delimiter, wanted, row);
+  if (!__builtin_cpu_supports("avx2")) return false;
+  const row_shape shape = split_with_avx2(text, delimiter, wanted, row.starts);
+  if (shape.fields == 0 || shape.end >= text.size()) return false;
+  row.spans_lines = false;
+  close_record(text, shape.end, shape.fields, row);
+  return true;
 }
 
 #else
@@ -28752,6 +28796,27 @@ WAVEMETER_INLINE file_content read_roofline(const csv_file& file) {
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/read/count_tile.hpp
+
+// Counts from several rows at once, with AVX2.
+
+
+#include <array>
+#include <span>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Rows that are parsed together: a field of each fills a cache line of its column.
+using row_tile = std::array<record, 8>;
+
+/// Does what `quick_count` does to the i-th of `fields` in every row, into column i of `out` from `first` on.
+/// Returns in `declined` the columns in which it is not a count everywhere: all, on a CPU without AVX2.
+void quick_counts(const row_tile& rows, std::span<const column_id> fields, block_buffer& out,
+                  std::size_t first, std::vector<column_id>& declined);
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/read/wide_csv.ipp
 
 #include <algorithm>
@@ -28775,10 +28840,10 @@ class wide_block_reader final : public block_reader {
         extents_{extents},
         fields_(fields.begin(), fields.end()),
         wanted_{fields, file.named_columns},
-        reader_{file.text},
-        values_{fields.size()} {}
+        reader_{file.text} {}
 
   void read(row_block block, std::span<const double*> out) override {
+    values_.make_room(fields_.size(), block.rows.size());
     try {
       for (std::size_t done = 0; done < block.rows.size();) {
         const std::size_t fetched = fetch(block.rows.subspan(done));
@@ -28796,8 +28861,7 @@ class wide_block_reader final : public block_reader {
   }
 
  private:
-  /// A column of a tile fills a cache line, and its cells look alike to the branch predictor.
-  static constexpr std::size_t tile_rows = 8;
+  static constexpr std::size_t tile_rows = std::tuple_size_v<row_tile>;
   static constexpr std::size_t fetch_bytes = mebibyte / 8;
   /// Copying this much costs less than another system call.
   static constexpr std::size_t largest_gap = 2048;
@@ -28845,10 +28909,16 @@ class wide_block_reader final : public block_reader {
   }
 
   void parse_tile(std::size_t count, std::size_t first_value) {
-    for (std::size_t column = 0; column < fields_.size(); ++column) {
+    const auto parse_column = [&](std::size_t column) {
       double* const into = values_.column(column) + first_value;
       for (std::size_t i = 0; i < count; ++i) into[i] = file_->number(tile_[i], fields_[column]);
+    };
+    if (count < tile_rows) {
+      for (std::size_t column = 0; column < fields_.size(); ++column) parse_column(column);
+      return;
     }
+    quick_counts(tile_, fields_, values_, first_value, declined_);
+    for (const column_id column : declined_) parse_column(column);
   }
 
   const csv_file* file_;
@@ -28858,7 +28928,8 @@ class wide_block_reader final : public block_reader {
   input_text::reader reader_;
   padded_buffer text_;
   std::vector<fetched_row> fetched_;
-  std::array<record, tile_rows> tile_{};
+  row_tile tile_{};
+  std::vector<column_id> declined_;
   block_buffer values_;
 };
 
@@ -29327,6 +29398,95 @@ WAVEMETER_INLINE std::vector<pass_data> long_form_builder::finish() {
     if (processes_.size() > 1) pass.process = concat(process);
   }
   return passes;
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/count_tile.ipp
+
+#include <cstdint>
+#include <cstring>
+#include <numeric>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace wavemeter::detail {
+
+#ifdef __x86_64__
+
+inline constexpr std::uint32_t most_count_digits = 16;
+
+/// The 16 bytes from offset n keep the last n of a vector.
+inline constexpr auto digit_masks = [] {
+  std::array<std::uint8_t, std::size_t{2} * most_count_digits> bytes{};
+  for (std::size_t i = most_count_digits; i < bytes.size(); ++i) bytes.at(i) = 0xFF;
+  return bytes;
+}();
+
+/// A field's digits as numbers, flush right. `lengths` gathers the bits of each length less one.
+[[gnu::target("avx2")]] inline __m128i digits_of(const record& row, column_id field, std::uint32_t& lengths) {
+  const char* const end = row.text.data() + row.starts[field + 1] - 1;
+  const std::uint32_t size = row.starts[field + 1] - row.starts[field] - 1;
+  const std::uint32_t suffix = std::memcmp(end - 2, ".0", 2) == 0 ? 2 : 0;
+  const std::uint32_t last = size - suffix - 1;
+  lengths |= last;
+  const auto* const text = reinterpret_cast<const __m128i*>(end - suffix) - 1;
+  const auto* const mask =
+      reinterpret_cast<const __m128i*>(digit_masks.data() + 1 + last % most_count_digits);
+  return _mm_and_si128(_mm_xor_si128(_mm_loadu_si128(text), _mm_set1_epi8('0')), _mm_loadu_si128(mask));
+}
+
+/// From digits to numbers of four digits.
+[[gnu::target("avx2")]] inline __m256i in_fours(__m256i digits) {
+  return _mm256_madd_epi16(_mm256_maddubs_epi16(digits, _mm256_set1_epi16(0x010A)),
+                           _mm256_set1_epi32(0x00010064));
+}
+
+/// Writes a field of four rows, and tells whether all were counts.
+[[gnu::target("avx2")]] inline bool four_counts(const record* rows, column_id field, double* out) {
+  std::uint32_t lengths = 0;
+  const __m256i even =
+      _mm256_set_m128i(digits_of(rows[2], field, lengths), digits_of(rows[0], field, lengths));
+  const __m256i odd =
+      _mm256_set_m128i(digits_of(rows[3], field, lengths), digits_of(rows[1], field, lengths));
+  const __m256i eights =
+      _mm256_madd_epi16(_mm256_packus_epi32(in_fours(even), in_fours(odd)), _mm256_set1_epi32(0x00012710));
+  const __m256i halves = _mm256_permutevar8x32_epi32(eights, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+  // The product is exact, so the sum is rounded once, as a conversion would be.
+  const __m256d high = _mm256_mul_pd(_mm256_cvtepi32_pd(_mm256_castsi256_si128(halves)), _mm256_set1_pd(1e8));
+  _mm256_storeu_pd(out, _mm256_add_pd(high, _mm256_cvtepi32_pd(_mm256_extracti128_si256(halves, 1))));
+  const __m256i excess = _mm256_subs_epu8(_mm256_max_epu8(even, odd), _mm256_set1_epi8(9));
+  return lengths < most_count_digits && _mm256_testz_si256(excess, excess) != 0;
+}
+
+/// Returns how many columns it declined.
+[[gnu::target("avx2"), gnu::flatten]] inline std::size_t counts_with_avx2(const row_tile& rows,
+                                                                          std::span<const column_id> fields,
+                                                                          block_buffer& out,
+                                                                          std::size_t first,
+                                                                          column_id* declined) {
+  std::size_t count = 0;
+  for (column_id column = 0; column < fields.size(); ++column) {
+    double* const values = out.column(column) + first;
+    const bool upper = four_counts(rows.data(), fields[column], values);
+    if (!four_counts(rows.data() + 4, fields[column], values + 4) || !upper) declined[count++] = column;
+  }
+  return count;
+}
+
+#endif
+
+WAVEMETER_INLINE void quick_counts([[maybe_unused]] const row_tile& rows, std::span<const column_id> fields,
+                                   [[maybe_unused]] block_buffer& out, [[maybe_unused]] std::size_t first,
+                                   std::vector<column_id>& declined) {
+  declined.resize(fields.size());
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2"))
+    return declined.resize(counts_with_avx2(rows, fields, out, first, declined.data()));
+#endif
+  std::iota(declined.begin(), declined.end(), column_id{0});
 }
 
 }  // namespace wavemeter::detail

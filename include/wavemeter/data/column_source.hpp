@@ -29,14 +29,18 @@ class block_buffer {
   /// Not a power of two, so that one row's values do not all fall in the same cache set.
   static constexpr std::size_t stride = block_rows + 8;
 
-  /// `rows` is the most that a block can have. For a small table, fresh memory costs more than the work.
-  explicit block_buffer(std::size_t columns = 0, std::size_t rows = block_rows)
-      : step_{rows < block_rows ? rows - rows % block_lanes + block_lanes : stride},
-        values_(columns * step_) {}
+  explicit block_buffer(std::size_t columns = 0) : values_(columns * stride) {}
+
+  /// Grows only as far as a block needs: for a small table, fresh memory costs more than the work.
+  void make_room(std::size_t columns, std::size_t rows) {
+    if (!values_.empty() && rows <= step_) return;
+    step_ = rows < block_rows / 4 ? rows - rows % block_lanes + block_lanes : stride;
+    values_.assign(columns * step_, 0);
+  }
   [[nodiscard]] double* column(std::size_t index) { return values_.data() + index * step_; }
 
  private:
-  std::size_t step_;
+  std::size_t step_ = stride;
   std::vector<double> values_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/read/count_tile.hpp>
 #include <wavemeter/read/csv_scan.hpp>
 #include <wavemeter/read/launch_parser.hpp>
 #include <wavemeter/read/limits.hpp>
@@ -26,10 +27,10 @@ class wide_block_reader final : public block_reader {
         extents_{extents},
         fields_(fields.begin(), fields.end()),
         wanted_{fields, file.named_columns},
-        reader_{file.text},
-        values_{fields.size()} {}
+        reader_{file.text} {}
 
   void read(row_block block, std::span<const double*> out) override {
+    values_.make_room(fields_.size(), block.rows.size());
     try {
       for (std::size_t done = 0; done < block.rows.size();) {
         const std::size_t fetched = fetch(block.rows.subspan(done));
@@ -47,8 +48,7 @@ class wide_block_reader final : public block_reader {
   }
 
  private:
-  /// A column of a tile fills a cache line, and its cells look alike to the branch predictor.
-  static constexpr std::size_t tile_rows = 8;
+  static constexpr std::size_t tile_rows = std::tuple_size_v<row_tile>;
   static constexpr std::size_t fetch_bytes = mebibyte / 8;
   /// Copying this much costs less than another system call.
   static constexpr std::size_t largest_gap = 2048;
@@ -96,10 +96,16 @@ class wide_block_reader final : public block_reader {
   }
 
   void parse_tile(std::size_t count, std::size_t first_value) {
-    for (std::size_t column = 0; column < fields_.size(); ++column) {
+    const auto parse_column = [&](std::size_t column) {
       double* const into = values_.column(column) + first_value;
       for (std::size_t i = 0; i < count; ++i) into[i] = file_->number(tile_[i], fields_[column]);
+    };
+    if (count < tile_rows) {
+      for (std::size_t column = 0; column < fields_.size(); ++column) parse_column(column);
+      return;
     }
+    quick_counts(tile_, fields_, values_, first_value, declined_);
+    for (const column_id column : declined_) parse_column(column);
   }
 
   const csv_file* file_;
@@ -109,7 +115,8 @@ class wide_block_reader final : public block_reader {
   input_text::reader reader_;
   padded_buffer text_;
   std::vector<fetched_row> fetched_;
-  std::array<record, tile_rows> tile_{};
+  row_tile tile_{};
+  std::vector<column_id> declined_;
   block_buffer values_;
 };
 

@@ -53,11 +53,17 @@ class csv_writer {
     frames_.clear();
     fields_.clear();
     for (const report_row& row : table.rows) {
+      std::size_t label_bytes = 0;
       for (std::size_t i = 0; i < table.columns.size(); ++i) {
         const std::size_t before = fields_.size();
-        add_field(row.id);
-        add_field(row.key_in(i));
-        add_field(row.name);
+        if (i > 0 && row.key_in(i) == row.key_in(i - 1)) {
+          fields_.append(fields_, frames_.back().before, label_bytes);
+        } else {
+          add_field(row.id);
+          add_field(row.key_in(i));
+          add_field(row.name);
+          label_bytes = fields_.size() - before;
+        }
         add_field(table.columns[i].title);
         add_field(row.text_in(i));
         const std::size_t after = fields_.size() - 1;

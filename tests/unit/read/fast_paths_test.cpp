@@ -2,6 +2,7 @@
 
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/read/cell.hpp>
+#include <wavemeter/read/count_tile.hpp>
 #include <wavemeter/read/csv_scan.hpp>
 #include <wavemeter/read/kernel_names.hpp>
 #include <wavemeter/read/record.hpp>
@@ -96,6 +97,38 @@ TEST_CASE("a count read eight digits at a time is the number that the plain read
     if (count == not_a_count) continue;
     REQUIRE(static_cast<double>(count) == read_cell(text, {.decimal_mark = '.'}).value);
     REQUIRE(static_cast<double>(count) == read_cell(text, {.decimal_mark = ','}).value);
+  }
+}
+
+TEST_CASE("a tile's counts are those that are read one by one") {
+  std::mt19937 random{4};
+  std::array<padded_buffer, std::tuple_size_v<row_tile>> buffers;
+  const std::vector<column_id> fields{3, 0, 1};
+  block_buffer values{fields.size()};
+  std::vector<column_id> declined;
+  row_tile tile;
+  record probe{.starts = std::vector<std::uint32_t>(100)};
+  const bool has_fast_path = split_quickly(surrounded(buffers[0], "a\n", ' '), ',', {}, probe);
+  std::string alphabet = "./: e\xB0";
+  for (int i = 0; i < 100; ++i) alphabet += "0123456789";
+  for (int round = 0; round < 3000; ++round) {
+    for (std::size_t i = 0; i < tile.size(); ++i) {
+      std::string line;
+      for (int field = 0; field < 4; ++field) {
+        const std::size_t size = random() % 40 == 0 ? random() % 40 : 1 + random() % 16;
+        line += concat(random_text(random, size, alphabet), random() % 3 == 0 ? ".0" : "",
+                       field < 3 ? ',' : '\n');
+      }
+      split_plainly(surrounded(buffers.at(i), line, "7\n\xFF"[round % 3]), ',', tile.at(i));
+    }
+    quick_counts(tile, fields, values, 8, declined);
+    for (column_id column = 0; column < fields.size(); ++column) {
+      const auto count_in = [&](const record& row) { return quick_count(row.field(fields[column])); };
+      const bool are_counts = std::ranges::count(tile, not_a_count, count_in) == 0 && has_fast_path;
+      REQUIRE(std::ranges::count(declined, column) == (are_counts ? 0 : 1));
+      for (std::size_t i = 0; i < tile.size() && are_counts; ++i)
+        REQUIRE(values.column(column)[8 + i] == static_cast<double>(count_in(tile.at(i))));
+    }
   }
 }
 
