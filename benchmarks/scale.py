@@ -3,7 +3,7 @@
 
     benchmarks/scale.py build/bin/wavemeter --python PYTHON_WITH_POLARS [ROW...]
 
-The inputs (9 GB for all rows) are generated first, and deleted at the end unless --inputs keeps them.
+The inputs (10 GB for all rows) are generated first, and deleted at the end unless --inputs keeps them.
 The exit status is 1 when a row misses its target.
 """
 
@@ -21,7 +21,7 @@ from pathlib import Path
 
 import scale_inputs
 
-SECONDS_A_COMMAND = 5
+SECONDS_A_TURN = 1
 
 # The columns that the reader takes, reduced to one row so that the peer pays for no output.
 SQLITE_SCAN = """
@@ -32,13 +32,16 @@ FROM counters_collection
 """
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Cost:
     seconds: float
     megabytes: float = 0
 
     def __str__(self) -> str:
         return f"{self.seconds:.3f} s" + (f", {self.megabytes:,.0f} MB" if self.megabytes else "")
+
+
+Measure = Callable[[], Cost]
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,14 @@ def run_once(command: list[str]) -> Cost:
     return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
 
 
+def analysis(program: list[str], profile: Path, *flags: str) -> Measure:
+    return lambda: run_once([*program, "analyze", "-p", str(profile), "--format", "csv", *flags])
+
+
+def megabytes_in(folder: Path) -> float:
+    return sum(file.stat().st_size for file in folder.iterdir()) / 1e6
+
+
 def scan_database(path: Path) -> Cost:
     start = time.perf_counter()
     with closing(sqlite3.connect(path)) as database:
@@ -80,7 +91,7 @@ def scan_database(path: Path) -> Cost:
 
 
 class Bench:
-    """Makes each input once, and times each command once."""
+    """Makes each input once, and times pairs of commands."""
 
     def __init__(self, args: argparse.Namespace, inputs: Path):
         self.args = args
@@ -88,7 +99,6 @@ class Bench:
         self.shared: Path = args.shared
         self.source = self.shared / "workloads/vcopy_mi200"
         self.panels = ("--config-dir", str(self.shared / "panels/3.3"))
-        self.costs: dict[tuple[str, ...], Cost] = {}
 
     def made(self, name: str, write: Callable[[Path], object]) -> Path:
         folder = self.inputs / name
@@ -108,67 +118,66 @@ class Bench:
             f"wide_{dispatches}_{kernels}", lambda out: subprocess.run([*tool, str(out), *sizes], check=True)
         )
 
-    def best(self, measure: Callable[[], Cost]) -> Cost:
-        """Each command gets the same time to show its best, so a quick one runs more often."""
-        costs: list[Cost] = []
-        while len(costs) < self.args.runs or sum(cost.seconds for cost in costs) < SECONDS_A_COMMAND:
-            costs.append(measure())
-        return min(costs, key=lambda cost: cost.seconds)
+    def race(self, first: Measure, second: Measure) -> tuple[Cost, Cost]:
+        """The best of each. They take turns of equal length, so that a busy spell of the machine hits both."""
+        costs: tuple[list[Cost], list[Cost]] = ([], [])
+        for _ in range(self.args.rounds):
+            for measure, seen in zip((first, second), costs):
+                end = time.perf_counter() + SECONDS_A_TURN
+                while time.perf_counter() < end:
+                    seen.append(measure())
+        return min(costs[0]), min(costs[1])
 
-    def analyze(self, program: list[str], profile: Path, *flags: str) -> Cost:
-        command = (*program, "analyze", "-p", str(profile), "--format", "csv", *flags)
-        if command not in self.costs:
-            self.costs[command] = self.best(lambda: run_once(list(command)))
-        return self.costs[command]
+    def ours(self, profile: Path, *flags: str) -> Measure:
+        return analysis([str(self.args.wavemeter.resolve())], profile, *flags)
 
-    def ours(self, profile: Path, *flags: str) -> Cost:
-        return self.analyze([str(self.args.wavemeter.resolve())], profile, *flags)
-
-    def against_polars(self, what: str, ours: Cost, profile: Path, target: float, *flags: str) -> Line:
+    def against_polars(self, what: str, target: float, profile: Path, *flags: str) -> tuple[Line, Cost]:
         baseline = [self.args.python, str(self.shared / "tools/polars_baseline.py")]
-        peer = self.analyze(baseline, profile, *self.panels, *flags)
-        return Line(what, str(ours), f"Polars: {peer}", peer.seconds / ours.seconds, at_least=target)
+        panels = () if "--config-dir" in flags else self.panels
+        ours, peer = self.race(self.ours(profile, *flags), analysis(baseline, profile, *panels, *flags))
+        return Line(what, str(ours), f"Polars: {peer}", peer.seconds / ours.seconds, at_least=target), ours
 
     def against_wide(self, what: str, profile: Path) -> Line:
-        def rate(folder: Path) -> float:
-            return sum(file.stat().st_size for file in folder.iterdir()) / 1e6 / self.ours(folder).seconds
-
-        ours, wide = rate(profile), rate(self.wide(100_000))
+        folders = (profile, self.wide(100_000))
+        costs = self.race(self.ours(folders[0]), self.ours(folders[1]))
+        ours, wide = (megabytes_in(folder) / cost.seconds for folder, cost in zip(folders, costs))
         return Line(what, f"{ours:,.0f} MB/s", f"wide: {wide:,.0f} MB/s", ours / wide, at_least=1)
 
 
 def small(bench: Bench) -> Iterator[Line]:
-    profile = bench.shared / "workloads/vcopy_mi300x"
-    yield bench.against_polars("3 dispatches (real, MI300X)", bench.ours(profile), profile, 100)
+    yield bench.against_polars("3 dispatches (real, MI300X)", 100, bench.shared / "workloads/vcopy_mi300x")[0]
 
 
 def yaml(bench: Bench) -> Iterator[Line]:
-    profile = bench.wide(10_000)
-    yield bench.against_polars(
-        "10,000 dispatches, AMD's 3.3 panel files", bench.ours(profile, *bench.panels), profile, 4
-    )
+    yield bench.against_polars("10,000 dispatches, AMD's 3.3 panel files", 4, bench.wide(10_000), *bench.panels)[0]
 
 
 def full(bench: Bench) -> Iterator[Line]:
-    profile = bench.wide(100_000)
-    ours = bench.ours(profile)
-    yield bench.against_polars("100,000 dispatches", ours, profile, 8)
+    line, ours = bench.against_polars("100,000 dispatches", 8, bench.wide(100_000))
+    yield line
     yield Line("The same, memory", f"{ours.megabytes:.0f} MB", "400 MB", ours.megabytes / 400, at_most=1)
 
 
 def block(bench: Bench) -> Iterator[Line]:
+    yield bench.against_polars("100,000 dispatches, `-b 2`", 6, bench.wide(100_000), "-b", "2")[0]
+
+
+def skipped(bench: Bench) -> Iterator[Line]:
     profile = bench.wide(100_000)
-    yield bench.against_polars("100,000 dispatches, `-b 2`", bench.ours(profile, "-b", "2"), profile, 6, "-b", "2")
+    padded = bench.made("padded", lambda out: scale_inputs.write_with_more_counters(profile, out, 1_000))
+    more, base = bench.race(bench.ours(padded, "-b", "2"), bench.ours(profile, "-b", "2"))
+    what = "The same with 1,000 more counters, memory"
+    yield Line(what, str(more), f"without: {base}", more.megabytes / base.megabytes, at_most=1.1)
 
 
 def linear(bench: Bench) -> Iterator[Line]:
-    large, base = (bench.ours(bench.wide(count), "-b", "2") for count in (1_000_000, 100_000))
+    large, base = bench.race(*(bench.ours(bench.wide(count), "-b", "2") for count in (1_000_000, 100_000)))
     yield Line("1,000,000 dispatches, `-b 2`", str(large), f"100,000: {base}", large.seconds / base.seconds, at_most=11)
 
 
 def grouped(bench: Bench) -> Iterator[Line]:
     profile = bench.wide(100_000, kernels=500)
-    each, whole = bench.ours(profile, "--by", "kernel"), bench.ours(profile)
+    each, whole = bench.race(bench.ours(profile, "--by", "kernel"), bench.ours(profile))
     what = "100,000 dispatches, `--by kernel` on 500"
     yield Line(what, str(each), f"ungrouped: {whole}", each.seconds / whole.seconds, at_most=2)
 
@@ -186,13 +195,13 @@ def rocprofv3(bench: Bench) -> Iterator[Line]:
 def rocpd(bench: Bench) -> Iterator[Line]:
     sample = bench.shared / "field/rocpd_db_mi300x/1_results.db"
     profile = bench.made("rocpd", lambda out: scale_inputs.write_rocpd(sample, out, 30_000))
-    ours, peer = bench.ours(profile), bench.best(lambda: scan_database(profile / "1_results.db"))
+    ours, peer = bench.race(bench.ours(profile), lambda: scan_database(profile / "1_results.db"))
     yield Line(
         "rocpd, 30,000 dispatches", str(ours), f"SQLite's scan: {peer}", ours.seconds / peer.seconds, at_most=1.5
     )
 
 
-ROWS = {row.__name__: row for row in (small, yaml, full, block, linear, grouped, long, rocprofv3, rocpd)}
+ROWS = {row.__name__: row for row in (small, yaml, full, block, skipped, linear, grouped, long, rocprofv3, rocpd)}
 
 
 def main() -> int:
@@ -207,7 +216,7 @@ def main() -> int:
         help="the folder with the sample workloads, AMD's panel files and the Polars baseline",
     )
     parser.add_argument("--inputs", type=Path, help="a folder that keeps the inputs for the next run")
-    parser.add_argument("--runs", type=int, default=3, help="each time is the best of at least this many")
+    parser.add_argument("--rounds", type=int, default=5, help="how many turns each command gets")
     args = parser.parse_intermixed_args()
     if unknown := set(args.rows) - set(ROWS):
         parser.error(f"no such row: {', '.join(sorted(unknown))}")

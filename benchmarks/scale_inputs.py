@@ -37,6 +37,14 @@ def value_sets(counters: list[tuple[str, float]], form: str) -> list[list[str]]:
     return [[form.format(name, int(value * (0.5 + rng.random()))) for name, value in counters] for _ in range(97)]
 
 
+def write_with_more_counters(workload: Path, out: Path, count: int) -> None:
+    """A copy of a wide workload whose main table has more counters, which no metric reads."""
+    shutil.copytree(workload, out, dirs_exist_ok=True, ignore=shutil.ignore_patterns("pmc_perf.csv"))
+    with (workload / "pmc_perf.csv").open() as source, (out / "pmc_perf.csv").open("w") as file:
+        file.write(next(source).rstrip() + "".join(f",UNUSED_{i}_X" for i in range(count)) + "\n")
+        file.writelines(line.rstrip() + ",1234" * count + "\n" for line in source)
+
+
 def write_long(workload: Path, out: Path, dispatches: int) -> None:
     """rocprof-compute's long form: every counter of the workload, a row each."""
     shutil.copyfile(workload / "sysinfo.csv", out / "sysinfo.csv")

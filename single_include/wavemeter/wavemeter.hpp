@@ -11220,6 +11220,10 @@ class memory_source final : public column_source {
   std::vector<std::vector<double>> owned_;
 };
 
+/// The values of some columns in all `rows` of a source.
+std::vector<std::vector<double>> whole_columns(const column_source& source,
+                                               std::span<const column_id> columns, std::size_t rows);
+
 }  // namespace wavemeter::detail
 
 // ---- wavemeter/views/dispatch.hpp
@@ -12777,7 +12781,6 @@ WAVEMETER_INLINE std::string subscripted(std::string_view name, int subscript) {
 // ---- wavemeter/data/table.ipp
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <utility>
 
@@ -12826,19 +12829,7 @@ WAVEMETER_INLINE void table::number_launches() {
 WAVEMETER_INLINE std::span<const double> table::values(column_id column) const {
   const std::lock_guard guard{kept_lock_};
   if (const auto kept = kept_.find(column); kept != kept_.end()) return kept->second;
-
-  const auto reader = source().open(std::span{&column, 1});
-  std::vector<double> all;
-  all.reserve(size());
-  std::array<row_index, block_rows> rows{};
-  while (all.size() < size()) {
-    const std::size_t count = std::min(block_rows, size() - all.size());
-    std::iota(rows.begin(), rows.end(), static_cast<row_index>(all.size()));
-    const double* block = nullptr;
-    reader->read({.rows = std::span{rows}.first(count), .consecutive = true}, std::span{&block, 1});
-    all.insert(all.end(), block, block + count);
-  }
-  return kept_.emplace(column, std::move(all)).first->second;
+  return kept_[column] = std::move(whole_columns(source(), {&column, 1}, size()).front());
 }
 
 WAVEMETER_INLINE std::span<const double> table::durations() const {
@@ -18122,6 +18113,9 @@ WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_o
 
 // ---- wavemeter/data/memory_source.ipp
 
+#include <algorithm>
+#include <array>
+#include <numeric>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -18170,6 +18164,23 @@ WAVEMETER_INLINE std::unique_ptr<block_reader> memory_source::open(std::span<con
   opened.reserve(columns.size());
   for (const column_id id : columns) opened.push_back(columns_.at(id));
   return std::make_unique<reader>(std::move(opened));
+}
+
+WAVEMETER_INLINE std::vector<std::vector<double>> whole_columns(const column_source& source,
+                                                                std::span<const column_id> columns,
+                                                                std::size_t rows) {
+  const auto reader = source.open(columns);
+  std::vector<std::vector<double>> all(columns.size());
+  for (std::vector<double>& values : all) values.reserve(rows);
+  std::vector<const double*> block(columns.size());
+  std::array<row_index, block_rows> indices{};
+  for (std::size_t first = 0; first < rows; first += block_rows) {
+    const std::size_t count = std::min(block_rows, rows - first);
+    std::iota(indices.begin(), indices.end(), static_cast<row_index>(first));
+    reader->read({.rows = std::span{indices}.first(count), .consecutive = true}, block);
+    for (std::size_t i = 0; i < all.size(); ++i) all[i].insert(all[i].end(), block[i], block[i] + count);
+  }
+  return all;
 }
 
 }  // namespace wavemeter::detail
@@ -28817,6 +28828,20 @@ void quick_counts(const row_tile& rows, std::span<const column_id> fields, block
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/read/scatter_cache.hpp
+
+#include <memory>
+
+namespace wavemeter::detail {
+
+/// For a file of short rows, where a system call for one row costs as much as parsing ten. Once enough
+/// scattered rows have been asked for, as a report by kernel does, the opened columns are parsed whole and
+/// kept while they have readers.
+std::shared_ptr<const column_source> with_scatter_cache(std::shared_ptr<const column_source> file,
+                                                        std::size_t rows);
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/read/wide_csv.ipp
 
 #include <algorithm>
@@ -29005,6 +29030,10 @@ WAVEMETER_INLINE pass_data read_wide_csv(const csv_file& file, const execution& 
                  .has_workgroup = roles.has(column_role::workgroup),
                  .has_times = roles.has_times()};
   pass.counter_set = counter_set_of(pass.columns);
+  constexpr std::size_t short_row_bytes = 512;
+  const std::size_t rows = pass.launches.size();
+  if (rows > block_rows && file.text.size() < rows * short_row_bytes)
+    pass.source = with_scatter_cache(pass.source, rows);
   return pass;
 }
 
@@ -29487,6 +29516,102 @@ WAVEMETER_INLINE void quick_counts([[maybe_unused]] const row_tile& rows, std::s
     return declined.resize(counts_with_avx2(rows, fields, out, first, declined.data()));
 #endif
   std::iota(declined.begin(), declined.end(), column_id{0});
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/scatter_cache.ipp
+
+#include <map>
+#include <mutex>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// What the readers of the same columns share.
+class cached_columns {
+ public:
+  cached_columns(const column_source& file, std::span<const column_id> columns, std::size_t rows)
+      : file_{&file}, columns_(columns.begin(), columns.end()), rows_{rows} {}
+
+  /// Counts scattered rows, and returns a reader from memory once that pays.
+  std::unique_ptr<block_reader> after_scattered(std::size_t count) {
+    constexpr std::size_t rows_a_system_call = 32;
+    const std::lock_guard guard{lock_};
+    scattered_ += count;
+    if (scattered_ * rows_a_system_call >= rows_ && !std::exchange(tried_, true)) keep();
+    if (!kept_) return nullptr;
+    std::vector<column_id> all(columns_.size());
+    std::iota(all.begin(), all.end(), column_id{0});
+    return kept_->open(all);
+  }
+
+ private:
+  void keep() {
+    try {
+      auto kept = std::make_unique<memory_source>();
+      for (std::vector<double>& values : whole_columns(*file_, columns_, rows_)) kept->own(std::move(values));
+      kept_ = std::move(kept);
+    } catch (
+        const error&) {  // NOLINT(bugprone-empty-catch): a faulty cell concerns only those who ask for it
+    }
+  }
+
+  const column_source* file_;
+  std::vector<column_id> columns_;
+  std::size_t rows_;
+  std::mutex lock_;
+  std::size_t scattered_ = 0;
+  bool tried_ = false;
+  std::unique_ptr<memory_source> kept_;
+};
+
+class scatter_cache_reader final : public block_reader {
+ public:
+  scatter_cache_reader(std::unique_ptr<block_reader> from_file, std::shared_ptr<cached_columns> cache)
+      : cache_{std::move(cache)}, from_file_{std::move(from_file)} {}
+
+  void read(row_block block, std::span<const double*> out) override {
+    if (!from_memory_ && !block.consecutive) from_memory_ = cache_->after_scattered(block.rows.size());
+    (from_memory_ ? from_memory_ : from_file_)->read(block, out);
+  }
+
+ private:
+  std::shared_ptr<cached_columns> cache_;
+  std::unique_ptr<block_reader> from_file_;
+  std::unique_ptr<block_reader> from_memory_;
+};
+
+class scatter_cache final : public column_source {
+ public:
+  scatter_cache(std::shared_ptr<const column_source> file, std::size_t rows)
+      : file_{std::move(file)}, rows_{rows} {}
+
+  [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const override {
+    return std::make_unique<scatter_cache_reader>(file_->open(columns), cache_of(columns));
+  }
+
+ private:
+  std::shared_ptr<cached_columns> cache_of(std::span<const column_id> columns) const {
+    const std::lock_guard guard{lock_};
+    std::erase_if(caches_, [](const auto& entry) { return entry.second.expired(); });
+    std::weak_ptr<cached_columns>& known = caches_[{columns.begin(), columns.end()}];
+    std::shared_ptr<cached_columns> cache = known.lock();
+    if (!cache) known = cache = std::make_shared<cached_columns>(*file_, columns, rows_);
+    return cache;
+  }
+
+  std::shared_ptr<const column_source> file_;
+  std::size_t rows_;
+  mutable std::mutex lock_;
+  mutable std::map<std::vector<column_id>, std::weak_ptr<cached_columns>> caches_;
+};
+
+WAVEMETER_INLINE std::shared_ptr<const column_source> with_scatter_cache(
+    std::shared_ptr<const column_source> file, std::size_t rows) {
+  return std::make_shared<scatter_cache>(std::move(file), rows);
 }
 
 }  // namespace wavemeter::detail

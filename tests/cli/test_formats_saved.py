@@ -89,6 +89,12 @@ class Refused(ProgramTest):
         self.refuses(self.HEADER + "0,k,\x1b[2J\n", "'?[2J'")
         self.refuses("just,some\nother,table\n", "header")
 
+    def test_a_faulty_cell_concerns_only_the_selections_that_hold_it(self):
+        rows = "".join(f"{i},k{i % 3},{'x' if i == 2000 else i}\n" for i in range(3000))
+        self.refuses(self.HEADER + rows, "p.csv:2002:3:")
+        self.assertEqual(self.value("p.csv", "SUM(A)", "--kernel-name", "k0"), sum(range(0, 3000, 3)))
+        self.wavemeter("eval", "-p", "p.csv", "--kernel-name", "k2", "-e", "SUM(A)", status=1)
+
     def test_faults_of_long_files(self):
         self.refuses(text_of([*LONG, [*SECOND, "C", "#REF!"]]), "p.csv:6:6:", "'C'", "'#REF!'")
         self.refuses(text_of([*LONG, LONG[-1]]), "p.csv:6:5:", "twice")

@@ -30,6 +30,10 @@ class memory_source final : public column_source {
   std::vector<std::vector<double>> owned_;
 };
 
+/// The values of some columns in all `rows` of a source.
+std::vector<std::vector<double>> whole_columns(const column_source& source,
+                                               std::span<const column_id> columns, std::size_t rows);
+
 }  // namespace wavemeter::detail
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION

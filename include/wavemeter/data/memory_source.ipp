@@ -2,6 +2,9 @@
 
 #include <wavemeter/data/memory_source.hpp>
 
+#include <algorithm>
+#include <array>
+#include <numeric>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -50,6 +53,23 @@ WAVEMETER_INLINE std::unique_ptr<block_reader> memory_source::open(std::span<con
   opened.reserve(columns.size());
   for (const column_id id : columns) opened.push_back(columns_.at(id));
   return std::make_unique<reader>(std::move(opened));
+}
+
+WAVEMETER_INLINE std::vector<std::vector<double>> whole_columns(const column_source& source,
+                                                                std::span<const column_id> columns,
+                                                                std::size_t rows) {
+  const auto reader = source.open(columns);
+  std::vector<std::vector<double>> all(columns.size());
+  for (std::vector<double>& values : all) values.reserve(rows);
+  std::vector<const double*> block(columns.size());
+  std::array<row_index, block_rows> indices{};
+  for (std::size_t first = 0; first < rows; first += block_rows) {
+    const std::size_t count = std::min(block_rows, rows - first);
+    std::iota(indices.begin(), indices.end(), static_cast<row_index>(first));
+    reader->read({.rows = std::span{indices}.first(count), .consecutive = true}, block);
+    for (std::size_t i = 0; i < all.size(); ++i) all[i].insert(all[i].end(), block[i], block[i] + count);
+  }
+  return all;
 }
 
 }  // namespace wavemeter::detail

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <wavemeter/core/result.hpp>
+#include <wavemeter/data/memory_source.hpp>
 #include <wavemeter/data/table.hpp>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <utility>
 
@@ -53,19 +53,7 @@ WAVEMETER_INLINE void table::number_launches() {
 WAVEMETER_INLINE std::span<const double> table::values(column_id column) const {
   const std::lock_guard guard{kept_lock_};
   if (const auto kept = kept_.find(column); kept != kept_.end()) return kept->second;
-
-  const auto reader = source().open(std::span{&column, 1});
-  std::vector<double> all;
-  all.reserve(size());
-  std::array<row_index, block_rows> rows{};
-  while (all.size() < size()) {
-    const std::size_t count = std::min(block_rows, size() - all.size());
-    std::iota(rows.begin(), rows.end(), static_cast<row_index>(all.size()));
-    const double* block = nullptr;
-    reader->read({.rows = std::span{rows}.first(count), .consecutive = true}, std::span{&block, 1});
-    all.insert(all.end(), block, block + count);
-  }
-  return kept_.emplace(column, std::move(all)).first->second;
+  return kept_[column] = std::move(whole_columns(source(), {&column, 1}, size()).front());
 }
 
 WAVEMETER_INLINE std::span<const double> table::durations() const {

@@ -4,6 +4,7 @@
 #include <wavemeter/read/csv_scan.hpp>
 #include <wavemeter/read/launch_parser.hpp>
 #include <wavemeter/read/limits.hpp>
+#include <wavemeter/read/scatter_cache.hpp>
 #include <wavemeter/read/wide_csv.hpp>
 
 #include <algorithm>
@@ -192,6 +193,10 @@ WAVEMETER_INLINE pass_data read_wide_csv(const csv_file& file, const execution& 
                  .has_workgroup = roles.has(column_role::workgroup),
                  .has_times = roles.has_times()};
   pass.counter_set = counter_set_of(pass.columns);
+  constexpr std::size_t short_row_bytes = 512;
+  const std::size_t rows = pass.launches.size();
+  if (rows > block_rows && file.text.size() < rows * short_row_bytes)
+    pass.source = with_scatter_cache(pass.source, rows);
   return pass;
 }
 
