@@ -119,14 +119,15 @@ class Bench:
         )
 
     def race(self, first: Measure, second: Measure) -> tuple[Cost, Cost]:
-        """The best of each. They take turns of equal length, so that a busy spell of the machine hits both."""
+        """The median of each. They take turns of equal length, so that a busy spell of the machine hits both."""
         costs: tuple[list[Cost], list[Cost]] = ([], [])
         for _ in range(self.args.rounds):
             for measure, seen in zip((first, second), costs):
                 end = time.perf_counter() + SECONDS_A_TURN
                 while time.perf_counter() < end:
                     seen.append(measure())
-        return min(costs[0]), min(costs[1])
+        first_costs, second_costs = (sorted(seen) for seen in costs)
+        return first_costs[len(first_costs) // 2], second_costs[len(second_costs) // 2]
 
     def ours(self, profile: Path, *flags: str) -> Measure:
         return analysis([str(self.args.wavemeter.resolve())], profile, *flags)

@@ -25,9 +25,10 @@ void sort_shuffled(benchmark::State& state) {
   std::iota(values.begin(), values.end(), 0);
   std::mt19937 random{1};
 
-  wm::benchmark_recorder<sorting> recorder{{{"comparisons/item", comparisons / items},
-                                            {"ns/comparison", sorting::Duration / comparisons},
-                                            {"p99_ns", wm::quantile(sorting::Duration, 0.99)}}};
+  const std::vector<wm::named_formula<sorting>> metrics{{"comparisons/item", comparisons / items},
+                                                        {"ns/comparison", sorting::Duration / comparisons},
+                                                        {"p99_ns", wm::quantile(sorting::Duration, 0.99)}};
+  wm::benchmark_recorder<sorting> recorder{metrics};
   for ([[maybe_unused]] auto iteration : state) {
     std::shuffle(values.begin(), values.end(), random);
     const auto start = timer::now();
