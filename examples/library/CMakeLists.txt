@@ -2,7 +2,7 @@ if(NOT WAVEMETER_BUILD_EXAMPLES)
   return()
 endif()
 
-foreach(example profile any_arch one_record own_memory own_schema profiler_callback)
+foreach(example first profile any_arch one_record own_memory own_schema profiler_callback)
   wavemeter_program(example_${example} ${example}.cpp)
 endforeach()
 

@@ -16708,7 +16708,8 @@ WAVEMETER_INLINE void catalog::add_file(const std::filesystem::path& path) {
 
 WAVEMETER_INLINE void catalog::add_text(std::string_view text, std::string_view name) {
   detail::catalog_model grown = *model_;
-  detail::read_metric_file({std::string{name}, std::string{text}}, grown);
+  // Text that was pasted from a web page has no-break spaces.
+  detail::read_metric_file({std::string{name}, detail::replace_all(text, "\xC2\xA0", " ")}, grown);
   detail::check_catalog(grown);
   *this = catalog{std::move(grown)};
 }
@@ -28734,7 +28735,9 @@ inline void take_sysinfo_field(const csv_file& file, const record& row, std::siz
 
 WAVEMETER_INLINE file_content read_sysinfo(const csv_file& file) {
   file_content content;
+  std::size_t rows = 0;
   scan_rows(file, [&](const record& row) {
+    if (++rows == 2) content.warnings.push_back(concat(file.text.name(), ": only its first row is used"));
     if (content.system) return;
     system_info system;
     for (std::size_t i = 0; i < file.named_columns; ++i)

@@ -63,6 +63,18 @@ class Saved(ProgramTest):
                     found = self.value(".", "SUM(A * B / Duration) * $max_sclk + $hbm_bw")
                     self.assertAlmostEqual(found, expected, places=6)
 
+    def test_metric_files(self):
+        self.write("p.csv", text_of(WIDE))
+        text = 'metric my.a [µs] "Größe."\n  = 2 * A\n'
+        windows = text.replace("\n", "\r\n")
+        for saved in ("\ufeff" + windows, windows.encode("utf-16"), text.replace(" ", "\u00a0")):
+            self.assertEqual(self.value("p.csv", "MIN(my.a)", "--metrics", self.write("my.wm", saved)), 8192)
+
+    def test_a_second_row_of_system_information_is_pointed_out(self):
+        self.write("pmc_perf.csv", text_of(WIDE))
+        self.write("sysinfo.csv", text_of([*SYSINFO, ["gfx90a", "1000", "1"]]))
+        self.assertIn("only its first row", self.wavemeter("eval", "-p", ".", "-e", "$max_sclk").stderr)
+
     def test_rounded_timestamps_give_no_duration_even_when_they_differ(self):
         path = self.write("p.csv", text_of([LAUNCH, ["0", "k", "1.62068E+14", "1.62069E+14"], ["1", "k", "5.5", "7"]]))
         done = self.wavemeter("eval", "-p", path, "-e", "SUM(Duration)")

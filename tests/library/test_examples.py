@@ -30,6 +30,11 @@ class Examples(ProgramTest):
     def output(self, example, *arguments):
         return self.run_program(f"example_{example}", *arguments).stdout
 
+    def test_first(self):
+        self.wavemeter("sample", "build/sample")
+        expected = self.value("build/sample", "l2.hit_rate", "--kernel-name", "gemm", "-d", "> 2")
+        self.assertRegex(self.output("first"), f"(?s)^{expected:.1f}% L2 hits\n.*Hit Rate +{expected:.2f}")
+
     def test_profile(self):
         printed = self.output("profile", self.profile("gfx90a"), "SUM(SQ_WAVES)")
         self.assertEqual(printed.splitlines()[:4], ["75", "50", "50", "6"])

@@ -45,7 +45,8 @@ WAVEMETER_INLINE void catalog::add_file(const std::filesystem::path& path) {
 
 WAVEMETER_INLINE void catalog::add_text(std::string_view text, std::string_view name) {
   detail::catalog_model grown = *model_;
-  detail::read_metric_file({std::string{name}, std::string{text}}, grown);
+  // Text that was pasted from a web page has no-break spaces.
+  detail::read_metric_file({std::string{name}, detail::replace_all(text, "\xC2\xA0", " ")}, grown);
   detail::check_catalog(grown);
   *this = catalog{std::move(grown)};
 }

@@ -78,7 +78,9 @@ inline void take_sysinfo_field(const csv_file& file, const record& row, std::siz
 
 WAVEMETER_INLINE file_content read_sysinfo(const csv_file& file) {
   file_content content;
+  std::size_t rows = 0;
   scan_rows(file, [&](const record& row) {
+    if (++rows == 2) content.warnings.push_back(concat(file.text.name(), ": only its first row is used"));
     if (content.system) return;
     system_info system;
     for (std::size_t i = 0; i < file.named_columns; ++i)
