@@ -1,8 +1,8 @@
 #include "commands.hpp"
-#include "heap.hpp"
+#include "memory.hpp"
 
 int main(int argc, char** argv) {
-  cli::prepare_heap();
+  cli::prepare_memory();
   const cli::program wavemeter{.name = "wavemeter",
                                .summary = "Turns AMD GPU hardware counters into metrics.",
                                .commands = {

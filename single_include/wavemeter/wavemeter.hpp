@@ -22920,7 +22920,8 @@ inline std::string unknown_block_fault(const catalog_model& model, const schema_
     nearest.consider(block.empty() || !is_digit(block.front()) ? table.panel->title : table.id);
   }
   if (!block.empty() && is_digit(block.front()) && block.find('.') == std::string::npos) {
-    return concat("there is no panel ", block, on_arch, "; the panels are ", join(panels, ", "));
+    return concat("there is no panel ", block, on_arch, "; the panels are ", join(panels, ", "),
+                  schema == nullptr ? ". If the profile names no arch, give --arch or --gpu" : "");
   }
   for (const definition& entry : model.entries) {
     if (!entry.is_metric) continue;

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import resource
 
 from support import ProgramTest
 
@@ -65,7 +66,7 @@ class Saved(ProgramTest):
 
     def test_metric_files(self):
         self.write("p.csv", text_of(WIDE))
-        text = 'metric my.a [µs] "Größe."\n  = 2 * A\n'
+        text = 'column A\nmetric my.a [µs] "Größe."\n  = 2 * A\n'
         windows = text.replace("\n", "\r\n")
         for saved in ("\ufeff" + windows, windows.encode("utf-16"), text.replace(" ", "\u00a0")):
             self.assertEqual(self.value("p.csv", "MIN(my.a)", "--metrics", self.write("my.wm", saved)), 8192)
@@ -82,11 +83,17 @@ class Saved(ProgramTest):
         self.assertEqual(done.stderr.count("timestamps"), 1)
 
 
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
+
+
 class Refused(ProgramTest):
     HEADER = "Dispatch_ID,Kernel_Name,A\n"
 
     def refuses(self, content, *parts):
-        done = self.wavemeter("eval", "-p", self.write("p.csv", content), "-e", "SUM(A)", status=1)
+        done = self.wavemeter(
+            "eval", "-p", self.write("p.csv", content), "-e", "SUM(A)", status=1, preexec_fn=cap_memory
+        )
         self.assertEqual(done.stdout, "")
         for part in parts:
             self.assertIn(part, done.stderr)
@@ -125,6 +132,26 @@ class Refused(ProgramTest):
         self.refuses(self.HEADER + '0,"k,1\n' + "1,k,1\n" * 800_000, "p.csv:2:", "quote")
         self.refuses("Dispatch_ID,Kernel_Name" + ",A" * 60_000 + "\n", "limit is 50000")
         self.refuses(gzip.compress(bytes(1 << 20)) * 2_000, "limit of 400 times")
+
+    def test_limits_of_panel_files(self):
+        start = "Panel Config:\n  id: 100\n  title: t\n  data source:\n"
+        table = "metric_table: {id: 101, header: {metric: M, avg: Avg}, metric: {r: {avg: '1'}, %s}}"
+        ranged = table % "placeholder_range: {'::_1': %d}"
+        self.write("p.csv", self.HEADER + "0,k,1\n")
+        for text, message in (
+            ("#" * 2_000_000, "limit"),
+            ("a: " + "[" * 100_000, "nests too deep"),
+            (f"{start}  - {ranged % 100_000_000}\n", "limit of 1024"),
+            (f"{start}  - &t {{{table % ('s: {tips: ' + 'x' * 100_000 + '}')}}}\n" + "  - *t\n" * 50_000, "expanded"),
+        ):
+            self.write("panels/a.yaml", text)
+            done = self.wavemeter("analyze", "-p", "p.csv", "--config-dir", "panels", status=1, preexec_fn=cap_memory)
+            self.assertIn(message, done.stderr)
+
+    def test_many_threads_fit_under_the_memory_cap(self):
+        path = self.write("p.csv", self.HEADER + "".join(f"{i},k,1\n" for i in range(200_000)))
+        done = self.wavemeter("eval", "-p", path, "--threads", 128, "-e", "SUM(A)", preexec_fn=cap_memory)
+        self.assertEqual(done.stdout, "200000\n")
 
     def test_a_long_file_that_would_be_mostly_empty_cells(self):
         rows = "".join(f"{i},k,C{i},1\n" for i in range(20_000))

@@ -7,6 +7,7 @@ import os
 import pty
 import re
 import subprocess
+import time
 from xml.etree import ElementTree
 
 from support import BIN, SampleTest
@@ -61,6 +62,20 @@ class Text(SampleTest):
         self.assertIn(b"\x1b[", self.on_terminal(NO_COLOR=""))
         self.assertNotIn(b"\x1b[", self.on_terminal(NO_COLOR="1"))
         self.assertNotIn("\x1b", self.analyze().stdout)
+
+    def test_a_progress_bar_on_a_terminal_once_a_run_is_slow(self):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        command = [BIN / "wavemeter", "eval", "-p", "/dev/stdin", "-e", "SUM(SQ_WAVES)"]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": theirs}
+        with subprocess.Popen(command, env={**os.environ, "TERM": "xterm"}, **pipes) as process:
+            os.close(theirs)
+            # More than a pipe holds, so the program has started by the time that it is written.
+            process.stdin.write(b"Dispatch_ID,Kernel_Name,SQ_WAVES" + b" " * 200_000)
+            process.stdin.flush()
+            time.sleep(1.1)
+            self.assertEqual(process.communicate(b"\n0,k,7\n")[0], b"7\n")
+        self.assertRegex(os.read(ours, 4000), rb"reading \[#* *\] \d+%")
 
     def test_every_line_fits(self):
         self.wavemeter("sample", "tuned", "--tuned")

@@ -28,18 +28,8 @@ class Ranks(ProgramTest):
 
     def mpirun(self, ranks, *profiles):
         # Open MPI's flags. The ranks talk through shared memory, and to the launcher over loopback.
-        local = [
-            "--host",
-            f"localhost:{ranks}",
-            "--bind-to",
-            "none",
-            "--mca",
-            "pml",
-            "ob1",
-            "--mca",
-            "btl",
-            "self,vader",
-        ]
+        local = ["--host", f"localhost:{ranks}", "--bind-to", "none"]
+        local += ["--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
         local += ["--mca", "oob_tcp_if_include", "lo", "--mca", "plm", "isolated"]
         as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
         command = [os.environ.get("MPIEXEC") or "mpirun", *as_root, *local, "-n", str(ranks), EXAMPLE, *profiles]
@@ -57,7 +47,7 @@ class Ranks(ProgramTest):
         expected = {
             (cell["metric_id"], cell["column"]): cell["value"]
             for cell in self.cells("-p", self.profile("whole", rows))
-            if cell["key"] and cell["value"]
+            if "." in cell["key"] and cell["value"]
         }
         self.assertLessEqual({"Avg", "Min", "Median", "Q3", "Std Dev"}, {column for _, column in expected})
         for place, value in expected.items():

@@ -24,7 +24,7 @@ def public_parts():
     """What each header declares outside `detail`, without private sections. Those of the archs are generated."""
     for path in sorted(INCLUDE.rglob("*.hpp")):
         text = path.read_text(encoding="utf-8")
-        text = re.sub(r"^namespace detail \{\n(class \w+;\n)+\}$", "", text, flags=re.M)
+        text = re.sub(r"^namespace detail \{\n((class|struct) \w+;\n)+\}$", "", text, flags=re.M)
         text = re.sub(
             r"^namespace ((?:wavemeter::)?detail[\w:]*) \{$.*?^\}  // namespace \1$", "", text, flags=re.M | re.S
         )
@@ -97,7 +97,10 @@ class Declarations(SampleTest):
         used = set(re.findall(r"\w+", "".join((SOURCE / name).read_text(encoding="utf-8") for name in API_USERS)))
         checked = 0
         for header, text in public_parts():
-            code = re.sub(r"//.*|^  friend .*", "", text, flags=re.M)
+            code = re.sub(r"//.*|^  (friend |const detail::).*", "", text, flags=re.M)
+            code = re.sub(
+                r"^(?:inline|constexpr) .*\{$\n(?:.*\n)*?\}$", lambda body: body[0].partition("\n")[0], code, flags=re.M
+            )
             types = re.findall(r"^(?:struct|class|enum class|concept) (\w+)\b(?!::)", code, re.M)
             members = re.findall(
                 r"^(?:  )?(?!return|if|for|using|throw|template)[\w\[][^(=\n]* (\w+)(?:\(|\{\}| =|;)", code, re.M

@@ -1,0 +1,61 @@
+#include "memory.hpp"
+
+#include <cstdint>
+#include <cstdlib>
+
+#if defined(__GLIBC__) && defined(__linux__)
+
+#include <malloc.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace cli {
+namespace {
+
+/// Otherwise page faults take a fifth of a short run.
+void use_huge_pages() {
+  constexpr int huge_page = 2 << 20;
+  // Address space only: a page takes memory once it is used.
+  constexpr int reserve = 64 * huge_page;
+  constexpr int usual_padding = 128 << 10;
+  const auto to_next_page = [](const void* at) {
+    return huge_page - reinterpret_cast<std::uintptr_t>(at) % huge_page;
+  };
+  ::mallopt(M_TRIM_THRESHOLD, 2 * reserve);
+  ::mallopt(M_MMAP_THRESHOLD, 2 * huge_page);
+  ::mallopt(M_TOP_PAD, reserve);
+  // Grows the heap, and is kept, so that what follows lies in its first huge page.
+  static void* const filler = std::malloc(to_next_page(::sbrk(0)) + usual_padding);
+  ::mallopt(M_TOP_PAD, usual_padding);
+  if (filler != nullptr)
+    ::madvise(static_cast<char*>(filler) + to_next_page(filler), reserve - huge_page, MADV_HUGEPAGE);
+}
+
+/// Login nodes have many cores and often a `ulimit -v`, of which each thread would reserve 72 MiB.
+void spare_address_space() {
+  constexpr std::size_t stack_bytes = std::size_t{1} << 20U;
+  ::mallopt(M_ARENA_MAX, 1);
+  pthread_attr_t threads;
+  ::pthread_attr_init(&threads);
+  ::pthread_attr_setstacksize(&threads, stack_bytes);
+  ::pthread_setattr_default_np(&threads);
+  ::pthread_attr_destroy(&threads);
+}
+
+}  // namespace
+
+void prepare_memory() {
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) spare_address_space();
+  use_huge_pages();
+}
+
+}  // namespace cli
+
+#else
+
+void cli::prepare_memory() {}
+
+#endif
