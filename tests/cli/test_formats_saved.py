@@ -134,15 +134,14 @@ class Refused(ProgramTest):
         self.refuses(gzip.compress(bytes(1 << 20)) * 2_000, "limit of 400 times")
 
     def test_limits_of_panel_files(self):
-        start = "Panel Config:\n  id: 100\n  title: t\n  data source:\n"
-        table = "metric_table: {id: 101, header: {metric: M, avg: Avg}, metric: {r: {avg: '1'}, %s}}"
-        ranged = table % "placeholder_range: {'::_1': %d}"
+        panel = "Panel Config:\n  id: 100\n  title: t\n  data source:\n  - &table\n    metric_table:\n      id: 101\n"
+        panel += "      header: {metric: M, avg: Avg}\n      metric:\n        '::_1': {avg: AVG(1)}\n"
         self.write("p.csv", self.HEADER + "0,k,1\n")
         for text, message in (
             ("#" * 2_000_000, "limit"),
             ("a: " + "[" * 100_000, "nests too deep"),
-            (f"{start}  - {ranged % 100_000_000}\n", "limit of 1024"),
-            (f"{start}  - &t {{{table % ('s: {tips: ' + 'x' * 100_000 + '}')}}}\n" + "  - *t\n" * 50_000, "expanded"),
+            (panel + "        placeholder_range: {'::_1': 100000000}\n", "limit of 1024"),
+            (panel + "        placeholder_range: {'::_1': 1000}\n" + "  - *table\n" * 50_000, "expanded"),
         ):
             self.write("panels/a.yaml", text)
             done = self.wavemeter("analyze", "-p", "p.csv", "--config-dir", "panels", status=1, preexec_fn=cap_memory)

@@ -21,7 +21,7 @@ void bind_value(sqlite_statement& to, int place, std::integral auto number) {
 
 /// Binds the statement's parameters in order.
 sqlite_statement& bind_all(sqlite_statement& statement, const auto&... values) {
-  int place = 0;
+  [[maybe_unused]] int place = 0;
   (bind_value(statement, ++place, values), ...);
   return statement;
 }
