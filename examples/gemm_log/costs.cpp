@@ -6,6 +6,7 @@
 #include <wavemeter/arch/archs.hpp>
 #include <wavemeter/catalog/catalog.hpp>
 #include <wavemeter/catalog/evaluate.hpp>
+#include <wavemeter/core/sort.hpp>
 #include <wavemeter/data/memory_source.hpp>
 #include <wavemeter/expr/record.hpp>
 #include <wavemeter/read/system.hpp>
@@ -126,9 +127,8 @@ std::vector<ranked_shape> rank_shapes(const tally& counts, const peaks& gpu, ran
     ranked.push_back({.size = size, .variants = &variants});
     for (const variant& calls : variants) ranked.back().sum += cost_of(size, calls, gpu);
   }
-  std::stable_sort(ranked.begin(), ranked.end(), [by](const ranked_shape& a, const ranked_shape& b) {
-    return comes_first(a.sum, b.sum, by);
-  });
+  wavemeter::detail::sort_stably(
+      ranked, [by](const ranked_shape& a, const ranked_shape& b) { return comes_first(a.sum, b.sum, by); });
   return ranked;
 }
 

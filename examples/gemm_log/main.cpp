@@ -1,5 +1,7 @@
 #include "print.hpp"
 
+#include <wavemeter/core/sort.hpp>
+
 #include <command_line/command.hpp>
 #include <command_line/console.hpp>
 
@@ -35,8 +37,8 @@ library_report report_on(const tally& counts, std::string_view name, const peaks
   library_report report{.name = name,
                         .functions = {counts.functions.begin(), counts.functions.end()},
                         .shapes = rank_shapes(counts, gpu, by)};
-  std::stable_sort(report.functions.begin(), report.functions.end(),
-                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  wavemeter::detail::sort_stably(report.functions,
+                                 [](const auto& a, const auto& b) { return a.second > b.second; });
   const auto unsized = std::count_if(report.shapes.begin(), report.shapes.end(),
                                      [](const ranked_shape& row) { return !row.sum.has_all_bytes; });
   if (unsized > 0) {

@@ -5,6 +5,7 @@
 #include "verbose.hpp"
 
 #include <wavemeter/core/fmt.hpp>
+#include <wavemeter/core/sort.hpp>
 #include <wavemeter/eval/recorder.hpp>
 
 #include <cmath>
@@ -142,8 +143,7 @@ std::vector<change> compare(const component_timings& before, const component_tim
     one.key = key;
     changes.push_back(std::move(one));
   }
-  std::stable_sort(changes.begin(), changes.end(),
-                   [](const change& a, const change& b) { return a.ms() > b.ms(); });
+  wavemeter::detail::sort_stably(changes, [](const change& a, const change& b) { return a.ms() > b.ms(); });
   return changes;
 }
 

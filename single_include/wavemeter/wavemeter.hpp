@@ -12778,6 +12778,32 @@ WAVEMETER_INLINE std::string subscripted(std::string_view name, int subscript) {
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/core/sort.hpp
+
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// `std::stable_sort`, whose libstdc++ 12 version gives a deprecation warning under clang 19.
+template <class Item, class Less>
+void sort_stably(std::vector<Item>& items, Less less) {
+  std::vector<std::size_t> order(items.size());
+  std::iota(order.begin(), order.end(), std::size_t{0});
+  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return a < b ? !less(items[b], items[a]) : less(items[a], items[b]);
+  });
+  std::vector<Item> sorted;
+  sorted.reserve(items.size());
+  for (const std::size_t index : order) sorted.push_back(std::move(items[index]));
+  items = std::move(sorted);
+}
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/data/table.ipp
 
 #include <algorithm>
@@ -12805,7 +12831,7 @@ WAVEMETER_INLINE void table::rank_kernels() {
 
   std::vector<std::uint32_t> by_rank(totals.size());
   std::iota(by_rank.begin(), by_rank.end(), 0U);
-  std::stable_sort(by_rank.begin(), by_rank.end(), [&](auto a, auto b) { return totals[a] > totals[b]; });
+  sort_stably(by_rank, [&](auto a, auto b) { return totals[a] > totals[b]; });
 
   std::vector<std::uint32_t> rank_of(by_rank.size());
   std::vector<std::string> names;
@@ -16942,7 +16968,7 @@ inline void find_changes(comparison& compared) {
       }
     }
   }
-  std::stable_sort(compared.changes.begin(), compared.changes.end(), [](const change& a, const change& b) {
+  detail::sort_stably(compared.changes, [](const change& a, const change& b) {
     return std::abs(a.percent.value_or(0)) > std::abs(b.percent.value_or(0));
   });
 }
@@ -23119,8 +23145,7 @@ inline std::vector<kernel_times> times_by_kernel(const selection& dispatches) {
     times.durations.push_back(durations[row]);
   });
   std::erase_if(kernels, [](const kernel_times& times) { return times.launches == 0; });
-  std::stable_sort(kernels.begin(), kernels.end(),
-                   [](const auto& a, const auto& b) { return a.total > b.total; });
+  sort_stably(kernels, [](const auto& a, const auto& b) { return a.total > b.total; });
   return kernels;
 }
 
@@ -24792,7 +24817,8 @@ inline std::vector<row_index> rows_by_id(const pass_data& pass) {
   std::vector<row_index> rows(pass.launches.size());
   std::iota(rows.begin(), rows.end(), row_index{0});
   const auto id = [&](row_index row) { return pass.launches[row].id; };
-  if (!std::ranges::is_sorted(rows, {}, id)) std::ranges::stable_sort(rows, {}, id);
+  if (!std::ranges::is_sorted(rows, {}, id))
+    sort_stably(rows, [&](row_index a, row_index b) { return id(a) < id(b); });
   return rows;
 }
 
@@ -25421,9 +25447,10 @@ inline std::vector<pass_data*> in_order_of_priority(const pass_group& group) {
     main = std::ranges::find_if(passes, [](auto* pass) { return pass->counter_set != 0; });
   if (main != passes.end()) std::rotate(passes.begin(), main, main + 1);
   // rocprof v1 writes meaningless times in a pass that collects counters.
-  std::stable_partition(passes.begin() + 1, passes.end(), [](const pass_data* pass) {
-    return equal_ignoring_case(file_stem(pass->path), "timestamps");
-  });
+  const auto priority = [first = passes.front()](const pass_data* pass) {
+    return pass == first ? 2 : int{equal_ignoring_case(file_stem(pass->path), "timestamps")};
+  };
+  sort_stably(passes, [&](const pass_data* a, const pass_data* b) { return priority(a) > priority(b); });
   return passes;
 }
 
@@ -25804,8 +25831,9 @@ WAVEMETER_INLINE profile_files find_profile_files(const std::filesystem::path& p
     for (found_file& file : folder.files) take_file(found, file, files);
   }
   if (files.passes.empty()) throw no_profile_in(files.root, found);
-  std::ranges::stable_sort(files.passes, natural_less,
-                           [](const pass_data& pass) -> auto& { return pass.path.native(); });
+  sort_stably(files.passes, [](const pass_data& a, const pass_data& b) {
+    return natural_less(a.path.native(), b.path.native());
+  });
   return files;
 }
 
@@ -26979,8 +27007,8 @@ WAVEMETER_INLINE suite_rules read_suite_file(const std::filesystem::path& path) 
   const auto specificity = [](const suite_rule& rule) {
     return std::pair{!rule.metric.empty(), !rule.workload.empty()};
   };
-  std::stable_sort(rules.tolerances.begin(), rules.tolerances.end(),
-                   [&](const suite_rule& a, const suite_rule& b) { return specificity(a) < specificity(b); });
+  sort_stably(rules.tolerances,
+              [&](const suite_rule& a, const suite_rule& b) { return specificity(a) < specificity(b); });
   return rules;
 }
 

@@ -134,14 +134,15 @@ class Refused(ProgramTest):
         self.refuses(gzip.compress(bytes(1 << 20)) * 2_000, "limit of 400 times")
 
     def test_limits_of_panel_files(self):
-        panel = "Panel Config:\n  id: 100\n  title: t\n  data source:\n  - &table\n    metric_table:\n      id: 101\n"
+        panel = "Panel Config:\n  id: 100\n  title: t\n  data source:\n  - metric_table:\n      id: 101\n"
         panel += "      header: {metric: M, avg: Avg}\n      metric:\n        '::_1': {avg: AVG(1)}\n"
+        aliases = "".join(f"        row{i}: *row\n" for i in range(10_000))
         self.write("p.csv", self.HEADER + "0,k,1\n")
         for text, message in (
             ("#" * 2_000_000, "limit"),
             ("a: " + "[" * 100_000, "nests too deep"),
             (panel + "        placeholder_range: {'::_1': 100000000}\n", "limit of 1024"),
-            (panel + "        placeholder_range: {'::_1': 1000}\n" + "  - *table\n" * 50_000, "expanded"),
+            (panel + f"        big: &row {{avg: '{'1+' * 30_000}1'}}\n" + aliases, "expanded"),
         ):
             self.write("panels/a.yaml", text)
             done = self.wavemeter("analyze", "-p", "p.csv", "--config-dir", "panels", status=1, preexec_fn=cap_memory)

@@ -2,6 +2,7 @@
 
 #include <wavemeter/catalog/align.hpp>
 #include <wavemeter/catalog/compare.hpp>
+#include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
 
 #include <algorithm>
@@ -77,7 +78,7 @@ inline void find_changes(comparison& compared) {
       }
     }
   }
-  std::stable_sort(compared.changes.begin(), compared.changes.end(), [](const change& a, const change& b) {
+  detail::sort_stably(compared.changes, [](const change& a, const change& b) {
     return std::abs(a.percent.value_or(0)) > std::abs(b.percent.value_or(0));
   });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/catalog/overview.hpp>
+#include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/eval/quantiles.hpp>
 
@@ -44,8 +45,7 @@ inline std::vector<kernel_times> times_by_kernel(const selection& dispatches) {
     times.durations.push_back(durations[row]);
   });
   std::erase_if(kernels, [](const kernel_times& times) { return times.launches == 0; });
-  std::stable_sort(kernels.begin(), kernels.end(),
-                   [](const auto& a, const auto& b) { return a.total > b.total; });
+  sort_stably(kernels, [](const auto& a, const auto& b) { return a.total > b.total; });
   return kernels;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/core/result.hpp>
+#include <wavemeter/core/sort.hpp>
 #include <wavemeter/data/memory_source.hpp>
 #include <wavemeter/data/table.hpp>
 
@@ -29,7 +30,7 @@ WAVEMETER_INLINE void table::rank_kernels() {
 
   std::vector<std::uint32_t> by_rank(totals.size());
   std::iota(by_rank.begin(), by_rank.end(), 0U);
-  std::stable_sort(by_rank.begin(), by_rank.end(), [&](auto a, auto b) { return totals[a] > totals[b]; });
+  sort_stably(by_rank, [&](auto a, auto b) { return totals[a] > totals[b]; });
 
   std::vector<std::uint32_t> rank_of(by_rank.size());
   std::vector<std::string> names;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/read/any_file.hpp>
 #include <wavemeter/read/file_names.hpp>
@@ -239,8 +240,9 @@ WAVEMETER_INLINE profile_files find_profile_files(const std::filesystem::path& p
     for (found_file& file : folder.files) take_file(found, file, files);
   }
   if (files.passes.empty()) throw no_profile_in(files.root, found);
-  std::ranges::stable_sort(files.passes, natural_less,
-                           [](const pass_data& pass) -> auto& { return pass.path.native(); });
+  sort_stably(files.passes, [](const pass_data& a, const pass_data& b) {
+    return natural_less(a.path.native(), b.path.native());
+  });
   return files;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/data/memory_source.hpp>
 #include <wavemeter/read/column_names.hpp>
@@ -19,7 +20,8 @@ inline std::vector<row_index> rows_by_id(const pass_data& pass) {
   std::vector<row_index> rows(pass.launches.size());
   std::iota(rows.begin(), rows.end(), row_index{0});
   const auto id = [&](row_index row) { return pass.launches[row].id; };
-  if (!std::ranges::is_sorted(rows, {}, id)) std::ranges::stable_sort(rows, {}, id);
+  if (!std::ranges::is_sorted(rows, {}, id))
+    sort_stably(rows, [&](row_index a, row_index b) { return id(a) < id(b); });
   return rows;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/read/file_names.hpp>
 #include <wavemeter/read/ranks.hpp>
@@ -210,9 +211,10 @@ inline std::vector<pass_data*> in_order_of_priority(const pass_group& group) {
     main = std::ranges::find_if(passes, [](auto* pass) { return pass->counter_set != 0; });
   if (main != passes.end()) std::rotate(passes.begin(), main, main + 1);
   // rocprof v1 writes meaningless times in a pass that collects counters.
-  std::stable_partition(passes.begin() + 1, passes.end(), [](const pass_data* pass) {
-    return equal_ignoring_case(file_stem(pass->path), "timestamps");
-  });
+  const auto priority = [first = passes.front()](const pass_data* pass) {
+    return pass == first ? 2 : int{equal_ignoring_case(file_stem(pass->path), "timestamps")};
+  };
+  sort_stably(passes, [&](const pass_data* a, const pass_data* b) { return priority(a) > priority(b); });
   return passes;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/core/files.hpp>
+#include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/suite/suite_file.hpp>
 
@@ -134,8 +135,8 @@ WAVEMETER_INLINE suite_rules read_suite_file(const std::filesystem::path& path) 
   const auto specificity = [](const suite_rule& rule) {
     return std::pair{!rule.metric.empty(), !rule.workload.empty()};
   };
-  std::stable_sort(rules.tolerances.begin(), rules.tolerances.end(),
-                   [&](const suite_rule& a, const suite_rule& b) { return specificity(a) < specificity(b); });
+  sort_stably(rules.tolerances,
+              [&](const suite_rule& a, const suite_rule& b) { return specificity(a) < specificity(b); });
   return rules;
 }
 

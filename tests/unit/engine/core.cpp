@@ -4,6 +4,7 @@
 #include <support/files.hpp>
 #include <wavemeter/core/execution.hpp>
 #include <wavemeter/core/files.hpp>
+#include <wavemeter/core/sort.hpp>
 
 #include <thread>
 
@@ -67,4 +68,12 @@ TEST_CASE("replacing a file keeps its links and permissions, and leaves nothing 
   CHECK(std::distance(fs::directory_iterator{folder.path()}, {}) == 2);
   CHECK_THROWS_WITH(detail::replace_file(folder.path() / "absent/report.txt", ""),
                     mentions("absent/report.txt: cannot write"));
+}
+
+TEST_CASE("a stable sort keeps equal items in their order") {
+  std::vector<std::pair<int, int>> items;
+  items.reserve(100);
+  for (int i = 0; i < 100; ++i) items.emplace_back(i * 7 % 3, i);
+  wavemeter::detail::sort_stably(items, [](const auto& a, const auto& b) { return a.first < b.first; });
+  CHECK((items.size() == 100 && std::is_sorted(items.begin(), items.end())));
 }
