@@ -4,6 +4,7 @@
 #include <wavemeter/eval/kernels.hpp>
 
 #include <algorithm>
+#include <cstdint>
 
 namespace wavemeter::detail {
 
@@ -36,9 +37,40 @@ inline void keep_values(kernels::operand values, std::size_t rows, double presen
   }
 }
 
+/// A short program would wait for memory in the steps that first read its columns, and leave it idle in the
+/// rest. So each step asks for a share of the next block, which in a table in memory follows this one.
+class block_prefetcher {
+ public:
+  explicit block_prefetcher(const block_frame& frame)
+      : columns_{frame.slots, frame.plan->columns.size() <= few_columns ? frame.plan->columns.size() : 0},
+        lines_a_step_{block_bytes / line_bytes / (frame.plan->steps.size() + 1) + 1} {}
+
+  [[gnu::always_inline]] void advance() {
+    const std::size_t end = std::min(offset_ + lines_a_step_ * line_bytes, 2 * block_bytes);
+    for (; offset_ < end; offset_ += line_bytes) {
+      for (const double* column : columns_) {
+        // As an integer, since the address may lie past the column.
+        const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(column) + offset_;
+        __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
+      }
+    }
+  }
+
+ private:
+  static constexpr std::size_t few_columns = 8;
+  static constexpr std::size_t line_bytes = 64;
+  static constexpr std::size_t block_bytes = block_rows * sizeof(double);
+
+  std::span<const double* const> columns_;
+  std::size_t lines_a_step_;
+  std::size_t offset_ = block_bytes;
+};
+
 template <class Lanes>
 [[gnu::always_inline]] inline void run_steps(const block_frame& frame) {
+  block_prefetcher next_block{frame};
   for (const step& next : frame.plan->steps) {
+    next_block.advance();
     const kernels::operand first = frame.operand(next.operands[0]);
     if (next.code != op::sum) {
       kernels::map<Lanes>(next.code, frame.target(next.target), first, frame.operand(next.operands[1]),
