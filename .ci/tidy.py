@@ -17,11 +17,15 @@ ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = re.compile(r'^#include ([<"])(.*)[>"]', re.MULTILINE)
 # These cannot go inside a namespace of their own, which is what keeps the other files' names apart.
 NEEDS_GLOBAL_SCOPE = re.compile(r"^namespace [\w:]+ \{|operator new|^extern |^hipError_t", re.MULTILINE)
+# These do little but compile Catch2's main, and ExprTk, which CI does not install.
+OTHERS_CODE = {"tests/support/main.cpp", "benchmarks/exprtk_peer.cpp"}
 
 
 def unit_of(path: Path) -> str:
     if path.parts[0] == "include":
         return "library"
+    if path.suffix == ".hip":
+        return "hip"
     if path.parts[0] == "examples" and path.parts[1] != "library":
         return "programs"
     return "global_users" if NEEDS_GLOBAL_SCOPE.search((ROOT / path).read_text(encoding="utf-8")) else "users"
@@ -31,7 +35,7 @@ def tracked_files(folders: list[str]) -> list[Path]:
     command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "--", *folders]
     names = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()
     # Other headers are checked through the files that include them.
-    return [Path(name) for name in names if name.endswith(".cpp") or re.match(r"include/.*\.hpp", name)]
+    return [Path(name) for name in names if name.endswith((".cpp", ".hip")) or re.match(r"include/.*\.hpp", name)]
 
 
 def unit_text(files: list[Path]) -> str:
@@ -39,7 +43,7 @@ def unit_text(files: list[Path]) -> str:
     for number, file in enumerate(ROOT / file for file in files):
         text = file.read_text(encoding="utf-8")
         body = f'#define main main_{number}\n#include "{file}"  // NOLINT\n#undef main'
-        if file.suffix == ".hpp" or NEEDS_GLOBAL_SCOPE.search(text):
+        if file.suffix != ".cpp" or NEEDS_GLOBAL_SCOPE.search(text):
             bodies.append(body)
             continue
         for opener, name in INCLUDE.findall(text):
@@ -64,6 +68,8 @@ def check(build: Path, name: str, files: list[Path]) -> bool:
     flags = ["-std=c++20", "-w", "-ferror-limit=50", *flags_of(build)]
     if name == "library":
         flags.append("-UWAVEMETER_SEPARATE_COMPILATION")
+    if name == "hip":
+        flags += ["-xhip", "--cuda-host-only", "-nogpulib", "--rocm-path=/usr"]
     command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(source), "--", *flags]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     print(f"{done.stdout}clang-tidy, {name}: {len(files)} files, {'findings' if done.returncode else 'clean'}")
@@ -74,7 +80,7 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     units: dict[str, list[Path]] = {}
     for file in tracked_files(sys.argv[2:]):
-        if file != Path("tests/support/main.cpp"):  # It holds only Catch2's own code.
+        if str(file) not in OTHERS_CODE:
             units.setdefault(unit_of(file), []).append(file)
     with ThreadPoolExecutor(2) as pool:
         outcomes = list(pool.map(lambda name: check(build, name, units[name]), units))

@@ -40,7 +40,7 @@ std::vector<subject> open_subjects(const analyze_flags& flags) {
   // For a small profile, parsing the catalogue takes as long as reading the files.
   const auto policy = flags.input.loading.run.threads == 1 ? std::launch::deferred
                                                            : std::launch::async | std::launch::deferred;
-  const auto catalogue = std::async(policy, [] { wm::catalog::builtin(); });
+  [[maybe_unused]] const auto catalogue = std::async(policy, [] { wm::catalog::builtin(); });
   const std::vector<wm::any_profile> profiles = flags.input.open();
   std::vector<subject> subjects;
   subjects.reserve(profiles.size());

@@ -138,9 +138,8 @@ bool is_name(std::string_view word) {
 }
 
 bool read_size(std::string_view word, std::int64_t& out) {
-  const char* const end = word.data() + word.size();
-  const auto parsed = std::from_chars(word.data(), end, out);
-  return parsed.ec == std::errc{} && parsed.ptr == end;
+  const auto parsed = std::from_chars(word.data(), word.data() + word.size(), out);
+  return parsed.ec == std::errc{} && parsed.ptr == word.data() + word.size();
 }
 
 bool read_transpose(std::string_view word, char& out) {

@@ -826,7 +826,8 @@ consteval auto tag_named() {
 
 /// Whether things of schemas `A` and `B` may meet. Void stands for any schema.
 template <class A, class B>
-inline constexpr bool schemas_agree = std::is_void_v<A> || std::is_void_v<B> || std::is_same_v<A, B>;
+inline constexpr bool schemas_agree =
+    std::disjunction_v<std::is_void<A>, std::is_void<B>, std::is_same<A, B>>;
 
 }  // namespace detail
 
@@ -15111,8 +15112,9 @@ panel 3 "Memory Chart"
   {"configs/metrics/04_roofline.wm", R"wm(# The coordinates of a kernel on the roofline. They are per dispatch whatever the normalisation,
 # and built from the same quantities as the compute and cache panels.
 
-metric roofline.flops [FLOP] "Floating-point operations of a dispatch, vector and matrix, in every precision."
-  = valu.float_ops + mfma.float_ops
+# Most published MI300 profiles were taken before AMD's tool collected the 8-bit count.
+metric roofline.flops [FLOP] "Floating-point operations of a dispatch, vector and matrix; those below 16 bits if they were collected."
+  = valu.float_ops + mfma.wide_float_ops + (mfma.narrow_float_ops if mfma.narrow_float_ops != None else 0)
 metric roofline.lds_bytes [bytes] "Bytes a dispatch would move through the LDS with every bank in use."
   = lds.bytes
 metric roofline.l1_bytes [bytes] "Bytes in the vector L1 lines that a dispatch accessed."
@@ -15485,7 +15487,8 @@ let mfma.narrow_float_ops
   on gfx90a = 0
   on mi300 = mfma.ops_f8
   on gfx950 = mfma.ops_f8 + mfma.ops_f6f4
-let mfma.float_ops = mfma.narrow_float_ops + mfma.ops_bf16 + mfma.ops_f16 + mfma.ops_f32 + mfma.ops_f64
+let mfma.wide_float_ops = mfma.ops_bf16 + mfma.ops_f16 + mfma.ops_f32 + mfma.ops_f64
+let mfma.float_ops = mfma.narrow_float_ops + mfma.wide_float_ops
 let mfma.units_per_cu = 4
 
 metric valu.flops [GFLOP/s] "Rate of vector floating-point operations, counting inactive lanes too."
@@ -17942,6 +17945,18 @@ inline void fill_roofline_table(report_table& table, const roofline_model& model
   }
 }
 
+/// `roofline.flops` does without these counters, which deserves a word.
+inline void warn_of_uncounted_operations(report& into, const table& data) {
+  const auto is_placed = [](const roofline_kernel& kernel) { return kernel.performance.has_value(); };
+  if (data.schema() == nullptr || std::ranges::none_of(into.roofline->kernels, is_placed)) return;
+  for (const std::string_view counter : {"SQ_INSTS_VALU_MFMA_MOPS_F8", "SQ_INSTS_VALU_MFMA_MOPS_F6F4"}) {
+    if (find_counter(*data.schema(), counter) == nullptr || data.columns().mentions(counter)) continue;
+    into.warnings.push_back(
+        concat("the roofline leaves out matrix operations below 16 bits: ", counter, " was not collected"));
+    return;
+  }
+}
+
 WAVEMETER_INLINE void add_roofline(report& into, const selection& dispatches,
                                    const roofline_options& options) {
   for (report_table& table : into.tables) {
@@ -17949,6 +17964,7 @@ WAVEMETER_INLINE void add_roofline(report& into, const selection& dispatches,
     if (!into.roofline) into.roofline = roofline(dispatches, options);
     fill_roofline_table(table, *into.roofline);
   }
+  if (into.roofline) warn_of_uncounted_operations(into, table_of(dispatches.profile()));
 }
 
 }  // namespace detail
@@ -18696,6 +18712,7 @@ WAVEMETER_INLINE std::string plain_arch(std::string_view written) {
 inline const gpu_model& named_gpu_model(std::string_view name) {
   if (const gpu_model* row = find_gpu_model(name)) return *row;
   std::vector<std::string> known;
+  known.reserve(gpu_models.size());
   for (const gpu_model& row : gpu_models) known.emplace_back(row.model);
   throw error{concat("unknown GPU model '", name, "'; the known ones are ", join(known, ", ")),
               error_kind::usage};
@@ -19019,6 +19036,7 @@ class csv_writer {
 
   void add(const report& found) {
     std::vector<std::string> starts;
+    starts.reserve(found.groups.size());
     const std::string run = csv_field(found.run);
     for (const report_group& group : found.groups)
       starts.push_back(concat(run, ',', csv_field(group.name), ','));
@@ -19244,6 +19262,7 @@ th { position: sticky; top: 0; background: #fff; color: var(--faint); font-weigh
 .faint { color: var(--faint); }
 .caution { color: var(--caution); }
 .kernel { width: 52%; overflow-wrap: anywhere; }
+#advice .kernel { width: 38%; }
 #bars { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(520px, 100%), 1fr)); gap: 0 28px; align-items: start; }
 .scroll { max-height: 320px; overflow-y: auto; }
 tr.pick { cursor: pointer; }
@@ -20404,6 +20423,7 @@ WAVEMETER_INLINE std::vector<std::string> omissions(const report& found) {
     }
   }
   std::vector<std::string> lines;
+  lines.reserve(hidden.by_other_reason.size());
   for (const auto& [reason, metrics] : hidden.by_other_reason)
     lines.push_back(concat(counted(metrics.size(), "metric", "metrics"), " (", reason, ')'));
   if (!lines.empty()) lines = {concat("Left out: ", join(lines, ", "), '.')};
@@ -20973,6 +20993,7 @@ class roofline_image {
     for (std::size_t level = 0; level < model_->memory.size(); ++level) draw_slope(level);
     // From the top down, so that each name can step below the one before.
     std::vector<const roofline_kernel*> kernels;
+    kernels.reserve(model_->kernels.size());
     for (const roofline_kernel& kernel : model_->kernels) kernels.push_back(&kernel);
     std::sort(kernels.begin(), kernels.end(), [](const roofline_kernel* a, const roofline_kernel* b) {
       return std::pair{-a->performance.value_or(0), a->id} < std::pair{-b->performance.value_or(0), b->id};
@@ -24873,7 +24894,7 @@ inline std::vector<row_index> matching_rows(std::span<const launch> launches, co
   if (std::ranges::equal(launches, rows, {}, main_key, pass_key)) return rows;
 
   std::map<std::pair<std::uint32_t, double>, std::vector<row_index>> waiting;
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) waiting[pass_key(*row)].push_back(*row);
+  std::for_each(rows.rbegin(), rows.rend(), [&](row_index row) { waiting[pass_key(row)].push_back(row); });
   rows.assign(launches.size(), absent_row);
   for (std::size_t i = 0; i < launches.size(); ++i) {
     std::vector<row_index>& left = waiting[main_key(launches[i])];
@@ -26220,6 +26241,7 @@ WAVEMETER_INLINE void sheet_maker::fit_kernel_names(sheet& out, std::size_t colu
   constexpr std::size_t least_room = 16;
   const std::size_t room = style_.width - std::min(style_.width, others);
   std::vector<std::string_view> names;
+  names.reserve(out.rows.size());
   for (const auto& row : out.rows) names.emplace_back(row[column].text);
   std::vector<std::string> shown = fitting_kernel_names(names, room < least_room ? 2 * least_room : room);
   for (std::size_t row = 0; row < shown.size(); ++row) out.rows[row][column].text = std::move(shown[row]);
@@ -28287,15 +28309,13 @@ WAVEMETER_INLINE cell csv_file::checked_cell(const record& row, std::size_t fiel
 }
 
 WAVEMETER_INLINE text_cursor::text_cursor(const input_text& text, std::uint64_t offset, field_filter wanted)
-    : reader_{text},
-      size_{text.size()},
-      offset_{offset},
-      wanted_{std::move(wanted)},
-      window_{buffer_.data(), 0} {}
+    : reader_{text}, size_{text.size()}, offset_{offset}, wanted_{std::move(wanted)} {
+  move_to(offset);
+}
 
 WAVEMETER_INLINE void text_cursor::move_to(std::uint64_t offset) {
   offset_ = offset;
-  window_ = {buffer_.data(), 0};
+  window_ = {buffer_.data(), buffer_.data()};
 }
 
 WAVEMETER_INLINE bool text_cursor::refill() {
@@ -28569,7 +28589,7 @@ WAVEMETER_INLINE field_filter::field_filter(std::span<const std::uint32_t> field
 
 inline void close_record(std::string_view text, std::size_t end, std::size_t fields, record& row) {
   const bool carriage_return = end > 0 && text[end - 1] == '\r';
-  row.text = {text.data(), end};
+  row.text = text.substr(0, end);
   row.fields = fields;
   row.starts[0] = 0;
   row.starts[fields] = static_cast<std::uint32_t>(carriage_return ? end : end + 1);
@@ -29618,8 +29638,8 @@ class cached_columns {
       auto kept = std::make_unique<memory_source>();
       for (std::vector<double>& values : whole_columns(*file_, columns_, rows_)) kept->own(std::move(values));
       kept_ = std::move(kept);
-    } catch (
-        const error&) {  // NOLINT(bugprone-empty-catch): a faulty cell concerns only those who ask for it
+    } catch (const error&) {
+      return;  // A faulty cell concerns only those who ask for its row.
     }
   }
 

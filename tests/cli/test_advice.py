@@ -82,6 +82,14 @@ class Published(AdviceTest):
         self.assertAlmostEqual(found["advice.coalescing"]["vl1d.coalescing"], 25)
         self.assertNotIn("advice.coalescing", self.findings(SHARED / "field/coalesced"))
 
+    def test_an_mi300_profile_without_the_8_bit_count_has_a_roofline(self):
+        path = SHARED / "field/v2_fortran_mi300a"
+        self.assertIn("MOPS_F8 was not collected", self.wavemeter("analyze", "-p", path, "-b", 4).stderr)
+        (kernel,) = self.roofline(path, "-k", 1)["kernels"]
+        self.assertAlmostEqual(kernel["performance"], self.value(path, "valu.flops", "-k", 1))
+        complete = self.wavemeter("analyze", "-p", SHARED / "workloads/vcopy_mi300x_rocpd", "-b", 4)
+        self.assertNotIn("roofline", complete.stderr)
+
     def test_mixbench_moves_from_memory_to_compute(self):
         def by_intensity(kernels):
             return sorted(kernels, key=lambda kernel: int(re.search(r"(\d+)u>\(", kernel["name"])[1]))

@@ -66,12 +66,14 @@ void write_parts(test::scratch_folder& folder, std::string_view text) {
 
 }  // namespace
 
-void fuzz::formula(std::string_view text) {
+namespace fuzz {
+
+void formula(std::string_view text) {
   const wm::any_profile& profile = small_profile();
   unless_refused([&] { check_value(*wm::evaluate(wm::runtime(text), profile)); });
 }
 
-void fuzz::metrics(std::string_view text) {
+void metrics(std::string_view text) {
   const wm::any_profile& profile = small_profile();
   unless_refused([&] {
     wm::catalog metrics = wm::catalog::builtin();
@@ -80,7 +82,7 @@ void fuzz::metrics(std::string_view text) {
   });
 }
 
-void fuzz::csv(std::string_view text) {
+void csv(std::string_view text) {
   test::scratch_folder folder;
   write_parts(folder, text);
   unless_refused([&] {
@@ -91,3 +93,5 @@ void fuzz::csv(std::string_view text) {
     }
   });
 }
+
+}  // namespace fuzz

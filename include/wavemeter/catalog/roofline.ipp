@@ -238,6 +238,18 @@ inline void fill_roofline_table(report_table& table, const roofline_model& model
   }
 }
 
+/// `roofline.flops` does without these counters, which deserves a word.
+inline void warn_of_uncounted_operations(report& into, const table& data) {
+  const auto is_placed = [](const roofline_kernel& kernel) { return kernel.performance.has_value(); };
+  if (data.schema() == nullptr || std::ranges::none_of(into.roofline->kernels, is_placed)) return;
+  for (const std::string_view counter : {"SQ_INSTS_VALU_MFMA_MOPS_F8", "SQ_INSTS_VALU_MFMA_MOPS_F6F4"}) {
+    if (find_counter(*data.schema(), counter) == nullptr || data.columns().mentions(counter)) continue;
+    into.warnings.push_back(
+        concat("the roofline leaves out matrix operations below 16 bits: ", counter, " was not collected"));
+    return;
+  }
+}
+
 WAVEMETER_INLINE void add_roofline(report& into, const selection& dispatches,
                                    const roofline_options& options) {
   for (report_table& table : into.tables) {
@@ -245,6 +257,7 @@ WAVEMETER_INLINE void add_roofline(report& into, const selection& dispatches,
     if (!into.roofline) into.roofline = roofline(dispatches, options);
     fill_roofline_table(table, *into.roofline);
   }
+  if (into.roofline) warn_of_uncounted_operations(into, table_of(dispatches.profile()));
 }
 
 }  // namespace detail

@@ -97,7 +97,7 @@ class database_file {
   }
 
   /// Refuses what SQLite would create or change just by opening it.
-  static const std::filesystem::path& openable(const std::filesystem::path& path, database_access access) {
+  static std::filesystem::path openable(const std::filesystem::path& path, database_access access) {
     std::error_code failure;
     if (!std::filesystem::exists(path, failure)) {
       if (access != database_access::create) throw error{{.file = path.string()}, "no such database"};

@@ -152,7 +152,8 @@ WAVEMETER_INLINE void sqlite_database::limit_work(std::uint64_t instructions) {
   work_left_ = std::make_unique<std::uint64_t>(instructions / between_checks);
   const auto is_spent = [](void* counter) {
     auto& left = *static_cast<std::uint64_t*>(counter);
-    return left == 0 || --left == 0 ? 1 : 0;
+    if (left != 0) --left;
+    return left == 0 ? 1 : 0;
   };
   sqlite3_progress_handler(connection_.get(), between_checks, is_spent, work_left_.get());
 }

@@ -26,15 +26,13 @@ WAVEMETER_INLINE cell csv_file::checked_cell(const record& row, std::size_t fiel
 }
 
 WAVEMETER_INLINE text_cursor::text_cursor(const input_text& text, std::uint64_t offset, field_filter wanted)
-    : reader_{text},
-      size_{text.size()},
-      offset_{offset},
-      wanted_{std::move(wanted)},
-      window_{buffer_.data(), 0} {}
+    : reader_{text}, size_{text.size()}, offset_{offset}, wanted_{std::move(wanted)} {
+  move_to(offset);
+}
 
 WAVEMETER_INLINE void text_cursor::move_to(std::uint64_t offset) {
   offset_ = offset;
-  window_ = {buffer_.data(), 0};
+  window_ = {buffer_.data(), buffer_.data()};
 }
 
 WAVEMETER_INLINE bool text_cursor::refill() {

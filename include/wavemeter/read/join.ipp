@@ -44,7 +44,7 @@ inline std::vector<row_index> matching_rows(std::span<const launch> launches, co
   if (std::ranges::equal(launches, rows, {}, main_key, pass_key)) return rows;
 
   std::map<std::pair<std::uint32_t, double>, std::vector<row_index>> waiting;
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) waiting[pass_key(*row)].push_back(*row);
+  std::for_each(rows.rbegin(), rows.rend(), [&](row_index row) { waiting[pass_key(row)].push_back(row); });
   rows.assign(launches.size(), absent_row);
   for (std::size_t i = 0; i < launches.size(); ++i) {
     std::vector<row_index>& left = waiting[main_key(launches[i])];

@@ -26,7 +26,7 @@ WAVEMETER_INLINE field_filter::field_filter(std::span<const std::uint32_t> field
 
 inline void close_record(std::string_view text, std::size_t end, std::size_t fields, record& row) {
   const bool carriage_return = end > 0 && text[end - 1] == '\r';
-  row.text = {text.data(), end};
+  row.text = text.substr(0, end);
   row.fields = fields;
   row.starts[0] = 0;
   row.starts[fields] = static_cast<std::uint32_t>(carriage_return ? end : end + 1);

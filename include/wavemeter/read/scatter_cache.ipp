@@ -36,8 +36,8 @@ class cached_columns {
       auto kept = std::make_unique<memory_source>();
       for (std::vector<double>& values : whole_columns(*file_, columns_, rows_)) kept->own(std::move(values));
       kept_ = std::move(kept);
-    } catch (
-        const error&) {  // NOLINT(bugprone-empty-catch): a faulty cell concerns only those who ask for it
+    } catch (const error&) {
+      return;  // A faulty cell concerns only those who ask for its row.
     }
   }
 

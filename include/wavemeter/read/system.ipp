@@ -30,6 +30,7 @@ WAVEMETER_INLINE std::string plain_arch(std::string_view written) {
 inline const gpu_model& named_gpu_model(std::string_view name) {
   if (const gpu_model* row = find_gpu_model(name)) return *row;
   std::vector<std::string> known;
+  known.reserve(gpu_models.size());
   for (const gpu_model& row : gpu_models) known.emplace_back(row.model);
   throw error{concat("unknown GPU model '", name, "'; the known ones are ", join(known, ", ")),
               error_kind::usage};

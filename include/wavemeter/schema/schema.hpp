@@ -95,7 +95,8 @@ consteval auto tag_named() {
 
 /// Whether things of schemas `A` and `B` may meet. Void stands for any schema.
 template <class A, class B>
-inline constexpr bool schemas_agree = std::is_void_v<A> || std::is_void_v<B> || std::is_same_v<A, B>;
+inline constexpr bool schemas_agree =
+    std::disjunction_v<std::is_void<A>, std::is_void<B>, std::is_same<A, B>>;
 
 }  // namespace detail
 

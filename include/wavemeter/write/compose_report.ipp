@@ -54,6 +54,7 @@ WAVEMETER_INLINE std::vector<std::string> omissions(const report& found) {
     }
   }
   std::vector<std::string> lines;
+  lines.reserve(hidden.by_other_reason.size());
   for (const auto& [reason, metrics] : hidden.by_other_reason)
     lines.push_back(concat(counted(metrics.size(), "metric", "metrics"), " (", reason, ')'));
   if (!lines.empty()) lines = {concat("Left out: ", join(lines, ", "), '.')};

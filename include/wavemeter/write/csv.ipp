@@ -17,6 +17,7 @@ class csv_writer {
 
   void add(const report& found) {
     std::vector<std::string> starts;
+    starts.reserve(found.groups.size());
     const std::string run = csv_field(found.run);
     for (const report_group& group : found.groups)
       starts.push_back(concat(run, ',', csv_field(group.name), ','));

@@ -44,6 +44,7 @@ th { position: sticky; top: 0; background: #fff; color: var(--faint); font-weigh
 .faint { color: var(--faint); }
 .caution { color: var(--caution); }
 .kernel { width: 52%; overflow-wrap: anywhere; }
+#advice .kernel { width: 38%; }
 #bars { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(520px, 100%), 1fr)); gap: 0 28px; align-items: start; }
 .scroll { max-height: 320px; overflow-y: auto; }
 tr.pick { cursor: pointer; }

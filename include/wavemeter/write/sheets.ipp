@@ -116,6 +116,7 @@ WAVEMETER_INLINE void sheet_maker::fit_kernel_names(sheet& out, std::size_t colu
   constexpr std::size_t least_room = 16;
   const std::size_t room = style_.width - std::min(style_.width, others);
   std::vector<std::string_view> names;
+  names.reserve(out.rows.size());
   for (const auto& row : out.rows) names.emplace_back(row[column].text);
   std::vector<std::string> shown = fitting_kernel_names(names, room < least_room ? 2 * least_room : room);
   for (std::size_t row = 0; row < shown.size(); ++row) out.rows[row][column].text = std::move(shown[row]);

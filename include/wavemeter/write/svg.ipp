@@ -65,6 +65,7 @@ class roofline_image {
     for (std::size_t level = 0; level < model_->memory.size(); ++level) draw_slope(level);
     // From the top down, so that each name can step below the one before.
     std::vector<const roofline_kernel*> kernels;
+    kernels.reserve(model_->kernels.size());
     for (const roofline_kernel& kernel : model_->kernels) kernels.push_back(&kernel);
     std::sort(kernels.begin(), kernels.end(), [](const roofline_kernel* a, const roofline_kernel* b) {
       return std::pair{-a->performance.value_or(0), a->id} < std::pair{-b->performance.value_or(0), b->id};

@@ -76,6 +76,7 @@ class generator {
   tree series(int depth) {
     if (depth == 0) return below(3) == 0 ? tree{.number = static_cast<double>(below(8)) / 2} : counter();
     const auto inner = [&] { return series(static_cast<int>(below(static_cast<std::size_t>(depth)))); };
+    // NOLINTBEGIN(bugprone-branch-clone): it does not see that the lists differ
     switch (below(12)) {
       case 0: return {one_of({"-", "not", "TO_INT", "ROUND", "!= None", "== None"}), {inner()}};
       case 1: return {"if", {inner(), inner(), below(3) == 0 ? tree{one_of({"None", "EMPTY"})} : inner()}};
@@ -88,6 +89,7 @@ class generator {
       case 6: return {one_of({"<", "<=", ">", ">=", "==", "!=", "and", "or"}), {inner(), inner()}};
       default: return {one_of({"+", "-", "*", "/"}), {inner(), inner()}};
     }
+    // NOLINTEND(bugprone-branch-clone)
   }
 
   std::mt19937 random_;

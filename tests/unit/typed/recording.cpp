@@ -45,7 +45,7 @@ wm::summary summary_of(const std::vector<wm::typed_formula<disk>>& formulas,
 }
 
 /// `serialized` with one word replaced, and a checksum that fits.
-std::string with_word(std::string serialized, std::size_t index, std::uint64_t value) {
+std::string with_word(const std::string& serialized, std::size_t index, std::uint64_t value) {
   wm::detail::word_writer out{serialized.substr(0, index * 8)};
   out.word(value);
   out.bytes += serialized.substr(out.bytes.size(), serialized.size() - out.bytes.size() - 8);

@@ -151,8 +151,9 @@ panel 3 "Memory Chart"
   {"configs/metrics/04_roofline.wm", R"wm(# The coordinates of a kernel on the roofline. They are per dispatch whatever the normalisation,
 # and built from the same quantities as the compute and cache panels.
 
-metric roofline.flops [FLOP] "Floating-point operations of a dispatch, vector and matrix, in every precision."
-  = valu.float_ops + mfma.float_ops
+# Most published MI300 profiles were taken before AMD's tool collected the 8-bit count.
+metric roofline.flops [FLOP] "Floating-point operations of a dispatch, vector and matrix; those below 16 bits if they were collected."
+  = valu.float_ops + mfma.wide_float_ops + (mfma.narrow_float_ops if mfma.narrow_float_ops != None else 0)
 metric roofline.lds_bytes [bytes] "Bytes a dispatch would move through the LDS with every bank in use."
   = lds.bytes
 metric roofline.l1_bytes [bytes] "Bytes in the vector L1 lines that a dispatch accessed."
@@ -525,7 +526,8 @@ let mfma.narrow_float_ops
   on gfx90a = 0
   on mi300 = mfma.ops_f8
   on gfx950 = mfma.ops_f8 + mfma.ops_f6f4
-let mfma.float_ops = mfma.narrow_float_ops + mfma.ops_bf16 + mfma.ops_f16 + mfma.ops_f32 + mfma.ops_f64
+let mfma.wide_float_ops = mfma.ops_bf16 + mfma.ops_f16 + mfma.ops_f32 + mfma.ops_f64
+let mfma.float_ops = mfma.narrow_float_ops + mfma.wide_float_ops
 let mfma.units_per_cu = 4
 
 metric valu.flops [GFLOP/s] "Rate of vector floating-point operations, counting inactive lanes too."
