@@ -32,6 +32,8 @@ class stage_scheduler {
 
  private:
   static constexpr std::uint32_t no_series = ~std::uint32_t{0};
+  /// The five of a box plot.
+  static constexpr std::size_t usual_reductions = 5;
 
   [[nodiscard]] bool is_computed(node_id id) const {
     return nodes_[id].per_dispatch && nodes_[id].code != op::name;
@@ -46,6 +48,7 @@ class stage_scheduler {
     if (series_[source] == no_series) {
       series_[source] = static_cast<std::uint32_t>(out_.series.size());
       out_.series.push_back({.source = source});
+      out_.series.back().reductions.reserve(usual_reductions);
       ++uses_[source];
     }
     series_plan& plan = out_.series[series_[source]];
@@ -53,6 +56,7 @@ class stage_scheduler {
     if (reduction.code == op::min || reduction.code == op::max) plan.needs_extremes = true;
     if (reduction.code == op::std_dev) plan.needs_deviation = true;
     if (reduction.code == op::quantile) {
+      plan.fractions.reserve(usual_reductions);
       plan.fractions.insert(std::lower_bound(plan.fractions.begin(), plan.fractions.end(), reduction.number),
                             reduction.number);
     }

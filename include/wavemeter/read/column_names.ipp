@@ -58,6 +58,9 @@ inline known_name look_up_key(std::string_view key) {
   return found == known.end() ? known_name{} : found->second;
 }
 
+/// Thousands of columns are single channels, which play no role and have no pass suffix.
+inline bool is_instance(std::string_view name) { return name.ends_with(']'); }
+
 WAVEMETER_INLINE std::string header_key(std::string_view name) {
   std::string key{name};
   for (char& c : key) c = c == ' ' || c == '-' ? '_' : to_upper(c);
@@ -67,6 +70,7 @@ WAVEMETER_INLINE std::string header_key(std::string_view name) {
 WAVEMETER_INLINE column_roles::column_roles(std::span<const std::string> names) {
   std::array<known_name, std::tuple_size_v<decltype(fields_)>> taken{};
   for (std::size_t field = 0; field < names.size(); ++field) {
+    if (is_instance(names[field])) continue;
     const known_name name = look_up_key(header_key(names[field]));
     const auto role = static_cast<std::size_t>(name.role);
     if (fields_.at(role) && taken.at(role).rank <= name.rank) continue;
@@ -100,11 +104,24 @@ inline std::string offered_name(const std::string& name, column_role role) {
 WAVEMETER_INLINE std::vector<column_info> wide_columns(std::span<const std::string> names) {
   std::vector<column_info> columns;
   columns.reserve(names.size());
-  std::unordered_set<std::string, string_hash, std::equal_to<>> seen(names.size());
+  std::unordered_set<std::string, string_hash, std::equal_to<>> seen;
+  std::vector<std::size_t> instances;
+  const auto was_seen = [&](std::string_view key) {
+    // Entered only now, since few files repeat an instance.
+    if (is_instance(key)) {
+      for (const std::size_t i : std::exchange(instances, {})) seen.insert(header_key(columns[i].name));
+    }
+    return seen.contains(key);
+  };
   std::string pass_suffix;
   pass_id pass = 0;
   for (std::string name : names) {
     std::replace(name.begin(), name.end(), ' ', '_');
+    if (is_instance(name)) {
+      instances.push_back(columns.size());
+      columns.push_back({std::move(name), pass});
+      continue;
+    }
     const std::string key = header_key(name);
     const auto [stem, suffix] = split_pass_suffix(key);
     const column_role role = look_up_key(stem).role;
@@ -114,7 +131,7 @@ WAVEMETER_INLINE std::vector<column_info> wide_columns(std::span<const std::stri
     }
     if (role != column_role::counter) {
       name = suffix.empty() ? offered_name(name, role) : std::string{};
-    } else if (stem == raw_accumulator || (suffix == pass_suffix && seen.contains(stem))) {
+    } else if (stem == raw_accumulator || (suffix == pass_suffix && was_seen(stem))) {
       name.resize(stem.size());
     }
     seen.insert(key);
