@@ -67,6 +67,7 @@ void compare(const bench::columns& data, const std::string& text, ByHand by_hand
 #endif
   const double expected = ways[0]();
   std::vector<std::function<void()>> tasks;
+  tasks.reserve(ways.size());
   for (const auto& way : ways) {
     tasks.emplace_back([&] {
       if (!(std::abs(way() / expected - 1) < 1e-9)) throw wm::error{"the ways disagree on " + text};

@@ -20,6 +20,7 @@ void measure(std::size_t kernel_count, std::size_t instances) {
   for (const std::string& name : recorder.needed_counters()) counters.push_back(recorder.counter(name));
   const wm::counter_handle duration = recorder.counter("Duration");
   std::vector<wm::kernel_handle> kernels;
+  kernels.reserve(kernel_count);
   for (std::size_t i = 0; i < kernel_count; ++i) kernels.push_back(recorder.kernel(std::to_string(i)));
 
   const auto record = [&] {

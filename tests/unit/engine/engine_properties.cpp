@@ -130,6 +130,7 @@ TEST_CASE("the engine agrees with a row-by-row evaluator, on any number of threa
 
   std::vector<tree> trees(rows > 1000 ? 40 : 200);
   std::vector<wm::any_formula> formulas;
+  formulas.reserve(trees.size());
   for (tree& next : trees) formulas.push_back(wm::runtime(text_of(next = random.formula())));
   const auto serial = wm::evaluate_all(formulas, dispatches).values;
   const auto threaded = wm::evaluate_all(formulas, dispatches, {.run = {.threads = 3}}).values;
