@@ -26,9 +26,16 @@ def unit_of(path: Path) -> str:
         return "library"
     if path.suffix == ".hip":
         return "hip"
+    # The library hides the SDK's declaration of a tool's entry point, which the fake calls.
+    if path.is_relative_to("tests/rocprofiler/fake"):
+        return "fake_sdk"
+    text = (ROOT / path).read_text(encoding="utf-8")
+    # performance-unnecessary-value-param searches the whole unit for each of its many hidden findings in CLI11.
+    if "#include <CLI/" in text:
+        return "cli11"
     if path.parts[0] == "examples" and path.parts[1] != "library":
         return "programs"
-    return "global_users" if NEEDS_GLOBAL_SCOPE.search((ROOT / path).read_text(encoding="utf-8")) else "users"
+    return "global_users" if NEEDS_GLOBAL_SCOPE.search(text) else "users"
 
 
 def tracked_files(folders: list[str]) -> list[Path]:
@@ -42,7 +49,12 @@ def unit_text(files: list[Path]) -> str:
     hoisted, bodies = [], []
     for number, file in enumerate(ROOT / file for file in files):
         text = file.read_text(encoding="utf-8")
-        body = f'#define main main_{number}\n#include "{file}"  // NOLINT\n#undef main'
+        # Each file is a program of its own, with its own entry points.
+        entries = ["main", "rocprofiler_configure"] if "ext/rocprofiler" in text else ["main"]
+        renames = [f"#define {entry} {entry}_{number}" for entry in entries]
+        body = "\n".join([*renames, f'#include "{file}"  // NOLINT', *(f"#undef {entry}" for entry in entries)])
+        if file.suffix != ".hpp" and "ext/rocprofiler" in text:
+            hoisted.append("#include <wavemeter/ext/rocprofiler.hpp>")
         if file.suffix != ".cpp" or NEEDS_GLOBAL_SCOPE.search(text):
             bodies.append(body)
             continue
@@ -62,10 +74,10 @@ def flags_of(build: Path) -> list[str]:
     return [flag for flag in flags if flag != "-DNDEBUG"]
 
 
-def check(build: Path, name: str, files: list[Path]) -> bool:
+def check(build: Path, build_flags: list[str], name: str, files: list[Path]) -> bool:
     source = build / f"tidy_{name}.cpp"
     source.write_text(unit_text(files), encoding="utf-8")
-    flags = ["-std=c++20", "-w", "-ferror-limit=50", *flags_of(build)]
+    flags = ["-std=c++20", "-w", "-ferror-limit=50", *build_flags]
     if name == "library":
         flags.append("-UWAVEMETER_SEPARATE_COMPILATION")
     if name == "hip":
@@ -78,12 +90,14 @@ def check(build: Path, name: str, files: list[Path]) -> bool:
 
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
+    flags = flags_of(build)
     units: dict[str, list[Path]] = {}
     for file in tracked_files(sys.argv[2:]):
         if str(file) not in OTHERS_CODE:
             units.setdefault(unit_of(file), []).append(file)
+    largest_first = sorted(units, key=lambda name: -len(units[name]))
     with ThreadPoolExecutor(2) as pool:
-        outcomes = list(pool.map(lambda name: check(build, name, units[name]), units))
+        outcomes = list(pool.map(lambda name: check(build, flags, name, units[name]), largest_first))
     return 0 if outcomes and all(outcomes) else 1
 
 

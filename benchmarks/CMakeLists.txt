@@ -1,7 +1,14 @@
 # The library's own benchmarks. Configure with -DWAVEMETER_BUILD_BENCHMARKS=ON and an optimised build type.
 
 wavemeter_program(bench_recorder recorder.cpp)
+wavemeter_program(bench_direct_recorder direct_recorder.cpp)
 wavemeter_program(bench_formulas formulas.cpp)
+
+if(TARGET fake_sdk_1)
+  wavemeter_program(bench_rocprofiler rocprofiler.cpp)
+  target_link_libraries(bench_rocprofiler PRIVATE fake_sdk_1)
+  set(adapter_benchmark COMMAND bench_rocprofiler)
+endif()
 
 find_path(EXPRTK_INCLUDE_DIR exprtk.hpp)
 if(EXPRTK_INCLUDE_DIR)
@@ -16,5 +23,7 @@ endif()
 add_custom_target(library_benchmarks
   COMMAND bench_formulas
   COMMAND bench_recorder
+  COMMAND bench_direct_recorder
+  ${adapter_benchmark}
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compile_time.py --compiler ${CMAKE_CXX_COMPILER}
   USES_TERMINAL)

@@ -1,4 +1,4 @@
-// What a dispatch costs a recorder of all of panel 2 on an MI300X. The values are synthetic.
+// The time per dispatch of a recorder of all of panel 2 on an MI300X. The values are synthetic.
 
 #include <wavemeter/arch/gfx942.hpp>
 #include <wavemeter/catalog/summarize.hpp>
@@ -35,13 +35,13 @@ void measure(std::size_t kernel_count, std::size_t instances) {
   };
   const double ns = bench::median_times({record}, 11).front() / dispatches;
   if (!*wm::to_report(recorder.results()).find("l2.hit_rate")) throw wm::error{"nothing was recorded"};
-  fmt::print("{:8} {:9} {:7} {:13.0f}\n", counters.size(), instances, kernel_count, ns);
+  fmt::print("{:8} {:9} {:7} {:15.0f}\n", counters.size(), instances, kernel_count, ns);
 }
 
 }  // namespace
 
 int main() {
-  fmt::print("Recorder, panel 2 of gfx942, kernels in turn\ncounters instances kernels ns a dispatch\n");
+  fmt::print("Recorder, panel 2 of gfx942, kernels in turn\ncounters instances kernels ns per dispatch\n");
   measure(1, 1);
   measure(10, 1);
   measure(500, 1);

@@ -46,7 +46,7 @@ def write_with_more_counters(workload: Path, out: Path, count: int) -> None:
 
 
 def write_long(workload: Path, out: Path, dispatches: int) -> None:
-    """rocprof-compute's long form: every counter of the workload, a row each."""
+    """rocprof-compute's long form: every counter of the workload, one per row."""
     shutil.copyfile(workload / "sysinfo.csv", out / "sysinfo.csv")
     values = value_sets(counters_of(workload), "{},{}.0\n")
     with (out / "pmc_perf.csv").open("w") as file:

@@ -19,10 +19,10 @@ INTRODUCTION = """\
 A key is the same on every arch and never changes: give it to `-b`, `eval -e` or `explain`, or use it in your own
 formulas. In C++, `l2.hit_rate` is `gpu::metrics::l2::hit_rate`.
 
-- `wavemeter explain KEY` prints the formula and the counters, and `wavemeter analyze --list-metrics ARCH` the row
-  ids, which differ between archs. Table ids do not.
+- `wavemeter explain KEY` prints the formula and the counters, and `wavemeter analyze --list-metrics ARCH` prints the
+  row ids. Row ids differ between archs, but table ids do not.
 - "per kernel" in a unit follows `-n`. Latencies and other ratios are averages over the events that they count.
-- An empty Archs cell means all seven. The `channel` metrics have a value for each L2 channel.
+- An empty Archs cell means all seven archs. The `channel` metrics have one value per L2 channel.
 
 The definitions and the numbering come from AMD's MIT-licensed Omniperf, now rocprof-compute.
 [differences.md](differences.md) says where the values differ.

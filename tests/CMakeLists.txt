@@ -1,21 +1,31 @@
 find_package(Catch2 REQUIRED)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
+include(support/python_tests.cmake)
+
 set(shared ${PROJECT_SOURCE_DIR}/../shared)
 
 # Optimising the tests' own code takes far longer than it saves.
 add_compile_options(-O0)
 
-add_library(test_main STATIC support/main.cpp support/files.cpp)
-target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS WAVEMETER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-if(Catch2_VERSION VERSION_LESS 3)
-  target_link_libraries(test_main PUBLIC Catch2::Catch2)
+set(WAVEMETER_CATCH_MAIN "" CACHE FILEPATH "Another build's tests/libcatch_main.a, to use instead of compiling it again")
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  set(catch_main Catch2::Catch2WithMain)
+elseif(WAVEMETER_CATCH_MAIN)
+  set(catch_main ${WAVEMETER_CATCH_MAIN})
 else()
-  target_link_libraries(test_main PUBLIC Catch2::Catch2WithMain)
+  add_library(catch_main STATIC support/main.cpp)
+  target_link_libraries(catch_main PRIVATE Catch2::Catch2)
+  set(catch_main catch_main)
 endif()
 
-# A Catch2 program for each folder of unit/.
+add_library(test_main STATIC support/files.cpp)
+target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_main PRIVATE WAVEMETER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Catch2 comes last, so that the linker keeps this build's copy of each inline function, with its sanitizer's checks.
+target_link_libraries(test_main PUBLIC Catch2::Catch2 INTERFACE wavemeter::compiled ${catch_main})
+
+# One Catch2 program per folder of unit/.
 add_custom_target(unit_tests)
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
 foreach(area IN LISTS areas)
@@ -28,25 +38,13 @@ foreach(area IN LISTS areas)
   set_tests_properties(unit.${area} PROPERTIES LABELS unit)
 endforeach()
 
-# add_python_test(GROUP FILE): runs a unittest file, which can import cli/support.py.
-function(add_python_test group script)
-  get_filename_component(module ${script} NAME_WE)
-  get_filename_component(folder ${script} DIRECTORY)
-  string(REPLACE test_ ${group}. name ${module})
-  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module} WORKING_DIRECTORY ${folder})
-  set(environment WAVEMETER_BIN=${PROJECT_BINARY_DIR}/bin PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS ${group}
-                                          SKIP_REGULAR_EXPRESSION "\nOK \\(skipped=")
-endfunction()
-
 # Tests through the real programs.
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS scripts)
   add_python_test(cli ${script})
 endforeach()
 
-add_test(NAME generated.arch COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/configs/generate.py --check)
-
+# A slow test has its seconds as COST, so that it starts first and leaves no core idle at the end.
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   get_filename_component(folder ${suite} DIRECTORY)

@@ -8,7 +8,7 @@ add_library(command_line STATIC ${sources})
 target_include_directories(command_line PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(command_line PUBLIC wavemeter_own PRIVATE CLI11::CLI11)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp collect/*.cpp)
 wavemeter_program(wavemeter_cli ${sources})
 target_link_libraries(wavemeter_cli PRIVATE command_line PkgConfig::re2)
 set_target_properties(wavemeter_cli PROPERTIES OUTPUT_NAME wavemeter)

@@ -34,9 +34,11 @@ int run_advise(advise_flags& flags) {
                                                                           .metrics = &metrics,
                                                                           .run = flags.input.run()});
   log_step("evaluated");
+  warn_all(std::span{advised.warnings}.subspan(profile.warnings().size()));
 
-  if (output.format == "text") output.deliver(wm::to_text(advised, output.style(), output.tables));
-  if (output.format == "markdown") output.deliver(wm::to_markdown(advised, output.style(), output.tables));
+  if (output.format == "text") output.deliver(wm::to_text(advised, output.style(), output.table_options()));
+  if (output.format == "markdown")
+    output.deliver(wm::to_markdown(advised, output.style(), output.table_options()));
   if (output.format == "json") output.deliver(wm::to_json(advised));
   return success;
 }
@@ -50,7 +52,7 @@ command advise_command() {
   std::erase_if(metrics.flags,
                 [](const flag& each) { return each.names != "--average" && each.names != "--metrics"; });
   metrics.flags.push_back({"--max-stat-num", "N", "How many of the hottest kernels; 5 by default, 0 for all.",
-                           into(flags->listed)});
+                           count_into(flags->listed)});
   return {.name = "advise",
           .summary = "Say what bounds each hot kernel, and what to try.",
           .description =

@@ -1,12 +1,12 @@
 #include "analyze_flags.hpp"
 #include "arch_flag.hpp"
 #include "commands.hpp"
+#include "workload_names.hpp"
 
 #include <command_line/console.hpp>
 
 #include <wavemeter/catalog/compare.hpp>
 #include <wavemeter/catalog/survey.hpp>
-#include <wavemeter/core/files.hpp>
 #include <wavemeter/ext/database.hpp>
 #include <wavemeter/write/catalog_text.hpp>
 #include <wavemeter/write/csv.hpp>
@@ -14,8 +14,11 @@
 #include <wavemeter/write/html.hpp>
 #include <wavemeter/write/json.hpp>
 #include <wavemeter/write/markdown.hpp>
+#include <wavemeter/write/output_file.hpp>
 #include <wavemeter/write/svg.hpp>
 #include <wavemeter/write/text.hpp>
+
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <future>
@@ -28,7 +31,6 @@ namespace {
 
 namespace fs = std::filesystem;
 namespace wm = wavemeter;
-using wm::detail::concat;
 
 /// A profile's selected dispatches, and the metrics for its arch.
 struct subject {
@@ -57,13 +59,13 @@ void warn_if_ranks_differ(const std::vector<subject>& runs, const selection_flag
   const auto names_in = [&](const subject& run) {
     std::set<std::string_view> names;
     for (const std::string& rank : selection.kernels[0])
-      names.insert(run.dispatches.profile().kernel_names()[wm::detail::parse_count(rank).value()]);
+      names.insert(run.dispatches.profile().kernel_names()[wm::parse_count(rank).value()]);
     return names;
   };
   for (const subject& run : runs) {
     if (names_in(run) == names_in(runs[0])) continue;
-    warn(concat("-k picks other kernels in ", run.dispatches.profile().name(),
-                " than in the baseline; --kernel-name picks by name"));
+    warn(fmt::format("-k picks other kernels in {} than in the baseline; --kernel-name picks by name",
+                     run.dispatches.profile().name()));
   }
 }
 
@@ -86,7 +88,7 @@ std::string node_listing(const analyze_flags& flags) {
   const wm::any_profile profile = flags.input.open_one();
   std::string text;
   for (const std::string& node : profile.node_names()) {
-    if (!node.empty()) text += wm::detail::terminal_safe(node) + '\n';
+    if (!node.empty()) text += wm::terminal_safe(node) + '\n';
   }
   if (text.empty()) note("the profile is of one process, so it has no nodes to select");
   return text;
@@ -114,18 +116,19 @@ wm::report analyze_for_comparison(const subject& run, wm::analyze_options option
 }
 
 void warn_about(const wm::report& found, const wm::any_profile& profile, const analyze_flags& flags) {
-  for (const std::string& warning : found.warnings)
-    warn(flags.input.paths.size() > 1 ? concat(found.run, ": ", warning) : warning);
+  // The profile's own were printed when it was opened.
+  for (const std::string& warning : std::span{found.warnings}.subspan(profile.warnings().size()))
+    warn(flags.input.paths.size() > 1 ? fmt::format("{}: {}", found.run, warning) : warning);
   if (!flags.report.roofline_types.empty() && !found.roofline)
     warn("-R has no effect without the roofline, panel 4");
   if (profile.schema() != nullptr || !flags.report.blocks.empty() || !flags.metrics.config_dir.empty())
     return;
   const std::string& arch = profile.system().gpu_arch;
-  warn(concat(found.run, " has no metric panels, since ",
-              arch.empty() ? "it does not name its arch: give --arch or --gpu"
-                           : concat("the catalogue covers ", wm::gpu_schemas().front()->name, " to ",
-                                    wm::gpu_schemas().back()->name, ", not ", arch),
-              ". `wavemeter eval` and --metrics work on its counters"));
+  warn(fmt::format(
+      "{} has no metric panels, since {}. `wavemeter eval` and --metrics work on its counters", found.run,
+      arch.empty() ? "it does not name its arch: give --arch or --gpu"
+                   : fmt::format("the catalogue covers {} to {}, not {}", wm::gpu_schemas().front()->name,
+                                 wm::gpu_schemas().back()->name, arch)));
 }
 
 void check_columns(const wm::report& found, const wm::table_options& tables) {
@@ -134,9 +137,7 @@ void check_columns(const wm::report& found, const wm::table_options& tables) {
     if (table.grouped) widest = std::max(widest, table.columns.size() + 2);
   }
   for (const std::size_t column : tables.columns) {
-    if (column >= widest)
-      throw wm::error{concat("--cols: no selected metric table has a column ", column),
-                      wm::error_kind::usage};
+    if (column >= widest) throw usage_error("--cols: no selected metric table has a column {}", column);
   }
 }
 
@@ -157,12 +158,13 @@ std::vector<wm::named_file> figure_files(std::span<const wm::report> reports) {
   std::vector<wm::named_file> files;
   for (std::size_t run = 0; run < reports.size(); ++run) {
     const wm::report& found = reports[run];
-    const std::string suffix = reports.size() > 1 ? concat("_run", run + 1) : "";
+    const std::string suffix = reports.size() > 1 ? fmt::format("_run{}", run + 1) : "";
     if (found.roofline)
-      files.push_back({concat("roofline", suffix, ".svg"), wm::roofline_svg(*found.roofline)});
+      files.push_back({fmt::format("roofline{}.svg", suffix), wm::roofline_svg(*found.roofline)});
     for (std::size_t group = 0; group < found.groups.size(); ++group) {
-      const std::string which = found.by == wm::grouping::none ? "" : concat("_group", group);
-      files.push_back({concat("memory_chart", suffix, which, ".svg"), wm::memory_chart_svg(found, group)});
+      const std::string which = found.by == wm::grouping::none ? "" : fmt::format("_group{}", group);
+      files.push_back(
+          {fmt::format("memory_chart{}{}.svg", suffix, which), wm::memory_chart_svg(found, group)});
     }
   }
   std::erase_if(files, [](const wm::named_file& file) { return file.content.empty(); });
@@ -175,13 +177,19 @@ void save_files(const fs::path& folder, const std::vector<wm::named_file>& files
   std::error_code failure;
   fs::create_directories(folder, failure);
   if (failure) throw wm::error{{.file = folder.string()}, "cannot make the folder: " + failure.message()};
-  for (const wm::named_file& file : files) wm::detail::replace_file(folder / file.name, file.content);
-  note(concat("wrote ", wm::detail::counted(files.size(), "file", "files"), " to ", folder.string()));
+  for (const wm::named_file& file : files) wm::write_output_file(folder / file.name, file.content);
+  note(fmt::format("wrote {} to {}", wm::counted(files.size(), "file", "files"), folder.string()));
 }
 
 void save_folders(std::span<const wm::report> reports, const analyze_flags& flags) {
-  if (!flags.figures_folder.empty()) save_files(flags.figures_folder, figure_files(reports));
-  if (!flags.tables_folder.empty()) save_files(flags.tables_folder, wm::table_files(reports));
+  std::vector<std::pair<fs::path, std::vector<wm::named_file>>> folders;
+  if (!flags.figures_folder.empty()) folders.emplace_back(flags.figures_folder, figure_files(reports));
+  if (!flags.tables_folder.empty()) folders.emplace_back(flags.tables_folder, wm::table_files(reports));
+  // A refusal must not leave old files mixed with new ones.
+  for (const auto& [folder, files] : folders) {
+    for (const wm::named_file& file : files) wm::check_output_file(folder / file.name);
+  }
+  for (const auto& [folder, files] : folders) save_files(folder, files);
 }
 
 void deliver_page(const std::vector<subject>& runs, const analyze_flags& flags) {
@@ -195,14 +203,15 @@ void deliver_page(const std::vector<subject>& runs, const analyze_flags& flags) 
     surveys.push_back(wm::take_survey(run.dispatches, options));
   }
   flags.output.deliver(wm::to_html(surveys, flags.output.style()));
-  if (flags.gui) print(wm::detail::terminal_safe(fs::absolute(flags.output.file).string()) + '\n');
+  if (flags.gui) print(wm::terminal_safe(fs::absolute(flags.output.file).string()) + '\n');
 }
 
 /// `found` is a report or a comparison.
 void deliver_report(const auto& found, const std::vector<subject>& runs, const analyze_flags& flags) {
   const output_flags& output = flags.output;
-  if (output.format == "text") output.deliver(wm::to_text(found, output.style(), output.tables));
-  if (output.format == "markdown") output.deliver(wm::to_markdown(found, output.style(), output.tables));
+  if (output.format == "text") output.deliver(wm::to_text(found, output.style(), output.table_options()));
+  if (output.format == "markdown")
+    output.deliver(wm::to_markdown(found, output.style(), output.table_options()));
   if (output.format == "csv") output.deliver(wm::to_csv(found));
   if (output.format == "json") output.deliver(wm::to_json(found));
   if (output.format == "html") deliver_page(runs, flags);
@@ -213,8 +222,9 @@ int gate(const wm::comparison& compared, double percent) {
   const std::vector<wm::change> moved = compared.beyond(percent);
   if (moved.empty()) return success;
   const wm::change& first = moved.front();
-  complain(concat(wm::detail::counted(moved.size(), "average", "averages"), " moved by more than ", percent,
-                  "%, such as ", first.id, ' ', first.metric, " from ", first.baseline, " to ", first.value));
+  complain(fmt::format("{} moved by more than {}%, such as {} {} from {} to {}",
+                       wm::counted(moved.size(), "average", "averages"), wm::exact_number(percent), first.id,
+                       first.metric, wm::exact_number(first.baseline), wm::exact_number(first.value)));
   return gate_failed;
 }
 
@@ -242,14 +252,19 @@ int report_on(const analyze_flags& flags) {
 }
 
 void store_in_database(const analyze_flags& flags) {
-  for (const subject& run : open_subjects(flags)) {
+  const std::vector<subject> runs = open_subjects(flags);
+  std::vector<wm::any_profile> profiles;
+  profiles.reserve(runs.size());
+  for (const subject& run : runs) profiles.push_back(run.dispatches.profile());
+  refuse_equal_workload_names(profiles);
+  for (const subject& run : runs) {
     const std::string name = wm::store_workload(flags.output.file, run.dispatches,
                                                 {.replace = flags.replace,
                                                  .per = flags.report.per,
                                                  .average = flags.report.average,
                                                  .metrics = &run.metrics,
                                                  .run = flags.report.run});
-    note(concat("stored ", name, " in ", flags.output.file));
+    note(fmt::format("stored {} in {}", name, flags.output.file));
   }
 }
 
@@ -280,6 +295,7 @@ command analyze_command() {
           "Repeat -p to compare runs with the first. The n-th use of a selection flag then "
           "belongs to the n-th path, and a single use to all.",
       .groups = flags->flags(),
+      .excludes = analyze_flags::excludes(),
       .examples = {"wavemeter analyze -p sample -k 0 -b 2 17.1",
                    "wavemeter analyze -p sample -b l2 --by kernel",
                    "wavemeter analyze -p sample -p tuned -b 2", "wavemeter analyze -p sample -o report.html"},

@@ -1,7 +1,8 @@
 #include "analyze_flags.hpp"
 
 #include <wavemeter/catalog/roofline.hpp>
-#include <wavemeter/core/text.hpp>
+
+#include <fmt/format.h>
 
 #include <array>
 #include <utility>
@@ -10,16 +11,9 @@ namespace cli {
 namespace {
 
 namespace wm = wavemeter;
-using wm::detail::concat;
 
 wm::error contradiction(std::string_view one, std::string_view other) {
-  return wm::error{concat(one, " cannot be combined with ", other), wm::error_kind::usage};
-}
-
-void refuse_together(std::string_view one, std::initializer_list<std::string_view> others) {
-  for (const std::string_view other : others) {
-    if (one != other && was_given(one) && was_given(other)) throw contradiction(one, other);
-  }
+  return usage_error("{} cannot be combined with {}", one, other);
 }
 
 /// Flags of Omniperf and rocprof-compute that have no counterpart, each with what to do instead.
@@ -29,19 +23,19 @@ flag_group unsupported_flags() {
       {"--random-port", "--gui writes a file and starts no server"},
       {"--dependency", "-g shows what each metric is made of"},
       {"--pc-sampling-sorting-type", "PC samples are not read"},
-      {"--spatial-multiplexing", "for a profile a rank, see --nodes and --by node"},
+      {"--spatial-multiplexing", "for one profile per rank, see --nodes and --by node"},
       {"--list-torch-operators", "operator traces are not read"},
       {"--torch-operator", "select kernels with --kernel-name"},
       {"--list-available-metrics", "use --list-metrics ARCH"},
       {"--list-blocks", "use --list-metrics ARCH"},
       {"-s,--specs", "-b 1 shows the system that a profile was taken on"},
-      {"--sort", "the roofline has a point a kernel; select dispatches with -d"},
+      {"--sort", "the roofline has one point per kernel; select dispatches with -d"},
       {"-m,--mem-level", "the roofline always shows every memory level"},
   }};
   flag_group group;
   for (const auto& [names, instead] : flags) {
-    const auto refuse = [instead = instead](std::span<const std::string>) {
-      throw wm::error{concat("this flag of AMD's tools is not supported; ", instead)};
+    const auto refuse = [instead = instead](values) {
+      throw wm::error{fmt::format("this flag of AMD's tools is not supported; {}", instead)};
     };
     group.flags.push_back({names, "", "", {.takes = arity::none, .store = refuse}});
   }
@@ -51,24 +45,24 @@ flag_group unsupported_flags() {
 }  // namespace
 
 flag_group analyze_flags::report_flags() {
-  const target columns{
-      .takes = arity::several, .repeats = true, .store = [this](std::span<const std::string> given) {
-        constexpr unsigned last_column = 99;
-        for (const std::string& text : given)
-          output.tables.columns.push_back(count_from(text, 0, last_column));
-      }};
+  constexpr unsigned last_column = 99;
+  const auto add_columns = [this](values given) {
+    for (const std::string& text : given) output.tables.columns.push_back(count_from(text, 0, last_column));
+  };
+  const target columns{.takes = arity::several, .store = add_columns};
   target types = into(report.roofline_types);
-  types.choices = {wm::detail::roofline_data_types.begin(), wm::detail::roofline_data_types.end()};
+  types.choices = {wm::roofline_data_types().begin(), wm::roofline_data_types().end()};
   return {
       "Report",
       {{"-b,--block,--metric", "BLOCK",
         "Panels, tables or metrics: ids (2, 17.1, 17.1.2), keys (l2.hit_rate, l2) or panel titles.",
         into(report.blocks)},
-       {"--by", "GROUP", "Report each of these apart.", one_of(report.by, wm::detail::grouping_names)},
+       {"--by", "GROUP", "Report each of these apart.", one_of(report.by, wm::grouping_names)},
        {"-t,--time-unit", "UNIT", "The unit of times; ns by default.",
-        one_of(report.time, wm::detail::time_unit_names)},
+        one_of(report.time, wm::time_unit_names)},
        {"--max-stat-num,--max-kernel-num", "N",
-        "How many kernels, dispatches and changes to list; 10 by default, 0 for all.", into(report.listed)},
+        "How many kernels, dispatches and changes to list; 10 by default, 0 for all.",
+        count_into(report.listed)},
        {"--cols", "N", "The columns of metric tables to show, from 0 and not counting the id.", columns},
        {"-R,--roofline-data-type", "TYPE",
         "The roofline's compute ceilings; by default those that the kernels use.", types},
@@ -91,13 +85,13 @@ flag_group analyze_flags::file_flags() {
   flag_group group = output.flags({"text", "csv", "json", "markdown", "html"});
   group.flags.insert(
       group.flags.end(),
-      {{"--save-dfs", "DIR", "Also write a CSV file a table.", into(tables_folder)},
+      {{"--save-dfs", "DIR", "Also write one CSV file per table.", into(tables_folder)},
        {"--save-svg", "DIR", "Also write the roofline and the memory chart as SVG files.",
         into(figures_folder)},
        {"--gui", "", "Write the HTML report to a file, NAME.html unless -o is given, and print its path.",
         into(gui)},
        {"--output-format", "KIND",
-        "Write NAME.txt, a folder NAME with a CSV file a table, or into the results database NAME.db.",
+        "Write NAME.txt, a folder NAME with one CSV file per table, or into the results database NAME.db.",
         one_of(output_format, {"stdout", "txt", "csv", "db"})},
        {"--replace", "", "With --output-format db: replace a stored workload of the same name.",
         into(replace)},
@@ -111,21 +105,31 @@ std::vector<flag_group> analyze_flags::flags() {
           file_flags(),        listing_flags(),   input.run_flags(), unsupported_flags()};
 }
 
+std::vector<flag_rule> analyze_flags::excludes() {
+  return {{"--gui", {"--format", "--output-format"}},
+          {"--output-name", {"--output"}},
+          {"--output-format", {"--format"}},
+          {"--list-stats", {"--block", "--report-diff"}},
+          {"--list-metrics", {"--list-stats", "--report-diff", "--save-dfs", "--save-svg"}},
+          {"--list-nodes", {"--list-stats", "--report-diff", "--save-dfs", "--save-svg", "--list-metrics"}},
+          {"--debug",
+           {"--list-stats", "--report-diff", "--save-dfs", "--save-svg", "--list-metrics", "--list-nodes"}}};
+}
+
 void analyze_flags::settle_output() {
-  refuse_together("--gui", {"--format", "--output-format"});
-  refuse_together("--output-name", {"--output"});
-  refuse_together("--output-format", {"--format"});
   if (output_format == "stdout" && !output.file.empty())
     throw contradiction("--output-format stdout", "--output");
   const auto named = [&](std::string_view extension) {
     if (!output.file.empty()) return output.file;
-    return output_name.ends_with(extension) ? output_name : concat(output_name, extension);
+    return output_name.ends_with(extension) ? output_name : fmt::format("{}{}", output_name, extension);
   };
   if (gui || output_format == "txt") {
     output.format = gui ? "html" : "text";
     output.file = named(gui ? ".html" : ".txt");
   } else if (output_format == "db") {
-    refuse_together("--output-format", {"--list-stats", "--report-diff", "--save-dfs", "--save-svg"});
+    for (const std::string_view other : {"--list-stats", "--report-diff", "--save-dfs", "--save-svg"}) {
+      if (was_given(other)) throw contradiction("--output-format", other);
+    }
     warn_if_given({"--block", "--by", "--time-unit", "--max-stat-num", "--roofline-data-type"}, "in db");
     output.format = "db";
     output.file = named(".db");
@@ -135,8 +139,7 @@ void analyze_flags::settle_output() {
     output.format = "tables";
     output.file.clear();
   } else if (was_given("--output-name")) {
-    throw wm::error{"--output-name needs --gui, or an --output-format other than stdout",
-                    wm::error_kind::usage};
+    throw usage_error("--output-name needs --gui, or an --output-format other than stdout");
   }
   if (output.format != "db") warn_if_given({"--replace"}, "without --output-format db");
   output.settle(input.sources());
@@ -147,18 +150,16 @@ void analyze_flags::settle_output() {
 
 void analyze_flags::check_listing() {
   for (const std::string_view listing : {"--list-metrics", "--list-nodes", "--debug"}) {
-    refuse_together(listing, {"--list-stats", "--list-metrics", "--list-nodes", "--debug", "--report-diff",
-                              "--save-dfs", "--save-svg"});
     if (!was_given(listing)) continue;
     const bool can_write = output.format == "text" || (output.format == "csv" && listing == "--list-metrics");
     if (!can_write) throw contradiction(listing, "output in that format");
     warn_if_given(
         {"--by", "--time-unit", "--max-stat-num", "--cols", "--roofline-data-type", "--kernel-verbose"},
-        concat("with ", listing));
+        fmt::format("with {}", listing));
     if (listing == "--debug") continue;
     warn_if_given({"--kernel", "--kernel-name", "--dispatch", "--launch", "--gpu-id", "--nodes", "--average",
                    "--decimal"},
-                  concat("with ", listing));
+                  fmt::format("with {}", listing));
   }
   if (list_nodes)
     warn_if_given({"--block", "--normal-unit", "--metrics", "--config-dir"}, "with --list-nodes");
@@ -169,10 +170,11 @@ void analyze_flags::check_listing() {
 void analyze_flags::settle() {
   settle_output();
   check_listing();
+  if (std::ranges::any_of(report.blocks, names_advice))
+    throw usage_error("advice is not a panel: `wavemeter advise` prints it, from the same -p");
   if (report_diff && input.paths.size() < 2)
-    throw wm::error{"--report-diff needs a baseline and another run: give -p twice", wm::error_kind::usage};
+    throw usage_error("--report-diff needs a baseline and another run: give -p twice");
   if (list_stats) {
-    refuse_together("--list-stats", {"--block", "--report-diff"});
     warn_if_given({"--by", "--cols", "--normal-unit", "--average", "--roofline-data-type"},
                   "with --list-stats");
     report.blocks = {"0"};

@@ -36,7 +36,8 @@ struct analyze_flags {
   std::string output_name = "wavemeter_report";
 
   std::vector<flag_group> flags();
-  /// Refuses flags that contradict each other, and warns of those that have no effect.
+  static std::vector<flag_rule> excludes();
+  /// Refuses values that contradict each other, and warns of flags that have no effect.
   void settle();
 
  private:

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <command_line/targets.hpp>
+
 #include <wavemeter/arch/archs.hpp>
 #include <wavemeter/core/error.hpp>
-#include <wavemeter/core/text.hpp>
+
+#include <fmt/ranges.h>
 
 #include <string>
 #include <string_view>
@@ -15,9 +18,7 @@ inline const wavemeter::schema_info& schema_named(std::string_view arch) {
   if (const wavemeter::schema_info* schema = wavemeter::find_schema(arch)) return *schema;
   std::vector<std::string> names;
   for (const wavemeter::schema_info* schema : wavemeter::gpu_schemas()) names.emplace_back(schema->name);
-  throw wavemeter::error{wavemeter::detail::concat("unknown arch '", arch, "'; the archs are ",
-                                                   wavemeter::detail::join(names, ", ")),
-                         wavemeter::error_kind::usage};
+  throw usage_error("unknown arch '{}'; the archs are {}", arch, fmt::join(names, ", "));
 }
 
 }  // namespace cli

@@ -3,11 +3,12 @@
 
 #include <command_line/console.hpp>
 
-#include <wavemeter/core/files.hpp>
-#include <wavemeter/core/text.hpp>
 #include <wavemeter/suite/check.hpp>
 #include <wavemeter/suite/check_text.hpp>
 #include <wavemeter/write/escape.hpp>
+#include <wavemeter/write/output_file.hpp>
+
+#include <fmt/format.h>
 
 #include <memory>
 
@@ -32,13 +33,8 @@ struct check_flags {
 };
 
 int list_workloads(const check_flags& flags, const wm::check_options& options) {
-  using wm::detail::terminal_safe;
-  if (flags.update || flags.rerun_failed || !flags.junit_file.empty()) {
-    throw wm::error{"--list checks nothing, so it goes with none of --update, --rerun-failed and --junit",
-                    wm::error_kind::usage};
-  }
   for (const auto& [name, path] : wm::workloads_to_check(flags.root, options)) {
-    print(wm::detail::concat(terminal_safe(name), '\t', terminal_safe(path.string()), '\n'));
+    print(fmt::format("{}\t{}\n", wm::terminal_safe(name), wm::terminal_safe(path.string())));
   }
   return success;
 }
@@ -58,14 +54,16 @@ int check(const check_flags& flags) {
   if (flags.list) return list_workloads(flags, options);
 
   if (!flags.junit_file.empty()) {
-    for (const auto& workload : wm::workloads_to_check(flags.root, {.saved = options.saved})) {
+    for (const auto& workload :
+         wm::workloads_to_check(flags.root, {.saved = options.saved, .reading = options.reading})) {
       refuse_output_in_profiles(flags.junit_file, {workload.second.string()});
     }
+    wm::check_output_file(flags.junit_file);
   }
   const wm::check_report checked = wm::check_workloads(flags.root, options);
   warn_all(checked.warnings);
   print(wm::to_text(checked, stdout_style()));
-  if (!flags.junit_file.empty()) wm::detail::replace_file(flags.junit_file, wm::to_junit(checked));
+  if (!flags.junit_file.empty()) wm::write_output_file(flags.junit_file, wm::to_junit(checked));
   return checked.failed() ? gate_failed : success;
 }
 
@@ -87,7 +85,8 @@ command check_command() {
        {"--rerun-failed", "", "Repeat only what did not pass last time.", into(flags->rerun_failed)},
        {"--state", "FILE", "Where to remember what passed; .last-run in --saved by default.",
         into(flags->state_file)},
-       {"-j,--jobs", "N", "Check N workloads at a time; 0 is one a core.", into(flags->jobs, 0, 1024)},
+       {"-j,--jobs", "N", "Check N workloads at a time; 0 is one per core.",
+        count_into(flags->jobs, 0, 1024U)},
        {"--junit", "FILE", "Also write JUnit XML.", into(flags->junit_file)},
        {"--list", "", "Only print each workload's name and folder.", into(flags->list)}}};
   return {.name = "check",
@@ -96,6 +95,7 @@ command check_command() {
               "Analyzes every workload under ROOT, prints each value that differs from the saved one, "
               "and exits with 3 if any workload differs or is broken.",
           .groups = {suite, running},
+          .excludes = {{"--list", {"--update", "--rerun-failed", "--junit"}}},
           .examples = {"wavemeter check workloads --saved saved --update",
                        "wavemeter check workloads --saved saved -j 8 --junit check.xml"},
           .run = [flags] { return check(*flags); }};

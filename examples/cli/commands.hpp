@@ -1,6 +1,6 @@
 #pragma once
 
-// Each command is in the file of its name.
+// Each command is in the file of its name; those about collecting counters are in collect/.
 
 #include <command_line/command.hpp>
 
@@ -13,6 +13,7 @@ command database_command();
 command eval_command();
 command explain_command();
 command plan_command();
+command profile_command();
 command sample_command();
 
 }  // namespace cli

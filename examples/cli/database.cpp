@@ -1,12 +1,15 @@
 #include "commands.hpp"
 #include "profile_flags.hpp"
+#include "workload_names.hpp"
 
 #include <command_line/console.hpp>
 
-#include <wavemeter/core/text.hpp>
+#include <wavemeter/core/numbers.hpp>
 #include <wavemeter/ext/database.hpp>
 #include <wavemeter/write/escape.hpp>
 #include <wavemeter/write/text_table.hpp>
+
+#include <fmt/format.h>
 
 #include <memory>
 
@@ -14,8 +17,7 @@ namespace cli {
 namespace {
 
 namespace wm = wavemeter;
-using wm::detail::concat;
-using wm::detail::counted;
+using wm::counted;
 
 struct database_flags {
   bool import = false;
@@ -34,23 +36,23 @@ void require(bool condition, const std::string& otherwise) {
   if (!condition) throw wm::error{otherwise, wm::error_kind::usage};
 }
 
-void refuse(std::initializer_list<std::string_view> names, std::string_view action) {
-  for (const std::string_view name : names)
-    require(!was_given(name), concat(name, " does not go with ", action));
-}
-
-void refuse_import_flags(std::string_view action) {
-  refuse({"--replace", "--arch", "--gpu", "--specs-correction", "--files-are", "--normal-unit", "--average",
-          "--metrics", "--config-dir"},
-         action);
+std::vector<flag_rule> excludes() {
+  const std::vector<std::string> for_imports{"--replace",          "--arch",      "--gpu",
+                                             "--specs-correction", "--files-are", "--normal-unit",
+                                             "--average",          "--metrics",   "--config-dir"};
+  return {{"--list", for_imports},
+          {"--remove", for_imports},
+          {"--list", {"--workload", "--name"}},
+          {"--format", {"--import", "--remove"}}};
 }
 
 void import_workloads(const database_flags& flags) {
-  refuse({"--format"}, "--import");
   require(!flags.input.paths.empty(), "--import needs -w and a profile");
   require(flags.name.empty() || flags.input.paths.size() == 1, "--name goes with one workload");
   refuse_output_in_profiles(flags.file, flags.input.paths);
-  for (const wm::any_profile& profile : flags.input.open()) {
+  const std::vector<wm::any_profile> profiles = flags.input.open();
+  refuse_equal_workload_names(profiles);
+  for (const wm::any_profile& profile : profiles) {
     const wm::catalog metrics = flags.metrics.catalog_for(profile.system().gpu_arch);
     const std::string name = wm::store_workload(flags.file, profile,
                                                 {.name = flags.name,
@@ -60,14 +62,12 @@ void import_workloads(const database_flags& flags) {
                                                  .average = flags.metrics.average,
                                                  .metrics = &metrics,
                                                  .run = flags.input.run("importing")});
-    print(concat("imported ", wm::detail::terminal_safe(name), ": ",
-                 counted(profile.size(), "dispatch", "dispatches"), '\n'));
+    print(fmt::format("imported {}: {}\n", wm::terminal_safe(name),
+                      counted(profile.size(), "dispatch", "dispatches")));
   }
 }
 
 void remove_workload(const database_flags& flags) {
-  refuse_import_flags("--remove");
-  refuse({"--format"}, "--remove");
   require(flags.input.paths.size() + (flags.name.empty() ? 0 : 1) == 1,
           "--remove needs -w and one workload's name");
   std::string name = flags.name.empty() ? flags.input.paths.front() : flags.name;
@@ -81,7 +81,7 @@ void remove_workload(const database_flags& flags) {
         std::find_if(stored.begin(), stored.end(), [&](const auto& one) { return one.source == name; })->name;
   }
   wm::remove_workload(flags.file, name, flags.team);
-  print(concat("removed ", wm::detail::terminal_safe(name), '\n'));
+  print(fmt::format("removed {}\n", wm::terminal_safe(name)));
 }
 
 std::string as_csv(const std::vector<wm::stored_workload>& workloads) {
@@ -89,32 +89,30 @@ std::string as_csv(const std::vector<wm::stored_workload>& workloads) {
   for (const wm::stored_workload& one : workloads) {
     for (const std::string& field :
          {one.name, one.team, one.gpu_model, one.gpu_arch, one.source, one.imported_at}) {
-      out += concat(wm::detail::csv_field(field), ',');
+      out += fmt::format("{},", wm::csv_field(field));
     }
-    out += concat(one.kernels, ',', one.dispatches, '\n');
+    out += fmt::format("{},{}\n", one.kernels, one.dispatches);
   }
   return out;
 }
 
 std::string as_text(const std::vector<wm::stored_workload>& workloads) {
-  using fit = wm::detail::column_fit;
-  wm::detail::text_table table{{{"Name"},
-                                {"Team"},
-                                {"GPU"},
-                                {"Arch"},
-                                {"Kernels", fit::right},
-                                {"Dispatches", fit::right},
-                                {"Imported"}}};
+  using fit = wm::column_fit;
+  wm::text_table table{{{"Name"},
+                        {"Team"},
+                        {"GPU"},
+                        {"Arch"},
+                        {"Kernels", fit::right},
+                        {"Dispatches", fit::right},
+                        {"Imported"}}};
   for (const wm::stored_workload& one : workloads) {
-    table.add_row({one.name, one.team, one.gpu_model, one.gpu_arch, concat(one.kernels),
-                   concat(one.dispatches), one.imported_at});
+    table.add_row({one.name, one.team, one.gpu_model, one.gpu_arch, fmt::to_string(one.kernels),
+                   fmt::to_string(one.dispatches), one.imported_at});
   }
   return table.render(stdout_style());
 }
 
 void list_workloads(const database_flags& flags) {
-  refuse_import_flags("--list");
-  refuse({"--workload", "--name"}, "--list");
   const std::vector<wm::stored_workload> workloads = wm::list_workloads(flags.file, flags.team);
   print(flags.format == "csv" ? as_csv(workloads) : as_text(workloads));
 }
@@ -155,6 +153,7 @@ command database_command() {
           "An import stores a workload's system information, dispatches, counters and per-kernel "
           "metrics in one transaction. Query them with SQL or Grafana, or with analyze --db FILE -p NAME.",
       .groups = {actions, reading, flags->metrics.flags(), flags->input.run_flags()},
+      .excludes = excludes(),
       .examples = {"wavemeter database --import -w sample --db results.db --team kernels",
                    "wavemeter database --list --db results.db"},
       .run = [flags] { return run_action(*flags); }};

@@ -4,9 +4,11 @@
 #include <command_line/console.hpp>
 
 #include <wavemeter/catalog/evaluate.hpp>
-#include <wavemeter/core/text.hpp>
+#include <wavemeter/core/numbers.hpp>
 #include <wavemeter/parse/formula.hpp>
 #include <wavemeter/write/text_table.hpp>
+
+#include <fmt/format.h>
 
 #include <memory>
 
@@ -39,9 +41,13 @@ int evaluate(const eval_flags& flags) {
   warn_all(found.warnings);
   for (std::size_t i = 0; i < formulas.size(); ++i) {
     const wm::result& value = found.values[i];
-    print(value ? wm::detail::exact_number(*value) + '\n' : "n/a\n");
+    print(value ? wm::exact_number(*value) + '\n' : "n/a\n");
     const std::string_view remark = value ? value.note() : value.why();
-    if (!remark.empty()) note(wm::detail::concat(wm::detail::cut_to(flags.expressions[i], 60), ": ", remark));
+    if (!remark.empty()) note(fmt::format("{}: {}", wm::cut_to(flags.expressions[i], 60), remark));
+    if (const auto launches = value.launches()) {
+      note(fmt::format("{}: rests on {}", wm::cut_to(flags.expressions[i], 60),
+                       wm::counted(*launches, "launch", "launches")));
+    }
   }
   return success;
 }
@@ -56,7 +62,7 @@ command eval_command() {
   return {.name = "eval",
           .summary = "Print the values of formulas over a profile.",
           .description =
-              "Prints a line a formula: the number, unrounded, or n/a with the reason on stderr. "
+              "Prints one line per formula: the number, unrounded, or n/a with the reason on stderr. "
               "A per-dispatch formula is averaged as the Avg column of a report is.",
           .groups = {{"Formulas", {expression}},
                      flags->input.input_flags(),

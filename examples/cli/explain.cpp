@@ -24,10 +24,9 @@ struct explain_flags {
 };
 
 void refuse_flags_that_need_a_profile() {
-  for (const char* name : {"--kernel", "--dispatch", "--gpu-id", "--kernel-name", "--launch", "--node",
+  for (const char* name : {"--kernel", "--dispatch", "--gpu-id", "--kernel-name", "--launch", "--nodes",
                            "--gpu", "--specs-correction", "--files-are", "--average", "--decimal"}) {
-    if (was_given(name))
-      throw wm::error{wm::detail::concat(name, " needs a profile: add -p"), wm::error_kind::usage};
+    if (was_given(name)) throw usage_error("{} needs a profile: add -p", name);
   }
 }
 
@@ -51,8 +50,7 @@ std::vector<wm::explanation> explanations(const explain_flags& flags) {
 
 int explain(const explain_flags& flags) {
   const std::vector<wm::explanation> found = explanations(flags);
-  if (found.empty())
-    throw wm::error{"nothing to explain: these tables hold no metrics", wm::error_kind::usage};
+  if (found.empty()) throw usage_error("nothing to explain: these tables hold no metrics");
   wm::text_style style = stdout_style();
   style.decimals = flags.decimals.value_or(style.decimals);
   print(wm::to_text(found, style));
@@ -64,25 +62,24 @@ int explain(const explain_flags& flags) {
 command explain_command() {
   const auto flags = std::make_shared<explain_flags>();
   constexpr unsigned max_decimals = 17;
-  return {
-      .name = "explain",
-      .summary = "Show what a metric means and how it is worked out.",
-      .description =
-          "Prints the description, the formula and the counters needed. With -p, it adds each input's "
-          "average "
-          "over the dispatches, or why there is none. With neither -p nor --arch, it takes only keys, and "
-          "shows each definition that the archs have.",
-      .groups = {{"What to explain",
-                  {{"METRIC", "METRIC", "Keys (l2.hit_rate), ids (17.1.2), groups (l2) or panel titles.",
-                    into(flags->blocks), true},
-                   {"--decimal", "N", "Digits after the point.", into(flags->decimals, 0, max_decimals)}}},
-                 flags->input.input_flags(),
-                 flags->selection.flags(),
-                 flags->metrics.flags(),
-                 flags->input.run_flags()},
-      .examples = {"wavemeter explain fabric.read_bandwidth --arch gfx942",
-                   "wavemeter explain 2.1.14 -p sample"},
-      .run = [flags] { return explain(*flags); }};
+  return {.name = "explain",
+          .summary = "Show what a metric means and how it is worked out.",
+          .description =
+              "Prints the description, the formula and the counters needed. With -p, it adds each input's "
+              "average over the dispatches, or why there is none. With neither -p nor --arch, it takes only "
+              "keys, and shows each definition that the archs have.",
+          .groups = {{"Explanation",
+                      {{"METRIC", "METRIC", "Keys (l2.hit_rate), ids (17.1.2), groups (l2) or panel titles.",
+                        into(flags->blocks), true},
+                       {"--decimal", "N", "Digits after the point.",
+                        count_into(flags->decimals, 0, max_decimals)}}},
+                     flags->input.input_flags(),
+                     flags->selection.flags(),
+                     flags->metrics.flags(),
+                     flags->input.run_flags()},
+          .examples = {"wavemeter explain fabric.read_bandwidth --arch gfx942",
+                       "wavemeter explain 2.1.14 -p sample"},
+          .run = [flags] { return explain(*flags); }};
 }
 
 }  // namespace cli

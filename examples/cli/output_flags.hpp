@@ -25,10 +25,12 @@ struct output_flags {
   /// --format, with these choices, -o, --decimal, --kernel-verbose and --include-cols.
   flag_group flags(const std::vector<std::string>& formats);
 
-  /// Takes a format that was not given from the file's extension, and refuses a file inside a profile.
+  /// Takes a format that was not given from the file's extension, and refuses a file that is in a
+  /// profile, holds one or a database, or is named as a database.
   void settle(const std::vector<std::string>& profiles);
   /// For the terminal, or without colour for a file.
   [[nodiscard]] wavemeter::text_style style() const;
+  [[nodiscard]] wavemeter::table_options table_options() const;
   /// Prints the text, or replaces the file with it.
   void deliver(std::string_view text) const;
 

@@ -2,22 +2,24 @@
 
 #include <command_line/console.hpp>
 
-#include <wavemeter/core/text.hpp>
+#include <wavemeter/core/numbers.hpp>
 #include <wavemeter/ext/database.hpp>
 #include <wavemeter/ext/gzip.hpp>
 #include <wavemeter/ext/rocpd.hpp>
 #include <wavemeter/ext/yaml.hpp>
 
+#include <fmt/format.h>
+
 #include <array>
 #include <chrono>
+
+#include <strings.h>
 
 namespace cli {
 namespace {
 
 namespace fs = std::filesystem;
 namespace wm = wavemeter;
-using wm::detail::concat;
-using values = std::span<const std::string>;
 
 constexpr std::array<std::string_view, 3> file_role_names{"detect", "passes", "ranks"};
 constexpr unsigned max_threads = 1024;
@@ -50,13 +52,11 @@ flag_group profile_flags::input_flags() {
 }
 
 flag_group profile_flags::run_flags() {
-  const target threads{.store = [this](values given) {
-    loading.run.threads = static_cast<unsigned>(count_from(given[0], 0, max_threads));
-  }};
-  const target quiet{.takes = arity::none, .repeats = true, .store = [](values) { be_quiet(); }};
-  const target verbose{.takes = arity::none, .repeats = true, .store = [](values) { start_time(); }};
+  const target quiet{.takes = arity::none, .store = [](values) { be_quiet(); }};
+  const target verbose{.takes = arity::none, .store = [](values) { start_time(); }};
   return {"Running",
-          {{"--threads", "N", "The number of workers. The default, 0, is one a core.", threads},
+          {{"--threads", "N", "The number of workers. The default, 0, is one per core.",
+            count_into(loading.run.threads, 0, max_threads)},
            {"-q,--quiet", "", "Print no warnings, notes or progress.", quiet},
            {"-V,--verbose", "", "Tell each step and its time on stderr.", verbose}}};
 }
@@ -73,7 +73,7 @@ wm::load_options profile_flags::load_options() const {
 }
 
 std::vector<wm::any_profile> profile_flags::open() const {
-  if (paths.empty()) throw wm::error{"--path is required: give -p and a profile", wm::error_kind::usage};
+  if (paths.empty()) throw usage_error("--path is required: give -p and a profile");
   std::vector<wm::any_profile> profiles;
   for (const std::string& path : paths) {
     const auto first = static_cast<std::size_t>(std::find(paths.begin(), paths.end(), path) - paths.begin());
@@ -84,15 +84,15 @@ std::vector<wm::any_profile> profile_flags::open() const {
     profiles.push_back(database.empty() ? wm::load(path, load_options())
                                         : wm::load_workload(database, path, load_options()));
     for (const std::string& warning : profiles.back().warnings())
-      warn(paths.size() > 1 ? concat(path, ": ", warning) : warning);
+      warn(paths.size() > 1 ? fmt::format("{}: {}", path, warning) : warning);
     log_step(
-        concat("opened ", path, ": ", wm::detail::counted(profiles.back().size(), "dispatch", "dispatches")));
+        fmt::format("opened {}: {}", path, wm::counted(profiles.back().size(), "dispatch", "dispatches")));
   }
   return profiles;
 }
 
 wm::any_profile profile_flags::open_one() const {
-  if (paths.size() > 1) throw wm::error{"this command takes one --path", wm::error_kind::usage};
+  if (paths.size() > 1) throw usage_error("this command takes one --path");
   return open().front();
 }
 
@@ -100,10 +100,10 @@ flag_group metric_flags::flags() {
   return {
       "Metrics",
       {{"-n,--normal-unit", "UNIT", "What counts are divided by; per_kernel by default.",
-        one_of(per, wm::detail::normalization_names)},
+        one_of(per, wm::normalization_names)},
        {"--average", "HOW",
         "How dispatches are averaged: the ratio of their totals (the default) or the mean of their ratios.",
-        one_of(average, wm::detail::averaging_names)},
+        one_of(average, wm::averaging_names)},
        {"--metrics", "FILE", "Files of your own metrics, panels and rules, on top of the built-in ones.",
         into(metric_files)},
        {"--config-dir", "DIR", "Take the panels from a folder of AMD's YAML panel files.",
@@ -116,14 +116,15 @@ wm::catalog metric_flags::catalog_for(std::string_view arch) const {
   return metrics;
 }
 
+bool names_advice(const std::string& block) { return ::strcasecmp(block.c_str(), "advice") == 0; }
+
 void refuse_output_in_profiles(const fs::path& output, const std::vector<std::string>& profiles) {
   const fs::path target = resolved(output);
   for (const std::string& profile : profiles) {
     const fs::path relative = target.lexically_relative(resolved(profile));
     if (relative.empty() || *relative.begin() == "..") continue;
-    throw wm::error{concat("will not write ", output.string(), ": it is in the profile ", profile,
-                           "; choose a path outside it"),
-                    wm::error_kind::usage};
+    throw usage_error("will not write {}: it is in the profile {}; choose a path outside it", output.string(),
+                      profile);
   }
 }
 
@@ -134,7 +135,8 @@ void warn_all(std::span<const std::string> warnings) {
 void log_step(std::string_view what) {
   if (!was_given("--verbose")) return;
   const auto elapsed = std::chrono::steady_clock::now() - start_time();
-  note(concat(what, " (at ", std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count(), " ms)"));
+  note(fmt::format("{} (at {} ms)", what,
+                   std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count()));
 }
 
 }  // namespace cli

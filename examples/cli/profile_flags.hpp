@@ -72,6 +72,9 @@ struct metric_flags {
   [[nodiscard]] wavemeter::catalog catalog_for(std::string_view arch) const;
 };
 
+/// Whether a value of `-b` asks for the advice, in place of a panel.
+bool names_advice(const std::string& block);
+
 /// A usage error if writing to `output` would change one of the profiles or add to its folder.
 void refuse_output_in_profiles(const std::filesystem::path& output, const std::vector<std::string>& profiles);
 

@@ -6,11 +6,15 @@
 #include <wavemeter/arch/archs.hpp>
 #include <wavemeter/core/error.hpp>
 #include <wavemeter/core/files.hpp>
-#include <wavemeter/core/text.hpp>
+#include <wavemeter/core/numbers.hpp>
+#include <wavemeter/write/output_file.hpp>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <fstream>
 #include <memory>
 
 namespace cli {
@@ -18,7 +22,6 @@ namespace {
 
 namespace fs = std::filesystem;
 namespace wm = wavemeter;
-using wm::detail::concat;
 
 constexpr std::string_view sample_sysinfo =
     "workload_name,command,gpu_model,gpu_arch,gpu_l1,gpu_l2,cu_per_gpu,simd_per_cu,se_per_gpu,wave_size,"
@@ -34,8 +37,8 @@ struct sample_row {
   std::string values;
 
   void add(std::string_view name, double value) {
-    header += concat(',', name);
-    values += concat(',', std::round(value));
+    header += fmt::format(",{}", name);
+    values += ',' + wm::exact_number(std::round(value));
   }
 };
 
@@ -51,14 +54,14 @@ void add_channels(sample_row& row, std::string_view name, double total, const sa
     // Requests to a crowded channel also wait longer.
     const double share = skew * (is_level ? 0.75 + skew / 4 : 1) * (1 + 0.02 * wobble(id + 7 * channel));
     const double value = std::round(total / sample_gpu::channels * share);
-    row.add(concat(name, '[', channel, ']'), value);
+    row.add(fmt::format("{}[{}]", name, channel), value);
     sum += value;
   }
-  row.add(concat(name, "_sum"), sum);
+  row.add(fmt::format("{}_sum", name), sum);
 }
 
 sample_row sample_dispatch(const sample_kernel& kernel, unsigned id, double start, double nanoseconds) {
-  sample_row row{"Dispatch_ID,Kernel_Name,GPU_ID", concat(id, ",\"", kernel.name, "\",0")};
+  sample_row row{"Dispatch_ID,Kernel_Name,GPU_ID", fmt::format("{},\"{}\",0", id, kernel.name)};
   row.add("Grid_Size", kernel.grid);
   row.add("Workgroup_Size", kernel.workgroup);
   row.add("LDS_Per_Workgroup", kernel.lds_bytes);
@@ -76,7 +79,7 @@ sample_row sample_dispatch(const sample_kernel& kernel, unsigned id, double star
     if (counter.instances != 0) {
       add_channels(row, counter.name, total, kernel, id);
     } else {
-      row.add(concat(counter.name, counter.block.starts_with('T') ? "_sum" : ""), total);
+      row.add(fmt::format("{}{}", counter.name, counter.block.starts_with('T') ? "_sum" : ""), total);
     }
   }
   return row;
@@ -114,10 +117,29 @@ void make_sample_folder(const fs::path& folder) {
   constexpr std::size_t most_bytes = std::size_t{1} << 20U;
   if (fs::is_empty(folder)) return;
   if (fs::exists(sysinfo) &&
-      wm::detail::read_text_file(sysinfo, most_bytes).find("\nsynthetic sample,") != std::string::npos)
+      wm::read_text_file(sysinfo, most_bytes).find("\nsynthetic sample,") != std::string::npos)
     return;
   throw wm::error{{.file = folder.string()},
                   "the folder is not empty and is not an earlier sample; name a new one"};
+}
+
+/// A real profile may have been copied or linked into a sample's folder, to borrow its sysinfo.csv.
+bool holds_only_sample_kernels(const fs::path& file) {
+  std::vector<std::string> fields;
+  for (const bool tuned : {false, true}) {
+    for (const sample_kernel& kernel : sample_kernels(tuned))
+      fields.push_back(fmt::format(",\"{}\",", kernel.name));
+  }
+  std::error_code failure;
+  if (!fs::is_regular_file(file, failure)) return false;
+  std::ifstream lines{file};
+  std::string line;
+  if (!std::getline(lines, line) || !line.starts_with("Dispatch_ID,")) return false;
+  const auto is_in_line = [&](const std::string& field) { return line.find(field) != std::string::npos; };
+  while (std::getline(lines, line)) {
+    if (std::ranges::none_of(fields, is_in_line)) return false;
+  }
+  return true;
 }
 
 struct sample_flags {
@@ -128,8 +150,10 @@ struct sample_flags {
 int write_sample(const sample_flags& flags) {
   const fs::path folder = flags.folder;
   make_sample_folder(folder);
-  wm::detail::replace_file(folder / "sysinfo.csv", sample_sysinfo);
-  wm::detail::replace_file(folder / "pmc_perf.csv", sample_counter_file(flags.tuned));
+  const fs::path counters = folder / "pmc_perf.csv";
+  if (!holds_only_sample_kernels(counters)) wm::check_output_file(counters);
+  wm::replace_file(folder / "sysinfo.csv", sample_sysinfo);
+  wm::replace_file(counters, sample_counter_file(flags.tuned));
   note("wrote a synthetic profile to " + flags.folder);
   return success;
 }
@@ -145,7 +169,7 @@ command sample_command() {
           "Six invented kernels on a gfx90a, each with a character of its own. The counters come "
           "from a simple model; nothing was measured.",
       .groups =
-          {{"Arguments",
+          {{"Sample",
             {{"DIR", "", "A new or empty folder, or that of an earlier sample.", into(flags->folder), true},
              {"--tuned", "", "The same program after some tuning, to compare with.", into(flags->tuned)}}}},
       .examples = {"wavemeter sample sample", "wavemeter sample tuned --tuned"},

@@ -30,7 +30,7 @@ struct sample_kernel {
   double scratch_bytes = 0;
   double waves_per_cu = 28;
 
-  // Instructions a wave.
+  // Instructions per wave.
   double fma_f32 = 0;
   double fma_f64 = 0;
   double integer = 12;

@@ -1,7 +1,6 @@
 #include "profile_flags.hpp"
 
-#include <wavemeter/core/text.hpp>
-
+#include <fmt/ranges.h>
 #include <re2/re2.h>
 
 #include <cstdint>
@@ -12,16 +11,14 @@ namespace cli {
 namespace {
 
 namespace wm = wavemeter;
-using wm::detail::concat;
 
 /// The values of a flag that are meant for one of `count` profiles.
 std::vector<std::string> values_for(const selection_flags::uses& uses, std::string_view flag_name,
                                     std::size_t index, std::size_t count) {
   if (count > 1 && uses.size() == count) return uses[index];
   if (count > 1 && uses.size() > 1) {
-    throw wm::error{concat(flag_name, " is given ", uses.size(), " times for ", count,
-                           " paths; give it once for all, or once for each"),
-                    wm::error_kind::usage};
+    throw usage_error("{} is given {} times for {} paths; give it once for all, or once for each", flag_name,
+                      uses.size(), count);
   }
   std::vector<std::string> all;
   for (const auto& use : uses) all.insert(all.end(), use.begin(), use.end());
@@ -36,7 +33,7 @@ std::vector<Id> ids_from(const std::vector<std::string>& values, std::string_vie
       ids.emplace_back(
           static_cast<std::uint32_t>(count_from(value, 0, std::numeric_limits<std::uint32_t>::max())));
   } catch (const wm::error& fault) {
-    throw wm::error{concat(flag_name, ": ", fault.what()), wm::error_kind::usage};
+    throw usage_error("{}: {}", flag_name, fault.what());
   }
   return ids;
 }
@@ -47,9 +44,8 @@ std::function<bool(std::string_view)> search_for_any(const std::vector<std::stri
   for (const std::string& pattern : patterns) {
     compiled.push_back(std::make_shared<const RE2>(pattern, RE2::Quiet));
     if (compiled.back()->ok()) continue;
-    throw wm::error{
-        concat("--kernel-name: '", pattern, "' is not a regular expression: ", compiled.back()->error()),
-        wm::error_kind::usage};
+    throw usage_error("--kernel-name: '{}' is not a regular expression: {}", pattern,
+                      compiled.back()->error());
   }
   return [compiled](std::string_view name) {
     return std::any_of(compiled.begin(), compiled.end(), [name](const auto& pattern) {
@@ -84,12 +80,12 @@ wm::selection selection_flags::select(const wm::any_profile& profile, std::size_
                                    .launches = mine(launches, "--launch"),
                                    .nodes = mine(nodes, "--nodes"),
                                    .kernel_name = search_for_any(patterns),
-                                   .kernel_name_label = wm::detail::join(patterns, "|")};
+                                   .kernel_name_label = fmt::to_string(fmt::join(patterns, "|"))};
   try {
     return wm::select(profile, filter);
   } catch (const wm::error& fault) {
     if (count == 1) throw;
-    throw wm::error{concat(profile.name(), ": ", fault.what()), fault.kind()};
+    throw wm::error{fmt::format("{}: {}", profile.name(), fault.what()), fault.kind()};
   }
 }
 

@@ -17,7 +17,7 @@ namespace gemm {
 enum class library { rocblas, hipblaslt };
 inline constexpr std::array<std::string_view, 2> library_names{"rocBLAS", "hipBLASLt"};
 
-/// Bench records are command lines, one a call. Profile records are YAML, with a count.
+/// Bench records are command lines, one per call. Profile records are YAML, with a count.
 enum class form { bench, profile };
 
 struct shape {

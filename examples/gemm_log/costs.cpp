@@ -5,32 +5,30 @@
 
 #include <wavemeter/arch/archs.hpp>
 #include <wavemeter/catalog/catalog.hpp>
-#include <wavemeter/catalog/evaluate.hpp>
-#include <wavemeter/core/sort.hpp>
-#include <wavemeter/data/memory_source.hpp>
+#include <wavemeter/catalog/explain.hpp>
+#include <wavemeter/catalog/summarize.hpp>
 #include <wavemeter/expr/record.hpp>
+#include <wavemeter/parse/formula.hpp>
 #include <wavemeter/read/system.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace gemm {
 namespace {
 
 namespace wm = wavemeter;
-constexpr double unknown = wm::detail::missing_value;
+constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 constexpr std::string_view vector_rate = "valu.flops";
 constexpr std::string_view memory_rate = "fabric.read_bandwidth";
 
-/// Peaks depend on the system alone, so a dispatch without counters is enough to have them worked out.
-wm::any_profile idle_profile(wm::system_info system) {
-  const wm::schema_info* schema = wm::find_schema(system.gpu_arch);
-  return wm::any_profile{std::make_shared<const wm::detail::table>(
-      wm::detail::table_parts{.launches = {.count = 1},
-                              .source = std::make_shared<wm::detail::memory_source>(),
-                              .system = std::move(system),
-                              .schema = schema})};
-}
+/// The rate that the catalogue lacks. Only its peak is used, and only MI300 has the unit.
+constexpr std::string_view own_rates = R"(format 1
+metric gemm.flops_xf32 [GFLOP/s] "Rate of matrix operations on 32-bit floats with a shortened mantissa."
+  = 0
+  peak on mi300 = 1024 * clock.cu_rate
+)";
 
 cost cost_of(const shape& size, const variant& calls, const peaks& gpu) {
   const auto bytes_of = [&](std::size_t matrix) {
@@ -53,7 +51,8 @@ cost cost_of(const shape& size, const variant& calls, const peaks& gpu) {
   const auto over_all = [&](double each) {
     return std::isnan(each) ? 0 : static_cast<total>(each) * calls.calls;
   };
-  const double bytes = wm::value_of(metrics::bytes, one);
+  // Narrow types can end in the middle of a byte.
+  const double bytes = std::ceil(wm::value_of(metrics::bytes, one));
   return {.calls = calls.calls,
           .flops = over_all(wm::value_of(metrics::flops, one)),
           .bytes = over_all(bytes),
@@ -74,14 +73,21 @@ bool comes_first(const cost& a, const cost& b, ranking by) {
 }  // namespace
 
 peaks::peaks(std::string_view model) {
-  const wm::any_profile gpu = idle_profile(wm::system_of_gpu(model));
-  model_ = gpu.system().gpu_model;
-  const wm::detail::catalog_model& catalog = model_of(wm::catalog::builtin());
-  for (const wm::detail::definition& metric : catalog.entries) {
-    if (!metric.key.starts_with("mfma.") && metric.key != vector_rate && metric.key != memory_rate) continue;
-    if (const auto* peak = wm::detail::clause_for(metric.peaks, catalog.arch_of(gpu.schema()))) {
-      rates_.emplace(metric.key, wm::evaluate(wm::any_formula{*peak}, gpu).value_or(unknown));
-    }
+  const wm::system_info system = wm::system_of_gpu(model);
+  model_ = system.gpu_model;
+  const wm::schema_info* schema = wm::find_schema(system.gpu_arch);
+  if (schema == nullptr) return;
+  std::vector<std::string> keys = rate_metrics();
+  keys.insert(keys.end(), {std::string{vector_rate}, std::string{memory_rate}});
+  wm::catalog rates = wm::catalog::builtin();
+  rates.add_text(own_rates);
+  for (const wm::explanation& metric : wm::explain(*schema, {.blocks = keys, .metrics = &rates})) {
+    if (!metric.peak) continue;
+    // Peaks depend on the system alone, so one dispatch without counters is enough.
+    wm::any_recorder idle =
+        wm::record_formulas(*schema, std::array{wm::runtime(metric.peak->formula)}, {.system = system});
+    idle.commit();
+    rates_.emplace(metric.metric.name, idle.results().values().front().value_or(unknown));
   }
 }
 
@@ -127,8 +133,9 @@ std::vector<ranked_shape> rank_shapes(const tally& counts, const peaks& gpu, ran
     ranked.push_back({.size = size, .variants = &variants});
     for (const variant& calls : variants) ranked.back().sum += cost_of(size, calls, gpu);
   }
-  wavemeter::detail::sort_stably(
-      ranked, [by](const ranked_shape& a, const ranked_shape& b) { return comes_first(a.sum, b.sum, by); });
+  std::ranges::sort(ranked, [by](const ranked_shape& a, const ranked_shape& b) {
+    return comes_first(a.sum, b.sum, by) || (!comes_first(b.sum, a.sum, by) && a.size < b.size);
+  });
   return ranked;
 }
 

@@ -41,7 +41,7 @@ struct cost {
   total memory_bound_calls = 0;
 
   cost& operator+=(const cost& more);
-  /// FLOPs a byte; NaN when unknown.
+  /// FLOPs per byte; NaN when unknown.
   [[nodiscard]] double intensity() const;
   /// "memory", "compute", "mixed", or empty when unknown.
   [[nodiscard]] std::string_view bound() const;
@@ -57,7 +57,7 @@ struct ranked_shape {
 enum class ranking { calls, flops, bytes, time };
 inline constexpr std::array<std::string_view, 4> ranking_names{"calls", "flops", "bytes", "time"};
 
-/// Largest first. Ties go to more FLOPs a call, then to the smaller shape.
+/// Largest first. Ties go to more FLOPs per call, then to the smaller shape.
 std::vector<ranked_shape> rank_shapes(const tally& counts, const peaks& gpu, ranking by);
 
 }  // namespace gemm

@@ -1,17 +1,18 @@
 #include "print.hpp"
 
-#include <wavemeter/core/sort.hpp>
-
 #include <command_line/command.hpp>
 #include <command_line/console.hpp>
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include <unistd.h>
 
 namespace gemm {
 namespace {
 
-using wavemeter::error;
-using wavemeter::error_kind;
+using cli::usage_error;
 
 struct flags {
   std::vector<std::string> paths;
@@ -24,12 +25,10 @@ struct flags {
 };
 
 void check_usage(const flags& given) {
-  if (given.paths.empty() && ::isatty(STDIN_FILENO) != 0)
-    throw error{"give a log, or pipe one in", error_kind::usage};
-  if (given.sort == ranking::time && given.gpu.empty())
-    throw error{"--sort time needs --gpu", error_kind::usage};
+  if (given.paths.empty() && ::isatty(STDIN_FILENO) != 0) throw usage_error("give a log, or pipe one in");
+  if (given.sort == ranking::time && given.gpu.empty()) throw usage_error("--sort time needs --gpu");
   if (given.commands && (given.output.as != logs::format::text || given.by != "shape")) {
-    throw error{"--commands goes with neither --format nor --by", error_kind::usage};
+    throw usage_error("--commands goes with neither --format nor --by");
   }
 }
 
@@ -37,13 +36,14 @@ library_report report_on(const tally& counts, std::string_view name, const peaks
   library_report report{.name = name,
                         .functions = {counts.functions.begin(), counts.functions.end()},
                         .shapes = rank_shapes(counts, gpu, by)};
-  wavemeter::detail::sort_stably(report.functions,
-                                 [](const auto& a, const auto& b) { return a.second > b.second; });
+  std::ranges::sort(report.functions, [](const auto& a, const auto& b) {
+    return a.second != b.second ? a.second > b.second : a.first < b.first;
+  });
   const auto unsized = std::count_if(report.shapes.begin(), report.shapes.end(),
                                      [](const ranked_shape& row) { return !row.sum.has_all_bytes; });
   if (unsized > 0) {
-    cli::warn(wavemeter::detail::concat(name, ": a type of unknown size leaves the bytes of ", unsized,
-                                        unsized == 1 ? " shape" : " shapes", " unknown"));
+    cli::warn(fmt::format("{}: a type of unknown size leaves the bytes of {} unknown", name,
+                          wavemeter::counted(static_cast<std::size_t>(unsized), "shape", "shapes")));
   }
   return report;
 }
@@ -57,7 +57,7 @@ std::string formatted(std::span<const library_report> reports, const flags& give
   std::vector<std::string> parts;
   for (const library_report& report : reports)
     parts.push_back(as_text(report, given.output, gpu.model(), by_shape));
-  return parts.empty() ? "No calls.\n" : wavemeter::detail::join(parts, "\n");
+  return parts.empty() ? "No calls.\n" : fmt::to_string(fmt::join(parts, "\n"));
 }
 
 int run(const flags& given) {

@@ -1,9 +1,10 @@
 // Both forms are first split into arguments, which are then read by name in one way.
 
+#include "../logs/fields.hpp"
 #include "call.hpp"
 #include "types.hpp"
 
-#include <wavemeter/core/text.hpp>
+#include <wavemeter/core/numbers.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -12,7 +13,6 @@
 namespace gemm {
 namespace {
 
-namespace text = wavemeter::detail;
 constexpr auto npos = std::string_view::npos;
 
 /// The arguments that matter here. The five types are in the order of `call::types`.
@@ -75,16 +75,16 @@ class field_values {
 
 std::string_view take_word(std::string_view& rest) {
   std::size_t start = 0;
-  while (start < rest.size() && text::is_space(rest[start])) ++start;
+  while (start < rest.size() && logs::is_blank(rest[start])) ++start;
   std::size_t end = start;
-  while (end < rest.size() && !text::is_space(rest[end])) ++end;
+  while (end < rest.size() && !logs::is_blank(rest[end])) ++end;
   const std::string_view word = rest.substr(start, end - start);
   rest.remove_prefix(end);
   return word;
 }
 
 bool is_flag(std::string_view word) {
-  return word.size() > 1 && word[0] == '-' && (word[1] == '-' || text::is_name_start(word[1])) &&
+  return word.size() > 1 && word[0] == '-' && (word[1] == '-' || logs::is_letter(word[1])) &&
          word != "-nan" && word != "-inf";
 }
 
@@ -116,25 +116,26 @@ bool split_command(std::string_view rest, bool interrupted, std::vector<argument
 }
 
 std::string_view unquoted(std::string_view word) {
-  word = text::trim(word);
+  word = logs::without_blanks(word);
   const bool quoted = word.size() > 1 && (word[0] == '"' || word[0] == '\'') && word.back() == word[0];
   return quoted ? word.substr(1, word.size() - 2) : word;
 }
 
 /// Splits `: name, key: value, ...`, which is what follows the marker.
 void split_mapping(std::string_view rest, std::vector<argument>& out) {
-  for (const std::string_view entry : text::split(rest, ',')) {
+  logs::for_each_field(rest, ',', [&](std::string_view entry) {
     const std::size_t colon = entry.find(':');
     if (out.empty()) {
       out.push_back({"function", unquoted(entry.substr(colon + 1))});
     } else if (colon != npos) {
       out.push_back({unquoted(entry.substr(0, colon)), unquoted(entry.substr(colon + 1))});
     }
-  }
+  });
 }
 
 bool is_name(std::string_view word) {
-  return !word.empty() && word.size() < 100 && std::all_of(word.begin(), word.end(), text::is_name_part);
+  return !word.empty() && word.size() < 100 &&
+         std::all_of(word.begin(), word.end(), logs::is_letter_or_digit);
 }
 
 bool read_size(std::string_view word, std::int64_t& out) {
@@ -143,7 +144,7 @@ bool read_size(std::string_view word, std::int64_t& out) {
 }
 
 bool read_transpose(std::string_view word, char& out) {
-  out = word.size() == 1 ? text::to_upper(word[0]) : '?';
+  out = word.size() == 1 ? static_cast<char>(std::toupper(static_cast<unsigned char>(word[0]))) : '?';
   return out == 'N' || out == 'T' || out == 'C';
 }
 
@@ -204,8 +205,8 @@ verdict read_gemm(const field_values& given, std::string_view named_type, call& 
   if (given.lacks_value() || !read_shapes(given, out) || !read_types(given, named_type, out)) {
     return verdict::incomplete;
   }
-  out.reads_c = text::parse_number(given.get(field::beta, "0")) != 0.0 ||
-                text::parse_number(given.get(field::beta_imaginary, "0")) != 0.0;
+  out.reads_c = wavemeter::parse_number(given.get(field::beta, "0")) != 0.0 ||
+                wavemeter::parse_number(given.get(field::beta_imaginary, "0")) != 0.0;
   if (std::all_of(out.shapes.begin(), out.shapes.end(), is_possible)) return verdict::call;
   out.shapes.clear();
   return verdict::rejected;
@@ -249,7 +250,7 @@ verdict parse_command(const logs::record& found, call& out) {
   if (found.text.find("# source=") != npos) return verdict::internal;
   const bool ended = split_command(found.text, found.interrupted, out.arguments);
   if (out.arguments.empty()) {
-    const std::string_view rest = text::trim(found.text);
+    const std::string_view rest = logs::without_blanks(found.text);
     const bool cut = rest == "-" || (found.interrupted && (rest.empty() || rest == "./"));
     return cut ? verdict::incomplete : verdict::unrelated;
   }
@@ -277,7 +278,7 @@ verdict parse_mapping(const logs::record& found, call& out) {
   if (is_lt ? out.function != "matmul" : found.text.find(':') > 1) return verdict::unrelated;
 
   const field_values given{out.arguments};
-  const auto count = text::parse_count(given.get(field::call_count, "1"));
+  const auto count = wavemeter::parse_count(given.get(field::call_count, "1"));
   if (end == npos || !count || !is_name(out.function)) return verdict::incomplete;
   if (__builtin_mul_overflow(out.count, *count, &out.count)) return verdict::incomplete;
   const function_name name = read_function_name(out.function);

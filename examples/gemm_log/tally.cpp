@@ -1,14 +1,12 @@
 #include "tally.hpp"
 
-#include <wavemeter/core/text.hpp>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
 
 namespace gemm {
 namespace {
-
-namespace text = wavemeter::detail;
 
 /// The entry of `variants` for `like`, which is a call or another variant. A new one has no command.
 variant& variant_for(std::vector<variant>& variants, const auto& like) {
@@ -62,11 +60,13 @@ tally count_once(tally bench, tally profile, std::string_view library_name,
   if (profile.functions.empty()) return bench;
   if (!bench.shapes.empty() && calls_by_shape(bench) == calls_by_shape(profile)) {
     warnings.push_back(
-        text::concat(library_name, "'s profile records repeat its bench records, and were left out"));
+        fmt::format("{}'s profile records repeat its bench records, and were left out", library_name));
     return bench;
   }
-  warnings.push_back(text::concat(library_name, "'s bench and profile records differ, and were added up; ",
-                                  "if they are of one run, choose with --records"));
+  warnings.push_back(
+      fmt::format("{}'s bench and profile records differ, and were added up; if they are of one run, choose "
+                  "with --records",
+                  library_name));
   add(bench, profile);
   return bench;
 }
@@ -85,12 +85,12 @@ class log_reader {
   log_contents finish() && {
     constexpr std::string_view nothing = "no rocBLAS or hipBLASLt records";
     if (!any_records_) {
-      throw wavemeter::error{{.file = text::join(without_records_, ", ")},
-                             text::concat(nothing, "; run with ROCBLAS_LAYER=2 or HIPBLASLT_LOG_MASK=32")};
+      throw wavemeter::error{{.file = fmt::to_string(fmt::join(without_records_, ", "))},
+                             fmt::format("{}; run with ROCBLAS_LAYER=2 or HIPBLASLT_LOG_MASK=32", nothing)};
     }
     log_contents contents;
     std::vector<std::string>& warnings = contents.warnings;
-    for (const std::string& name : without_records_) warnings.push_back(text::concat(name, ": ", nothing));
+    for (const std::string& name : without_records_) warnings.push_back(fmt::format("{}: {}", name, nothing));
     warnings.push_back(incomplete_.message("incomplete record", "incomplete records"));
     warnings.push_back(commented_.message("commented line", "commented lines"));
     warnings.push_back(rejected_.message("shape of impossible size", "shapes of impossible size"));
@@ -124,9 +124,9 @@ class log_reader {
   call call_;
   /// By library, then form.
   std::array<std::array<tally, 2>, 2> tallies_;
-  logs::left_out incomplete_;
-  logs::left_out commented_;
-  logs::left_out rejected_;
+  logs::faulty_records incomplete_;
+  logs::faulty_records commented_;
+  logs::faulty_records rejected_;
   std::vector<std::string> without_records_;
   bool any_records_ = false;
 };

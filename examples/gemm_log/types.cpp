@@ -13,12 +13,12 @@ struct scalar_type {
   std::string_view rate_metric;
 };
 
-constexpr std::array<scalar_type, 13> scalar_types{{
+constexpr std::array<scalar_type, 16> scalar_types{{
     {"f32", 4, "mfma.flops_f32"},
     {"f16", 2, "mfma.flops_f16"},
     {"bf16", 2, "mfma.flops_bf16"},
     {"f64", 8, "mfma.flops_f64"},
-    {"xf32", 4, ""},
+    {"xf32", 4, "gemm.flops_xf32"},
     {"i32", 4, ""},
     {"u32", 4, ""},
     {"i8", 1, "mfma.iops_i8"},
@@ -27,11 +27,23 @@ constexpr std::array<scalar_type, 13> scalar_types{{
     {"bf8", 1, "mfma.flops_f8"},
     {"f8_fnuz", 1, "mfma.flops_f8"},
     {"bf8_fnuz", 1, "mfma.flops_f8"},
+    {"f6", 0.75, "mfma.flops_f6f4"},
+    {"bf6", 0.75, "mfma.flops_f6f4"},
+    {"f4", 0.5, "mfma.flops_f6f4"},
 }};
 
-// ROCm 6.0 to 6.2 misspell i32_r.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 6> other_spellings{
-    {{"h", "f16_r"}, {"s", "f32_r"}, {"d", "f64_r"}, {"c", "f32_c"}, {"z", "f64_c"}, {"i_r32", "i32_r"}}};
+constexpr std::array<std::pair<std::string_view, std::string_view>, 8> other_spellings{{
+    {"h", "f16_r"},
+    {"s", "f32_r"},
+    {"d", "f64_r"},
+    {"c", "f32_c"},
+    {"z", "f64_c"},
+    // ROCm 6.0 to 6.2 misspell it.
+    {"i_r32", "i32_r"},
+    // Profile records have these, which hipblaslt-bench does not take.
+    {"f32_fast_bf16_r", "f32_bf16_r"},
+    {"f32_fast_f16_r", "f32_f16_r"},
+}};
 
 const scalar_type* find_scalar(std::string_view type) {
   if (!type.ends_with("_r") && !is_complex(type)) return nullptr;
@@ -56,10 +68,11 @@ bool names_gemm(std::string_view name) {
 }  // namespace
 
 std::string_view canonical_type(std::string_view name) {
+  if (name.starts_with("c_")) name.remove_prefix(2);
   for (const auto& [spelling, type] : other_spellings) {
     if (name == spelling) return type;
   }
-  return name.starts_with("c_") ? name.substr(2) : name;
+  return name;
 }
 
 std::optional<double> element_bytes(std::string_view type) {
@@ -75,6 +88,14 @@ std::string_view rate_metric(std::string_view input_type, std::string_view compu
   if (compute_type == "xf32_r") input_type = compute_type;
   const scalar_type* scalar = find_scalar(input_type);
   return scalar == nullptr ? std::string_view{} : scalar->rate_metric;
+}
+
+std::vector<std::string> rate_metrics() {
+  std::vector<std::string> keys;
+  for (const scalar_type& known : scalar_types) {
+    if (!known.rate_metric.empty()) keys.emplace_back(known.rate_metric);
+  }
+  return keys;
 }
 
 function_name read_function_name(std::string_view name) {

@@ -3,7 +3,9 @@
 // The names of element types and functions.
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace gemm {
 
@@ -12,11 +14,13 @@ std::string_view canonical_type(std::string_view name);
 
 constexpr bool is_complex(std::string_view type) { return type.ends_with("_c"); }
 
-/// Empty for a type that is newer than this program.
+/// A fraction for the 4- and 6-bit types. Empty for a type that is newer than this program.
 std::optional<double> element_bytes(std::string_view type);
 
-/// The catalogue metric whose peak bounds a product of such inputs; empty when there is none.
+/// The metric whose peak bounds a product of such inputs; empty when there is none.
 std::string_view rate_metric(std::string_view input_type, std::string_view compute_type);
+/// Every key that `rate_metric` can give.
+std::vector<std::string> rate_metrics();
 
 /// A function's name in parts: `rocblas_sgemm_batched` is `gemm_batched` on `f32_r`.
 struct function_name {

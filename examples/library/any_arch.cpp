@@ -5,7 +5,7 @@
 #include <wavemeter/views/evaluate.hpp>
 #include <wavemeter/views/visit.hpp>
 
-#include <iostream>
+#include <fmt/format.h>
 
 namespace wm = wavemeter;
 
@@ -14,10 +14,10 @@ int main(int argc, char** argv) try {
   wm::visit(wm::load(argv[1]), []<class Gpu>(const wm::profile<Gpu>& profile) {
     for (const auto& kernel : profile.dispatches() | wm::views::by_kernel) {
       const wm::result hit_rate = wm::evaluate(Gpu::metrics::l2::hit_rate, kernel);
-      std::cout << kernel.name() << ": " << hit_rate.value() << "%\n";
+      fmt::print("{}: {:g}%\n", kernel.name(), hit_rate.value());
     }
   });
 } catch (const wm::error& fault) {
-  std::cerr << fault.what() << '\n';
+  fmt::print(stderr, "{}\n", fault.what());
   return 1;
 }

@@ -1,20 +1,21 @@
-// One report, as CSV, over many profiles of one program. Each rank reads its share of them.
+// One report over many profiles of one program, as CSV, with advice on stderr. Each rank reads its share.
 // Usage: mpirun -n RANKS example_mpi_report PROFILE...
 
 #include <wavemeter/catalog/summarize.hpp>
 #include <wavemeter/read/load.hpp>
 #include <wavemeter/write/csv.hpp>
+#include <wavemeter/write/text.hpp>
 
+#include <fmt/format.h>
 #include <mpi.h>
 
 #include <cstring>
-#include <iostream>
 #include <limits>
 
 namespace wm = wavemeter;
 
 void abort_with(const std::exception& fault) {
-  std::cerr << fault.what() << '\n';
+  fmt::print(stderr, "{}\n", fault.what());
   MPI_Abort(MPI_COMM_WORLD, 1);
 }
 
@@ -73,11 +74,9 @@ int main(int argc, char** argv) try {
 
   wm::summary mine;
   for (int i = 1 + rank; i < argc; i += ranks) mine.merge(wm::summarize(wm::load(argv[i])));
-  const wm::summary others = reduce(rank == 0 ? wm::summary{} : mine);
-  if (rank == 0) {
-    mine.merge(others);  // Bytes carry no formulas; rank 0's own summary has them.
-    std::cout << wm::to_csv(wm::to_report(mine));
-  }
+  const wm::summary total = reduce(mine);
+  if (rank == 0) fmt::print("{}", wm::to_csv(wm::to_report(total)));
+  if (rank == 0) fmt::print(stderr, "{}", wm::advise(total));
   MPI_Finalize();
 } catch (const std::exception& fault) {
   abort_with(fault);

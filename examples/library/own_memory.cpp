@@ -4,7 +4,7 @@
 #include <wavemeter/views/borrow.hpp>
 #include <wavemeter/views/evaluate.hpp>
 
-#include <iostream>
+#include <fmt/format.h>
 
 namespace wm = wavemeter;
 using gpu = wm::gfx942;
@@ -16,6 +16,6 @@ int main() {
   const auto profile =
       wm::borrow<gpu>({{gpu::TCC_HIT, hits}, {gpu::TCC_MISS, misses}, {gpu::Duration, nanoseconds}});
 
-  std::cout << wm::evaluate(gpu::metrics::l2::hit_rate, profile).value() << '\n';  // 60
-  std::cout << wm::evaluate(wm::median(gpu::Duration), profile).value() << '\n';   // 1500
+  fmt::print("{}\n", wm::evaluate(gpu::metrics::l2::hit_rate, profile).value());  // 60
+  fmt::print("{}\n", wm::evaluate(wm::median(gpu::Duration), profile).value());   // 1500
 }

@@ -2,7 +2,7 @@
 
 #include <wavemeter/eval/recorder.hpp>
 
-#include <iostream>
+#include <fmt/format.h>
 
 namespace wm = wavemeter;
 
@@ -19,6 +19,6 @@ int main() {
   const wm::summary& found = recorder.results();
   for (const std::string& operation : found.kernels()) {
     const std::vector<wm::result> values = found.values(operation);
-    std::cout << operation << ": " << *values[0] << " B a request, at best " << *values[1] << " GB/s\n";
+    fmt::print("{}: {} B per request, at best {} GB/s\n", operation, *values[0], *values[1]);
   }
 }

@@ -5,7 +5,8 @@
 #include <wavemeter/catalog/summarize.hpp>
 #include <wavemeter/read/system.hpp>
 
-#include <iostream>
+#include <fmt/format.h>
+
 #include <thread>
 
 namespace wm = wavemeter;
@@ -54,7 +55,7 @@ int main() {
   const wm::report found = wm::to_report(total, wm::grouping::kernel);
 
   for (std::size_t i = 0; i < found.groups.size(); ++i) {
-    std::cout << found.groups[i].name << ": " << found.groups[i].dispatches << " dispatches, "
-              << found.find("l2.hit_rate", wm::statistic::avg, i)->value() << "% L2 hits\n";
+    fmt::print("{}: {} dispatches, {}% L2 hits\n", found.groups[i].name, found.groups[i].dispatches,
+               found.find("l2.hit_rate", wm::statistic::avg, i)->value());
   }
 }

@@ -4,12 +4,14 @@
 
 #include <command_line/command.hpp>
 
-#include <wavemeter/core/result.hpp>
-#include <wavemeter/core/text.hpp>
+#include <wavemeter/core/numbers.hpp>
 #include <wavemeter/write/text_table.hpp>
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <span>
 #include <string>
@@ -25,11 +27,11 @@ struct output_flags {
   std::optional<unsigned> top{};
 
   std::vector<cli::flag> flags() {
-    constexpr std::array<std::string_view, 2> format_names{"text", "csv"};
+    static constexpr std::array<std::string_view, 2> format_names{"text", "csv"};
     return {
         {"--format", "FORMAT", "Text, the default, is rounded; CSV is not.", cli::one_of(as, format_names)},
         {"--top", "N", "List only the first N, or all for 0. By default, 20 in a text table and else all.",
-         cli::into(top, 0, 1'000'000'000)}};
+         cli::count_into(top, 0, 1'000'000'000U)}};
   }
 
   template <class Row>
@@ -42,25 +44,25 @@ struct output_flags {
   template <class Row>
   [[nodiscard]] std::string remainder(const std::vector<Row>& rows) const {
     const std::size_t more = rows.size() - listed(rows).size();
-    return more == 0 ? "" : wavemeter::detail::concat("and ", more, " more; --top 0 lists all\n");
+    return more == 0 ? "" : fmt::format("and {} more; --top 0 lists all\n", more);
   }
 };
 
 /// The fields are ready to print: text has been through `csv_field`.
 inline std::string csv_line(const std::vector<std::string>& fields) {
-  return wavemeter::detail::join(fields, ",") + '\n';
+  return fmt::format("{}\n", fmt::join(fields, ","));
 }
 
 inline std::string csv_number(double value) {
-  return wavemeter::detail::is_missing(value) ? "" : wavemeter::detail::exact_number(value);
+  return std::isnan(value) ? "" : wavemeter::exact_number(value);
 }
 
 inline std::string text_number(double value, unsigned decimals) {
-  return wavemeter::detail::is_missing(value) ? "n/a" : wavemeter::detail::grouped_number(value, decimals);
+  return std::isnan(value) ? "n/a" : wavemeter::grouped_number(value, decimals);
 }
 
 inline std::string heading(std::string_view title, const wavemeter::text_style& style) {
-  return wavemeter::detail::painted(title, wavemeter::detail::tone::strong, style) + '\n';
+  return wavemeter::painted(title, wavemeter::tone::strong, style) + '\n';
 }
 
 /// Appends `word` unless it is there.

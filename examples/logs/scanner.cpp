@@ -1,7 +1,11 @@
 #include "scanner.hpp"
 
+#include "fields.hpp"
+
 #include <wavemeter/core/files.hpp>
-#include <wavemeter/core/text.hpp>
+#include <wavemeter/core/numbers.hpp>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -17,7 +21,6 @@
 namespace logs {
 namespace {
 
-namespace text = wavemeter::detail;
 constexpr auto npos = std::string_view::npos;
 
 constexpr unsigned chunk_bytes = 1U << 18U;
@@ -38,14 +41,15 @@ class chunk_reader {
     std::string_view chunk = read();
     if (chunk.empty()) return false;
     if (std::exchange(at_start_, false)) {
-      if (text::is_utf16(chunk)) utf16_mark_ = chunk[0] == '\xFE' || chunk[0] == 0 ? "\xFE\xFF" : "\xFF\xFE";
+      if (wavemeter::is_utf16(chunk))
+        utf16_mark_ = chunk[0] == '\xFE' || chunk[0] == 0 ? "\xFE\xFF" : "\xFF\xFE";
       if (chunk.starts_with(utf16_mark_)) chunk.remove_prefix(utf16_mark_.size());
       if (chunk.starts_with("\xEF\xBB\xBF")) chunk.remove_prefix(3);
     }
     if (utf16_mark_.empty()) {
       out += chunk;
     } else {
-      out += text::decode_text(text::concat(utf16_mark_, chunk), name_);
+      out += wavemeter::decode_text(fmt::format("{}{}", utf16_mark_, chunk), name_);
     }
     return true;
   }
@@ -75,13 +79,13 @@ std::size_t find(std::string_view within, std::string_view wanted) {
 }
 
 std::size_t leading_digits(std::string_view line) {
-  return static_cast<std::size_t>(std::find_if_not(line.begin(), line.end(), text::is_digit) - line.begin());
+  return static_cast<std::size_t>(std::find_if_not(line.begin(), line.end(), is_digit) - line.begin());
 }
 
 /// Drops what launchers put before a line: `[1,0]<stderr>:`, `  3: ` and `[default3]:`.
 std::string_view without_rank(std::string_view line) {
   for (;;) {
-    line = text::trim(line);
+    line = without_blanks(line);
     const std::size_t digits = leading_digits(line);
     std::size_t last = npos;
     if (line.starts_with('[')) last = line.find(']');
@@ -97,14 +101,14 @@ void read_prefix(std::string_view prefix, record& found) {
   while (prefix.starts_with(' ') || prefix.starts_with('\t')) prefix.remove_prefix(1);
   // Ten digits are a time, not a count.
   const std::size_t digits = leading_digits(prefix);
-  const bool numbered = digits > 0 && digits < 10 && digits < prefix.size() && text::is_space(prefix[digits]);
+  const bool numbered = digits > 0 && digits < 10 && digits < prefix.size() && is_blank(prefix[digits]);
   const std::string_view rest = without_rank(prefix.substr(numbered ? digits : 0));
   found.commented = rest.starts_with('#');
 
   // In "12 steps done, ./rocblas-bench" the number belongs to other output.
   const bool is_path = rest.ends_with('/') && rest.find(' ') == npos;
   if (numbered && (is_path || rest.find_first_not_of("-{ \"") == npos)) {
-    found.repeats = *text::parse_count(prefix.substr(0, digits));
+    found.repeats = *wavemeter::parse_count(prefix.substr(0, digits));
   }
 }
 
@@ -195,15 +199,16 @@ void scan(const std::string& path, std::span<const std::string_view> markers,
 
 std::string display_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
-void left_out::add(const std::string& path, const record& found) {
+void faulty_records::add(const std::string& path, const record& found) {
   if (count_ == 0) first_ = {.file = display_name(path), .line = found.line};
   count_ += found.repeats;
 }
 
-std::string left_out::message(std::string_view one, std::string_view many) const {
+std::string faulty_records::message(std::string_view one, std::string_view many,
+                                    std::string_view fate) const {
   if (count_ == 0) return {};
-  return text::concat(first_.file, ':', first_.line, ": ", text::counted(count_, one, many), " left out",
-                      count_ > 1 ? "; this is the first" : "");
+  return fmt::format("{}:{}: {} {}{}", first_.file, first_.line, wavemeter::counted(count_, one, many), fate,
+                     count_ > 1 ? "; this is the first" : "");
 }
 
 }  // namespace logs

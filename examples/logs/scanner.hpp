@@ -34,12 +34,13 @@ void scan(const std::string& path, std::span<const std::string_view> markers,
 /// What messages call a log.
 std::string display_name(const std::string& path);
 
-/// Records that were left out for one reason.
-class left_out {
+/// Records that share a fault.
+class faulty_records {
  public:
   void add(const std::string& path, const record& found);
   /// Such as "a.log:7: 2 incomplete records left out; this is the first". Empty when there is none.
-  [[nodiscard]] std::string message(std::string_view one, std::string_view many) const;
+  [[nodiscard]] std::string message(std::string_view one, std::string_view many,
+                                    std::string_view fate = "left out") const;
   [[nodiscard]] std::uint64_t count() const { return count_; }
 
  private:

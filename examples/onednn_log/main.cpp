@@ -4,15 +4,16 @@
 #include <command_line/command.hpp>
 #include <command_line/console.hpp>
 
-#include <wavemeter/core/files.hpp>
+#include <wavemeter/write/output_file.hpp>
+
+#include <fmt/format.h>
 
 #include <unistd.h>
 
 namespace onednn {
 namespace {
 
-using wavemeter::detail::concat;
-using wavemeter::detail::counted;
+using wavemeter::counted;
 
 struct flags {
   std::vector<std::string> paths;
@@ -29,20 +30,18 @@ void require(bool condition, const std::string& otherwise) {
   if (!condition) throw wavemeter::error{otherwise, wavemeter::error_kind::usage};
 }
 
-void refuse(std::initializer_list<std::string_view> names, std::string_view why) {
-  for (const std::string_view name : names) require(!cli::was_given(name), concat(name, why));
-}
-
 void write_node_pairs(const flags& given) {
-  require(!given.log_folder.empty(), "--nodes needs --logs");
   require(given.paths.empty(), "--nodes takes its logs from --logs, not as arguments");
-  refuse({"--by", "--graph", "--format", "--top"}, " does not go with --nodes");
   const node_pairs pairs = pair_nodes(given.node_list, given.log_folder, given.stream);
-  wavemeter::detail::replace_file(given.pairs_file, pairs.text);
+  for (const std::filesystem::path& input : pairs.inputs) {
+    std::error_code absent;
+    require(!std::filesystem::equivalent(input, given.pairs_file, absent),
+            fmt::format("will not overwrite {}: it is an input; choose another path", given.pairs_file));
+  }
+  wavemeter::write_output_file(given.pairs_file, pairs.text);
   for (const std::string& warning : pairs.warnings) cli::warn(warning);
-  cli::note(concat("wrote ", given.pairs_file, ": ", pairs.matched, " of ",
-                   counted(pairs.nodes, "node", "nodes"), " matched in ",
-                   counted(pairs.models, "model", "models")));
+  cli::note(fmt::format("wrote {}: {} of {} matched in {}", given.pairs_file, pairs.matched,
+                        counted(pairs.nodes, "node", "nodes"), counted(pairs.models, "model", "models")));
 }
 
 /// Of one log, or of two against each other.
@@ -52,8 +51,8 @@ std::string listed(const std::vector<log_timings>& runs, component_timings log_t
 }
 
 void print_timings(const flags& given) {
-  refuse({"--logs", "--stream", "--output"}, " needs --nodes");
-  if (given.graphs) refuse({"--by"}, " does not go with --graph: partitions are listed by kind");
+  require(!given.graphs || !cli::was_given("--by"),
+          "--by does not go with --graph: partitions are listed by kind");
   require(given.paths.size() <= 2, "give one log to sum, or two to compare");
   require(!given.paths.empty() || ::isatty(STDIN_FILENO) == 0, "give a log, or pipe one in");
 
@@ -103,6 +102,11 @@ cli::command describe(flags& given) {
                     into(given.stream)},
                    {"-o,--output", "FILE", "Where to write; all_onednn_verbose.txt by default.",
                     into(given.pairs_file)}}}},
+      .excludes = {{"--nodes", {"--by", "--graph", "--format", "--top"}}},
+      .needs = {{"--nodes", {"--logs"}},
+                {"--logs", {"--nodes"}},
+                {"--stream", {"--nodes"}},
+                {"--output", {"--nodes"}}},
       .examples = {"ONEDNN_VERBOSE=1 ./app | onednn-log --by problem", "onednn-log before.log after.log",
                    "onednn-log --nodes nodes.txt --logs logs"},
       .run = [&given] {

@@ -18,6 +18,8 @@ struct node_pairs {
   std::size_t matched = 0;
   /// Names each node that has not.
   std::vector<std::string> warnings{};
+  /// The list and the logs.
+  std::vector<std::filesystem::path> inputs{};
 };
 
 /// `stream` is a block of the node list, such as "STREAM0".

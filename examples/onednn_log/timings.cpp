@@ -4,10 +4,12 @@
 #include "metrics.hpp"
 #include "verbose.hpp"
 
-#include <wavemeter/core/fmt.hpp>
-#include <wavemeter/core/sort.hpp>
+#include <wavemeter/core/numbers.hpp>
 #include <wavemeter/eval/recorder.hpp>
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <unordered_map>
@@ -63,9 +65,9 @@ class group_recorder {
   }
 
   static timing timing_from(const std::vector<wm::result>& values) {
-    const auto at = [&](std::size_t i) { return values.at(i).value_or(wm::detail::missing_value); };
+    const auto at = [&](std::size_t i) { return values.at(i).value_or(no_time); };
     // Past nine seconds, a total has more digits than a double; the rounding of the last must not show.
-    const double ms = wm::detail::parse_number(fmt::format("{:.15g}", at(1))).value_or(at(1));
+    const double ms = wm::parse_number(fmt::format("{:.15g}", at(1))).value_or(at(1));
     return {.count = at(0), .ms = ms, .mean_ms = at(2), .min_ms = at(3), .max_ms = at(4)};
   }
 
@@ -95,6 +97,37 @@ double between(auto formula, double before, double after) {
   return wm::value_of(formula, wm::record{metrics::before = before, metrics::after = after});
 }
 
+/// The lines that are not as their template says.
+class line_faults {
+ public:
+  void note(const std::optional<event>& line, const std::string& path, const logs::record& found) {
+    if (!line) incomplete_.add(path, found);
+    if (line && line->extra != surplus::none) too_long_[line->extra].add(path, found);
+  }
+
+  [[nodiscard]] std::vector<std::string> warnings() const {
+    std::vector<std::string> said;
+    if (incomplete_.count() > 0) said.push_back(incomplete_.message("incomplete line", "incomplete lines"));
+    for (const auto& [extra, lines] : too_long_) {
+      said.push_back(lines.message("line has more fields than its template,",
+                                   "lines have more fields than their template,", fate_of(extra)));
+    }
+    return said;
+  }
+
+ private:
+  static std::string_view fate_of(surplus extra) {
+    if (extra == surplus::decimal_comma)
+      return "probably from a locale with a decimal comma: a time such as 12,75 was read as 12.75";
+    if (extra == surplus::before_time)
+      return "probably from a comma in a field: the last two were read as the problem and the time";
+    return "and several numbers at the end: left out, as the time is unclear";
+  }
+
+  logs::faulty_records incomplete_;
+  std::map<surplus, logs::faulty_records> too_long_;
+};
+
 }  // namespace
 
 log_timings read_timings(const std::string& path, grouping by) {
@@ -102,14 +135,14 @@ log_timings read_timings(const std::string& path, grouping by) {
   group_recorder graphs{grouping::kind};
   group_recorder others{grouping::kind};
   verbose_parser parser;
-  logs::left_out incomplete;
+  line_faults faults;
   bool has_records = false;
   logs::scan(path, markers, [&](const logs::record& found) {
     has_records = true;
     const std::optional<event> line = parser.parse(found);
-    if (!line) {
-      incomplete.add(path, found);
-    } else if (line->operation != "exec") {
+    faults.note(line, path, found);
+    if (!line || line->extra == surplus::unclear_time) return;
+    if (line->operation != "exec") {
       others.add({.kind = line->operation, .ms = line->ms}, found.repeats);
     } else {
       (line->is_graph ? graphs : primitives).add(*line, found.repeats);
@@ -118,15 +151,15 @@ log_timings read_timings(const std::string& path, grouping by) {
   if (!has_records)
     throw wm::error{{.file = logs::display_name(path)}, "no oneDNN lines; run with ONEDNN_VERBOSE=1"};
 
-  log_timings found{.primitives = primitives.finish(), .graphs = graphs.finish(), .others = others.finish()};
-  if (incomplete.count() > 0)
-    found.warnings.push_back(incomplete.message("incomplete line", "incomplete lines"));
-  return found;
+  return {.primitives = primitives.finish(),
+          .graphs = graphs.finish(),
+          .others = others.finish(),
+          .warnings = faults.warnings()};
 }
 
 double change::ms() const { return between(metrics::change, before.time.ms, after.time.ms); }
 
-double change::percent_a_call() const {
+double change::percent_per_call() const {
   return between(metrics::change_percent, before.time.mean_ms, after.time.mean_ms);
 }
 
@@ -143,7 +176,9 @@ std::vector<change> compare(const component_timings& before, const component_tim
     one.key = key;
     changes.push_back(std::move(one));
   }
-  wavemeter::detail::sort_stably(changes, [](const change& a, const change& b) { return a.ms() > b.ms(); });
+  std::ranges::sort(changes, [](const change& a, const change& b) {
+    return a.ms() != b.ms() ? a.ms() > b.ms() : a.key < b.key;
+  });
   return changes;
 }
 

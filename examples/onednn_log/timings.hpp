@@ -2,10 +2,9 @@
 
 // The times in a log, summed. Memory depends on the number of groups, not on the length of the log.
 
-#include <wavemeter/core/result.hpp>
-
 #include <array>
 #include <compare>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,13 +24,15 @@ struct group_key {
   friend auto operator<=>(const group_key&, const group_key&) = default;
 };
 
+inline constexpr double no_time = std::numeric_limits<double>::quiet_NaN();
+
 /// Of some executions together; by default, of none.
 struct timing {
   double count = 0;
   double ms = 0;
-  double mean_ms = wavemeter::detail::missing_value;
-  double min_ms = wavemeter::detail::missing_value;
-  double max_ms = wavemeter::detail::missing_value;
+  double mean_ms = no_time;
+  double min_ms = no_time;
+  double max_ms = no_time;
 };
 
 struct group {
@@ -66,7 +67,7 @@ struct change {
 
   [[nodiscard]] double ms() const;
   /// Of the mean time, which a different number of iterations does not move. NaN unless both runs have it.
-  [[nodiscard]] double percent_a_call() const;
+  [[nodiscard]] double percent_per_call() const;
   [[nodiscard]] bool has_new_implementation() const;
 };
 

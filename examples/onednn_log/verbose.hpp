@@ -11,8 +11,16 @@
 
 namespace onednn {
 
-inline constexpr std::array<std::string_view, 3> markers{"onednn_verbose,", "dnnl_verbose,",
-                                                         "mkldnn_verbose,"};
+inline constexpr std::array<std::string_view, 4> markers{"onednn_verbose,", "dnnl_verbose,",
+                                                         "mkldnn_verbose,", "onednn_graph_verbose,"};
+
+/// How a timed line has more fields than its template, and what was made of that.
+enum class surplus {
+  none,
+  decimal_comma,  ///< `12,75` was read as 12.75.
+  before_time,    ///< The time is the last field, but the others may be out of place.
+  unclear_time,   ///< It ends in several numbers, so it has no time and nothing else.
+};
 
 /// The views point into the record. Only an execution has more than its operation and its time.
 struct event {
@@ -26,6 +34,7 @@ struct event {
   std::string_view problem{};
   /// Empty for an operation that is not timed.
   std::optional<double> ms{};
+  surplus extra = surplus::none;
 };
 
 /// Reads the lines of one log in order, since a header describes those after it.
@@ -45,6 +54,7 @@ class verbose_parser {
   };
 
   void read_header(std::span<const std::string_view> names);
+  [[nodiscard]] std::size_t fields_expected(std::span<const std::string_view> fields, bool is_mkldnn) const;
   [[nodiscard]] std::optional<layout> layout_of(std::span<const std::string_view> fields,
                                                 bool is_mkldnn) const;
 

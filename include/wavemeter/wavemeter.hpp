@@ -3,43 +3,47 @@
 // All of wavemeter but ext/, whose headers each need a library to be linked. For a file that compiles faster,
 // include just the headers that it uses.
 
+#include <wavemeter/core/dimension.hpp>
 #include <wavemeter/core/error.hpp>
 #include <wavemeter/core/execution.hpp>
+#include <wavemeter/core/files.hpp>
 #include <wavemeter/core/ids.hpp>
+#include <wavemeter/core/numbers.hpp>
 #include <wavemeter/core/result.hpp>
 #include <wavemeter/core/units.hpp>
 
 #include <wavemeter/schema/schema.hpp>
 #include <wavemeter/schema/schema_info.hpp>
+#include <wavemeter/schema/system_figures.hpp>
 #include <wavemeter/schema/system_info.hpp>
 #include <wavemeter/schema/tags.hpp>
 
 #include <wavemeter/expr/any_formula.hpp>
+#include <wavemeter/expr/expr.hpp>
 #include <wavemeter/expr/expression.hpp>
 #include <wavemeter/expr/functions.hpp>
 #include <wavemeter/expr/record.hpp>
 #include <wavemeter/expr/typed_formula.hpp>
+#include <wavemeter/expr/units.hpp>
 
 #include <wavemeter/arch/archs.hpp>
-#include <wavemeter/arch/gfx906.hpp>
-#include <wavemeter/arch/gfx908.hpp>
-#include <wavemeter/arch/gfx90a.hpp>
-#include <wavemeter/arch/gfx940.hpp>
-#include <wavemeter/arch/gfx941.hpp>
-#include <wavemeter/arch/gfx942.hpp>
-#include <wavemeter/arch/gfx950.hpp>
+#include <wavemeter/arch/figures.hpp>
+#include <wavemeter/arch/generated/all_archs.hpp>
 
 #include <wavemeter/data/any_profile.hpp>
+#include <wavemeter/data/multiplexing.hpp>
 #include <wavemeter/data/selection.hpp>
 
 #include <wavemeter/eval/any_recorder.hpp>
 #include <wavemeter/eval/counters_of.hpp>
+#include <wavemeter/eval/direct_recorder.hpp>
 #include <wavemeter/eval/recorder.hpp>
 #include <wavemeter/eval/summary.hpp>
 
 #include <wavemeter/parse/formula.hpp>
 #include <wavemeter/parse/literal.hpp>
 
+#include <wavemeter/catalog/advice_model.hpp>
 #include <wavemeter/catalog/advise.hpp>
 #include <wavemeter/catalog/analyze.hpp>
 #include <wavemeter/catalog/analyze_options.hpp>
@@ -48,6 +52,7 @@
 #include <wavemeter/catalog/evaluate.hpp>
 #include <wavemeter/catalog/explain.hpp>
 #include <wavemeter/catalog/listing.hpp>
+#include <wavemeter/catalog/pass_plan.hpp>
 #include <wavemeter/catalog/plan.hpp>
 #include <wavemeter/catalog/report.hpp>
 #include <wavemeter/catalog/roofline.hpp>
@@ -55,6 +60,7 @@
 #include <wavemeter/catalog/statistic.hpp>
 #include <wavemeter/catalog/summarize.hpp>
 #include <wavemeter/catalog/survey.hpp>
+#include <wavemeter/catalog/work.hpp>
 
 #include <wavemeter/views/adaptors.hpp>
 #include <wavemeter/views/borrow.hpp>
@@ -72,14 +78,19 @@
 
 #include <wavemeter/write/catalog_text.hpp>
 #include <wavemeter/write/csv.hpp>
+#include <wavemeter/write/escape.hpp>
 #include <wavemeter/write/html.hpp>
 #include <wavemeter/write/json.hpp>
 #include <wavemeter/write/markdown.hpp>
+#include <wavemeter/write/output_file.hpp>
 #include <wavemeter/write/plan_files.hpp>
+#include <wavemeter/write/progress_bar.hpp>
+#include <wavemeter/write/result_format.hpp>
 #include <wavemeter/write/svg.hpp>
 #include <wavemeter/write/table_options.hpp>
 #include <wavemeter/write/text.hpp>
 #include <wavemeter/write/text_style.hpp>
+#include <wavemeter/write/text_table.hpp>
 
 #include <wavemeter/suite/check.hpp>
 #include <wavemeter/suite/check_text.hpp>

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import random
 
 from support import SOURCE, ProgramTest
@@ -81,6 +82,10 @@ class CatalogTest(ProgramTest):
         cells = self.cells("-p", path, *arguments)
         metrics = [cell for cell in cells if int(cell["metric_id"].split(".")[0]) not in (0, 1, 4)]
         return {(c["metric_id"], c["column"]): float(c["value"]) if c["value"] else None for c in metrics}
+
+    def json(self, *arguments):
+        """The first run of `analyze --format json`."""
+        return json.loads(self.wavemeter("analyze", "--format", "json", *arguments).stdout)["runs"][0]
 
     def listing(self, arch, *arguments):
         text = self.wavemeter("analyze", "--list-metrics", arch, "--format", "csv", *arguments).stdout

@@ -197,7 +197,7 @@ class Writing(SampleTest):
         self.analyze("-b", 2, "--output", "b.csv", "--format", "json")
         self.assertEqual((self.tmp / "b.csv").read_text(), (self.tmp / "a.json").read_text())
 
-    def test_a_file_a_table(self):
+    def test_one_file_per_table(self):
         self.analyze("-b", "7.2", "-k", 0, "--save-dfs", "tables")
         with (self.tmp / "tables/7.2_Wavefront_Runtime_Stats.csv").open() as file:
             first = next(csv.DictReader(file))

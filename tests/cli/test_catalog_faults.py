@@ -66,7 +66,7 @@ class Faults(CatalogTest):
         self.assertAlmostEqual(cells["Pct of Peak"], 100 * 512 / 10066329.6)
 
     def with_a_slow_main_pass(self, arch):
-        """Waves ran on all 120 CUs for 1,000 cycles, 20 a CU, but the main pass counted five times as long."""
+        """Waves ran on all 120 CUs for 1,000 cycles, 20 per CU, but the main pass counted five times as long."""
         level = [{"GRBM_GUI_ACTIVE": 2000, "SQ_LEVEL_WAVES": 0, "SQ_ACCUM_PREV_HIRES": 2400 * 1000}]
         main = {"GRBM_GUI_ACTIVE": 10000, "SQ_BUSY_CU_CYCLES": 120 * 1000}
         return self.profile(arch, main, passes={"SQ_LEVEL_WAVES": level}, num_xcd=2)

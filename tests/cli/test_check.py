@@ -1,12 +1,19 @@
 """wavemeter check, and the CMake function that is built on it."""
 
+import gzip
 import re
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from xml.etree import ElementTree
 
 from small_profile import write_profile
 from support import BIN, SHARED, SOURCE, ProgramTest, needs_shared
+
+WIDE = "Dispatch_ID,Kernel_Name,Start_Timestamp,End_Timestamp,SQ_WAVES\n1,scale,1,101,64\n"
+ROCPD = """CREATE TABLE counters_collection AS SELECT 1 AS dispatch_id, 0 AS agent_log_index, 1 AS start, 101 AS end,
+    'scale' AS kernel_name, 4096 AS grid_size, 'SQ_WAVES' AS counter_name, 64 AS value"""
 
 
 class CheckTest(ProgramTest):
@@ -117,6 +124,21 @@ class Comparing(CheckTest):
 
 
 class Finding(CheckTest):
+    def listed(self):
+        return [line.split("\t")[0] for line in self.check("--list").stdout.splitlines()]
+
+    def put(self, files):
+        for name, content in files.items():
+            (self.tmp / "root" / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.tmp / "root" / name).write_bytes(content)
+
+    def database(self, script):
+        file = self.tmp / "draft.db"
+        file.unlink(missing_ok=True)
+        with closing(sqlite3.connect(file)) as database:
+            database.executescript(script)
+        return file.read_bytes()
+
     def test_what_is_a_workload(self):
         self.write("root/notes.csv", "a,b\n")
         self.write("root/docs/results.csv", "a,b\n")
@@ -124,8 +146,67 @@ class Finding(CheckTest):
         self.write("root/passes/pmc_1/host/1_counter_collection.csv", "")
         self.write("root/rocprof/any.csv", "Index,KernelName,SQ_WAVES\n")
         (self.tmp / "root/app/loop").symlink_to("..")
-        listed = [line.split("\t")[0] for line in self.check("--list").stdout.splitlines()]
-        self.assertEqual(listed, [*self.NAMES, "passes", "rocprof"])
+        self.assertEqual(self.listed(), [*self.NAMES, "passes", "rocprof"])
+
+    def test_whatever_analyze_opens_is_a_workload(self):
+        files = {
+            "tabs/pmc_perf.tsv": WIDE.replace(",", "\t").encode(),
+            "upper/PMC_PERF.CSV": WIDE.encode(),
+            "lower/run.csv": WIDE.lower().encode(),
+            "bare_passes/pmc1/run.csv": WIDE.encode(),
+            "bare_passes/pmc2/run.csv": WIDE.replace("SQ_WAVES", "SQ_INSTS_VALU").encode(),
+            "upper_passes/PASS_2/run.csv": WIDE.encode(),
+            "gzipped/run.csv.gz": gzip.compress(WIDE.encode()),
+            "semicolons/run.TSV": WIDE.replace(",", ";").encode(),
+            "titled/run.csv": f"My run\n\n{WIDE}".encode(),
+            "utf16/run.csv": f"My run\n{WIDE}".encode("utf-16"),
+            "long/run.csv": b"Dispatch_Id,Counter_Name,Counter_Value\n1,SQ_WAVES,64\n",
+            "no_ids/run.csv": b"Kernel_Name,Start_Timestamp,End_Timestamp\nscale,1,101\n",
+            "sqlite/run.sqlite3": self.database(ROCPD),
+            "rocpd/run.ROCPD": self.database(ROCPD),
+        }
+        self.put(files)
+        names = {name.split("/")[0] for name in files}
+        for name in names:
+            self.wavemeter("analyze", "-p", f"root/{name}")
+        self.assertEqual(self.outcomes("--update"), dict.fromkeys([*self.NAMES, *names], "updated"))
+
+    def test_a_broken_profile_fails_under_any_name(self):
+        rows = WIDE + "".join(f"{i},scale,{i},{2 * i},64\n" for i in range(2, 5000))
+        files = {
+            "empty/PMC_PERF.TSV": b"",
+            "empty_database/1_results.sqlite": b"",
+            "ragged/run.tsv": f"{WIDE}2,scale\n".encode(),
+            "cut/run.csv.gz": gzip.compress(rows.encode())[:-100],
+            "damaged/run.db": self.database(ROCPD)[:200],
+        }
+        self.put(files)
+        (self.tmp / "root/link").mkdir()
+        (self.tmp / "root/link/pmc_perf.csv").symlink_to("nowhere")
+        failed = {name for name, outcome in self.outcomes("--update", status=3).items() if outcome == "FAILED"}
+        self.assertEqual(failed, {"link", *(name.split("/")[0] for name in files)})
+
+    def test_other_tables_are_no_workloads(self):
+        self.put(
+            {
+                "notes/bench_results.csv": b"a,b\n1,2\n",
+                "notes/by_kernel.csv.gz": gzip.compress(b"Kernel_Name,Calls\n" + b"scale,4\n" * 2_000_000)[:-100],
+                "notes/mine.sqlite": self.database("CREATE TABLE mine(a)"),
+                "notes/run.txt": WIDE.encode(),
+                "roofline.csv": b"a,b\n",
+            }
+        )
+        self.assertEqual(self.listed(), list(self.NAMES))
+
+    def test_a_counter_file_and_the_workloads_below_it_do_not_hide_each_other(self):
+        self.put({"app/run.csv": WIDE.encode(), "stray.csv": WIDE.encode()})
+        self.assertEqual(self.listed(), ["app", *self.NAMES])
+        self.put({"app/run.csv": b"Index,KernelName,BeginNs,EndNs\n0,scale,1,101\n"})
+        self.assertEqual(self.listed(), list(self.NAMES))
+
+    def test_names_do_not_depend_on_how_the_root_is_spelt(self):
+        for root in ("root/", "./root/.", "root/app/..", "saved/../root//"):
+            self.wavemeter("check", root, "--saved", "saved")
 
     def test_only(self):
         self.assertEqual(list(self.outcomes("--only", "app")), ["app/MI200", "app/MI210"])
@@ -139,6 +220,8 @@ class Finding(CheckTest):
         self.wavemeter("check", "root", "--saved", "root/lone/saved", "--update", status=2)
         self.check("--junit", "root/lone/out.xml", status=2)
         self.assertEqual(len(list((self.tmp / "root/lone").iterdir())), 2)
+        self.put({"packed/run.csv.gz": gzip.compress(WIDE.encode())})
+        self.check("--junit", "root/packed/out.xml", status=2)
 
     @needs_shared
     def test_published_profiles(self):
@@ -218,7 +301,7 @@ class CMakeFunction(CheckTest):
         printed = subprocess.run(["ctest"], cwd=self.tmp / "build", capture_output=True, text=True, check=False).stdout
         return dict(re.findall(r"Test +#\d+: (.*?) \.+[ *]*(Passed|Failed)", printed))
 
-    def test_three_tests_a_workload(self):
+    def test_three_tests_per_workload(self):
         self.write("suite.txt", "skip app\n")
         self.write(
             "CMakeLists.txt",

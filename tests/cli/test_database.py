@@ -101,10 +101,9 @@ class Storing(DatabaseTest):
 
     def test_analyze_writes_the_same(self):
         def contents():
-            return [
-                self.sql(f"SELECT * FROM {view}")
-                for view in ("system_info", "dispatches", "counters", "kernel_metrics")
-            ]
+            # Without the time of the import.
+            metrics = self.sql("SELECT workload, kernel, key, statistic, value, unit, metric_id FROM kernel_metrics")
+            return [metrics, *(self.sql(f"SELECT * FROM {view}") for view in ("system_info", "dispatches", "counters"))]
 
         self.store("app")
         imported = contents()

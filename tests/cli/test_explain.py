@@ -75,6 +75,7 @@ class Explain(CatalogTest):
             (["l2.hit_rate[2]"], "not a per-channel metric"),
             (["channel.reads[128]"], "from 0 to 127"),
             (["l2.hit_rate", "-k", "0"], "needs a profile"),
+            (["l2.hit_rate", "--nodes", "a"], "needs a profile"),
             (["1", "--arch", "gfx942"], "no metrics"),
         ):
             with self.subTest(arguments=arguments):
@@ -88,7 +89,7 @@ class Listing(CatalogTest):
         self.assertRegex(text, r"\n17.1.2 +Hit Rate +l2.hit_rate +%\n")
         self.assertRegex(text, r"\n3.1.25 +VL1 Lat +vl1d.latency +not on this arch\n")
 
-    def test_a_per_channel_row_is_listed_once_a_key(self):
+    def test_a_per_channel_row_is_listed_once_per_key(self):
         rows = [(row["metric_id"], row["key"]) for row in self.listing("gfx90a", "-b", "18.4") if row["key"]]
         self.assertEqual(rows, [("18.4.N", f"channel.{kind}") for kind in ("reads", "writes", "atomics")])
 

@@ -74,7 +74,8 @@ class Passes(ProgramTest):
         self.write("pmc_kernel_top.csv", "Kernel_Name,Count,Sum(ns)\nk,1,4\n")
         self.write("pmc_dispatch_info.csv", "Dispatch_ID,Kernel_Name,GPU_ID\n0,k,0\n")
         done = self.wavemeter("eval", "-p", "./", "-e", "SUM(A * Duration)", "-e", "SUM(1)")
-        self.assertEqual((done.stdout.split(), done.stderr), (["12", "1"], ""))
+        self.assertEqual(done.stdout.split(), ["12", "1"])
+        self.assertRegex(done.stderr, r"\A.*a_times.csv: the profile leaves out 1 of its 2 dispatches.*\n\Z")
 
     def test_a_kernel_trace_alone_or_beside_counters(self):
         self.write("1_kernel_trace.csv", TRACE)

@@ -104,7 +104,7 @@ class Records(GemmLogTest):
             self.assertEqual(self.totals(rocblas(beta=beta))[2], 4 * (ELEMENTS + reads * 64 * 32), beta)
 
     def test_a_type_of_unknown_size_leaves_only_the_bytes_unknown(self):
-        (row,) = self.rows(hipblaslt(kind="f6_r"))
+        (row,) = self.rows(hipblaslt(kind="f2_r"))
         self.assertEqual((row["calls"], row["flops"], row["bytes"], row["intensity"]), ("1", str(FLOPS), "", ""))
         self.assertIn("unknown size", self.warnings)
 
@@ -208,7 +208,7 @@ class Analysis(GemmLogTest):
         self.assertEqual(self.column("m", log, "--sort", "flops", "--top", "2"), ["1000", "2"])
 
     def test_bounds_on_an_mi300x(self):
-        log = hipblaslt("-m 8192 -n 8192 -k 8192") * 2 + hipblaslt("-m 8192 -n 1 -k 8192") + hipblaslt(compute="xf32_r")
+        log = hipblaslt("-m 8192 -n 8192 -k 8192") * 2 + hipblaslt("-m 8192 -n 1 -k 8192") + hipblaslt(kind="f4_r")
         square, thin, unknown = self.rows(log, "--gpu", "mi300x", "--sort", "time")
         self.assertEqual((square["bound"], thin["bound"], unknown["bound"]), ("compute", "memory", ""))
         # AMD publishes 1307.4 TFLOP/s and 5.3 TB/s.
@@ -216,6 +216,30 @@ class Analysis(GemmLogTest):
         self.assertAlmostEqual(float(square["least_us"]), 2 * float(square["least_us_per_call"]))
         self.assertAlmostEqual(float(thin["least_us"]), 2 * 8192 * 8194 / 5324.8e3)
         self.assertIn("1 memory-bound shape; 1 shape left out", self.gemm_log(log, "--gpu", "MI300X").stdout)
+
+    def test_types_of_4_and_6_bits(self):
+        for kind, size in {"f4_r": 0.5, "f6_r": 0.75, "bf6_r": 0.75}.items():
+            (row,) = self.rows(hipblaslt("-m 8192 -n 8192 -k 8192", kind), "--gpu", "MI355X")
+            self.assertEqual((int(row["bytes"]), self.warnings), (8192**2 * (2 * size + 2), ""))
+            self.assertAlmostEqual(float(row["least_us"]), 2 * 8192**3 / (16384 * 256 * 2400))
+        self.assertEqual(self.column("bytes", hipblaslt("-m 1 -n 1 -k 1", "f6_r")), ["4"])
+
+    def test_only_mi300_has_a_peak_for_xf32(self):
+        log = hipblaslt("-m 8192 -n 8192 -k 8192", "f32_r", "xf32_r")
+        (least,) = self.column("least_us", log, "--gpu", "MI300X")
+        self.assertAlmostEqual(float(least), 2 * 8192**3 / (1024 * 304 * 2100))
+        for gpu in ("MI210", "MI355X"):
+            self.assertEqual(self.column("bound", log, "--gpu", gpu), [""])
+
+    def test_a_profile_record_is_replayed_in_the_bench_programs_words(self):
+        def command(more):
+            return self.gemm_log(f"- {{ function: matmul, M: 8, N: 8, K: 8, {more} }}\n", "--commands").stdout
+
+        for narrow in ("f16", "bf16"):
+            self.assertIn(f" --compute_type f32_{narrow}_r\n", command(f"compute_type: c_f32_fast_{narrow}_r"))
+        self.assertIn(" --scaleC 1 --scaleD 1 ", command("scaleC: 1, scaleD: true"))
+        self.assertIn(" --aux_type bf16_r --use_e ", command("aux_type: bf16_r, use_e: true"))
+        self.assertNotRegex(command("scaleC: 0, scaleD: false, use_e: false, aux_type: f16_r"), "scale|aux|use_e")
 
     def test_a_gpu_without_matrix_units(self):
         (row,) = self.rows(rocblas(4096, 4096, 4096), "--gpu", "MI50")

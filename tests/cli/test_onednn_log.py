@@ -77,6 +77,42 @@ class Sums(OnednnLogTest):
         self.assertEqual(self.rows(log, "kind ms", "--graph"), [("conv_post_ops", "8")])
         self.assertIn("Graph partitions: 1 execution, 8 ms", self.onednn_log(log).stdout)
 
+    def test_the_graph_apis_older_marker(self):
+        start = "onednn_graph_verbose,"
+        log = line(1) + f"{start}info,backend,0:dnnl_backend\n"
+        for operation in ("exec", "1693533460229.4,exec", "compile:cache_miss"):
+            log += f"{start}{operation},cpu,7,conv_post_ops,conv;relu,,in0,fpm:strict,dnnl_backend,8\n"
+        self.assertEqual(self.rows(log, "kind count ms", "--graph"), [("conv_post_ops", "2", "16")])
+        self.assertEqual(self.warnings, "")
+        self.assertEqual(self.rows(log, "kind ms"), [("convolution", "1")])
+
+    def test_a_decimal_comma_is_read_with_a_warning(self):
+        header = (
+            "onednn_verbose,primitive,info,template:operation,engine,primitive,implementation,prop_kind,"
+            "memory_descriptors,attributes,auxiliary,problem_desc,exec_time\n"
+        )
+        for log in (
+            line("12,75", problem="16"),
+            header + line("12,75", problem="16"),
+            line("1,275e+01", problem="16", start="onednn_verbose,1693533460229,4,primitive,exec"),
+            "mkldnn_verbose,exec,pooling,ref,undef,in:f32_x,num:1,16,12,75\n",
+        ):
+            self.assertEqual(self.rows(log, "problem ms", "--by", "problem"), [("16", "12.75")])
+            self.assertRegex(self.warnings, r"0\.log:\d: 1 line has more fields than its template, .*decimal comma")
+        graph = "onednn_verbose,graph,exec,cpu,7,conv_post_ops,conv,,in0,fpm:strict,dnnl_backend,12,75\n"
+        self.assertEqual(self.rows(graph, "ms", "--graph"), [("12.75",)])
+        self.assertIn("decimal comma", self.warnings)
+        created = self.onednn_log(line("12,75", start="onednn_verbose,primitive,create:cache_miss"))
+        self.assertRegex(created.stdout, r"create:cache_miss +1 +12\.75")
+
+    def test_other_lines_with_too_many_fields(self):
+        self.assertEqual(self.rows(line(2, problem="16"), "ms"), [("2",)])
+        self.assertEqual(self.warnings, "")
+        self.assertEqual(self.rows(line(2, problem="a,b") * 2, "count ms"), [("2", "4")])
+        self.assertIn("0.log:1: 2 lines have more fields than their template", self.warnings)
+        self.assertEqual(self.rows(line(1) + line("1,234.5") + line("1.234,5") + line("1,234,5"), "ms"), [("1",)])
+        self.assertRegex(self.warnings, "0.log:2: 3 lines have more fields .* left out")
+
     def test_a_long_sum_does_not_drift(self):
         log = line("0.000976562") * 30001 + line("0.1") * 30001 + line("1e-05") + "   1000 " + line("12345.6", "sum")
         rows = self.rows(log, "count ms min_ms max_ms")
@@ -122,7 +158,7 @@ class Comparison(OnednnLogTest):
         ]
         self.assertEqual(rows, expected)
 
-    def test_percentages_are_of_a_call(self):
+    def test_percentages_are_per_call(self):
         percent = dict(self.rows(list(self.LOGS), "problem change_percent_per_call"))
         self.assertEqual((percent["b"], percent["c"], percent["new"]), ("200", "-60", ""))
 

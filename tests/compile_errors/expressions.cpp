@@ -2,7 +2,10 @@
 
 #include <wavemeter/arch/gfx90a.hpp>
 #include <wavemeter/arch/gfx942.hpp>
+#include <wavemeter/eval/direct_recorder.hpp>
+#include <wavemeter/expr/expr.hpp>
 #include <wavemeter/expr/record.hpp>
+#include <wavemeter/expr/units.hpp>
 #include <wavemeter/parse/literal.hpp>
 
 namespace wm = wavemeter;
@@ -14,7 +17,7 @@ constexpr auto f8 = gpu::SQ_INSTS_VALU_MFMA_MOPS_F8;
 constexpr auto f8 = wm::gfx942::SQ_INSTS_VALU_MFMA_MOPS_F8;
 #endif
 
-#ifdef METRIC_THAT_THE_ARCH_LACKS  // flops_f8.*gfx90a::metrics::mfma
+#ifdef METRIC_THAT_THE_ARCH_LACKS  // flops_f8.*gfx90a.*::mfma
 constexpr auto f8_rate = gpu::metrics::mfma::flops_f8;
 #else
 constexpr auto f8_rate = wm::gfx942::metrics::mfma::flops_f8;
@@ -68,16 +71,69 @@ const auto mean = wm::formula<gpu>{"MEAN(Duration)"};
 const auto mean = wm::formula<gpu>{"AVG(Duration)"};
 #endif
 
-#ifdef REDUCTION_ON_ONE_RECORD  // a reduction needs many dispatches
+#ifdef REDUCTION_ON_ONE_RECORD  // a_reduction_needs_many_dispatches
 const double most = wm::value_of(wm::max(gpu::SQ_WAVES), wm::record{gpu::SQ_WAVES = 1});
 #else
 const double most = wm::value_of(wm::max(gpu::SQ_WAVES, 2), wm::record{gpu::SQ_WAVES = 1});
 #endif
 
-#ifdef RECORD_THAT_LACKS_A_COUNTER  // the record lacks a value
+#ifdef RECORD_THAT_LACKS_A_COUNTER  // the_record_lacks.*SQ_WAVES
 const double launched = wm::value_of(gpu::SQ_WAVES, wm::record{gpu::SQ_INSTS = 1});
 #else
 const double launched = wm::value_of(gpu::SQ_WAVES, wm::record{gpu::SQ_WAVES = 1});
+#endif
+
+constexpr auto hits = wm::record{gpu::TCC_HIT = 1};
+constexpr auto lookups = wm::record{gpu::TCC_HIT = 1, gpu::TCC_MISS = 1};
+
+#ifdef RECORD_THAT_LACKS_A_COUNTER_OF_A_METRIC  // the_record_lacks.*TCC_MISS
+static_assert(wm::value_of(gpu::metrics::l2::hit_rate, hits) == 50);
+#else
+static_assert(wm::value_of(gpu::metrics::l2::hit_rate, lookups) == 50);
+#endif
+
+#ifdef RECORD_OF_ANOTHER_ARCH  // the_record_is_of_another_arch
+const double found = wm::value_of(wm::gfx942::TCC_HIT, hits);
+#else
+const double found = wm::value_of(gpu::TCC_HIT, hits);
+#endif
+
+#ifdef NO_SYSTEM_FIGURES  // give_system_figures_as_the_third_argument_for.*cu_per_gpu
+const double per_cu = wm::value_of(gpu::TCC_HIT / wm::spec::cu_per_gpu, hits);
+#else
+const double per_cu = wm::value_of(gpu::TCC_HIT / wm::spec::cu_per_gpu, hits, {.cu_per_gpu = 104});
+#endif
+
+#ifdef UNFINISHED_LITERAL  // formula_lacks_a_value_where_one_belongs
+const auto more = wm::formula<gpu>{"SQ_WAVES +"};
+#else
+const auto more = wm::formula<gpu>{"SQ_WAVES + 1"};
+#endif
+
+#ifdef MISSPELT_COUNTER_IN_AN_EXPR  // formula_names_a_counter_that_the_schema_lacks
+constexpr auto per_wave = wm::expr<gpu, "SQ_INSTS / SQ_WAVS">;
+#else
+constexpr auto per_wave = wm::expr<gpu, "SQ_INSTS / SQ_WAVES">;
+#endif
+
+#ifdef UNLIKE_UNITS  // these_units_do_not_go_together.*GB/s.*%
+constexpr auto total = wm::check_units(gpu::metrics::l2::bandwidth + gpu::metrics::l2::hit_rate);
+#else
+constexpr auto total = wm::check_units(gpu::metrics::l2::bandwidth + gpu::metrics::vl1d::bandwidth);
+#endif
+
+inline void commit_to(wm::direct_recorder<gpu::metrics::l2::hit_rate>& recorder) {
+#ifdef DIRECT_RECORDER_THAT_LACKS_A_COUNTER  // the_record_lacks.*TCC_MISS
+  recorder.commit(hits);
+#else
+  recorder.commit(lookups);
+#endif
+}
+
+#ifdef QUANTILE_IN_A_DIRECT_RECORDER  // so they need `recorder`
+const wm::direct_recorder<wm::median(gpu::Duration)> middle;
+#else
+const wm::direct_recorder<wm::avg(gpu::Duration)> middle;
 #endif
 
 #ifdef MISSPELT_COUNTER_OF_A_USERS_SCHEMA  // the schema has no such counter
@@ -86,10 +142,10 @@ constexpr auto reads = wm::schema<"disk", "READS">::counter<"RAEDS">;
 constexpr auto reads = wm::schema<"disk", "READS">::counter<"READS">;
 #endif
 
-#ifdef COUNTER_DECLARED_TWICE  // a_counter_is_declared_twice
-constexpr auto declared = wm::schema<"disk", "READS", "reads">::info;
+#ifdef COUNTER_DECLARED_TWICE  // a counter is declared twice
+const wm::schema<"disk", "READS", "reads"> declared;
 #else
-constexpr auto declared = wm::schema<"disk", "READS", "writes">::info;
+const wm::schema<"disk", "READS", "writes"> declared;
 #endif
 
 // A long literal stays within the compilers' limits on constant expressions.

@@ -2,6 +2,7 @@
 
 #include <wavemeter/arch/gfx90a.hpp>
 #include <wavemeter/arch/gfx942.hpp>
+#include <wavemeter/expr/typed_formula.hpp>
 #include <wavemeter/views/adaptors.hpp>
 #include <wavemeter/views/evaluate.hpp>
 

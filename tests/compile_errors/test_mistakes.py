@@ -1,4 +1,4 @@
-"""Each mistake in the files here fails to compile with a message that names it, and its twin compiles."""
+"""Each mistake in the files here fails to compile, briefly and with a first error that names it. Its twin compiles."""
 
 import os
 import re
@@ -10,9 +10,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 CXX = os.environ.get("CXX", "c++")
 IS_CLANG = "clang" in subprocess.run([CXX, "--version"], capture_output=True, text=True, check=True).stdout
-# Without quoted source lines, a message cannot match merely by echoing the mistake.
-NO_SOURCE_LINES = "-fno-caret-diagnostics" if IS_CLANG else "-fno-diagnostics-show-caret"
-COMPILE = [CXX, "-std=c++20", NO_SOURCE_LINES, "-DWAVEMETER_SEPARATE_COMPILATION", f"-I{HERE.parents[1] / 'include'}"]
+COMPILE = [CXX, "-std=c++20", "-DWAVEMETER_SEPARATE_COMPILATION", f"-I{HERE.parents[1] / 'include'}"]
+MOST_LINES = 15
 
 
 class Mistakes(unittest.TestCase):
@@ -37,7 +36,11 @@ class Mistakes(unittest.TestCase):
                 with self.subTest(macro):
                     refused = compile_with(f"-D{macro}")
                     self.assertNotEqual(refused.returncode, 0)
-                    self.assertRegex(refused.stderr, message)
+                    # Quoted source lines are left out, so that a message cannot match by echoing the mistake.
+                    said = re.findall(r" (?:error|note): .*", refused.stderr[refused.stderr.index(" error: ") :])
+                    # Clang gives the reason for a constant expression's failure in the note that follows.
+                    self.assertRegex("".join(said[: 2 if IS_CLANG else 1]), message)
+                    self.assertLessEqual(len(refused.stderr.splitlines()), MOST_LINES, refused.stderr)
 
     def test_expressions(self):
         self.check("expressions.cpp")

@@ -16,6 +16,8 @@ INSTALLED = [
     "share/bash-completion/completions/wavemeter",
     "share/doc/wavemeter/LICENSE",
 ]
+# This halves the time that wavemeter::compiled takes. The project's own build compiles its units separately.
+ONE_UNIT = ["CMAKE_UNITY_BUILD=ON", "CMAKE_UNITY_BUILD_BATCH_SIZE=0"]
 
 
 class Package(ConsumerTest):
@@ -30,9 +32,8 @@ class Package(ConsumerTest):
         for name in INSTALLED:
             self.assertGreater((prefix / name).stat().st_size, 0, name)
 
-        self.check_main_job(
-            "package", f"CMAKE_PREFIX_PATH={prefix}", f"WORKLOADS={self.tmp}/workloads", f"SAVED={self.tmp}/saved"
-        )
+        folders = f"CMAKE_PREFIX_PATH={prefix}", f"WORKLOADS={self.tmp}/workloads", f"SAVED={self.tmp}/saved"
+        self.check_main_job("package", *folders, *ONE_UNIT)
         self.call(prefix / "bin/wavemeter", "check", "workloads", "--saved", "saved", "--update")
         self.assertIn("0 tests failed out of 3", self.call("ctest", "--test-dir", "build"))
 

@@ -21,7 +21,7 @@ class Source(ConsumerTest):
     def test_fetch_content(self):
         # A repository of the files as they are now, committed or not.
         repository = self.tmp / "wavemeter"
-        shutil.copytree(SOURCE, repository, ignore=shutil.ignore_patterns(".*", "build", "build-*"))
+        shutil.copytree(SOURCE, repository, ignore=shutil.ignore_patterns(".*", "build", "build-*", "node_modules"))
         git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
         self.call(*git, "init", "-b", "main")
         self.call(*git, "add", ".")

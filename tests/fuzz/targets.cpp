@@ -89,7 +89,7 @@ void csv(std::string_view text) {
     const wm::any_profile profile = wm::load(folder.path());
     const wm::detail::table& table = table_of(profile);
     for (wm::detail::column_id id = 0; id < table.columns().columns().size(); ++id) {
-      for (const double value : table.values(id)) check_value(value);
+      for (wm::detail::row_index row = 0; row < table.size(); ++row) check_value(table.value(id, row));
     }
   });
 }

@@ -17,5 +17,6 @@ endforeach()
 
 target_link_libraries(test_hip_real PRIVATE hip::host)
 # The fake takes HIP's headers, but not its library.
+target_sources(test_hip_fake PRIVATE ../unit/typed/allocations.cpp)
 target_compile_definitions(test_hip_fake PRIVATE __HIP_PLATFORM_AMD__)
 target_include_directories(test_hip_fake SYSTEM PRIVATE ${hip_INCLUDE_DIRS})

@@ -21,3 +21,16 @@ TEST_CASE("timing works with a device, and is an error without one") {
     CHECK(recorder.results().values()[0].value() >= 0);
   }
 }
+
+TEST_CASE("so does a timer") {
+  const auto time_nothing = [] {
+    wm::hip::timer timer{wm::recorder<launches>{{launches::Duration}}, 2};
+    for (int i = 0; i < 5; ++i) timer.start("nothing").finish();
+    return timer.results().dispatches();
+  };
+  if (wm::hip::device_count() == 0) {
+    CHECK_THROWS_WITH(time_nothing(), mentions("hipEventCreate failed"));
+  } else {
+    CHECK(time_nothing() == 5);
+  }
+}

@@ -50,6 +50,9 @@ class Examples(ProgramTest):
         for arch in ("gfx906", "gfx950"):
             self.assertEqual(self.output("any_arch", self.profile(arch)), "my_gemm: 30%\ncopy: 10%\n")
 
+    def test_direct(self):
+        self.assertEqual(self.output("direct"), "50.0 %, at worst 4100 ns\n")
+
     def test_one_record(self):
         self.assertEqual(self.output("one_record"), "TCC_HIT\nTCC_MISS\n")
 
@@ -57,7 +60,7 @@ class Examples(ProgramTest):
         self.assertEqual(self.output("own_memory"), "60\n1500\n")
 
     def test_own_schema(self):
-        expected = "read: 2048 B a request, at best 2 GB/s\nwrite: 512 B a request, at best 0.25 GB/s\n"
+        expected = "read: 2048 B per request, at best 2 GB/s\nwrite: 512 B per request, at best 0.25 GB/s\n"
         self.assertEqual(self.output("own_schema"), expected)
 
     def test_profiler_callback(self):
@@ -74,5 +77,5 @@ class Examples(ProgramTest):
 
     @needs("example_hip_timing")
     def test_hip_timing(self):
-        self.assertRegex(self.output("hip_timing"), r"^There is no GPU here|GB/s a CU")
-        self.assertIn(b"request_sizes", (BIN / "example_hip_timing").read_bytes())
+        self.assertRegex(self.output("hip_timing"), r"^There is no GPU here|Pct of Roof")
+        self.assertIn(b"intensities", (BIN / "example_hip_timing").read_bytes())

@@ -4,6 +4,7 @@ import csv
 import math
 import os
 import random
+import re
 import subprocess
 import unittest
 
@@ -49,6 +50,9 @@ class Ranks(ProgramTest):
             for cell in self.cells("-p", self.profile("whole", rows))
             if "." in cell["key"] and cell["value"]
         }
+        verdicts = re.compile(r"kernel_\d|.* of the time|\(bound.*").findall
+        self.assertIn("(bound.l2)", done.stderr)
+        self.assertEqual(verdicts(done.stderr), verdicts(self.wavemeter("advise", "-p", "whole").stdout))
         self.assertLessEqual({"Avg", "Min", "Median", "Q3", "Std Dev"}, {column for _, column in expected})
         for place, value in expected.items():
             self.assertTrue(math.isclose(float(found[place]), float(value), rel_tol=1e-12), place)

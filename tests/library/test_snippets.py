@@ -5,6 +5,7 @@ import unittest
 
 from support import SOURCE
 
+NOT_OURS = (".git", "build", "node_modules")
 MARKER = "<!-- from:"
 SNIPPET = re.compile(rf"{MARKER} (\S+) -->\n+```\w*\n(.*?)```", re.DOTALL)
 
@@ -14,7 +15,7 @@ def unindented(text):
 
 
 def pages():
-    folders = [path for path in SOURCE.iterdir() if path.is_dir() and not path.name.startswith((".git", "build"))]
+    folders = [path for path in SOURCE.iterdir() if path.is_dir() and not path.name.startswith(NOT_OURS)]
     return [*SOURCE.glob("*.md"), *(page for folder in folders for page in folder.rglob("*.md"))]
 
 

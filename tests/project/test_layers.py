@@ -8,6 +8,7 @@ from pathlib import Path
 LIBRARY = Path(__file__).resolve().parents[2] / "include/wavemeter"
 LAYERS = [
     "core",
+    "arch/names",
     "schema",
     "expr",
     "arch",
@@ -23,7 +24,11 @@ LAYERS = [
 ]
 # The first folder that may use each.
 PACKAGES = {"boost/": "parse", "range/": "views", "wavemeter/core/fmt.hpp": "read"}
-LINKED = ("yaml-cpp/", "sqlite3.h", "zlib.h", "hip/", "benchmark/", "mpi.h", "re2/", "CLI/")
+LINKED = ("yaml-cpp/", "sqlite3.h", "zlib.h", "hip/", "rocprofiler-sdk/", "benchmark/", "mpi.h", "re2/", "CLI/")
+
+
+def layer_of(path):
+    return next(layer for layer in LAYERS if f"{path}".startswith(f"{layer}/"))
 
 
 def includes():
@@ -37,9 +42,9 @@ class Layers(unittest.TestCase):
         for path, included in includes():
             needed = [first for package, first in PACKAGES.items() if included.startswith(package)]
             needed += ["ext"] if included.startswith(LINKED) else []
-            needed += [included.split("/")[1]] if included.startswith("wavemeter/") else []
+            needed += [layer_of(included.removeprefix("wavemeter/"))] if included.startswith("wavemeter/") else []
             for layer in needed:
-                self.assertLessEqual(LAYERS.index(layer), LAYERS.index(path.parts[0]), f"{path} includes {included}")
+                self.assertLessEqual(LAYERS.index(layer), LAYERS.index(layer_of(path)), f"{path} includes {included}")
 
     def test_fmt_comes_through_one_header(self):
         users = {str(path) for path, included in includes() if included.startswith("fmt/")}

@@ -1,7 +1,7 @@
 """Files that a release wrote must still open. Never regenerate one: add a file for a new version.
 
 workloads/ has four dispatches and three counters of the synthetic sample, and the other files were made from it.
-unit/surface/stored_summary.cpp opens summary_1.bin.
+unit/surface/stored_summary.cpp opens the summaries.
 """
 
 import contextlib

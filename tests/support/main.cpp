@@ -1,5 +1,3 @@
-// Catch2 3 brings its own main.
-#if !__has_include(<catch2/catch_test_macros.hpp>)
+// Only for Catch2 2: version 3 brings its own main.
 #define CATCH_CONFIG_MAIN
 #include <catch2/catch.hpp>
-#endif

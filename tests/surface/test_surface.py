@@ -14,7 +14,12 @@ from support import SOURCE, SampleTest
 
 HERE = Path(__file__).resolve().parent
 INCLUDE = SOURCE / "include"
-API_USERS = ["tests/unit/surface/api.cpp", "tests/hip/fake_runtime.cpp", "examples/library/benchmark_counters.cpp"]
+API_USERS = [
+    "tests/unit/surface/api.cpp",
+    "tests/hip/fake_runtime.cpp",
+    "tests/rocprofiler/surface.cpp",
+    "examples/library/benchmark_counters.cpp",
+]
 
 GEMM_LOG = "./rocblas-bench -f gemm -r f32_r -m 8 -n 8 -k 8\n"
 ONEDNN_LOG = "onednn_verbose,primitive,exec,cpu,matmul,ref,undef,src_f32::blocked:ab::f0,,,8x8:8x8,0.5\n"
@@ -28,8 +33,10 @@ def public_parts():
         text = re.sub(
             r"^namespace ((?:wavemeter::)?detail[\w:]*) \{$.*?^\}  // namespace \1$", "", text, flags=re.M | re.S
         )
+        text = re.sub(r"^#define (?:.*\\\n)+.*", "", text, flags=re.M)
         text = re.sub(r"^ private:$.*?^(?=\};| public:)", "", text, flags=re.M | re.S)
-        if re.search(r"^namespace wavemeter", text, re.M):
+        # The templates' header has only forward declarations outside `detail`.
+        if re.search(r"^(namespace wavemeter|struct fmt::formatter)", text, re.M) and path.name != "templates.hpp":
             yield path.relative_to(INCLUDE).as_posix(), "" if path.name.startswith("gfx") else text
 
 
@@ -97,7 +104,7 @@ class Declarations(SampleTest):
         used = set(re.findall(r"\w+", "".join((SOURCE / name).read_text(encoding="utf-8") for name in API_USERS)))
         checked = 0
         for header, text in public_parts():
-            code = re.sub(r"//.*|^  (friend |const detail::).*", "", text, flags=re.M)
+            code = re.sub(r"//.*|^  (friend |(const )?detail::).*", "", text, flags=re.M)
             code = re.sub(
                 r"^(?:inline|constexpr) .*\{$\n(?:.*\n)*?\}$", lambda body: body[0].partition("\n")[0], code, flags=re.M
             )

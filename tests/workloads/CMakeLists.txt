@@ -9,6 +9,12 @@ if(IS_DIRECTORY ${shared}/workloads OR "$ENV{CI}" STREQUAL "true")
                             --state ${CMAKE_CURRENT_BINARY_DIR}/last-run
                     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
 else()
-  add_test(NAME workload.all COMMAND ${CMAKE_COMMAND} -E echo "skipped: needs ../shared")
-  set_tests_properties(workload.all PROPERTIES SKIP_REGULAR_EXPRESSION skipped LABELS workloads)
+  add_test(NAME workload.all WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+           COMMAND sh ../parity/with_shared.sh ${shared}/workloads $<TARGET_FILE:wavemeter_cli> check ${shared}/workloads
+                   --saved saved --suite suite.txt --state ${CMAKE_CURRENT_BINARY_DIR}/last-run)
+  set_tests_properties(workload.all PROPERTIES SKIP_RETURN_CODE 77 LABELS workloads)
 endif()
+
+add_test(NAME workload.summaries WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+         COMMAND sh ../parity/with_shared.sh ${shared}/workloads $<TARGET_FILE:test_summaries> [shared])
+set_tests_properties(workload.summaries PROPERTIES SKIP_RETURN_CODE 77 LABELS workloads)

@@ -1,13 +1,10 @@
 #pragma once
 
-// A program's commands and flags as plain data. Parsing, help, completion and the manual all come from it.
+// A program's commands and flags as plain data, so that only one file has to compile CLI11.
 
-#include "split.hpp"
+#include "targets.hpp"
 
-#include <algorithm>
 #include <functional>
-#include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,17 +13,6 @@ namespace cli {
 
 /// Exit statuses.
 enum status : int { success = 0, bad_input = 1, bad_usage = 2, gate_failed = 3 };
-
-/// Where a flag's values go. `into`, `each_into` and `one_of` make the usual ones.
-struct target {
-  arity takes = arity::one;
-  /// Otherwise a second use of the flag is an error.
-  bool repeats = false;
-  /// If there are any, every value must be one of them.
-  std::vector<std::string> choices{};
-  /// Called for each use of the flag. A `wavemeter::error` from it is a usage error about the flag.
-  std::function<void(std::span<const std::string> values)> store{};
-};
 
 /// A flag or a positional argument.
 struct flag {
@@ -37,12 +23,20 @@ struct flag {
   std::string help{};
   target to{};
   bool required = false;
+
+  [[nodiscard]] bool is_positional() const { return !names.starts_with('-'); }
 };
 
 /// Flags that help shows under one heading. Those without a heading work but are not listed.
 struct flag_group {
   std::string heading{};
   std::vector<flag> flags{};
+};
+
+/// A flag, and the others that it excludes or needs.
+struct flag_rule {
+  std::string flag{};
+  std::vector<std::string> others{};
 };
 
 /// A command, or a whole program that has no commands.
@@ -53,51 +47,40 @@ struct command {
   /// Paragraphs, separated by newlines.
   std::string description{};
   std::vector<flag_group> groups{};
+  std::vector<flag_rule> excludes{};
+  std::vector<flag_rule> needs{};
   /// Whole command lines.
   std::vector<std::string> examples{};
   /// Runs after the flags are stored, and returns the exit status. It keeps their targets alive.
   std::function<int()> run{};
+
+  /// The argument that takes what follows "--", or null.
+  [[nodiscard]] const flag* rest() const {
+    for (const flag_group& group : groups) {
+      for (const flag& each : group.flags) {
+        if (each.to.takes == arity::rest) return &each;
+      }
+    }
+    return nullptr;
+  }
 };
 
-/// A program with commands. It gets `help`, `completion` and `manual` besides.
+/// A program with commands.
 struct program {
   std::string name{};
   std::string summary{};
   std::vector<command> commands{};
 };
 
-/// A switch.
-target into(bool& on);
-target into(std::string& text);
-/// A count from 0.
-target into(unsigned& count);
-target into(std::size_t& count);
-/// A count within bounds.
-target into(std::optional<unsigned>& count, unsigned least, unsigned most);
-/// A finite number that is not negative.
-target into(double& number);
-target into(std::optional<double>& number);
-/// All the values of all the uses: `-b 2 7 -b 17`.
-target into(std::vector<std::string>& values);
-/// A list for each use: `-k 0 1 -k 2`.
-target each_into(std::vector<std::vector<std::string>>& lists);
-/// One of the given words.
-target one_of(std::string& word, std::vector<std::string> choices);
+/// The commands that describe `whole`, which must outlive them.
+command completion_command(const program& whole);
+command manual_command(const program& whole);
 
-/// The enumerator at the position of the chosen word in `names`.
-template <class Enum, class Names>
-target one_of(Enum& value, const Names& names) {
-  const std::vector<std::string> choices(names.begin(), names.end());
-  return {.choices = choices, .store = [&value, choices](std::span<const std::string> given) {
-            value = static_cast<Enum>(std::find(choices.begin(), choices.end(), given[0]) - choices.begin());
-          }};
-}
-
-/// `text` as a count within bounds, or a usage error.
-unsigned long long count_from(std::string_view text, unsigned long long least, unsigned long long most);
-
-/// Whether the running command's flag with this name, such as "--decimal", was used.
+/// Whether the running command's flag with this long name, such as "--decimal", was used.
 bool was_given(std::string_view name);
+
+/// The words that the program was started with, its own name first.
+const std::vector<std::string>& given_words();
 
 /// The whole of `main`: parses, runs, and turns an exception into one message and an exit status.
 int run(const program& whole, int argc, const char* const* argv);

@@ -1,68 +1,81 @@
-#include "describe.hpp"
+#include "command.hpp"
+#include "console.hpp"
 
-#include <wavemeter/core/text.hpp>
+#include <fmt/ranges.h>
+#include <boost/algorithm/string/replace.hpp>
+
+#include <memory>
 
 namespace cli {
 namespace {
 
-using wavemeter::detail::concat;
-using wavemeter::detail::join;
+constexpr std::string_view script = R"(_{name}() {{
+  local word=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD-1]}} line
+  local -a offer
+  COMPREPLY=()
+  case ${{COMP_WORDS[1]}} in
+{cases}  esac
+  ((COMP_CWORD == 1)) && offer=(-W '{commands}--help --version')
+  ((${{#offer[@]}})) || return 0
+  while IFS= read -r line; do COMPREPLY+=("$line"); done < <(compgen "${{offer[@]}}" -- "$word")
+}}
+complete -o filenames -F _{name} {name}
+)";
 
 /// The arguments of bash's `compgen` that list a flag's values; empty when they cannot be listed.
 std::string value_generator(const flag& described) {
-  if (!described.to.choices.empty()) return concat("-W '", join(described.to.choices, " "), '\'');
-  const std::string& name = is_positional(described) ? described.names : described.value_name;
+  if (!described.to.choices.empty()) return fmt::format("-W '{}'", fmt::join(described.to.choices, " "));
+  const std::string& name = described.is_positional() ? described.names : described.value_name;
   if (name == "DIR") return "-d";
-  return name == "FILE" || name == "PATH" ? "-f" : "";
+  return name == "FILE" || name == "PATH" || name == "PROGRAM" ? "-f" : "";
 }
 
 std::string command_case(const command& described) {
   std::vector<std::string> names;
-  std::string value_cases;
+  std::string cases;
   std::string positional;
   for (const flag_group& group : described.groups) {
     if (group.heading.empty()) continue;
     for (const flag& each : group.flags) {
-      if (is_positional(each)) {
+      if (each.is_positional()) {
         positional = value_generator(each);
         continue;
       }
-      for (const std::string_view name : spellings(each)) names.emplace_back(name);
+      names.push_back(boost::replace_all_copy(each.names, ",", " "));
       if (each.to.takes == arity::none) continue;
-      value_cases += concat("        ", wavemeter::detail::replace_all(each.names, ",", "|"), ") offer=(",
-                            value_generator(each), ") ;;\n");
+      cases += fmt::format("        {}) offer=({}) ;;\n", boost::replace_all_copy(each.names, ",", "|"),
+                           value_generator(each));
     }
   }
-  const std::string flags = concat("offer=(-W '", join(names, " "), "')");
-  const std::string otherwise = positional.empty() ? flags
-                                                   : concat("if [[ $word == -* ]]; then ", flags,
-                                                            "; else offer=(", positional, "); fi");
-  return concat("    ", described.name, ")\n      case $previous in\n", value_cases, "        *) ", otherwise,
-                " ;;\n      esac ;;\n");
+  std::string rest = fmt::format("offer=(-W '{}')", fmt::join(names, " "));
+  if (!positional.empty())
+    rest = fmt::format("if [[ $word == -* ]]; then {}; else offer=({}); fi", rest, positional);
+  return fmt::format("    {})\n      case $previous in\n{}        *) {} ;;\n      esac ;;\n", described.name,
+                     cases, rest);
+}
+
+int print_completion(const program& whole, std::string_view shell) {
+  std::string commands;
+  std::string cases;
+  for (const command& each : whole.commands) {
+    commands += each.name + ' ';
+    cases += command_case(each);
+  }
+  if (shell == "zsh") print("autoload -U +X bashcompinit && bashcompinit\n");
+  print(fmt::format(script, fmt::arg("name", whole.name), fmt::arg("cases", cases),
+                    fmt::arg("commands", commands)));
+  return success;
 }
 
 }  // namespace
 
-std::string completion_script(const program& described, std::string_view shell) {
-  std::vector<std::string> names;
-  std::string cases;
-  for (const command& each : described.commands) {
-    names.push_back(each.name);
-    cases += command_case(each);
-  }
-  return concat(shell == "zsh" ? "autoload -U +X bashcompinit && bashcompinit\n" : "", '_', described.name,
-                "() {\n"
-                "  local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD-1]} line\n"
-                "  local -a offer\n"
-                "  COMPREPLY=()\n"
-                "  case ${COMP_WORDS[1]} in\n",
-                cases, "  esac\n  ((COMP_CWORD == 1)) && offer=(-W '", join(names, " "),
-                " --help --version')\n"
-                "  ((${#offer[@]})) || return 0\n"
-                "  while IFS= read -r line; do COMPREPLY+=(\"$line\"); done < <(compgen \"${offer[@]}\" -- "
-                "\"$word\")\n"
-                "}\ncomplete -o filenames -F _",
-                described.name, ' ', described.name, '\n');
+command completion_command(const program& whole) {
+  const auto shell = std::make_shared<std::string>();
+  return {.name = "completion",
+          .summary = "Print a script that completes commands and flags in a shell.",
+          .groups = {{"Arguments", {{"SHELL", "", "The shell.", one_of(*shell, {"bash", "zsh"}), true}}}},
+          .examples = {fmt::format("source <({} completion bash)", whole.name)},
+          .run = [&whole, shell] { return print_completion(whole, *shell); }};
 }
 
 }  // namespace cli

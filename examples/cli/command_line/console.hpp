@@ -11,8 +11,6 @@ namespace cli {
 
 /// Writes to stdout as it is. A failed write is an error.
 void print(std::string_view text);
-/// Makes sure that all of stdout has arrived.
-void finish_output();
 
 /// A line on stderr, made safe for a terminal, unless `be_quiet` was called.
 void warn(std::string_view message);
@@ -20,15 +18,17 @@ void note(std::string_view message);
 void be_quiet();
 /// The same, always shown.
 void complain(std::string_view message);
-/// What the lines on stderr start with.
-void set_program_name(std::string_view name);
 
-/// The width of stdout (COLUMNS, else the terminal's, else 120), and colour if it is a terminal that wants
-/// it.
+/// Passes another program's output on to stderr, as it is.
+void relay(std::string_view output);
+
+/// The width of stdout (COLUMNS, else the terminal's, else 120), and colour if a terminal wants it.
 wavemeter::text_style stdout_style();
 
-/// A callback for `execution::progress` that draws a bar once the run has lasted a second. It is empty when
-/// stderr is not a terminal. Any other output clears the bar.
+/// A callback for `execution::progress`; empty after `be_quiet`. Any other output clears its bar.
 std::function<void(double)> progress_bar(std::string_view label);
+
+/// The exit status of `work`, once all of stdout has arrived. An exception becomes one message.
+int run_and_report(std::string_view program_name, const std::function<int()>& work);
 
 }  // namespace cli

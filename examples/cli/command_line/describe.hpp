@@ -1,29 +1,36 @@
 #pragma once
 
-// Texts that are made from the declarations of flags.
+// The wording that --help and the man page share.
 
 #include "command.hpp"
 
-#include <string>
-#include <string_view>
-#include <vector>
+#include <fmt/ranges.h>
 
 namespace cli {
 
-/// The spellings of a flag, such as "-p" and "--path".
-std::vector<std::string_view> spellings(const flag& described);
-/// Its first long spelling, else its only one.
-std::string_view main_name(const flag& described);
-bool is_positional(const flag& described);
+/// What follows a flag's names: " PATH...", or nothing for a switch.
+inline std::string value_pattern(const flag& described) {
+  const bool is_named = !described.is_positional() && described.to.takes != arity::none;
+  return (is_named ? ' ' + described.value_name : "") + (described.to.takes == arity::several ? "..." : "");
+}
 
-/// `called_as` is how the command is started: "wavemeter analyze".
-std::string help_text(const command& described, std::string_view called_as);
-std::string help_text(const program& described);
+inline std::string flag_help(const flag& described) {
+  if (described.to.choices.empty()) return described.help;
+  return fmt::format("{} One of: {}.", described.help, fmt::join(described.to.choices, ", "));
+}
 
-/// A man page, in roff.
-std::string manual_page(const program& described);
-
-/// A completion script for "bash" or "zsh".
-std::string completion_script(const program& described, std::string_view shell);
+/// What follows a command's name: its positional arguments and required flags.
+inline std::string usage_pattern(const command& described) {
+  std::string line;
+  for (const flag_group& group : described.groups) {
+    for (const flag& each : group.flags) {
+      if ((!each.required && !each.is_positional()) || &each == described.rest()) continue;
+      const std::string shown = each.names.substr(0, each.names.find(',')) + value_pattern(each);
+      line += each.required ? ' ' + shown : fmt::format(" [{}]", shown);
+    }
+  }
+  line += " [FLAG...]";
+  return described.rest() == nullptr ? line : fmt::format("{} -- {} [ARG...]", line, described.rest()->names);
+}
 
 }  // namespace cli

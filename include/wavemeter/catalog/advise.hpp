@@ -1,62 +1,16 @@
 #pragma once
 
+#include <wavemeter/catalog/advice_model.hpp>
 #include <wavemeter/core/execution.hpp>
-#include <wavemeter/core/result.hpp>
 #include <wavemeter/core/units.hpp>
 #include <wavemeter/data/selection.hpp>
+#include <wavemeter/eval/summary.hpp>
 
 #include <cstddef>
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace wavemeter {
 
 class catalog;
-
-/// A metric's average that backs a finding.
-struct evidence {
-  std::string key{};
-  std::string unit{};
-  std::string description{};
-  double value = 0;
-};
-
-/// A rule that holds for a kernel.
-struct finding {
-  /// The rule's key, such as "advice.bank_conflicts".
-  std::string rule{};
-  std::string title{};
-  /// What to try.
-  std::string remedy{};
-  /// Those of the rule's metrics that have a value.
-  std::vector<evidence> metrics{};
-};
-
-/// What the rules say about one kernel.
-struct kernel_advice {
-  kernel_id id{};
-  std::string name{};
-  std::size_t dispatches = 0;
-  /// Percent of the selection's time.
-  result time_share{};
-  /// The first rule of the group `bound` that holds.
-  std::optional<finding> bound{};
-  /// Every other rule that holds, in the catalogue's order.
-  std::vector<finding> findings{};
-};
-
-/// What `advise` found.
-struct advice {
-  /// The profile's name.
-  std::string run{};
-  /// How many kernels the selection has.
-  std::size_t selected_kernels = 0;
-  /// By their time in the selection, the longest first.
-  std::vector<kernel_advice> kernels{};
-  /// The keys of the rules that stayed silent for want of counters or system information.
-  std::vector<std::string> unchecked_rules{};
-};
 
 /// Which kernels get advice, and from which rules.
 struct advise_options {
@@ -71,8 +25,12 @@ struct advise_options {
 /// Applies the catalogue's rules to each hot kernel. A rule without its counters stays silent.
 advice advise(const selection& dispatches, const advise_options& options = {});
 
+/// The same from a summary whose `blocks` had "advice", or were none. Its rules are those that it was
+/// gathered with; options that name another `average` or other `metrics` are an error.
+advice advise(const summary& gathered, const advise_options& options = {});
+
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/catalog/advise.ipp>
+#include <wavemeter/catalog/reports/advise.ipp>
 #endif

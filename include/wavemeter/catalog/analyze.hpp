@@ -12,5 +12,5 @@ report analyze(const selection& dispatches, const analyze_options& options = {})
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/catalog/analyze.ipp>
+#include <wavemeter/catalog/reports/analyze.ipp>
 #endif

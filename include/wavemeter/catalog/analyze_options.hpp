@@ -15,6 +15,7 @@ class catalog;
 /// What a report shows, and how.
 struct analyze_options {
   /// Ids ("2", "17.1", "17.1.2"), keys, key groups ("l2") or panel titles; none means everything.
+  /// "advice" selects no table, and has a summary gather what `advise` needs.
   std::vector<std::string> blocks{};
   normalization per = normalization::per_kernel;
   time_unit time = time_unit::ns;

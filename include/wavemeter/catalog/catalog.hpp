@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wavemeter/catalog/model.hpp>
+#include <wavemeter/catalog/definitions/model.hpp>
 #include <wavemeter/core/units.hpp>
 #include <wavemeter/expr/any_formula.hpp>
 #include <wavemeter/schema/schema_info.hpp>
@@ -49,5 +49,5 @@ inline const catalog_model& model_or_builtin(const catalog* metrics) {
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/catalog/catalog.ipp>
+#include <wavemeter/catalog/definitions/catalog.ipp>
 #endif

@@ -3,6 +3,7 @@
 #include <wavemeter/catalog/report.hpp>
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct change {
   double value = 0;
   /// Missing when the baseline is zero.
   result percent{};
+  /// It is that of one L2 channel.
+  bool per_channel = false;
 };
 
 /// Several runs against the first.
@@ -51,6 +54,14 @@ result difference(const result& baseline, const result& value);
 /// Of the baseline's magnitude, so a rise is positive. Missing for a zero baseline.
 result percent_change(const result& baseline, const result& value);
 
+/// Fills `changes` and `compared` from `aligned`.
+void find_changes(comparison& compared);
+
+/// What to list of some sorted changes: the first `most` that have a percentage, then half as many from zero.
+/// A `most` of 0 is no limit. Single channels would crowd out all else, so they lead only when nothing else
+/// changed.
+std::vector<const change*> leading_changes(std::span<const change> changes, std::size_t most);
+
 /// The columns that stand for a table where there is no room for all: its averages, else its median or first.
 std::vector<std::size_t> main_columns(const report_table& table);
 
@@ -61,5 +72,5 @@ report changes_of(const comparison& compared, std::size_t run);
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/catalog/compare.ipp>
+#include <wavemeter/catalog/compare/compare.ipp>
 #endif

@@ -41,5 +41,5 @@ result evaluate(const any_formula& formula, const selection& dispatches,
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/catalog/evaluate.ipp>
+#include <wavemeter/catalog/reports/evaluate.ipp>
 #endif

@@ -53,7 +53,7 @@ struct explanation {
   std::vector<explained_term> fields{};
 };
 
-/// The definitions on one arch, a metric each.
+/// The definitions on one arch, one per metric.
 std::vector<explanation> explain(const schema_info& schema, const explain_options& options);
 
 /// The definitions on the profile's arch, with the value of every term.
@@ -65,5 +65,5 @@ std::vector<explanation> explain(const explain_options& options);
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/catalog/explain.ipp>
+#include <wavemeter/catalog/explain/explain.ipp>
 #endif

@@ -22,7 +22,7 @@ struct listing_options {
 };
 
 /// A panel, a table or a row, as its id says: "17", "17.1" or "17.1.2". Only rows have the other fields. A
-/// row that repeats for each channel is listed once a key, under an id such as "18.2.N".
+/// row that repeats for each channel is listed once per key, under an id such as "18.2.N".
 struct listed_metric {
   std::string id{};
   std::string name{};
@@ -39,5 +39,5 @@ std::vector<listed_metric> list_metrics(const schema_info& schema, const listing
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/catalog/listing.ipp>
+#include <wavemeter/catalog/explain/listing.ipp>
 #endif

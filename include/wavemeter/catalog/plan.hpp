@@ -1,52 +1,34 @@
 #pragma once
 
+#include <wavemeter/catalog/pass_plan.hpp>
 #include <wavemeter/core/config.hpp>
-#include <wavemeter/core/units.hpp>
 #include <wavemeter/schema/schema_info.hpp>
 
 #include <string>
-#include <vector>
+#include <string_view>
 
 namespace wavemeter {
 
-class catalog;
-
-/// What a profile is going to be asked for.
-struct plan_options {
-  /// As in `analyze_options`; none means everything.
-  std::vector<std::string> blocks{};
-  /// Its divisor's counter is collected too.
-  normalization per = normalization::per_kernel;
-  /// The GPU's L2 channels, for per-channel metrics; 0 means the most that the arch has.
-  unsigned channels = 0;
-  /// Null means the built-in catalogue.
-  const catalog* metrics = nullptr;
-};
-
-/// One counter in one pass. Its total and its channels together take one slot.
-struct planned_counter {
-  /// As the schema names it.
+/// The release of ROCm whose rules a version follows.
+struct rocm_release {
+  /// Such as "6.4".
   std::string name{};
-  /// Whether the sum over all its instances is wanted.
-  bool total = false;
-  /// The L2 channels that are wanted one by one, ascending.
-  std::vector<unsigned> channels{};
+  /// The version is newer than any that this library knows, and is taken as the newest.
+  bool is_assumed = false;
+  /// Its rocprofv3 has `pmc_groups`, which takes turns among passes in one run.
+  bool rotates_groups = false;
 };
 
-/// Which counters to collect in each run of a program.
-struct pass_plan {
-  std::string arch{};
-  std::vector<std::vector<planned_counter>> passes{};
-  /// The keys of the metrics that will combine counters from different passes.
-  std::vector<std::string> split{};
-};
+/// Takes "6.4", "6.4.1", "7" or "rocm-6.3.0", and nothing for the default. Other text, and a version too old
+/// to plan for, is a usage error.
+rocm_release rocm_release_of(std::string_view version);
 
-/// The fewest passes that collect what the metrics need. A metric's counters share a pass where that adds
-/// none.
+/// The fewest passes that collect what the metrics need, and that the release can count. A metric's counters
+/// share a pass where that adds none.
 pass_plan plan_passes(const schema_info& schema, const plan_options& options = {});
 
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/catalog/plan.ipp>
+#include <wavemeter/catalog/passes/plan.ipp>
 #endif

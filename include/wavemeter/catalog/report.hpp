@@ -21,6 +21,9 @@ struct report_column {
   statistic shows = statistic::other;
   /// If not empty, it stands in for the rows' units: "%" under "Pct of Peak".
   std::string unit{};
+  /// A heading that names the unit too, for tight tables. If empty, the unit follows the title.
+  std::string short_title{};
+  column_kind role = detail::kind_of(shows);
 };
 
 /// A row of a report's table: a metric, a channel, a kernel, a dispatch or a field of the system.
@@ -36,10 +39,10 @@ struct report_row {
   std::vector<std::string> text{};
 
   /// The column's entry of `keys` and of `text`, or nothing.
-  [[nodiscard]] std::string_view key_in(std::size_t column) const {
+  [[nodiscard]] std::string_view key_in(std::size_t column) const WAVEMETER_LIFETIME_BOUND {
     return column < keys.size() ? keys[column] : std::string_view{};
   }
-  [[nodiscard]] std::string_view text_in(std::size_t column) const {
+  [[nodiscard]] std::string_view text_in(std::size_t column) const WAVEMETER_LIFETIME_BOUND {
     return column < text.size() ? text[column] : std::string_view{};
   }
 };
@@ -66,8 +69,14 @@ struct report_table {
     return columns[column].unit.empty() ? row.unit : columns[column].unit;
   }
 
+  /// Whether a row's value in a column is a percentage.
+  [[nodiscard]] bool is_share(const report_row& row, std::size_t column) const {
+    return unit_of(row, column) == detail::percent_unit;
+  }
+
   /// A cell's value. A table that is not `grouped` ignores the group.
-  [[nodiscard]] const result& at(std::size_t row, std::size_t column, std::size_t group = 0) const {
+  [[nodiscard]] const result& at(std::size_t row, std::size_t column,
+                                 std::size_t group = 0) const WAVEMETER_LIFETIME_BOUND {
     return values[((grouped ? group : 0) * rows.size() + row) * columns.size() + column];
   }
 };
@@ -97,12 +106,12 @@ struct report {
   std::vector<report_table> tables{};
   /// What the roofline's table was made from, if that was selected.
   std::optional<roofline_model> roofline{};
-  /// From the analysis; those from reading are the profile's.
+  /// First those of the profile, from reading it, and then those of the analysis.
   std::vector<std::string> warnings{};
 
   /// The first cell that shows this statistic of this metric; null if none does.
   [[nodiscard]] const result* find(std::string_view key, statistic shows = statistic::avg,
-                                   std::size_t group = 0) const {
+                                   std::size_t group = 0) const WAVEMETER_LIFETIME_BOUND {
     for (const report_table& table : tables) {
       for (std::size_t row = 0; row < table.rows.size(); ++row) {
         const std::vector<std::string>& keys = table.rows[row].keys;

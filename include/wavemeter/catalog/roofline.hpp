@@ -5,8 +5,9 @@
 #include <wavemeter/core/execution.hpp>
 #include <wavemeter/core/units.hpp>
 #include <wavemeter/data/selection.hpp>
+#include <wavemeter/eval/summary.hpp>
 
-#include <array>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,20 +27,18 @@ struct roofline_options {
   execution run{};
 };
 
-/// A point a kernel for each memory level, under measured ceilings where the profile has them.
+/// A point per kernel for each memory level, under measured ceilings where the profile has them.
 roofline_model roofline(const selection& dispatches, const roofline_options& options = {});
 
-namespace detail {
+/// The same from a summary whose `blocks` had the roofline's panel, or were none. Options that name another
+/// `average` or other `metrics` than it was gathered with are an error.
+roofline_model roofline(const summary& gathered, const roofline_options& options = {});
 
-inline constexpr std::array<std::string_view, 10> roofline_data_types{"FP4",  "FP6",  "FP8", "FP16", "BF16",
-                                                                      "FP32", "FP64", "I8",  "I32",  "I64"};
+/// What `roofline_options::data_types` may hold.
+std::span<const std::string_view> roofline_data_types();
 
-/// If the report has a table for it, works out the roofline and fills the table.
-void add_roofline(report& into, const selection& dispatches, const roofline_options& options);
-
-}  // namespace detail
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/catalog/roofline.ipp>
+#include <wavemeter/catalog/reports/roofline.ipp>
 #endif

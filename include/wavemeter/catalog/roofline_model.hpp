@@ -14,13 +14,15 @@ struct ceiling {
   /// "HBM", "L2", "L1", "LDS", or such as "VALU F32" and "MFMA BF16".
   std::string name{};
   result rate{};
-  /// From the profile's roofline.csv; otherwise theoretical.
+  /// From the profile's roofline.csv, or from the user; otherwise theoretical.
   bool measured = false;
+  /// The character that stands for a memory level in a terminal's plot. If empty, its name's first.
+  std::string mark{};
 };
 
 /// A kernel against one memory level.
 struct roofline_point {
-  /// Operations a byte.
+  /// Operations per byte.
   result intensity{};
   /// In GB/s.
   result bandwidth{};
@@ -46,7 +48,7 @@ struct roofline_kernel {
 struct roofline_model {
   /// What is counted: "FLOP", or "OP" when integer operations are.
   std::string operation = "FLOP";
-  /// HBM, L2, L1 and LDS.
+  /// HBM, L2, L1 and LDS; for counted work, the one level that it names.
   std::vector<ceiling> memory{};
   std::vector<ceiling> compute{};
   /// By their time in the selection, the longest first.

@@ -20,16 +20,32 @@ enum class statistic {
   other,  ///< A count, text, or whatever the formula of an AMD panel file says.
 };
 
+/// What a column is to its table, whatever its title. It tells what to draw or to compare.
+enum class column_kind {
+  other,
+  average,  ///< What a comparison looks at.
+  middle,   ///< A median, which stands for a table that has no average.
+  count,    ///< How many dispatches a kernel has.
+  share,    ///< A kernel's share of the time.
+};
+
 /// How a table is filled and drawn.
 enum class table_style { plain, bars, memory_chart, top_kernels, dispatch_list, system, roofline };
 
 namespace detail {
+
+inline constexpr std::string_view percent_unit = "%";
 
 // As metric files spell them, indexed by the enumerators above.
 inline constexpr std::array<std::string_view, 10> statistic_names{
     "Avg", "Min", "Max", "Median", "Q1", "Q3", "Sum", "Std Dev", "Peak", "Pct of Peak"};
 inline constexpr std::array<std::string_view, 7> table_style_names{
     "plain", "bars", "memory_chart", "top_kernels", "dispatch_list", "system", "roofline"};
+
+constexpr column_kind kind_of(statistic shows) {
+  if (shows == statistic::avg) return column_kind::average;
+  return shows == statistic::median ? column_kind::middle : column_kind::other;
+}
 
 /// Whether the table's rows are metrics, not something that the library fills in.
 constexpr bool holds_metrics(table_style style) { return style < table_style::top_kernels; }

@@ -18,7 +18,7 @@ struct survey {
   /// How many groups the selection has. The report holds no more than 250, so that the page stays small.
   std::size_t group_count = 0;
   advice advised{};
-  /// From reading the profile.
+  /// From reading the profile. The reports have them too.
   std::vector<std::string> warnings{};
 };
 
@@ -28,5 +28,5 @@ survey take_survey(const selection& dispatches, const analyze_options& options =
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/catalog/survey.ipp>
+#include <wavemeter/catalog/reports/survey.ipp>
 #endif

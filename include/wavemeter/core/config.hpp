@@ -4,10 +4,17 @@
 // includes the definitions. With WAVEMETER_SEPARATE_COMPILATION it does not, and the program links
 // `wavemeter::compiled`, which holds them once.
 
-#define WAVEMETER_VERSION "1.0.0"
+#define WAVEMETER_VERSION "1.1.0"
 
 #if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
 #error "wavemeter marks missing values with NaN, which -ffast-math discards: add -fno-finite-math-only"
+#endif
+
+// Marks a member whose result points into its object, so that clang warns when that is a temporary.
+#if __has_cpp_attribute(clang::lifetimebound)
+#define WAVEMETER_LIFETIME_BOUND [[clang::lifetimebound]]
+#else
+#define WAVEMETER_LIFETIME_BOUND
 #endif
 
 #ifdef WAVEMETER_SEPARATE_COMPILATION

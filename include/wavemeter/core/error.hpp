@@ -3,6 +3,9 @@
 #include <wavemeter/core/config.hpp>
 
 #include <cstddef>
+#include <cstdio>
+#include <cstdlib>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -37,7 +40,20 @@ class error : public std::runtime_error {
   std::string cause_;
 };
 
+/// The end of a message about an unknown name: "; did you mean X?", or nothing when no candidate is close.
+std::string did_you_mean(std::string_view misspelt, std::span<const std::string> candidates);
+
 namespace detail {
+
+/// For the headers that also serve programs without exceptions, where it ends the program.
+[[noreturn]] inline void fail_with(const error& fault) {
+#ifdef __cpp_exceptions
+  throw fault;  // NOLINT(misc-throw-by-value-catch-by-reference)
+#else
+  std::fprintf(stderr, "wavemeter: %s\n", fault.what());
+  std::abort();
+#endif
+}
 
 /// A formula or a metric file, kept so that later errors can point into it.
 struct source_text {

@@ -62,4 +62,11 @@ WAVEMETER_INLINE error::error(source_position where, const std::string& cause, s
       where_{std::move(where)},
       cause_{cause} {}
 
+WAVEMETER_INLINE std::string did_you_mean(std::string_view misspelt,
+                                          std::span<const std::string> candidates) {
+  detail::nearest_name nearest{misspelt};
+  for (const std::string& candidate : candidates) nearest.consider(candidate);
+  return nearest.suggestion();
+}
+
 }  // namespace wavemeter

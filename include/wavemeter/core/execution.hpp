@@ -9,7 +9,7 @@ namespace wavemeter {
 
 /// How a long call may use the machine. Results never depend on it.
 struct execution {
-  /// 1 starts no thread; 0 means one worker a core.
+  /// 1 starts no thread; 0 means one worker per core.
   unsigned threads = 1;
   /// Called with the share of the work done so far, from one worker at a time.
   std::function<void(double)> progress{};

@@ -1,20 +1,19 @@
 #pragma once
 
+#include <wavemeter/core/draft_file.hpp>
 #include <wavemeter/core/error.hpp>
 #include <wavemeter/core/files.hpp>
 #include <wavemeter/core/text.hpp>
 
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
 #include <memory>
 #include <system_error>
 
-#include <unistd.h>
-
-namespace wavemeter::detail {
+namespace wavemeter {
+namespace detail {
 
 struct file_closer {
   void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
@@ -30,13 +29,6 @@ inline void append_utf8(std::string& out, std::uint32_t code) {
   constexpr std::array<std::uint32_t, 4> lead{0x00, 0xC0, 0xE0, 0xF0};
   out += static_cast<char>(lead.at(more) | (code >> (6 * more)));
   for (unsigned i = more; i-- > 0;) out += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
-}
-
-WAVEMETER_INLINE bool is_utf16(std::string_view first_bytes) {
-  const std::string_view b = first_bytes;
-  if (b.starts_with("\xFF\xFE") || b.starts_with("\xFE\xFF")) return true;
-  return b.size() >= 4 && (b[0] == 0) != (b[1] == 0) && (b[0] == 0) == (b[2] == 0) &&
-         (b[1] == 0) == (b[3] == 0);
 }
 
 inline std::string utf16_to_utf8(std::string_view bytes, const std::string& name) {
@@ -60,55 +52,71 @@ inline std::string utf16_to_utf8(std::string_view bytes, const std::string& name
   return out;
 }
 
+inline void write_to_device(const std::filesystem::path& path, std::string_view content) {
+  const stdio_file device{std::fopen(path.c_str(), "wb")};
+  if (!device || !write_all(::fileno(device.get()), content)) throw file_failure(path, "write", errno);
+}
+
+WAVEMETER_INLINE error refusal_to_overwrite(const std::filesystem::path& path, std::string_view what_it_is) {
+  return error{concat("will not overwrite ", path.string(), ": ", what_it_is, "; choose another path"),
+               error_kind::usage};
+}
+
+WAVEMETER_INLINE void refuse_to_overwrite_database(const std::filesystem::path& path) {
+  const stdio_file file{std::fopen(path.c_str(), "rb")};
+  if (!file) throw file_failure(path, "read it to see whether it may be overwritten", errno);
+  std::array<char, 16> bytes{};
+  const std::string_view start{bytes.data(), std::fread(bytes.data(), 1, bytes.size(), file.get())};
+  if (start.starts_with(sqlite_magic)) throw refusal_to_overwrite(path, "it is a database");
+  // A write-ahead log, and a rollback journal.
+  if (start.starts_with("\x37\x7F\x06") || start.starts_with("\xD9\xD5\x05\xF9"))
+    throw refusal_to_overwrite(path, "it is the journal of a database");
+}
+
+}  // namespace detail
+
+WAVEMETER_INLINE bool is_utf16(std::string_view first_bytes) {
+  const std::string_view b = first_bytes;
+  if (b.starts_with("\xFF\xFE") || b.starts_with("\xFE\xFF")) return true;
+  return b.size() >= 4 && (b[0] == 0) != (b[1] == 0) && (b[0] == 0) == (b[2] == 0) &&
+         (b[1] == 0) == (b[3] == 0);
+}
+
 WAVEMETER_INLINE std::string decode_text(std::string bytes, const std::string& name) {
-  if (is_utf16(bytes)) bytes = utf16_to_utf8(bytes, name);
+  if (is_utf16(bytes)) bytes = detail::utf16_to_utf8(bytes, name);
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   return bytes;
 }
 
 WAVEMETER_INLINE std::string read_text_file(const std::filesystem::path& path, std::size_t max_bytes) {
-  const stdio_file file{std::fopen(path.c_str(), "rb")};
-  if (!file) throw file_failure(path, "open", errno);
+  const detail::stdio_file file{std::fopen(path.c_str(), "rb")};
+  if (!file) throw detail::file_failure(path, "open", errno);
   std::string bytes;
   std::array<char, 16384> chunk{};
   while (std::feof(file.get()) == 0) {
     bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
-    if (std::ferror(file.get()) != 0) throw file_failure(path, "read", errno);
+    if (std::ferror(file.get()) != 0) throw detail::file_failure(path, "read", errno);
     if (bytes.size() > max_bytes) {
       throw error{{.file = path.string()},
-                  concat("the file is over the size limit of ", max_bytes / 1024, " KiB")};
+                  detail::concat("the file is over the size limit of ", max_bytes / 1024, " KiB")};
     }
   }
   return decode_text(std::move(bytes), path.string());
-}
-
-inline bool write_all(std::FILE* file, std::string_view content) {
-  return file != nullptr && std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
-         std::fflush(file) == 0;
 }
 
 WAVEMETER_INLINE void replace_file(const std::filesystem::path& path, std::string_view content) {
   namespace fs = std::filesystem;
   std::error_code failure;
   const fs::file_status old = fs::status(path, failure);
-  if (fs::exists(old) && !fs::is_regular_file(old)) {
-    // A pipe or /dev/stdout must be written to, not replaced.
-    const stdio_file device{std::fopen(path.c_str(), "wb")};
-    if (!write_all(device.get(), content)) throw file_failure(path, "write", errno);
-    return;
-  }
-
-  static std::atomic<unsigned> serial{0};
-  const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
-  const fs::path draft = concat(target.string(), ".part", ::getpid(), '-', serial++);
-  const stdio_file file{std::fopen(draft.c_str(), "wbx")};
-  if (file && fs::exists(old)) fs::permissions(draft, old.permissions(), failure);
-  if (!write_all(file.get(), content) || ::fsync(::fileno(file.get())) != 0 ||
-      std::rename(draft.c_str(), target.c_str()) != 0) {
-    const int code = errno;
-    if (file) fs::remove(draft, failure);
-    throw file_failure(path, "write", code);
-  }
+  const bool exists = fs::exists(old);
+  // A pipe or /dev/stdout must be written to, not replaced.
+  if (exists && !fs::is_regular_file(old)) return detail::write_to_device(path, content);
+  if (exists) detail::refuse_to_overwrite_database(path);
+  const int code = exists ? detail::publish_file(fs::canonical(path), content, old.permissions())
+                          : detail::publish_file(path, content, std::nullopt);
+  if (code != 0) throw detail::file_failure(path, "write", code);
 }
 
-}  // namespace wavemeter::detail
+WAVEMETER_INLINE void discard_unfinished_files() noexcept { detail::remove_named_drafts(); }
+
+}  // namespace wavemeter

@@ -2,8 +2,10 @@
 
 #include <wavemeter/core/error.hpp>
 
+#include <cstddef>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,15 +30,22 @@ inline constexpr double missing_value = std::numeric_limits<double>::quiet_NaN()
 
 constexpr bool is_missing(double value) { return value != value; }  // NOLINT(misc-redundant-expression)
 
-/// A reason or a note, shared by all the results that it applies to.
+/// What it was that a profile did not collect.
+enum class lack { other, counter, launch_field };
+
+/// A reason, or a note and a unit, shared by all the results that it applies to.
 struct remark {
   missing_cause cause = missing_cause::none;
   std::string text{};
+  lack lacks = lack::other;
+  /// See `result::launches`; 0 for none.
+  std::size_t launches = 0;
+  std::string unit{};
 };
 using shared_remark = std::shared_ptr<const remark>;
 
-inline shared_remark make_remark(missing_cause cause, std::string text) {
-  return std::make_shared<const remark>(remark{cause, std::move(text)});
+inline shared_remark make_remark(missing_cause cause, std::string text, lack lacks = lack::other) {
+  return std::make_shared<const remark>(remark{cause, std::move(text), lacks});
 }
 
 }  // namespace detail
@@ -55,7 +64,7 @@ class result {
 
   /// Throws an error that gives the reason when there is no value.
   [[nodiscard]] double value() const {
-    if (!has_value()) throw error{std::string{why()}};
+    if (!has_value()) detail::fail_with(error{std::string{why()}});
     return value_;
   }
 
@@ -65,19 +74,47 @@ class result {
   }
 
   /// The reason in words, such as "counter TCC_HIT_sum was not collected"; empty when there is a value.
-  [[nodiscard]] std::string_view why() const noexcept {
+  [[nodiscard]] std::string_view why() const noexcept WAVEMETER_LIFETIME_BOUND {
     if (has_value()) return {};
     return remark_ ? std::string_view{remark_->text} : "no value";
   }
 
   /// A caution about the value, such as a share above 100%; usually empty.
-  [[nodiscard]] std::string_view note() const noexcept {
+  [[nodiscard]] std::string_view note() const noexcept WAVEMETER_LIFETIME_BOUND {
     return has_value() && remark_ ? std::string_view{remark_->text} : std::string_view{};
   }
+
+  /// Such as "%" or "GB/s". Empty when there is no value, or when the formula does not tell.
+  [[nodiscard]] std::string_view unit() const noexcept WAVEMETER_LIFETIME_BOUND {
+    return has_value() && remark_ ? std::string_view{remark_->unit} : std::string_view{};
+  }
+
+  /// For a value of multiplexed counters, how many launches it rests on: the fewest that counted any one of
+  /// them. Otherwise empty, as every dispatch was counted.
+  [[nodiscard]] std::optional<std::size_t> launches() const noexcept {
+    return has_value() && remark_ && remark_->launches != 0 ? std::optional{remark_->launches} : std::nullopt;
+  }
+
+  friend const detail::remark* remark_of(const result& value) { return value.remark_.get(); }
 
  private:
   double value_ = detail::missing_value;
   detail::shared_remark remark_;
 };
 
+namespace detail {
+
+/// A value with one more note, which comes first.
+inline result with_note(const result& value, const shared_remark& note) {
+  if (remark_of(value) == nullptr || !value) return result{*value, note};
+  remark both = *remark_of(value);
+  both.text = note->text + (both.text.empty() ? "" : "; ") + both.text;
+  return result{*value, std::make_shared<const remark>(std::move(both))};
+}
+
+inline lack lack_of(const result& value) {
+  return remark_of(value) != nullptr ? remark_of(value)->lacks : lack::other;
+}
+
+}  // namespace detail
 }  // namespace wavemeter

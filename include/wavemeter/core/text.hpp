@@ -1,9 +1,9 @@
 #pragma once
 
 #include <wavemeter/core/config.hpp>
+#include <wavemeter/core/numbers.hpp>
 
 #include <concepts>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -36,13 +36,6 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
-/// The whole of `text` as a finite number.
-std::optional<double> parse_number(std::string_view text);
-/// The whole of `text` as a count.
-std::optional<unsigned long long> parse_count(std::string_view text);
-/// The shortest text that reads back as `value`; whole numbers have no exponent.
-std::string exact_number(double value);
-
 inline void append_to(std::string& out, std::string_view part) { out += part; }
 inline void append_to(std::string& out, char part) { out += part; }
 inline void append_to(std::string& out, double part) { out += exact_number(part); }
@@ -54,9 +47,6 @@ std::string concat(const auto&... parts) {
   (append_to(out, parts), ...);
   return out;
 }
-
-/// "1 dispatch", "3 dispatches".
-std::string counted(std::size_t count, std::string_view one, std::string_view many);
 
 /// Remembers the candidate that is closest to a misspelt name.
 class nearest_name {

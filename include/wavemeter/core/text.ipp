@@ -3,9 +3,6 @@
 #include <wavemeter/core/text.hpp>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
 
 namespace wavemeter::detail {
 
@@ -38,37 +35,6 @@ WAVEMETER_INLINE std::string join(std::span<const std::string> parts, std::strin
   std::string out;
   for (std::size_t i = 0; i < parts.size(); ++i) out.append(i == 0 ? "" : separator).append(parts[i]);
   return out;
-}
-
-template <class Number>
-std::optional<Number> parse_whole_text(std::string_view text) {
-  Number value{};
-  const char* const end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (parsed.ec != std::errc{} || parsed.ptr != end) return std::nullopt;
-  return value;
-}
-
-WAVEMETER_INLINE std::optional<double> parse_number(std::string_view text) {
-  const auto value = parse_whole_text<double>(text);
-  return value && std::isfinite(*value) ? value : std::nullopt;
-}
-
-WAVEMETER_INLINE std::optional<unsigned long long> parse_count(std::string_view text) {
-  return parse_whole_text<unsigned long long>(text);
-}
-
-WAVEMETER_INLINE std::string exact_number(double value) {
-  std::array<char, 32> text{};
-  char* const first = text.data();
-  char* const last = first + text.size();
-  const bool whole = std::abs(value) < 1e18 && value == std::trunc(value);
-  return {first, whole ? std::to_chars(first, last, static_cast<long long>(value)).ptr
-                       : std::to_chars(first, last, value).ptr};
-}
-
-WAVEMETER_INLINE std::string counted(std::size_t count, std::string_view one, std::string_view many) {
-  return concat(count, ' ', count == 1 ? one : many);
 }
 
 /// Levenshtein distance, ignoring letter case.

@@ -18,14 +18,13 @@ enum class averaging {
   mean,    ///< The mean of the per-dispatch values.
 };
 
-namespace detail {
-
-// Indexed by the enumerators above.
+/// How flags and reports spell the enumerators above, in their order.
 inline constexpr std::array<std::string_view, 4> normalization_names{"per_kernel", "per_wave", "per_cycle",
                                                                      "per_second"};
 inline constexpr std::array<std::string_view, 4> time_unit_names{"ns", "us", "ms", "s"};
 inline constexpr std::array<std::string_view, 2> averaging_names{"pooled", "mean"};
 
+/// An option's entry in those lists.
 constexpr std::string_view name_of(normalization per) {
   return normalization_names.at(static_cast<std::size_t>(per));
 }
@@ -35,6 +34,8 @@ constexpr std::string_view name_of(time_unit unit) {
 constexpr std::string_view name_of(averaging how) {
   return averaging_names.at(static_cast<std::size_t>(how));
 }
+
+namespace detail {
 
 constexpr double nanoseconds_in(time_unit unit) {
   return std::array{1.0, 1e3, 1e6, 1e9}.at(static_cast<std::size_t>(unit));

@@ -20,10 +20,12 @@ struct column_info {
   std::string name{};
   /// Columns that were collected in the same run of the program share a pass.
   pass_id pass = 0;
+  /// It holds text, so it is not a counter, and reading it is an error.
+  bool is_label = false;
 };
 
-/// Finds the columns that a name in a formula stands for. A name may repeat, once a pass: the first wins,
-/// unless a pass is preferred. Letter case, and TCC_EA_* against TCC_EA0_*, make no difference.
+/// Finds the columns that a name in a formula stands for. A name may repeat, once per pass: the first wins,
+/// unless a pass is preferred. Letter case, and the aliases of configs/names.txt, make no difference.
 class column_index {
  public:
   column_index() = default;
@@ -49,6 +51,9 @@ class column_index {
   /// The next column with the same name, or the column itself.
   std::vector<column_id> next_;
 };
+
+/// The spelling under which a header's names are compared: upper case, with '_' for ' ' and '-'.
+std::string header_key(std::string_view name);
 
 /// The spelling under which two names of one column are equal.
 std::string folded_name(std::string_view name);

@@ -8,10 +8,16 @@
 
 namespace wavemeter::detail {
 
+WAVEMETER_INLINE std::string header_key(std::string_view name) {
+  std::string key{name};
+  for (char& c : key) c = c == ' ' || c == '-' ? '_' : to_upper(c);
+  return key;
+}
+
 WAVEMETER_INLINE std::string folded_name(std::string_view name) {
-  constexpr std::string_view old_prefix = "TCC_EA_";
   std::string folded = to_upper(name);
-  if (folded.starts_with(old_prefix)) folded.insert(old_prefix.size() - 1, 1, '0');
+  const listed_spelling spelt{folded};
+  if (!spelt.prefix.empty()) folded = spelt.whole();
   return folded;
 }
 
@@ -64,7 +70,7 @@ WAVEMETER_INLINE std::vector<column_id> column_index::resolve(std::string_view n
 
   const std::string_view plain = without_sum_suffix(name);
   // The channel count describes the L2 alone.
-  if (!plain.starts_with("TCC_")) channels.reset();
+  if (!plain.starts_with(channel_counter_prefix)) channels.reset();
   std::vector<column_id> found;
   if (subscript == all_channels) found = instances(plain, preferred, channels);
   if (found.empty()) found = single(name);

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <wavemeter/core/result.hpp>
 #include <wavemeter/data/row_set.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -16,6 +18,11 @@ using column_id = std::uint32_t;
 inline constexpr std::size_t block_rows = 256;
 /// The engine reads a block's values in whole groups of this many, and ignores those past its end.
 inline constexpr std::size_t block_lanes = 4;
+
+/// The time between two integer timestamps, which a double would round; missing unless it is positive.
+constexpr double time_between(std::uint64_t start, std::uint64_t end) {
+  return end > start ? static_cast<double>(end - start) : missing_value;
+}
 
 /// Up to `block_rows` rows of a table, in any order.
 struct row_block {
@@ -68,6 +75,10 @@ class column_source : public interface {
  public:
   /// May be called from several threads. The reader does not outlive the source.
   [[nodiscard]] virtual std::unique_ptr<block_reader> open(std::span<const column_id> columns) const = 0;
+  /// One value, if the source has it in memory, where its owner may change it.
+  [[nodiscard]] virtual std::optional<double> value_in_memory(column_id /*column*/, row_index /*row*/) const {
+    return std::nullopt;
+  }
 };
 
 }  // namespace wavemeter::detail

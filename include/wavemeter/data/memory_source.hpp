@@ -16,13 +16,28 @@ class memory_source final : public column_source {
   /// The caller keeps borrowed memory alive.
   void borrow(std::span<const double> values);
   void borrow(std::span<const std::uint64_t> values);
+  /// Adds a column of the times between two earlier ones.
+  void add_times_between(column_id start, column_id end);
 
   [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const override;
+  [[nodiscard]] std::optional<double> value_in_memory(column_id id, row_index row) const override {
+    return columns_[id].at(row);
+  }
 
  private:
-  struct column {
+  struct memory {
     const double* reals = nullptr;
     const std::uint64_t* integers = nullptr;
+
+    [[nodiscard]] double at(row_index row) const {
+      return integers != nullptr ? static_cast<double>(integers[row]) : reals[row];
+    }
+  };
+  struct column : memory {
+    /// If it is set, the column is the time since this.
+    std::optional<memory> start{};
+
+    [[nodiscard]] double at(row_index row) const;
   };
   class reader;
 

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <wavemeter/data/memory_source.hpp>
+#include <wavemeter/data/read_blocks.hpp>
 
 #include <algorithm>
-#include <array>
-#include <numeric>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -17,7 +16,11 @@ class memory_source::reader final : public block_reader {
     const bool in_place = block.consecutive && block.rows.size() % block_lanes == 0;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       const column& from = columns_[i];
-      if (from.integers != nullptr) {
+      if (from.start) {
+        out[i] = buffer_.column(i);
+        for (std::size_t at = 0; at < block.rows.size(); ++at)
+          buffer_.column(i)[at] = from.at(block.rows[at]);
+      } else if (from.integers != nullptr) {
         out[i] = gather(from.integers, block, buffer_.column(i));
       } else {
         out[i] = in_place ? from.reals + block.rows.front() : gather(from.reals, block, buffer_.column(i));
@@ -41,11 +44,25 @@ WAVEMETER_INLINE void memory_source::own(std::vector<double> values) {
 }
 
 WAVEMETER_INLINE void memory_source::borrow(std::span<const double> values) {
-  columns_.push_back({.reals = values.data()});
+  columns_.push_back({{.reals = values.data()}});
 }
 
 WAVEMETER_INLINE void memory_source::borrow(std::span<const std::uint64_t> values) {
-  columns_.push_back({.integers = values.data()});
+  columns_.push_back({{.integers = values.data()}});
+}
+
+WAVEMETER_INLINE void memory_source::add_times_between(column_id start, column_id end) {
+  column times = columns_[end];
+  times.start = static_cast<const memory&>(columns_[start]);
+  columns_.push_back(times);
+}
+
+WAVEMETER_INLINE double memory_source::column::at(row_index row) const {
+  if (!start) return memory::at(row);
+  if (integers != nullptr && start->integers != nullptr)
+    return time_between(start->integers[row], integers[row]);
+  const double time = memory::at(row) - start->at(row);
+  return time > 0 ? time : missing_value;
 }
 
 WAVEMETER_INLINE std::unique_ptr<block_reader> memory_source::open(std::span<const column_id> columns) const {
@@ -62,13 +79,10 @@ WAVEMETER_INLINE std::vector<std::vector<double>> whole_columns(const column_sou
   std::vector<std::vector<double>> all(columns.size());
   for (std::vector<double>& values : all) values.reserve(rows);
   std::vector<const double*> block(columns.size());
-  std::array<row_index, block_rows> indices{};
-  for (std::size_t first = 0; first < rows; first += block_rows) {
-    const std::size_t count = std::min(block_rows, rows - first);
-    std::iota(indices.begin(), indices.end(), static_cast<row_index>(first));
-    reader->read({.rows = std::span{indices}.first(count), .consecutive = true}, block);
-    for (std::size_t i = 0; i < all.size(); ++i) all[i].insert(all[i].end(), block[i], block[i] + count);
-  }
+  read_blocks(*reader, row_set{0, rows}, 0, rows, block, [&](std::span<const row_index> read) {
+    for (std::size_t i = 0; i < all.size(); ++i)
+      all[i].insert(all[i].end(), block[i], block[i] + read.size());
+  });
   return all;
 }
 

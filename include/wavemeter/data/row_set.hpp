@@ -29,6 +29,9 @@ class row_set {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
 
+  /// The set must not be empty.
+  [[nodiscard]] row_index front() const { return runs_.front().first; }
+
   /// Fills `out` with the rows from `position` on, and tells whether they are consecutive.
   bool copy(std::size_t position, std::span<row_index> out) const {
     const auto starts_later = [](std::size_t wanted, const run& r) { return wanted < r.position; };

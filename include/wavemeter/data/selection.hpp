@@ -20,7 +20,7 @@ class selection {
   selection(any_profile profile, detail::row_set rows)
       : profile_{std::move(profile)}, rows_{std::move(rows)} {}
 
-  [[nodiscard]] const any_profile& profile() const { return profile_; }
+  [[nodiscard]] const any_profile& profile() const WAVEMETER_LIFETIME_BOUND { return profile_; }
   [[nodiscard]] std::size_t size() const { return rows_.size(); }
 
   friend const detail::row_set& rows_of(const selection& dispatches) { return dispatches.rows_; }
@@ -51,10 +51,10 @@ selection select(const any_profile& profile, const dispatch_filter& filter);
 /// What to report separately.
 enum class grouping { none, kernel, dispatch, gpu, node };
 
-namespace detail {
-
-/// Indexed by `grouping`.
+/// How flags and reports spell the groupings, in their order.
 inline constexpr std::array<std::string_view, 5> grouping_names{"none", "kernel", "dispatch", "gpu", "node"};
+
+namespace detail {
 
 struct row_groups {
   std::vector<std::string> names;

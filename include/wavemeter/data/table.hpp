@@ -1,21 +1,24 @@
 #pragma once
 
 #include <wavemeter/core/ids.hpp>
+#include <wavemeter/core/text.hpp>
 #include <wavemeter/data/column_index.hpp>
 #include <wavemeter/data/column_source.hpp>
 #include <wavemeter/schema/schema_info.hpp>
 #include <wavemeter/schema/system_info.hpp>
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace wavemeter::detail {
 
-/// Which launch each row is. A vector has an entry a row, or is empty: ids then count from 0, and all
+/// Which launch each row is. A vector has an entry per row, or is empty: ids then count from 0, and all
 /// rows are of the first kernel, GPU 0 and the first node.
 struct launch_list {
   std::size_t count = 0;
@@ -27,10 +30,18 @@ struct launch_list {
   std::vector<std::string> node_names{};
 };
 
+struct less_ignoring_case {
+  using is_transparent = void;
+  bool operator()(std::string_view a, std::string_view b) const {
+    const auto upper = [](char c) { return to_upper(c); };
+    return std::ranges::lexicographical_compare(a, b, {}, upper, upper);
+  }
+};
+
 /// A row of roofline.csv: one device's measured ceilings, by the file's column names (`HBMBw`, ...).
 struct measured_ceilings {
   std::uint32_t device = 0;
-  std::map<std::string, double, std::less<>> values{};
+  std::map<std::string, double, less_ignoring_case> values{};
 };
 
 /// What a reader hands over. Rows are in launch order: by node, then by id.
@@ -79,10 +90,11 @@ class table : public std::enable_shared_from_this<table> {
   /// Which launch of its kernel on its node the row is, from 1.
   [[nodiscard]] std::uint32_t launch(row_index row) const { return entry(launch_numbers_, row, row + 1); }
 
-  /// A whole column, read on first use and then kept. The engine does not need this.
-  [[nodiscard]] std::span<const double> values(column_id column) const;
+  /// A whole column as it is now; empty if there is none of that name. The engine does not need this.
+  [[nodiscard]] std::vector<double> values(std::string_view column) const;
   /// Each row's time in nanoseconds; empty when the profile has no times.
-  [[nodiscard]] std::span<const double> durations() const;
+  [[nodiscard]] std::vector<double> durations() const { return values("Duration"); }
+  [[nodiscard]] double value(column_id column, row_index row) const;
 
  private:
   template <class Number>
@@ -90,6 +102,8 @@ class table : public std::enable_shared_from_this<table> {
     return values.empty() ? otherwise : values[row];
   }
 
+  /// For a column that is not in memory: it is read on first use.
+  [[nodiscard]] const std::vector<double>& kept(column_id column) const;
   void rank_kernels();
   void number_launches();
 

@@ -22,7 +22,7 @@ WAVEMETER_INLINE table::table(table_parts parts)
 
 WAVEMETER_INLINE void table::rank_kernels() {
   launch_list& launches = parts_.launches;
-  const std::span<const double> times = durations();
+  const std::vector<double> times = durations();
   std::vector<double> totals(launches.kernel_names.size());
   for (std::size_t row = 0; row < times.size(); ++row) {
     if (!is_missing(times[row])) totals[launches.kernels[row]] += times[row];
@@ -51,15 +51,22 @@ WAVEMETER_INLINE void table::number_launches() {
   }
 }
 
-WAVEMETER_INLINE std::span<const double> table::values(column_id column) const {
+WAVEMETER_INLINE const std::vector<double>& table::kept(column_id column) const {
   const std::lock_guard guard{kept_lock_};
-  if (const auto kept = kept_.find(column); kept != kept_.end()) return kept->second;
+  if (const auto found = kept_.find(column); found != kept_.end()) return found->second;
   return kept_[column] = std::move(whole_columns(source(), {&column, 1}, size()).front());
 }
 
-WAVEMETER_INLINE std::span<const double> table::durations() const {
-  const auto column = columns_.find("Duration");
-  return column ? values(*column) : std::span<const double>{};
+WAVEMETER_INLINE std::vector<double> table::values(std::string_view column) const {
+  const auto found = columns_.find(column);
+  if (!found || size() == 0) return {};
+  if (!source().value_in_memory(*found, 0)) return kept(*found);
+  return std::move(whole_columns(source(), {&*found, 1}, size()).front());
+}
+
+WAVEMETER_INLINE double table::value(column_id column, row_index row) const {
+  const auto current = source().value_in_memory(column, row);
+  return current ? *current : kept(column)[row];
 }
 
 }  // namespace wavemeter::detail

@@ -6,6 +6,7 @@
 #include <wavemeter/schema/schema_info.hpp>
 #include <wavemeter/schema/system_info.hpp>
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -42,6 +43,25 @@ struct counter_places {
   std::uint32_t sum = 0;
   /// By instance, as far as the last one that a formula reads.
   std::vector<std::uint32_t> instances{};
+  /// What its handle holds.
+  std::uint32_t name_hash = 0;
+};
+
+/// A timestamp with all its digits, which a double would round.
+struct exact_time {
+  std::uint64_t whole = 0;
+  double rest = 0;
+  bool is_given = false;
+
+  template <class Number>
+  void add(Number value) {
+    if constexpr (std::is_integral_v<Number>) {
+      whole += static_cast<std::uint64_t>(value);
+    } else {
+      rest += static_cast<double>(value);
+    }
+    is_given = true;
+  }
 };
 
 }  // namespace detail
@@ -59,14 +79,20 @@ struct recorder_options {
   std::vector<std::string> collected{};
 };
 
-/// A counter or a launch field whose name has been looked up. It serves a recorder and its forks.
+/// A counter or a launch field whose name has been looked up. It serves a recorder and its forks. Where it
+/// would mean another counter, it is an error.
 struct counter_handle {
   std::uint32_t index;
+  /// 0 in a handle that was made by hand, which is not checked.
+  std::uint32_t name_hash = 0;
 };
 
-/// A kernel whose name has been looked up. It serves its recorder, and forks that are made afterwards.
+/// A kernel whose name has been looked up. It serves its recorder, and forks that are made afterwards. Where
+/// it would mean another kernel, it is an error.
 struct kernel_handle {
   std::uint32_t index;
+  /// 0 in a handle that was made by hand, which is not checked.
+  std::uint32_t name_hash = 0;
 };
 
 /// Evaluates formulas over dispatches that arrive one at a time: `add` each value, then `commit`. Once it
@@ -85,7 +111,7 @@ class any_recorder {
   [[nodiscard]] any_recorder fork() const;
 
   /// The counters that the formulas read, which are the ones to ask a profiler for.
-  [[nodiscard]] const std::vector<std::string>& needed_counters() const;
+  [[nodiscard]] const std::vector<std::string>& needed_counters() const WAVEMETER_LIFETIME_BOUND;
   /// The handle of a counter (`X` or `X_sum`) or a launch field. An unknown name is an error.
   [[nodiscard]] counter_handle counter(std::string_view name) const;
   /// The same, but empty for an unknown name.
@@ -94,18 +120,22 @@ class any_recorder {
   kernel_handle kernel(std::string_view name);
 
   /// Adds to the counter's value in the current dispatch. One that gets nothing, or a NaN, is missing there.
+  /// Without a `Duration`, the two timestamps give one.
   template <class Number>
     requires std::is_arithmetic_v<Number>
   void add(counter_handle counter, Number value) {
     add_at(places_of(counter).sum, static_cast<double>(value));
+    if (counter.index == detail::start_field || counter.index == detail::end_field) [[unlikely]]
+      times_[counter.index == detail::end_field ? 1 : 0].add(value);
   }
 
   /// The same for one instance, which formulas can then also read as `X[instance]`.
   template <class Number>
     requires std::is_arithmetic_v<Number>
   void add(counter_handle counter, std::size_t instance, Number value) {
-    const detail::counter_places& places = places_of(counter);
-    add_at(places.sum, static_cast<double>(value));
+    add(counter, value);
+    const detail::counter_places& places = places_[counter.index];
+    ++instances_added_[places.sum];
     if (instance < places.instances.size()) add_at(places.instances[instance], static_cast<double>(value));
   }
 
@@ -116,11 +146,13 @@ class any_recorder {
   void discard() noexcept;
 
   /// All that has been committed. The reference is good until the next `commit`; copy it to keep or merge it.
-  [[nodiscard]] const summary& results();
+  [[nodiscard]] const summary& results() WAVEMETER_LIFETIME_BOUND;
 
  private:
   [[nodiscard]] const detail::counter_places& places_of(counter_handle counter) const {
-    if (counter.index >= places_.size()) throw_foreign_handle();
+    if (counter.index >= places_.size() ||
+        (counter.name_hash != places_[counter.index].name_hash && counter.name_hash != 0))
+      throw_foreign_handle();
     return places_[counter.index];
   }
   void add_at(std::uint32_t place, double value) {
@@ -130,9 +162,11 @@ class any_recorder {
   [[noreturn]] static void throw_foreign_handle();
 
   std::unique_ptr<detail::recorder_state> state_;
-  /// These two point into the state, so that `add` is inline.
+  /// These three point into the state, so that `add` is inline.
   std::span<const detail::counter_places> places_;
   std::span<double> row_;
+  std::span<std::uint32_t> instances_added_;
+  std::array<detail::exact_time, 2> times_{};
 };
 
 namespace detail {
@@ -145,5 +179,5 @@ any_recorder make_recorder(const schema_info& schema, std::span<const any_formul
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/eval/any_recorder.ipp>
+#include <wavemeter/eval/summary/any_recorder.ipp>
 #endif

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <wavemeter/core/units.hpp>
-#include <wavemeter/eval/inputs.hpp>
+#include <wavemeter/eval/compile/inputs.hpp>
 #include <wavemeter/expr/typed_formula.hpp>
 
 #include <string>
@@ -13,7 +13,9 @@ namespace wavemeter {
 template <counter_schema Schema>
 std::vector<std::string> counters_of(const typed_formula<Schema>& formula,
                                      normalization per = normalization::per_kernel) {
-  return detail::inputs_of(code_of(formula.untyped()), builtin_keys_of(formula), &Schema::info, per).counters;
+  detail::template_definitions spare;
+  return detail::inputs_of(code_of(formula.untyped()), builtin_keys_of(formula, spare), &Schema::info, per)
+      .counters;
 }
 
 /// The same for a formula that knows its schema.

@@ -33,9 +33,12 @@ class recorder : public any_recorder {
   void add(detail::typed::counter_tag<TagSchema, Index, Channels> counter, detail::typed::number auto value) {
     static_assert(detail::schemas_agree<schema_type, TagSchema>,
                   "wavemeter: the counter is of another arch or schema than the recorder");
-    // `whole_counter` becomes an instance that no formula reads.
-    add(counter_handle{detail::launch_fields.size() + Index}, static_cast<std::size_t>(counter.instance),
-        value);
+    const counter_handle handle{detail::launch_fields.size() + Index};
+    if (counter.instance < 0) {
+      add(handle, value);
+    } else {
+      add(handle, static_cast<std::size_t>(counter.instance), value);
+    }
   }
 
   /// Sets a launch field, such as `Duration`, in the current dispatch.
@@ -60,9 +63,11 @@ class recorder : public any_recorder {
                               const recorder_options& options) {
     std::vector<any_formula> untyped;
     const detail::definitions* keys = options.metrics.keys;
+    detail::template_definitions spare;
     for (const typed_formula<Schema>& formula : formulas) {
       untyped.push_back(formula.untyped());
-      if (keys == nullptr) keys = builtin_keys_of(formula);
+      if (keys != nullptr && keys != &spare) continue;
+      if (const detail::definitions* own = builtin_keys_of(formula, spare)) keys = own;
     }
     return detail::make_recorder(Schema::info, untyped, options, keys);
   }

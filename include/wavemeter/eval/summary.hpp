@@ -36,13 +36,17 @@ class summary {
   /// Each formula's value over one kernel's dispatches, of which there may be none.
   [[nodiscard]] std::vector<result> values(std::string_view kernel) const;
 
-  /// Adds the dispatches of `other`. A summary of other formulas, specs or counters is an error.
+  /// What was doubtful or left out when the dispatches were read or collected.
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
+  /// Adds the dispatches of `other`. A summary of other formulas, specs or counters is an error, unless it is
+  /// what another release made of the same request.
   void merge(const summary& other);
 
   /// The summary as bytes that are the same on every machine, with a format version and a checksum.
   [[nodiscard]] std::string serialize() const;
-  /// The bytes hold no formulas: the result merges and serializes, and has values once it has been merged
-  /// with a summary that this process made.
+  /// The bytes hold the formulas and the panels, so the result has values by itself. Those from release 1.0.0
+  /// do not, and have values once they are merged with a summary of the same request.
   static summary deserialize(std::string_view bytes);
 
   /// Null for the summary of nothing.
@@ -56,5 +60,5 @@ class summary {
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/eval/summary.ipp>
+#include <wavemeter/eval/summary/summary.ipp>
 #endif

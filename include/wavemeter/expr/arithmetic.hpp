@@ -3,6 +3,8 @@
 #include <wavemeter/core/result.hpp>
 #include <wavemeter/expr/op.hpp>
 
+#include <type_traits>
+
 // What each per-value operation means, on one value. Constant folding, typed expressions (device code too)
 // and the engine's slow operations all come here. Compiler builtins stand in for <cmath>, which is neither
 // constexpr nor callable from every device compiler.
@@ -40,17 +42,47 @@ constexpr double round_to(double a, double digits) {
   return magnitude(a) < first_without_fraction / scale ? half_to_even(a * scale) / scale : a;
 }
 
+/// `fmod` by long division, which is exact.
+constexpr double constant_remainder(double a, double b) {
+  double rest = magnitude(a);
+  double part = magnitude(b);
+  while (part <= rest / 2) part *= 2;
+  for (; rest >= magnitude(b); part /= 2) rest -= rest >= part ? part : 0;
+  return a < 0 ? -rest : rest;
+}
+
+constexpr double constant_power(double a, long long exponent) {
+  if (exponent < 0) return 1 / constant_power(a, -exponent);
+  if (exponent == 0) return 1;
+  const double root = constant_power(a, exponent / 2);
+  return root * root * (exponent % 2 != 0 ? a : 1);
+}
+
+// clang cannot evaluate these two builtins while compiling, and AMD's code generator has no function to call
+// for them.
+#ifdef __HIP_DEVICE_COMPILE__
+#define WAVEMETER_MATH(name) __ocml_##name##_f64
+#else
+#define WAVEMETER_MATH(name) __builtin_##name
+#endif
+
 /// The remainder with the divisor's sign, as in Python.
 constexpr double modulo(double a, double b) {
   if (b == 0) return missing_value;
-  const double rest = __builtin_fmod(a, b);
+  const double rest = std::is_constant_evaluated() ? constant_remainder(a, b) : WAVEMETER_MATH(fmod)(a, b);
   return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
 constexpr double power(double a, double b) {
   if (is_missing(a) || is_missing(b) || (a == 0 && b < 0)) return missing_value;
-  return __builtin_pow(a, b);
+  if (std::is_constant_evaluated() && b == toward_zero(b))
+    return constant_power(a, static_cast<long long>(b));
+  return WAVEMETER_MATH(pow)(a, b);
 }
+
+#undef WAVEMETER_MATH
+
+constexpr double divided(double a, double b) { return b == 0 ? missing_value : a / b; }
 
 /// `a`, unless `other` is missing.
 constexpr double only_with(double a, double other) { return is_missing(other) ? missing_value : a; }
@@ -66,7 +98,7 @@ constexpr double only_with(double a, double other) { return is_missing(other) ? 
     case op::add: return a + b;
     case op::subtract: return a - b;
     case op::multiply: return a * b;
-    case op::divide: return b == 0 ? missing_value : a / b;
+    case op::divide: return divided(a, b);
     case op::power: return power(a, b);
     case op::modulo: return modulo(a, b);
     case op::less: return truth(a < b, a, b);
@@ -84,6 +116,27 @@ constexpr double only_with(double a, double other) { return is_missing(other) ? 
     case op::only_with: return only_with(a, b);
     case op::select: return only_with(b != 0 ? a : c, b);
     default: return missing_value;
+  }
+}
+
+/// The same for an operation that a type names. Without optimisation, the commonest still cost only
+/// themselves.
+template <op Code>
+[[gnu::always_inline]] constexpr double apply(double a, double b, double c) {
+  constexpr bool tolerates_missing = Code == op::is_present || Code == op::is_absent || Code == op::select;
+  // Arithmetic on NaN is no constant expression.
+  if (std::is_constant_evaluated() && !tolerates_missing && (is_missing(a) || is_missing(b)))
+    return missing_value;
+  if constexpr (Code == op::add) {
+    return a + b;
+  } else if constexpr (Code == op::subtract) {
+    return a - b;
+  } else if constexpr (Code == op::multiply) {
+    return a * b;
+  } else if constexpr (Code == op::divide) {
+    return divided(a, b);
+  } else {
+    return apply(Code, a, b, c);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include <concepts>
 #include <type_traits>
+#include <utility>
 
 // Typed expressions: the formula language as C++ operators. An expression is a small constexpr tree whose
 // type knows its schema and whether it is per-dispatch.
@@ -45,9 +46,6 @@ template <op Code, class A, class B = no_operand, class C = no_operand>
 struct operation {
   using schema_type =
       either_schema<typename A::schema_type, either_schema<typename B::schema_type, typename C::schema_type>>;
-  static_assert(schemas_agree<schema_type, typename B::schema_type> &&
-                    schemas_agree<schema_type, typename C::schema_type>,
-                "wavemeter: the expression mixes counters of different archs or schemas");
 
   static constexpr bool per_dispatch =
       !is_reduction(Code) && (A::per_dispatch || B::per_dispatch || C::per_dispatch);
@@ -55,9 +53,18 @@ struct operation {
       is_reduction(Code) || A::has_reduction || B::has_reduction || C::has_reduction;
   static constexpr bool has_key = A::has_key || B::has_key || C::has_key;
 
+  static constexpr op code = Code;
+
   A a;
   B b{};
   C c{};
+};
+
+/// What `with_unit` makes.
+template <fixed_string Unit, class Inner>
+struct unit_tag
+    : node_traits<typename Inner::schema_type, Inner::per_dispatch, Inner::has_reduction, Inner::has_key> {
+  Inner inner;
 };
 
 template <class Value>
@@ -78,7 +85,83 @@ constexpr auto as_node(Value value) {
 
 template <op Code, class... Values>
 constexpr auto make(Values... values) {
-  return operation<Code, decltype(as_node(values))...>{as_node(values)...};
+  using made = operation<Code, decltype(as_node(values))...>;
+  constexpr bool of_one_schema =
+      (schemas_agree<typename made::schema_type, typename decltype(as_node(values))::schema_type> && ...);
+  static_assert(of_one_schema, "wavemeter: the expression mixes counters of different archs or schemas");
+  return made{as_node(values)...};
+}
+
+/// A check whose `type` is one of the mistakes, and not void.
+template <class Check>
+concept failed = !std::is_void_v<typename Check::type>;
+
+/// The definition of a key, or of a `$variable`, as configs/ has it. The arch headers bring them all.
+template <fixed_string Name>
+struct builtin;
+
+/// What a definition has unless it says otherwise.
+struct plain_definition {
+  static constexpr bool is_metric = false;
+  static constexpr bool per_channel = false;
+  static constexpr const char* unit = "";
+
+  /// Calls `say(text, is_warning)` for each of its notes and warnings on an arch.
+  template <class Gpu>
+  static constexpr void cautions(auto /*say*/) {}
+};
+struct metric_definition : plain_definition {
+  static constexpr bool is_metric = true;
+};
+
+/// A `$variable` that has a formula.
+template <class Schema, fixed_string Name, class Formula = decltype(builtin<Name>::template on<Schema>(0))>
+struct variable_tag : node_traits<Schema, Formula::per_dispatch, Formula::has_reduction> {};
+
+template <class Schema, fixed_string Key>
+constexpr auto definition_of(metric_tag<Schema, Key> metric) {
+  return builtin<Key>::template on<Schema>(metric.instance);
+}
+template <class Schema, fixed_string Name, class Formula>
+constexpr Formula definition_of(variable_tag<Schema, Name, Formula> /*variable*/) {
+  return builtin<Name>::template on<Schema>(whole_counter);
+}
+template <fixed_string Unit, class Inner>
+constexpr Inner definition_of(unit_tag<Unit, Inner> labelled) {
+  return labelled.inner;
+}
+
+/// A node that stands for another expression.
+template <class Node>
+concept defined_node = requires(Node tag) { typed::definition_of(tag); };
+
+template <class Node>
+using definition_type = decltype(typed::definition_of(std::declval<Node>()));
+
+template <class Node>
+concept operation_node = requires { Node::code; };
+
+/// Calls `visit` with the node and with all that it is made of, through definitions too.
+template <class Node>
+constexpr void walk(const Node& node, auto& visit) {
+  visit(node);
+  if constexpr (operation_node<Node>) {
+    typed::walk(node.a, visit);
+    typed::walk(node.b, visit);
+    typed::walk(node.c, visit);
+  } else if constexpr (defined_node<Node>) {
+    typed::walk(typed::definition_of(node), visit);
+  }
+}
+
+template <class Schema, class... Archs>
+inline constexpr bool is_one_of = std::disjunction_v<std::is_same<Schema, Archs>...>;
+
+/// `X[instance]`, where the instance is known to exist.
+template <class Tag>
+constexpr Tag instance_of(Tag tag, int instance) {
+  tag.instance = instance;
+  return tag;
 }
 
 /// As in the language, comparing with `none` asks whether there is a value.
@@ -116,7 +199,10 @@ template <class A, operands<A> B> constexpr auto operator!=(A a, B b) {
 
 }  // namespace detail::typed
 
+// Under -Wshadow, g++ would otherwise warn of each enumerator of that name.
+inline namespace constants {
 /// The missing value. `x != none` tests for a value.
 inline constexpr detail::typed::none_tag none{};
+}  // namespace constants
 
 }  // namespace wavemeter

@@ -36,7 +36,7 @@ struct node {
 class graph {
  public:
   node_id constant(double value);
-  node_id missing(missing_cause cause, const std::string& why);
+  node_id missing(missing_cause cause, const std::string& why, lack lacks = lack::other);
   node_id column(std::uint32_t column, const std::string& name);
   /// A per-value operation. Unused operands are ignored.
   node_id apply(op code, node_id a, node_id b = 0, node_id c = 0);
@@ -48,8 +48,11 @@ class graph {
   [[nodiscard]] const shared_remark& reason(const node& missing) const {
     return reasons_[missing.operands[0]];
   }
+  [[nodiscard]] const std::string& column_name(std::uint32_t column) const {
+    return column_names_.at(column);
+  }
   [[nodiscard]] const std::string& column_name(const node& column) const {
-    return column_names_.at(column.operands[0]);
+    return column_name(column.operands[0]);
   }
 
   /// The per-dispatch nodes that `root` is made of, itself included, operands first.

@@ -48,11 +48,11 @@ WAVEMETER_INLINE node_id graph::constant(double value) {
   return intern({.code = op::number, .number = value == 0 ? 0.0 : value});
 }
 
-WAVEMETER_INLINE node_id graph::missing(missing_cause cause, const std::string& why) {
+WAVEMETER_INLINE node_id graph::missing(missing_cause cause, const std::string& why, lack lacks) {
   const auto [entry, is_new] = missing_by_reason_.try_emplace(why);
   if (is_new) {
     entry->second = intern({.code = op::none, .operands = {static_cast<std::uint32_t>(reasons_.size())}});
-    reasons_.push_back(make_remark(cause, why));
+    reasons_.push_back(make_remark(cause, why, lacks));
   }
   return entry->second;
 }

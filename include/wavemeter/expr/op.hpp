@@ -68,10 +68,26 @@ inline constexpr std::array<std::string_view, 14> function_names{
     "AVG",      "MIN",    "MAX",   "SUM",    "COUNT", "MEDIAN",      "STD",
     "QUANTILE", "POOLED", "ROUND", "TO_INT", "MOD",   "NOISE_CLAMP", "CONCAT"};
 
+/// What each of them does with its usual number of arguments.
+inline constexpr std::array<op, function_names.size()> function_operations{
+    op::avg,      op::min,    op::max,   op::sum,    op::count,  op::quantile,    op::std_dev,
+    op::quantile, op::pooled, op::round, op::to_int, op::modulo, op::noise_clamp, op::concat};
+
+/// Whether it gives 1 or 0.
+constexpr bool is_condition(op code) {
+  return (code >= op::less && code <= op::logical_or) || (code >= op::logical_not && code <= op::is_absent);
+}
+
+// A name's subscript: an instance from 0, or one of these.
+inline constexpr int no_subscript = -1;
+inline constexpr int each_channel = -2;  ///< `X[channel]`
+inline constexpr int all_channels = -3;  ///< `X[all]`
+
 /// The words that are not names.
 inline constexpr std::array<std::string_view, 6> reserved_words{"None", "and", "or", "not", "if", "else"};
 
 inline constexpr std::size_t max_formula_bytes = std::size_t{64} * 1024;
 inline constexpr unsigned max_formula_depth = 64;
+inline constexpr unsigned max_subscript = 65535;
 
 }  // namespace wavemeter::detail

@@ -11,11 +11,6 @@
 
 namespace wavemeter::detail {
 
-// A name's subscript: an instance from 0, or one of these.
-inline constexpr int no_subscript = -1;
-inline constexpr int each_channel = -2;  ///< `X[channel]`
-inline constexpr int all_channels = -3;  ///< `X[all]`
-
 struct instruction {
   op code = op::none;
   int subscript = no_subscript;
@@ -24,6 +19,8 @@ struct instruction {
   double number = 0;
   /// A name, a variable without its `$`, or text.
   std::string name{};
+  /// What `with_unit` says of the value that this completes.
+  std::string_view unit{};
 
   [[nodiscard]] bool is_key() const { return code == op::name && name.find('.') != std::string::npos; }
 };

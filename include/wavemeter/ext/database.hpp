@@ -46,6 +46,10 @@ struct stored_workload {
   std::size_t dispatches = 0;
 };
 
+/// The name that `store_workload` gives a profile unless `store_options::name` is set. Compare those of
+/// several profiles before storing them with `replace`, or the last takes the others' place.
+std::string default_workload_name(const any_profile& profile);
+
 /// Stores the dispatches, their counters and their per-kernel metrics in one transaction, and returns the
 /// name. It creates the file if need be, and waits for other writers.
 std::string store_workload(const std::filesystem::path& database, const selection& dispatches,
@@ -67,7 +71,7 @@ void remove_workload(const std::filesystem::path& database, std::string_view nam
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/ext/database.ipp>
-#include <wavemeter/ext/database_load.ipp>
-#include <wavemeter/ext/database_store.ipp>
+#include <wavemeter/ext/database/database.ipp>
+#include <wavemeter/ext/database/database_load.ipp>
+#include <wavemeter/ext/database/database_store.ipp>
 #endif

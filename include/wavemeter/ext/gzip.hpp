@@ -12,5 +12,5 @@ input_format gzip_format();
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/ext/gzip.ipp>
+#include <wavemeter/ext/formats/gzip.ipp>
 #endif

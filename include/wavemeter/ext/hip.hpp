@@ -5,12 +5,17 @@
 
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/eval/any_recorder.hpp>
+#include <wavemeter/ext/hip/events.hpp>
+#include <wavemeter/ext/hip/launch_pool.hpp>
 #include <wavemeter/schema/system_info.hpp>
+#include <wavemeter/schema/tags.hpp>
 
 #include <hip/hip_runtime_api.h>
 
+#include <concepts>
+#include <cstddef>
 #include <exception>
-#include <memory>
+#include <limits>
 #include <optional>
 #include <string_view>
 #include <type_traits>
@@ -18,21 +23,6 @@
 
 namespace wavemeter {
 namespace detail {
-
-inline void check_hip(hipError_t status, std::string_view call) {
-  if (status != hipSuccess) throw error{concat(call, " failed: ", hipGetErrorName(status))};
-}
-
-struct destroy_hip_event {
-  void operator()(hipEvent_t event) const { static_cast<void>(hipEventDestroy(event)); }
-};
-using hip_event = std::unique_ptr<std::remove_pointer_t<hipEvent_t>, destroy_hip_event>;
-
-inline hip_event make_hip_event() {
-  hipEvent_t event = nullptr;
-  check_hip(hipEventCreate(&event), "hipEventCreate");
-  return hip_event{event};
-}
 
 /// HIP reports 0 for what it does not know.
 inline std::optional<double> hip_figure(double value) {
@@ -76,15 +66,13 @@ inline system_info system_of_device(int device = 0) {
 }
 
 /// Times what is launched on a stream during its life, with HIP events. Its end waits for the stream, then
-/// commits a dispatch with that `Duration` and whatever else was added to the recorder.
+/// commits a dispatch with that `Duration` and whatever else was added to the recorder. `timer` does not
+/// wait.
 class timed_launch {
  public:
   timed_launch(any_recorder& into, std::string_view kernel_name, hipStream_t stream = nullptr)
-      : recorder_{&into},
-        duration_{into.counter("Duration")},
-        kernel_{into.kernel(kernel_name)},
-        stream_{stream} {
-    detail::check_hip(hipEventRecord(start_.get(), stream_), "hipEventRecord");
+      : recorder_{&into}, duration_{into.counter("Duration")}, kernel_{into.kernel(kernel_name)} {
+    interval_.start(stream);
   }
   timed_launch(const timed_launch&) = delete;
   timed_launch(timed_launch&&) = delete;
@@ -107,7 +95,9 @@ class timed_launch {
     any_recorder* recorder = std::exchange(recorder_, nullptr);
     if (recorder == nullptr) return;
     try {
-      recorder->add(duration_, elapsed_nanoseconds());
+      interval_.stop();
+      interval_.wait();
+      recorder->add(duration_, interval_.nanoseconds());
     } catch (const error&) {
       recorder->discard();
       throw;
@@ -116,21 +106,125 @@ class timed_launch {
   }
 
  private:
-  double elapsed_nanoseconds() {
-    float milliseconds = 0;
-    detail::check_hip(hipEventRecord(stop_.get(), stream_), "hipEventRecord");
-    detail::check_hip(hipEventSynchronize(stop_.get()), "hipEventSynchronize");
-    detail::check_hip(hipEventElapsedTime(&milliseconds, start_.get(), stop_.get()), "hipEventElapsedTime");
-    return static_cast<double>(milliseconds) * 1e6;
-  }
-
   any_recorder* recorder_;
   counter_handle duration_;
   kernel_handle kernel_;
-  hipStream_t stream_;
-  detail::hip_event start_ = detail::make_hip_event();
-  detail::hip_event stop_ = detail::make_hip_event();
+  detail::hip_interval interval_;
   int exceptions_ = std::uncaught_exceptions();
+};
+
+/// Times launches on one device's streams without waiting for them: each is committed to a recorder once the
+/// GPU has finished it. The timer holds the recorder, so that no value can reach the wrong launch and no
+/// result be read too early. One thread uses it at a time.
+template <std::derived_from<any_recorder> Recorder>
+class timer {
+ public:
+  /// Makes two events for each of the `capacity` launches that can be unfinished at once. Beyond that,
+  /// `start` waits for the oldest, while the GPU works on the others.
+  explicit timer(Recorder recorder, std::size_t capacity = 1024)
+      : recorder_{std::move(recorder)}, pool_{recorder_, capacity} {}
+  timer(const timer&) = delete;
+  timer(timer&&) = delete;
+  timer& operator=(const timer&) = delete;
+  timer& operator=(timer&&) = delete;
+  ~timer() = default;
+
+  /// Times what is launched on its stream during its life. It must not outlive the timer.
+  class launch {
+   public:
+    launch(const launch&) = delete;
+    launch(launch&&) = delete;
+    launch& operator=(const launch&) = delete;
+    launch& operator=(launch&&) = delete;
+
+    /// When an exception leaves the scope, the launch is dropped. A HIP error is kept for the timer to throw.
+    ~launch() {
+      if (open_ == nullptr) return;
+      if (std::uncaught_exceptions() != exceptions_) {
+        pool_->drop(*open_);
+        return;
+      }
+      try {
+        pool_->stop(*open_);
+      } catch (const std::exception& fault) {
+        pool_->drop(*open_, fault.what());
+      }
+    }
+
+    /// Adds to a counter of this launch, or to one instance of it, as the recorder's `add` does.
+    void add(counter_handle counter, detail::typed::number auto value) {
+      add(counter, std::numeric_limits<std::size_t>::max(), value);
+    }
+    void add(counter_handle counter, std::size_t instance, detail::typed::number auto value) {
+      if (open_ == nullptr) throw error{"the launch is finished: add its values first", error_kind::usage};
+      pool_->add(*open_, {counter, instance, static_cast<double>(value)});
+    }
+    template <class Schema, std::size_t Index, unsigned Channels>
+    void add(detail::typed::counter_tag<Schema, Index, Channels> counter, detail::typed::number auto value) {
+      static_assert(std::is_same_v<typename Recorder::schema_type, Schema>,
+                    "wavemeter: the counter is of another arch or schema than the timer's recorder");
+      add(counter_handle{detail::launch_fields.size() + Index}, static_cast<std::size_t>(counter.instance),
+          value);
+    }
+    template <std::size_t Index>
+    void add(detail::typed::launch_tag<Index> /*field*/, detail::typed::number auto value) {
+      add(counter_handle{Index}, value);
+    }
+
+    /// Ends the scope now, without waiting. After a HIP error, drops the launch and throws.
+    void finish() {
+      detail::pooled_launch* const ending = std::exchange(open_, nullptr);
+      try {
+        if (ending != nullptr) pool_->stop(*ending);
+      } catch (const error&) {
+        pool_->drop(*ending);
+        throw;
+      }
+    }
+
+   private:
+    friend timer;
+    launch(detail::launch_pool& pool, detail::pooled_launch& started) : pool_{&pool}, open_{&started} {}
+
+    detail::launch_pool* pool_;
+    detail::pooled_launch* open_;
+    int exceptions_ = std::uncaught_exceptions();
+  };
+
+  /// Starts a launch. Once the recorder has seen the kernel's name, that allocates nothing.
+  [[nodiscard]] launch start(std::string_view kernel_name, hipStream_t stream = nullptr) {
+    return {pool_, pool_.start(kernel_name, stream)};
+  }
+
+  /// The recorder's handle of a counter, for `launch::add`.
+  [[nodiscard]] counter_handle counter(std::string_view name) const { return recorder_.counter(name); }
+
+  /// Waits for every launch, and gives the recorder's results. If launches have failed since the last call,
+  /// it throws the first of their errors instead; the next call gives the others' results.
+  [[nodiscard]] const summary& results() WAVEMETER_LIFETIME_BOUND {
+    pool_.wait_for_all();
+    return results_so_far();
+  }
+
+  /// The same for the launches that have finished, without waiting.
+  [[nodiscard]] const summary& results_so_far() WAVEMETER_LIFETIME_BOUND {
+    pool_.collect();
+    pool_.report_failures();
+    return recorder_.results();
+  }
+
+  /// Waits and throws as `results` does, and gives the recorder back.
+  [[nodiscard]] Recorder release() && {
+    static_cast<void>(results());
+    return std::move(recorder_);
+  }
+
+  /// How many launches were left out, after an error or an exception.
+  [[nodiscard]] std::size_t dropped() const { return pool_.dropped(); }
+
+ private:
+  Recorder recorder_;
+  detail::launch_pool pool_;
 };
 
 }  // namespace hip

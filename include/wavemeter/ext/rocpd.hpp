@@ -12,5 +12,5 @@ input_format rocpd_format();
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/ext/rocpd.ipp>
+#include <wavemeter/ext/database/rocpd.ipp>
 #endif

@@ -16,5 +16,5 @@ catalog load_panel_files(const std::filesystem::path& folder, std::string_view a
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/ext/yaml.ipp>
+#include <wavemeter/ext/formats/yaml.ipp>
 #endif

@@ -15,7 +15,7 @@ inline postfix run_grammar(const std::shared_ptr<const source_text>& source, std
   const auto parse = [&](const auto& rule) {
     x3::phrase_parse(first, last, x3::with<grammar::builder_tag>(std::ref(builder))[rule], grammar::skipped);
   };
-  parse(grammar::formula);
+  parse(grammar::whole_formula);
   if (to_the_end) parse(grammar::end_of_formula);
   return builder.take();
 }

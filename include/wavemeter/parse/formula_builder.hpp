@@ -148,16 +148,10 @@ class formula_builder {
   }
 
  private:
-  static constexpr unsigned max_subscript = 65535;
-
   struct pending {
     std::string_view text;
     unsigned arguments;
   };
-
-  static bool is_condition(op code) {
-    return (code >= op::less && code <= op::logical_or) || (code >= op::logical_not && code <= op::is_absent);
-  }
 
   static op look_up(std::initializer_list<std::pair<std::string_view, op>> table, std::string_view text) {
     return std::find_if(table.begin(), table.end(), [&](const auto& entry) { return entry.first == text; })
@@ -185,21 +179,8 @@ class formula_builder {
   }
 
   static op called_operation(std::string_view function) {
-    return look_up({{"AVG", op::avg},
-                    {"MIN", op::min},
-                    {"MAX", op::max},
-                    {"SUM", op::sum},
-                    {"COUNT", op::count},
-                    {"MEDIAN", op::quantile},
-                    {"STD", op::std_dev},
-                    {"QUANTILE", op::quantile},
-                    {"POOLED", op::pooled},
-                    {"ROUND", op::round},
-                    {"TO_INT", op::to_int},
-                    {"MOD", op::modulo},
-                    {"NOISE_CLAMP", op::noise_clamp},
-                    {"CONCAT", op::concat}},
-                   function);
+    return function_operations.at(static_cast<std::size_t>(
+        std::find(function_names.begin(), function_names.end(), function) - function_names.begin()));
   }
 
   /// A plain number is checked here, so that a metric file fails on loading; the compiler checks the rest.

@@ -3,6 +3,9 @@
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/parse/formula_builder.hpp>
 
+#if !defined(__cpp_rtti) && !defined(BOOST_SPIRIT_X3_NO_RTTI)
+#define BOOST_SPIRIT_X3_NO_RTTI
+#endif
 #include <boost/spirit/home/x3.hpp>
 
 #include <functional>
@@ -100,7 +103,7 @@ inline constexpr x3::rule<struct conditional_id> conditional{"conditional"};
 inline constexpr x3::rule<struct disjunction_id> disjunction{"disjunction"};
 inline constexpr x3::rule<struct negation_id> negation{"negation"};
 inline constexpr x3::rule<struct bit_or_id> bit_or{"bit_or"};
-inline constexpr x3::rule<struct sum_id> sum{"sum"};
+inline constexpr x3::rule<struct terms_id> terms{"terms"};
 inline constexpr x3::rule<struct unary_id> unary{"unary"};
 inline constexpr x3::rule<struct value_id> value{"value"};
 
@@ -118,14 +121,14 @@ inline constexpr auto value_def = ('(' >> nested(conditional) >> (')' | expected
 inline constexpr auto unary_def = prefix(x3::lit('-') | '+', unary) |
                                   (as(&build::finish_value, value) >> -infix(x3::lit("**"), nested(unary)));
 inline constexpr auto product = unary >> *infix(x3::lit('*') | '/', unary);
-inline constexpr auto sum_def = product >> *infix(x3::lit('+') | '-', product);
-inline constexpr auto bit_and = sum >> *infix(x3::lit('&'), sum);
+inline constexpr auto terms_def = product >> *infix(x3::lit('+') | '-', product);
+inline constexpr auto bit_and = terms >> *infix(x3::lit('&'), terms);
 inline constexpr auto bit_or_def = bit_and >> *infix(x3::lit('|'), bit_and);
-inline constexpr auto comparison = bit_or >> -(as(&build::open_operator, comparator) >> bit_or >>
-                                               then(&build::close_comparison) >>
-                                               *(as(&build::open_chained, comparator) >> bit_or >>
-                                                 then(&build::close_chained)));
-inline constexpr auto negation_def = prefix(keyword("not"), negation) | comparison;
+inline constexpr auto chain = bit_or >>
+                              -(as(&build::open_operator, comparator) >> bit_or >>
+                                then(&build::close_comparison) >> *(as(&build::open_chained, comparator) >>
+                                                                    bit_or >> then(&build::close_chained)));
+inline constexpr auto negation_def = prefix(keyword("not"), negation) | chain;
 inline constexpr auto conjunction = negation >> *infix(keyword("and"), negation);
 inline constexpr auto disjunction_def = conjunction >> *infix(keyword("or"), conjunction);
 inline constexpr auto conditional_def = disjunction >>
@@ -133,9 +136,9 @@ inline constexpr auto conditional_def = disjunction >>
                                                                   (keyword("else") | expected("'else'")) >>
                                                                   nested(conditional));
 
-BOOST_SPIRIT_DEFINE(conditional, disjunction, negation, bit_or, sum, unary, value)
+BOOST_SPIRIT_DEFINE(conditional, disjunction, negation, bit_or, terms, unary, value)
 
-inline constexpr auto formula = then(&build::start) >> conditional;
+inline constexpr auto whole_formula = then(&build::start) >> conditional;
 inline constexpr auto end_of_formula = x3::eoi | expected("an operator or the end of the formula");
 
 }  // namespace wavemeter::detail::grammar

@@ -16,5 +16,5 @@ any_profile load(const std::filesystem::path& path, const load_options& options 
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/read/load.ipp>
+#include <wavemeter/read/join/load.ipp>
 #endif

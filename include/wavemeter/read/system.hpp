@@ -36,5 +36,5 @@ void complete_system(system_info& system, const system_overrides& overrides, std
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/read/system.ipp>
+#include <wavemeter/read/machine/system.ipp>
 #endif

@@ -10,7 +10,7 @@ struct gpu_model {
   std::string_view model;
   std::string_view gpu_arch;
   /// 0 where there is none.
-  std::array<unsigned, 2> chip_ids;
+  std::array<unsigned, 4> chip_ids;
   double cu_per_gpu;
   double se_per_gpu;
   double num_xcd;
@@ -19,6 +19,14 @@ struct gpu_model {
   double max_sclk;
   double max_mclk;
   double hbm_bw;
+  double simd_per_cu;
+  double wave_size;
+};
+
+/// Archs whose register counts are a multiple of `step`, unless the profiler halved them.
+struct register_step {
+  std::string_view arch_prefix;
+  unsigned step;
 };
 
 }  // namespace wavemeter::detail

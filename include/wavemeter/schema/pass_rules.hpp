@@ -16,11 +16,30 @@ struct xcd_channels {
   unsigned channels;
 };
 
-/// Counters that rocprofv3 spells with another prefix on one arch.
-struct counter_prefix {
+/// A release of ROCm as 100 * major + minor.
+using release_number = unsigned;
+inline constexpr release_number no_release = ~release_number{0};
+
+/// What one release of ROCm can do.
+struct release_facts {
+  release_number number;
+  std::string_view name;
+  bool selects_channels;
+  bool lists_definitions;
+  bool rotates_groups;
+};
+
+/// The first releases that can count on an arch, and accumulate on it.
+struct arch_support {
   std::string_view arch;
-  std::string_view ours;
-  std::string_view theirs;
+  release_number first;
+  release_number accumulates;
+};
+
+/// A counter's event on one arch, negative if there is none, and the first release that defines it.
+struct event_cell {
+  int event = -1;
+  release_number since = no_release;
 };
 
 }  // namespace wavemeter::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/core/fixed_string.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/schema/schema_info.hpp>
 #include <wavemeter/schema/tags.hpp>
@@ -22,19 +23,7 @@ concept counter_schema = requires {
 namespace detail {
 namespace mistake {
 inline void a_counter_is_declared_as_NAME_or_NAME_with_1_to_128_instances_in_brackets() {}
-inline void a_counter_is_declared_twice_or_is_a_launch_field() {}
 }  // namespace mistake
-
-/// A string literal as a template argument.
-template <std::size_t Size>
-struct fixed_string {
-  char text[Size]{};
-
-  consteval fixed_string(const char (&literal)[Size]) {  // NOLINT(google-explicit-constructor)
-    for (std::size_t i = 0; i < Size; ++i) text[i] = literal[i];
-  }
-  [[nodiscard]] constexpr std::string_view view() const { return {text, Size - 1}; }
-};
 
 /// Takes the leading characters that satisfy `wanted` off `text`.
 constexpr std::string_view take_while(std::string_view& text, bool (*wanted)(char)) {
@@ -73,25 +62,31 @@ constexpr counter_info declared_counter(std::string_view text) {
 
 /// Columns are found whatever their case, so names must differ by more than that.
 template <std::size_t Size>
-constexpr std::array<counter_info, Size> distinct(const std::array<counter_info, Size>& counters) {
+constexpr bool have_distinct_names(const std::array<counter_info, Size>& counters) {
   for (const counter_info& counter : counters) {
     int uses = 0;
     for (const counter_info& other : counters) uses += equal_ignoring_case(counter.name, other.name) ? 1 : 0;
     for (const launch_field& field : launch_fields)
       uses += equal_ignoring_case(counter.name, field.name) ? 1 : 0;
-    if (uses > 1 || !launch_field_name(counter.name).empty()) {
-      mistake::a_counter_is_declared_twice_or_is_a_launch_field();
-    }
+    if (uses > 1 || !launch_field_name(counter.name).empty()) return false;
   }
-  return counters;
+  return true;
 }
 
 template <class Schema, fixed_string Name>
 consteval auto tag_named() {
   constexpr std::size_t index = typed::position_in(Schema::info.counters, Name.view());
   static_assert(index < Schema::info.counters.size(), "wavemeter: the schema has no such counter");
-  return typed::counter_tag<Schema, index, Schema::info.counters[index].instances>{};
+  // A stand-in after a mistake spares the user the errors that would follow.
+  if constexpr (index < Schema::info.counters.size()) {
+    return typed::counter_tag<Schema, index, Schema::info.counters[index].instances>{};
+  } else {
+    return typed::launch_tag<0>{};
+  }
 }
+
+template <class Schema>
+concept has_builtin_metrics = requires { Schema::metric_keys; };
 
 /// Whether things of schemas `A` and `B` may meet. Void stands for any schema.
 template <class A, class B>
@@ -107,8 +102,10 @@ inline constexpr bool schemas_agree =
 template <detail::fixed_string Name, detail::fixed_string... Counters>
 struct schema : detail::typed::launch_tags {
  private:
-  static constexpr auto declared = detail::distinct(
-      std::array<counter_info, sizeof...(Counters)>{detail::declared_counter(Counters.view())...});
+  static constexpr std::array<counter_info, sizeof...(Counters)> declared{
+      detail::declared_counter(Counters.view())...};
+  static_assert(detail::have_distinct_names(declared),
+                "wavemeter: a counter is declared twice, or is a launch field");
 
  public:
   using schema_type = schema;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/core/error.hpp>
+#include <wavemeter/core/fixed_string.hpp>
 #include <wavemeter/schema/schema_info.hpp>
 #include <wavemeter/schema/system_info.hpp>
 
@@ -57,9 +58,9 @@ struct channel_index {
 
 inline int checked_channel(std::string_view name, std::size_t index, unsigned channels) {
   if (index < channels) return static_cast<int>(index);
-  throw error{std::string{name} + " has " + std::to_string(channels) + " channels, so none is number " +
-                  std::to_string(index),
-              error_kind::usage};
+  fail_with(error{std::string{name} + " has " + std::to_string(channels) + " channels, so none is number " +
+                      std::to_string(index),
+                  error_kind::usage});
 }
 
 /// Counter `Index` of a schema, or one of its instances.
@@ -102,26 +103,23 @@ struct denom_tag : node_traits<void, true> {
   }
 };
 
-/// A metric of the built-in catalogue.
-template <class Schema>
+/// A metric or a let of the built-in catalogue. `definition_of` gives its formula.
+template <class Schema, fixed_string Key>
 struct metric_tag : node_traits<Schema, true, false, true> {
-  const char* key;
-  int instance;
-
-  constexpr explicit metric_tag(const char* name, int channel = whole_counter)
-      : key{name}, instance{channel} {}
+  static constexpr const char* key = Key.text;
+  int instance = whole_counter;
 };
 
 /// A per-channel metric, which becomes an expression once it is given a channel.
-template <class Schema, unsigned Channels>
+template <class Schema, fixed_string Key, unsigned Channels>
 struct channel_metric_tag {
-  const char* key;
+  static constexpr const char* key = Key.text;
 
-  constexpr metric_tag<Schema> operator[](channel_index<Channels> index) const {
-    return metric_tag<Schema>{key, index.value};
+  constexpr metric_tag<Schema, Key> operator[](channel_index<Channels> index) const {
+    return {{}, index.value};
   }
-  [[nodiscard]] metric_tag<Schema> at(std::size_t index) const {
-    return metric_tag<Schema>{key, checked_channel(key, index, Channels)};
+  [[nodiscard]] metric_tag<Schema, Key> at(std::size_t index) const {
+    return {{}, checked_channel(key, index, Channels)};
   }
 };
 

@@ -17,7 +17,7 @@ class catalog;
 
 /// How `check_workloads` runs.
 struct check_options {
-  /// The folder of saved results, a file a workload.
+  /// The folder of saved results, one file per workload.
   std::filesystem::path saved{};
   /// What to skip and what to tolerate; optional.
   std::filesystem::path suite_file{};

@@ -2,12 +2,13 @@
 
 #include <wavemeter/catalog/analyze.hpp>
 #include <wavemeter/catalog/catalog.hpp>
-#include <wavemeter/core/files.hpp>
+#include <wavemeter/core/fmt.hpp>
 #include <wavemeter/suite/check.hpp>
 #include <wavemeter/suite/last_run.hpp>
 #include <wavemeter/suite/saved_results.hpp>
 #include <wavemeter/suite/suite_file.hpp>
 #include <wavemeter/suite/workloads.hpp>
+#include <wavemeter/write/output_file.hpp>
 
 #include <chrono>
 #include <mutex>
@@ -43,7 +44,7 @@ class suite {
   std::vector<std::string> warnings;
 
   suite(const std::filesystem::path& root, const check_options& options)
-      : workloads{find_workloads(root)}, options_{options} {
+      : workloads{find_workloads(root, options.reading)}, options_{options} {
     if (workloads.empty()) throw error{{.file = root.string()}, "no workload in this folder or under it"};
     if (!options.suite_file.empty()) rules = read_suite_file(options.suite_file);
     for (const found_workload& workload : workloads) refuse_output_in(workload);
@@ -72,8 +73,8 @@ class suite {
   void refuse_output_in(const found_workload& workload) const {
     for (const std::filesystem::path& output : {options_.saved, options_.state_file}) {
       if (output.empty() || !is_inside(output, workload.path)) continue;
-      throw error{concat(output.string(), " is inside the profile ", workload.path.string(),
-                         ", which is never written to"),
+      throw error{fmt::format("{} is inside the profile {}, which is never written to", output.string(),
+                              workload.path.string()),
                   error_kind::usage};
     }
   }
@@ -90,15 +91,16 @@ class suite {
   }
 
   void warn_if_idle(const suite_rule& rule) {
-    const std::string place = concat(rule.where.file, ':', rule.where.line, ": ");
+    const std::string place = fmt::format("{}:{}", rule.where.file, rule.where.line);
     if (!covers_any(rule.workload, workloads))
-      warnings.push_back(concat(place, "no workload matches ", rule.workload));
-    if (!covers_any_key(rule.metric)) warnings.push_back(concat(place, "no metric matches ", rule.metric));
+      warnings.push_back(fmt::format("{}: no workload matches {}", place, rule.workload));
+    if (!covers_any_key(rule.metric))
+      warnings.push_back(fmt::format("{}: no metric matches {}", place, rule.metric));
   }
 
   void keep_only(const std::vector<std::string>& patterns) {
     for (const std::string& pattern : patterns) {
-      if (!covers_any(pattern, workloads)) throw error{concat("no workload matches ", pattern)};
+      if (!covers_any(pattern, workloads)) throw error{fmt::format("no workload matches {}", pattern)};
     }
     std::erase_if(workloads, [&](const found_workload& workload) {
       return std::none_of(patterns.begin(), patterns.end(), [&](const std::string& pattern) {
@@ -126,7 +128,7 @@ class suite {
     }
     const std::string text = saved_results_text(results_of(workload));
     std::filesystem::create_directories(file.parent_path());
-    replace_file(file, text);
+    write_output_file(file, text);
   }
 
   void compare(const found_workload& workload, workload_check& found) const {
@@ -162,7 +164,7 @@ inline bool try_to_save(const last_run& state, std::vector<std::string>& warning
     state.save();
     return true;
   } catch (const error& fault) {
-    warnings.push_back(concat(fault.what(), "; --rerun-failed will not know of this run"));
+    warnings.push_back(fmt::format("{}; --rerun-failed will not know of this run", fault.what()));
     return false;
   }
 }
@@ -185,13 +187,17 @@ WAVEMETER_INLINE check_report check_workloads(const std::filesystem::path& root,
                                               const check_options& options) {
   if (options.saved.empty()) throw error{"a check needs the folder of saved results", error_kind::usage};
   detail::suite tests{root, options};
+  const std::filesystem::path state_file =
+      options.state_file.empty() ? options.saved / ".last-run" : options.state_file;
+  check_output_file(state_file);
   check_report found{.warnings = std::move(tests.warnings)};
   std::error_code failure;
   if (options.update && !std::filesystem::create_directories(options.saved, failure) && failure) {
-    throw error{{.file = options.saved.string()}, "cannot make the folder: " + failure.message()};
+    throw error{{.file = options.saved.string()},
+                fmt::format("cannot make the folder: {}", failure.message())};
   }
 
-  detail::last_run state{options.state_file.empty() ? options.saved / ".last-run" : options.state_file, root};
+  detail::last_run state{state_file, root};
   if (options.rerun_failed) {
     found.passed_before =
         std::erase_if(tests.workloads, [&](const auto& one) { return state.passed.contains(one.name); });

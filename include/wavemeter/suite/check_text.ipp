@@ -1,7 +1,7 @@
 #pragma once
 
 #include <wavemeter/core/fmt.hpp>
-#include <wavemeter/core/text.hpp>
+#include <wavemeter/core/numbers.hpp>
 #include <wavemeter/suite/check_text.hpp>
 #include <wavemeter/write/escape.hpp>
 #include <wavemeter/write/text_table.hpp>
@@ -20,8 +20,8 @@ inline std::size_t count_of(const check_report& checked, check_outcome outcome) 
 
 inline std::string difference_line(const check_difference& change) {
   const auto shown = [](const std::string& side) { return side.empty() ? "nothing" : side; };
-  std::string line =
-      concat(change.key, ' ', change.column, ": saved ", shown(change.saved), ", now ", shown(change.now));
+  std::string line = fmt::format("{} {}: saved {}, now {}", change.key, change.column, shown(change.saved),
+                                 shown(change.now));
   const double saved = parse_number(change.saved).value_or(0);
   if (const auto now = parse_number(change.now); now && saved != 0) {
     line += fmt::format(" ({:+.3g}%)", 100 * (*now - saved) / std::abs(saved));
@@ -35,12 +35,14 @@ inline std::string check_verdict(const workload_check& one) {
 
 inline std::string closing_count(const check_report& checked) {
   const std::size_t updated = count_of(checked, check_outcome::updated);
-  return concat(
-      counted(checked.workloads.size(), "workload", "workloads"), ": ",
-      updated > 0 ? concat(updated, " updated") : concat(count_of(checked, check_outcome::passed), " passed"),
-      ", ", count_of(checked, check_outcome::different) + count_of(checked, check_outcome::broken),
-      " failed, ", count_of(checked, check_outcome::skipped), " skipped",
-      checked.passed_before > 0 ? concat("; ", checked.passed_before, " more passed before") : "");
+  const std::size_t failed =
+      count_of(checked, check_outcome::different) + count_of(checked, check_outcome::broken);
+  std::string line = fmt::format(
+      "{}: {} {}, {} failed, {} skipped", counted(checked.workloads.size(), "workload", "workloads"),
+      updated > 0 ? updated : count_of(checked, check_outcome::passed), updated > 0 ? "updated" : "passed",
+      failed, count_of(checked, check_outcome::skipped));
+  if (checked.passed_before > 0) line += fmt::format("; {} more passed before", checked.passed_before);
+  return line;
 }
 
 inline std::string junit_case(const workload_check& one) {
@@ -48,7 +50,7 @@ inline std::string junit_case(const workload_check& one) {
   if (one.outcome == check_outcome::skipped) inside = "<skipped/>";
   if (one.failed()) {
     std::string details = one.reason;
-    for (const check_difference& change : one.differences) details += concat(difference_line(change), '\n');
+    for (const check_difference& change : one.differences) details += difference_line(change) + '\n';
     inside = fmt::format(R"(<{0} message="{1}">{2}</{0}>)",
                          one.outcome == check_outcome::broken ? "error" : "failure",
                          xml_escaped(check_verdict(one)), xml_escaped(details));
@@ -60,8 +62,6 @@ inline std::string junit_case(const workload_check& one) {
 }  // namespace detail
 
 WAVEMETER_INLINE std::string to_text(const check_report& checked, const text_style& style) {
-  using detail::concat;
-  using detail::tone;
   // Indexed by `check_outcome`.
   constexpr std::array<std::pair<std::string_view, tone>, 5> labels{{{"ok     ", tone::good},
                                                                      {"updated", tone::good},
@@ -72,13 +72,13 @@ WAVEMETER_INLINE std::string to_text(const check_report& checked, const text_sty
   for (const workload_check& one : checked.workloads) {
     const auto& [label, look] = labels.at(static_cast<std::size_t>(one.outcome));
     const std::string verdict = detail::check_verdict(one);
-    out += concat(detail::painted(label, look, style), ' ',
-                  detail::terminal_safe(concat(one.name, verdict.empty() ? "" : ": ", verdict)), '\n');
+    out += fmt::format("{} {}\n", painted(label, look, style),
+                       terminal_safe(verdict.empty() ? one.name : fmt::format("{}: {}", one.name, verdict)));
     for (const check_difference& change : one.differences) {
-      out += concat("          ", detail::difference_line(change), '\n');
+      out += fmt::format("          {}\n", detail::difference_line(change));
     }
   }
-  return concat(out, detail::painted(detail::closing_count(checked), tone::strong, style), '\n');
+  return out + painted(detail::closing_count(checked), tone::strong, style) + '\n';
 }
 
 WAVEMETER_INLINE std::string to_junit(const check_report& checked) {
@@ -93,9 +93,13 @@ WAVEMETER_INLINE std::string to_junit(const check_report& checked) {
       R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")", checked.workloads.size(),
       count_of(checked, check_outcome::different), count_of(checked, check_outcome::broken),
       count_of(checked, check_outcome::skipped), seconds);
-  return detail::concat("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites ", counts,
-                        ">\n  <testsuite name=\"wavemeter check\" ", counts, ">\n", cases,
-                        "  </testsuite>\n</testsuites>\n");
+  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites {0}>
+  <testsuite name="wavemeter check" {0}>
+{1}  </testsuite>
+</testsuites>
+)",
+                     counts, cases);
 }
 
 }  // namespace wavemeter

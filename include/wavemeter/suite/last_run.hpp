@@ -2,7 +2,9 @@
 
 #include <wavemeter/core/config.hpp>
 #include <wavemeter/core/files.hpp>
+#include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/write/output_file.hpp>
 
 #include <filesystem>
 #include <set>
@@ -20,7 +22,7 @@ class last_run {
   /// A file that is absent, of another format or about another root tells nothing.
   last_run(std::filesystem::path file, const std::filesystem::path& root)
       : file_{std::move(file)},
-        header_{concat("wavemeter passed, format 1\n", std::filesystem::canonical(root).string(), '\n')} {
+        header_{fmt::format("wavemeter passed, format 1\n{}\n", std::filesystem::canonical(root).string())} {
     std::error_code failure;
     if (!std::filesystem::is_regular_file(file_, failure)) return;
     const std::string text = read_text_file(file_, std::size_t{256} << 20U);
@@ -33,9 +35,9 @@ class last_run {
   void save() const {
     std::string text = header_;
     for (const std::string& name : passed) {
-      if (name.find('\n') == std::string::npos) text += concat(name, '\n');
+      if (name.find('\n') == std::string::npos) text += name + '\n';
     }
-    replace_file(file_, text);
+    write_output_file(file_, text);
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <wavemeter/core/error.hpp>
 #include <wavemeter/core/files.hpp>
+#include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/suite/keyed_cells.hpp>
 #include <wavemeter/suite/saved_results.hpp>
@@ -15,14 +16,13 @@ inline constexpr std::string_view saved_results_signature = "wavemeter results, 
 
 /// Keeps a field on its line and in its column. Fields are compared as written, so nothing undoes this.
 inline std::string saved_field(std::string_view text) {
-  constexpr std::string_view digits = "0123456789abcdef";
   std::string out;
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
     if (byte >= ' ' && byte < 0x7F && c != '\\') {
       out += c;
     } else {
-      out += concat("\\x", digits[byte / 16], digits[byte % 16]);
+      out += fmt::format("\\x{:02x}", byte);
     }
   }
   return out;
@@ -31,7 +31,7 @@ inline std::string saved_field(std::string_view text) {
 inline std::string saved_value(const keyed_cell& cell) {
   const std::vector<std::string>& text = cell.table->rows[cell.row].text;
   if (cell.column < text.size() && !text[cell.column].empty())
-    return concat('"', saved_field(text[cell.column]), '"');
+    return fmt::format("\"{}\"", saved_field(text[cell.column]));
   const result& value = cell.table->at(cell.row, cell.column);
   return value ? exact_number(*value) : "n/a";
 }
@@ -51,15 +51,16 @@ WAVEMETER_INLINE saved_results results_to_save(const report& results) {
     values[{key, saved_field(cell.shows)}] = saved_value(cell);
     const table_style style = cell.table->style;
     if (!holds_metrics(style) && style != table_style::system) {
-      values.try_emplace({key, "Name"}, concat('"', saved_field(cell.table->rows[cell.row].name), '"'));
+      values.try_emplace({key, "Name"}, fmt::format("\"{}\"", saved_field(cell.table->rows[cell.row].name)));
     }
   }
   return values;
 }
 
 WAVEMETER_INLINE std::string saved_results_text(const saved_results& values) {
-  std::string text = concat(saved_results_signature, saved_results_version, '\n');
-  for (const auto& [name, value] : values) text += concat(name.first, '\t', name.second, '\t', value, '\n');
+  std::string text = fmt::format("{}{}\n", saved_results_signature, saved_results_version);
+  for (const auto& [name, value] : values)
+    text += fmt::format("{}\t{}\t{}\n", name.first, name.second, value);
   return text;
 }
 
@@ -68,8 +69,9 @@ inline void check_saved_results_header(std::string_view line, const source_posit
     throw error{where, "these are not wavemeter's saved results"};
   const std::string_view version = line.substr(saved_results_signature.size());
   if (parse_count(version) != saved_results_version) {
-    throw error{where, concat("the results are of format ", version,
-                              ", and this version of wavemeter reads format ", saved_results_version)};
+    throw error{where,
+                fmt::format("the results are of format {}, and this version of wavemeter reads format {}",
+                            version, saved_results_version)};
   }
 }
 
@@ -84,7 +86,7 @@ WAVEMETER_INLINE saved_results read_saved_results(const std::filesystem::path& p
     const std::vector<std::string_view> fields = split(line, '\t');
     if (fields.size() != 3) throw error{where, "expected a key, a column and a value, separated by tabs"};
     if (!values.emplace(std::pair{fields[0], fields[1]}, fields[2]).second) {
-      throw error{where, concat(fields[0], ' ', fields[1], " is given twice")};
+      throw error{where, fmt::format("{} {} is given twice", fields[0], fields[1])};
     }
   }
   return values;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/core/files.hpp>
+#include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/suite/suite_file.hpp>
@@ -78,7 +79,7 @@ inline double tolerance_bound(std::string_view word, bool is_relative, const sou
   const bool percent = is_relative && word.ends_with('%');
   const auto bound = parse_number(word.substr(0, word.size() - (percent ? 1 : 0)));
   if (!bound || *bound < 0)
-    throw error{where, concat("expected a number that is not negative, not \"", word, '"')};
+    throw error{where, fmt::format("expected a number that is not negative, not \"{}\"", word)};
   return percent ? *bound / 100 : *bound;
 }
 
@@ -96,10 +97,11 @@ inline suite_rule tolerance_rule(std::span<const std::string> words, const sourc
     } else if (name == "metric" && rule.metric.empty()) {
       rule.metric = value;
     } else {
-      throw error{where, concat("expected absolute, relative, workload or metric, each at most once, not \"",
-                                name, '"')};
+      throw error{
+          where, fmt::format("expected absolute, relative, workload or metric, each at most once, not \"{}\"",
+                             name)};
     }
-    if (value.empty()) throw error{where, concat("expected a pattern after ", name)};
+    if (value.empty()) throw error{where, fmt::format("expected a pattern after {}", name)};
   }
   if (!rule.absolute && !rule.relative) throw error{where, "a tolerance needs absolute or relative"};
   return rule;
@@ -116,11 +118,12 @@ inline void add_suite_line(suite_rules& rules, std::span<const std::string> word
   } else if (keyword == "blocks") {
     rules.blocks.insert(rules.blocks.end(), rest.begin(), rest.end());
   } else if (keyword != "format") {
-    throw error{where, concat("expected format, blocks, skip or tolerance, not \"", keyword, '"')};
+    throw error{where, fmt::format("expected format, blocks, skip or tolerance, not \"{}\"", keyword)};
   } else if (rest.size() != 1 || parse_count(rest.front()) != suite_file_version) {
-    throw error{where, concat("this version of wavemeter reads suite files of format ", suite_file_version)};
+    throw error{where,
+                fmt::format("this version of wavemeter reads suite files of format {}", suite_file_version)};
   }
-  if (rest.empty()) throw error{where, concat("expected something after ", keyword)};
+  if (rest.empty()) throw error{where, fmt::format("expected something after {}", keyword)};
 }
 
 WAVEMETER_INLINE suite_rules read_suite_file(const std::filesystem::path& path) {

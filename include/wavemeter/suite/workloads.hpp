@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/core/config.hpp>
+#include <wavemeter/read/load_options.hpp>
 
 #include <filesystem>
 #include <string>
@@ -15,9 +16,8 @@ struct found_workload {
   std::filesystem::path path{};
 };
 
-/// The profiles under `root`, by name. They are told by their files' names where possible, so that a broken
-/// one is found too. Hidden folders are left out.
-std::vector<found_workload> find_workloads(const std::filesystem::path& root);
+/// The profiles under `root`, broken ones included, in order of their names.
+std::vector<found_workload> find_workloads(const std::filesystem::path& root, const load_options& options);
 
 /// What to call a profile by itself: its folder, and the one above if the folder is named after the GPU.
 std::string workload_name(const std::filesystem::path& path);

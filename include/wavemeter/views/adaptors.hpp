@@ -16,7 +16,7 @@
 namespace wavemeter {
 namespace detail {
 
-/// Searches each of a table's kernel names once, not once a dispatch: names reach thousands of characters.
+/// Searches each of a table's kernel names once, not once per dispatch: names reach thousands of characters.
 class kernel_name_test {
  public:
   /// `data` may be null.

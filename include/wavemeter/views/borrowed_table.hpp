@@ -10,7 +10,7 @@
 
 namespace wavemeter {
 
-/// What `borrow` knows besides the columns. A span has an entry a dispatch, or is empty; these are copied.
+/// What `borrow` knows besides the columns. A span has an entry per dispatch, or is empty; these are copied.
 struct borrow_options {
   /// What reports call the run.
   std::string name{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/arch/system_check.hpp>
 #include <wavemeter/core/error.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/data/memory_source.hpp>
@@ -47,6 +48,7 @@ inline launch_list borrowed_launches(std::size_t count, const borrow_options& op
 
 WAVEMETER_INLINE any_profile borrowed_table(const schema_info& schema, std::span<const lent_column> columns,
                                             const borrow_options& options) {
+  require_system_of(schema, options.system);
   const std::size_t count = columns.empty() ? 0 : columns.front().size();
   const auto source = std::make_shared<memory_source>();
   table_parts parts{.name = options.name,
@@ -68,6 +70,13 @@ WAVEMETER_INLINE any_profile borrowed_table(const schema_info& schema, std::span
     } else {
       source->borrow(column.counts);
     }
+  }
+  const column_index given{parts.columns};
+  const auto start = given.find(launch_fields[start_field].name);
+  const auto end = given.find(launch_fields[end_field].name);
+  if (start && end && !given.find(launch_fields[duration_field].name)) {
+    parts.columns.push_back({std::string{launch_fields[duration_field].name}});
+    source->add_times_between(*start, *end);
   }
   return any_profile{std::make_shared<const table>(std::move(parts))};
 }

@@ -24,7 +24,7 @@ inline std::optional<double> value_in(table_row at, const instruction& name) {
   const auto parts =
       at.data->columns().resolve(name.name, name.subscript, any_pass, at.data->system().total_l2_chan);
   double sum = parts.empty() ? missing_value : 0;
-  for (const column_id part : parts) sum += at.data->values(part)[at.row];
+  for (const column_id part : parts) sum += at.data->value(part, at.row);
   return is_missing(sum) ? std::nullopt : std::optional{sum};
 }
 
@@ -47,7 +47,8 @@ class dispatch {
   /// Which launch of its kernel this is, from 1.
   [[nodiscard]] std::uint32_t launch() const { return at_.data->launch(at_.row); }
 
-  /// A counter's or a launch field's value, if it was collected. The first use reads the whole column.
+  /// A counter's or a launch field's value, if it was collected. From a file, the first use reads the whole
+  /// column.
   template <per_dispatch_expression Tag>
     requires requires(Tag tag) { tag = 0.0; }
   std::optional<double> operator[](Tag tag) const {

@@ -22,5 +22,5 @@ std::string to_csv(std::span<const listed_metric> metrics);
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/write/catalog_text.ipp>
+#include <wavemeter/write/document/catalog_text.ipp>
 #endif

@@ -11,7 +11,7 @@
 
 namespace wavemeter {
 
-/// A row a cell: `run,group,metric_id,key,metric,column,value,unit,note`. Values are unrounded; a missing
+/// One row per cell: `run,group,metric_id,key,metric,column,value,unit,note`. Values are unrounded; a missing
 /// one is empty, and its note says why.
 std::string to_csv(const report& found);
 
@@ -28,12 +28,12 @@ struct named_file {
   std::string content{};
 };
 
-/// A CSV file a table, named like `7.2_Wavefront_Runtime_Stats.csv`, with a row a metric. With several
-/// reports or with groups, the first columns say which.
+/// One CSV file per table, named like `7.2_Wavefront_Runtime_Stats.csv`, with one row per metric. With
+/// several reports or with groups, the first columns say which.
 std::vector<named_file> table_files(std::span<const report> reports);
 
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/write/csv.ipp>
+#include <wavemeter/write/data/csv.ipp>
 #endif

@@ -8,7 +8,16 @@
 #include <string>
 #include <string_view>
 
-namespace wavemeter::detail {
+namespace wavemeter {
+
+/// Control characters (newlines too), direction overrides and bytes that are not UTF-8 become `\x1b`.
+std::string terminal_safe(std::string_view text);
+
+/// A terminal-safe CSV field, quoted if need be. An apostrophe keeps spreadsheets from taking it for a
+/// formula, so write numbers without this.
+std::string csv_field(std::string_view text);
+
+namespace detail {
 
 /// The first character of some UTF-8 text. A byte that starts no valid character stands alone.
 struct character {
@@ -20,14 +29,7 @@ struct character {
 /// `text` is not empty.
 character first_character(std::string_view text);
 
-/// Control characters (newlines too), direction overrides and bytes that are not UTF-8 become `\x1b`.
-std::string terminal_safe(std::string_view text);
-
-/// A terminal-safe CSV field, quoted if need be. An apostrophe keeps spreadsheets from taking it for a
-/// formula, so write numbers without this.
-std::string csv_field(std::string_view text);
-
-/// The same, added to `out`.
+/// Adds `csv_field(text)` to `out`.
 void append_csv_field(std::string& out, std::string_view text);
 
 /// For the content and the quoted attributes of XML, SVG and HTML. Newlines stay.
@@ -39,8 +41,9 @@ std::string markdown_escaped(std::string_view text);
 /// A JSON string with its quotes, also safe inside an HTML script element. Invalid bytes become U+FFFD.
 std::string json_string(std::string_view text);
 
-}  // namespace wavemeter::detail
+}  // namespace detail
+}  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/write/escape.ipp>
+#include <wavemeter/write/document/escape.ipp>
 #endif

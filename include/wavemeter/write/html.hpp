@@ -20,5 +20,5 @@ inline std::string to_html(const survey& run, const text_style& style = {}) {
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/write/html.ipp>
+#include <wavemeter/write/html/html.ipp>
 #endif

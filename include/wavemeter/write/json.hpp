@@ -22,5 +22,5 @@ std::string to_json(const advice& advised);
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/write/json.ipp>
+#include <wavemeter/write/data/json.ipp>
 #endif

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wavemeter/write/compose.hpp>
+#include <wavemeter/write/document/compose.hpp>
 #include <wavemeter/write/table_options.hpp>
 #include <wavemeter/write/text_style.hpp>
 
@@ -24,6 +24,12 @@ inline std::string to_markdown(const comparison& compared, const text_style& sty
 inline std::string to_markdown(const advice& advised, const text_style& style = {},
                                const table_options& options = {}) {
   return detail::composed(advised, detail::document::markup::markdown, style, options);
+}
+
+/// The same for a roofline.
+inline std::string to_markdown(const roofline_model& model, const text_style& style = {},
+                               const table_options& options = {}) {
+  return detail::composed(model, detail::document::markup::markdown, style, options);
 }
 
 }  // namespace wavemeter

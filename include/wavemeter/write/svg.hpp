@@ -17,5 +17,5 @@ std::string memory_chart_svg(const report& found, std::size_t group = 0);
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/write/svg.ipp>
+#include <wavemeter/write/charts/svg.ipp>
 #endif

@@ -17,6 +17,8 @@ struct table_options {
   /// How many kernels the roofline's table lists, and how many of the largest changes lead a comparison.
   /// 0 means all.
   std::size_t listed = 10;
+  /// Whether the warnings come first. Turn it off if you show them elsewhere.
+  bool warnings = true;
 };
 
 }  // namespace wavemeter

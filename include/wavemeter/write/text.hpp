@@ -1,7 +1,8 @@
 #pragma once
 
 #include <wavemeter/core/fmt.hpp>
-#include <wavemeter/write/compose.hpp>
+#include <wavemeter/write/document/compose.hpp>
+#include <wavemeter/write/result_format.hpp>
 #include <wavemeter/write/table_options.hpp>
 #include <wavemeter/write/text_style.hpp>
 
@@ -25,7 +26,15 @@ inline std::string to_text(const comparison& compared, const text_style& style =
 /// For each kernel, what bounds it and what to try.
 inline std::string to_text(const advice& advised, const text_style& style = {},
                            const table_options& options = {}) {
-  return detail::composed(advised, detail::document::markup::text, style, options);
+  // Advice from a summary names no run, since it follows the report of that summary.
+  return detail::concat(advised.run.empty() ? "\n" : "",
+                        detail::composed(advised, detail::document::markup::text, style, options));
+}
+
+/// The kernels, the plot and the ceilings.
+inline std::string to_text(const roofline_model& model, const text_style& style = {},
+                           const table_options& options = {}) {
+  return detail::composed(model, detail::document::markup::text, style, options);
 }
 
 namespace detail {
@@ -47,3 +56,5 @@ template <>
 struct fmt::formatter<wavemeter::comparison> : wavemeter::detail::text_formatter {};
 template <>
 struct fmt::formatter<wavemeter::advice> : wavemeter::detail::text_formatter {};
+template <>
+struct fmt::formatter<wavemeter::roofline_model> : wavemeter::detail::text_formatter {};

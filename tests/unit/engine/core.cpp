@@ -51,10 +51,10 @@ TEST_CASE("one thread means the caller's, and the first failure is the one repor
 }
 
 TEST_CASE("text is decoded from what editors save") {
-  CHECK(detail::decode_text("\xEF\xBB\xBFok", "f") == "ok");
-  CHECK(detail::decode_text("\xFF\xFEo\0\xE9\0\x3D\xD8\x00\xDE"s, "f") == "o\u00E9\U0001F600");
-  CHECK(detail::decode_text("\0o\0k"s, "f") == "ok");
-  CHECK_THROWS_WITH(detail::decode_text("\xFF\xFEo", "f"), mentions("cut"));
+  CHECK(wm::decode_text("\xEF\xBB\xBFok", "f") == "ok");
+  CHECK(wm::decode_text("\xFF\xFEo\0\xE9\0\x3D\xD8\x00\xDE"s, "f") == "o\u00E9\U0001F600");
+  CHECK(wm::decode_text("\0o\0k"s, "f") == "ok");
+  CHECK_THROWS_WITH(wm::decode_text("\xFF\xFEo", "f"), mentions("cut"));
 }
 
 TEST_CASE("replacing a file keeps its links and permissions, and leaves nothing behind") {
@@ -62,11 +62,11 @@ TEST_CASE("replacing a file keeps its links and permissions, and leaves nothing 
   const fs::path file = folder.write("report.txt", "old");
   fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);
   fs::create_symlink(file, folder.path() / "link");
-  detail::replace_file(folder.path() / "link", "new");
-  CHECK(detail::read_text_file(file, 10) == "new");
+  wm::replace_file(folder.path() / "link", "new");
+  CHECK(wm::read_text_file(file, 10) == "new");
   CHECK(fs::status(file).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
   CHECK(std::distance(fs::directory_iterator{folder.path()}, {}) == 2);
-  CHECK_THROWS_WITH(detail::replace_file(folder.path() / "absent/report.txt", ""),
+  CHECK_THROWS_WITH(wm::replace_file(folder.path() / "absent/report.txt", ""),
                     mentions("absent/report.txt: cannot write"));
 }
 

@@ -4,10 +4,10 @@
 #include <support/catch.hpp>
 #include <wavemeter/catalog/analyze.hpp>
 #include <wavemeter/catalog/catalog.hpp>
-#include <wavemeter/eval/block_runner.hpp>
-#include <wavemeter/eval/compiler.hpp>
-#include <wavemeter/eval/quantiles.hpp>
-#include <wavemeter/eval/scalar_values.hpp>
+#include <wavemeter/eval/compile/compiler.hpp>
+#include <wavemeter/eval/run/block_runner.hpp>
+#include <wavemeter/eval/run/quantiles.hpp>
+#include <wavemeter/eval/run/scalar_values.hpp>
 
 #include <random>
 
@@ -30,10 +30,10 @@ std::string text_of(const tree& node, int least = 0) {
   const int own = precedence(node);
   const std::vector<tree>& in = node.operands;
   if (own < least) return "(" + text_of(node) + ")";
-  if (in.empty()) return node.name.empty() ? detail::exact_number(node.number) : node.name;
+  if (in.empty()) return node.name.empty() ? wm::exact_number(node.number) : node.name;
   if (own == 9) {
     const std::string second =
-        node.name == "QUANTILE" ? detail::exact_number(node.number) : (in.size() == 2 ? text_of(in[1]) : "");
+        node.name == "QUANTILE" ? wm::exact_number(node.number) : (in.size() == 2 ? text_of(in[1]) : "");
     return node.name + "(" + text_of(in[0]) + (second.empty() ? "" : ", ") + second + ")";
   }
   if (own == 0) return text_of(in[0], 1) + " if " + text_of(in[1], 1) + " else " + text_of(in[2]);
@@ -159,9 +159,10 @@ TEST_CASE("the portable loops give the same bits as the fastest ones") {
   const std::vector<column> columns = random_columns(random, detail::block_rows);
   const wm::any_profile profile = profile_of(columns);
   detail::compiler compiler{{.columns = &table_of(profile).columns(), .system = &profile.system()}};
-  std::vector<detail::node_id> outputs(300);
-  for (auto& output : outputs) output = compiler.compile(code_of(wm::runtime(text_of(random.formula()))));
-  const detail::program code{std::move(compiler.nodes()), outputs};
+  std::vector<detail::program_output> outputs(300);
+  for (auto& output : outputs)
+    output.value = compiler.compile(code_of(wm::runtime(text_of(random.formula()))));
+  const detail::program code{std::move(compiler.nodes()), {outputs}};
 
   const auto run = [&](detail::instruction_set isa) {
     detail::scalar_values scalars{code};
@@ -230,11 +231,11 @@ TEST_CASE("quantiles are exact whatever the order and however much repeats") {
 TEST_CASE("equal subexpressions are computed once, and unused columns are not read") {
   const wm::any_profile profile = profile_of({{"A", {1}}, {"B", {2}}, {"UNUSED", {3}}});
   detail::compiler compiler{{.columns = &table_of(profile).columns(), .system = &profile.system()}};
-  std::vector<detail::node_id> outputs;
+  std::vector<detail::program_output> outputs;
   for (const char* text : {"AVG((A + B) * (1 + 1))", "MAX(2 * (B + A))", "MIN(UNUSED) if 0 else 1"}) {
-    outputs.push_back(compiler.compile(code_of(wm::runtime(text))));
+    outputs.push_back({compiler.compile(code_of(wm::runtime(text)))});
   }
-  const detail::program code{std::move(compiler.nodes()), outputs};
+  const detail::program code{std::move(compiler.nodes()), {outputs}};
   REQUIRE(code.stages().size() == 1);
   CHECK(code.stages()[0].columns == std::vector<detail::column_id>{0, 1});
   CHECK(code.stages()[0].steps.size() == 3);  // Add, multiply, summarise.

@@ -129,7 +129,7 @@ TEST_CASE("blocks select by id, key, group and title") {
   CHECK(ids("17.1.2") == std::vector<std::string>{"17.1.2"});
   CHECK(ids("l2 cache") == ids("17"));
   CHECK(ids("1").front().starts_with("1.1."));
-  CHECK(ids("1").back().starts_with("1.1."));
+  CHECK(ids("1").back().starts_with("1.2."));
   CHECK(ids("l2").size() > ids("l2.hit_rate").size());
   CHECK_THROWS_WITH(ids("l2.hitrate"), mentions("did you mean l2.hit_rate?"));
   CHECK_THROWS_WITH(ids("8"), mentions("the panels are 0, 1, 2"));

@@ -1,6 +1,6 @@
 #pragma once
 
-// A second implementation of the language for the engine to agree with: a tree, walked a row at a time, that
+// A second implementation of the language for the engine to agree with: a tree, walked row by row, that
 // shares no code with the library.
 
 #include <algorithm>

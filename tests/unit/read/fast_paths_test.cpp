@@ -1,11 +1,11 @@
 // Each fast path gives what the plain one beside it gives.
 
 #include <wavemeter/core/text.hpp>
-#include <wavemeter/read/cell.hpp>
-#include <wavemeter/read/count_tile.hpp>
-#include <wavemeter/read/csv_scan.hpp>
-#include <wavemeter/read/kernel_names.hpp>
-#include <wavemeter/read/record.hpp>
+#include <wavemeter/read/csv/cell.hpp>
+#include <wavemeter/read/csv/count_tile.hpp>
+#include <wavemeter/read/csv/csv_row.hpp>
+#include <wavemeter/read/csv/csv_scan.hpp>
+#include <wavemeter/read/formats/kernel_names.hpp>
 
 #include <algorithm>
 #include <random>
@@ -32,7 +32,7 @@ std::string_view surrounded(padded_buffer& buffer, const std::string& text, char
   return {buffer.data(), text.size()};
 }
 
-std::vector<std::string> fields_of(const record& row) {
+std::vector<std::string> fields_of(const csv_row& row) {
   std::vector<std::string> fields;
   fields.reserve(row.fields);
   for (std::size_t i = 0; i < row.fields; ++i) fields.emplace_back(row.field(i));
@@ -44,7 +44,7 @@ using text_rows = std::vector<std::vector<std::string>>;
 class row_collector final : public chunk_parser {
  public:
   explicit row_collector(text_rows& all) : all_{&all} {}
-  void take(const record& row) override { rows_.push_back(fields_of(row)); }
+  void take(const csv_row& row) override { rows_.push_back(fields_of(row)); }
   void hand_over() override { all_->insert(all_->end(), rows_.begin(), rows_.end()); }
 
  private:
@@ -65,8 +65,8 @@ text_rows scanned(const std::string& text, unsigned threads, std::uint64_t chunk
 TEST_CASE("the vectorised splitter agrees with the plain one, and takes every ordinary row") {
   std::mt19937 random{1};
   padded_buffer buffer;
-  record plain;
-  record quick{.starts = std::vector<std::uint32_t>(1000)};
+  csv_row plain;
+  csv_row quick{.starts = std::vector<std::uint32_t>(1000)};
   const bool has_fast_path = split_quickly(surrounded(buffer, "a\n", ' '), ',', {}, quick);
   const std::string alphabet = std::string(90, 'x') + std::string(30, ',') + "\"\"\"\"\r\n\xFF";
   for (int round = 0; round < 5000; ++round) {
@@ -107,7 +107,7 @@ TEST_CASE("a tile's counts are those that are read one by one") {
   block_buffer values{fields.size()};
   std::vector<column_id> declined;
   row_tile tile;
-  record probe{.starts = std::vector<std::uint32_t>(100)};
+  csv_row probe{.starts = std::vector<std::uint32_t>(100)};
   const bool has_fast_path = split_quickly(surrounded(buffers[0], "a\n", ' '), ',', {}, probe);
   std::string alphabet = "./: e\xB0";
   for (int i = 0; i < 100; ++i) alphabet += "0123456789";
@@ -123,7 +123,7 @@ TEST_CASE("a tile's counts are those that are read one by one") {
     }
     quick_counts(tile, fields, values, 8, declined);
     for (column_id column = 0; column < fields.size(); ++column) {
-      const auto count_in = [&](const record& row) { return quick_count(row.field(fields[column])); };
+      const auto count_in = [&](const csv_row& row) { return quick_count(row.field(fields[column])); };
       const bool are_counts = std::ranges::count(tile, not_a_count, count_in) == 0 && has_fast_path;
       REQUIRE(std::ranges::count(declined, column) == (are_counts ? 0 : 1));
       for (std::size_t i = 0; i < tile.size() && are_counts; ++i)

@@ -2,9 +2,9 @@
 
 #include <wavemeter/core/result.hpp>
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/ext/database/sqlite.hpp>
 #include <wavemeter/ext/gzip.hpp>
-#include <wavemeter/ext/sqlite.hpp>
-#include <wavemeter/read/input_text.hpp>
+#include <wavemeter/read/io/input_text.hpp>
 #include <wavemeter/read/load.hpp>
 #include <wavemeter/read/system.hpp>
 
@@ -76,6 +76,22 @@ TEST_CASE("blocks of rows in any order read the right cells across passes and ra
   }
 }
 
+TEST_CASE("the library joins per GPU and process, and keeps its warnings with the profile") {
+  test::scratch_folder folder;
+  folder.write("pmc_1/out.csv", "Guid,Dispatch_Id,Agent_Id,Kernel_Name,A\nx,1,2,k,1\ny,1,3,k,2\n");
+  folder.write("pmc_2/out.csv",
+               "Guid,Dispatch_Id,Agent_Id,Kernel_Name,Counter_Name,Counter_Value\n"
+               "v,1,3,k,B,20\nw,1,2,k,B,10\nw,2,2,late,B,99\n");
+  const wm::any_profile profile = wm::load(folder.path());
+  REQUIRE(profile.size() == 2);
+  const auto b = table_of(profile).values("B");
+  CHECK(b[0] == 10);
+  CHECK(b[1] == 20);
+  REQUIRE(profile.warnings().size() == 2);
+  CHECK_THAT(profile.warnings()[0], mentions("taken as ranks"));
+  CHECK_THAT(profile.warnings()[1], mentions("leaves out 1 of its 2 dispatches"));
+}
+
 TEST_CASE("a container that was not opted into is an error that names its header") {
   test::scratch_folder folder;
   const auto packed = folder.write("a/pmc_perf.csv.gz", "\x1F\x8B\x08");
@@ -91,7 +107,7 @@ TEST_CASE("a small profile outlives its files, and a file that is read later mus
   const wm::any_profile profile = wm::load(path);
   const auto text = wm::detail::input_text::of_file(path, false);
   folder.write("p.csv", "something else");
-  CHECK(table_of(profile).values(*table_of(profile).columns().find("A"))[0] == 5);
+  CHECK(table_of(profile).values("A")[0] == 5);
   CHECK_THROWS_WITH(text.head(1), mentions("changed while it was in use"));
 }
 

@@ -7,6 +7,7 @@
 #include <wavemeter/ext/yaml.hpp>
 #include <wavemeter/wavemeter.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -271,6 +272,7 @@ TEST_CASE("comparison, roofline and advice") {
     CHECK_THAT(text, mentions("Hit Rate"));
 
   const wm::roofline_options types{.data_types = {"FP32"}, .average = pooled, .metrics = builtin, .run = {}};
+  CHECK(std::ranges::count(wm::roofline_data_types(), "FP32") == 1);
   const wm::roofline_model model = wm::roofline(sample(), types);
   const wm::ceiling& hbm = model.memory.front();
   CHECK((hbm.name == "HBM" && *hbm.rate == 1638.4 && !hbm.measured));
@@ -319,6 +321,15 @@ TEST_CASE("listing, explaining and planning") {
   CHECK((plan.arch == "gfx90a" && plan.split.empty() && counter.total && counter.channels.empty()));
   CHECK_THAT(wm::rocprofv3_input(plan), mentions(counter.name));
   CHECK_THAT(wm::rocprofv3_definitions(plan), mentions("rocprofiler-sdk"));
+  CHECK_THAT(wm::rocprofv3_counter_defs(plan), mentions("block: "));
+  CHECK_THAT(wm::rocprofv3_groups(plan),
+             mentions(wm::rocprofv3_names(plan.arch, plan.passes.front()).front()));
+  const wm::rocm_release old = wm::rocm_release_of("6.3.1");
+  CHECK((old.name == "6.3" && !old.is_assumed && !old.rotates_groups && !counter.derived));
+  const wm::pass_plan narrow = wm::plan_passes(gpu::info, {.blocks = {"18.3"}, .rocm = old.name});
+  const wm::lost_metric& lost = narrow.lost.front();
+  CHECK((narrow.rocm == "6.3" && narrow.not_on_arch.empty() && lost.counter == "TCC_REQ"));
+  CHECK_THAT(lost.key + lost.why, mentions("single L2 channels"));
 }
 
 TEST_CASE("regression suites, databases and panel files") {
@@ -352,6 +363,8 @@ TEST_CASE("regression suites, databases and panel files") {
                                   .metrics = builtin,
                                   .run = {}};
   CHECK(wm::store_workload(file, sample(), storing) == "app");
+  CHECK_THROWS_AS(wm::replace_file(file, ""), wm::error);
+  CHECK(wm::default_workload_name(wm::load_workload(file, "app", {})) == "app");
   const wm::stored_workload entry = wm::list_workloads(file, "red").front();
   members_are(entry.team, entry.source, entry.imported_at, entry.gpu_arch, entry.gpu_model, entry.kernels);
   CHECK(wm::load_workload(file, entry.name, {}).size() == entry.dispatches);
@@ -363,4 +376,92 @@ TEST_CASE("regression suites, databases and panel files") {
                 "header: {metric: Metric, avg: Avg}, metric: {One: {avg: SUM(1)}}}]}");
   const wm::catalog panels = wm::load_panel_files(scratch.path() / "panels", "gfx90a");
   CHECK(wm::analyze(sample(), {.blocks = {"9"}, .metrics = &panels}).tables[0].at(0, 0).value() == 4);
+}
+
+TEST_CASE("the parts for a tool of one's own") {
+  test::scratch_folder scratch;
+  wm::replace_file(scratch.path() / "out.txt", "\xEF\xBB\xBFok");
+  CHECK(wm::read_text_file(scratch.path() / "out.txt", 100) == "ok");
+  wm::write_output_file(scratch.path() / "out.txt", "Dispatch_ID,Kernel_Name\n");
+  CHECK_THROWS_AS(wm::check_output_file(scratch.path() / "out.txt"), wm::error);
+  static_assert(noexcept(wm::discard_unfinished_files()));
+  CHECK((wm::is_utf16("\xFF\xFE") && wm::decode_text({"o\0k\0", 4}, "name") == "ok"));
+
+  CHECK((wm::parse_number("1.5") == 1.5 && !wm::parse_number("inf")));
+  CHECK((wm::parse_count("12") == 12U && !wm::parse_count("-1")));
+  CHECK((wm::exact_number(1e17) == "100000000000000000" && wm::grouped_number(1234.5, 2) == "1,234.50"));
+  CHECK(wm::counted(2, "pass", "passes") == "2 passes");
+  CHECK(wm::did_you_mean("analyse", strings{"advise", "analyze"}) == "; did you mean analyze?");
+
+  CHECK((wm::name_of(per_kernel) == wm::normalization_names[0] &&
+         wm::name_of(pooled) == wm::averaging_names[0]));
+  CHECK((wm::name_of(wm::time_unit::us) == wm::time_unit_names[1] && wm::grouping_names[1] == "kernel"));
+
+  CHECK((wm::terminal_safe("a\n") == "a\\x0a" && wm::csv_field("=a,b") == "\"'=a,b\""));
+  CHECK((wm::cut_to("abcd", 3) == "ab…" && wm::paragraph("ab cd", 4, 1) == " ab\n cd\n"));
+  CHECK(wm::painted("a", wm::tone::strong, {.color = true}) == "\x1b[1ma\x1b[0m");
+  members_are(wm::tone::plain, wm::tone::faint, wm::tone::accent, wm::tone::caution);
+  members_are(wm::column_fit::left, wm::column_fit::wrap, wm::column_fit::cut);
+  wm::text_table table{{{"Name"}, wm::text_column{.title = "ms", .fit = wm::column_fit::right}}};
+  CHECK(table.empty());
+  const wm::text_cell cell{"1", wm::tone::good};
+  members_are(cell.text, cell.look);
+  table.add_row({"gemm", cell});
+  CHECK(table.render({}) == "Name  ms\n────  ──\ngemm   1\n");
+
+  wm::progress_bar bar;
+  CHECK(wm::analyze(sample(), {.blocks = {"0"}, .run = {.progress = bar.track("evaluating")}}).dispatches ==
+        4);
+  bar.clear();
+}
+
+TEST_CASE("the typed fields that writers read") {
+  const wm::report found = wm::analyze(sample(), {.blocks = {"l2.hit_rate"}});
+  const wm::report_table& table = found.tables.front();
+  CHECK((table.is_share(table.rows[0], 0) && table.columns[0].role == wm::column_kind::average));
+  using kind = wm::column_kind;
+  members_are(table.columns[0].short_title, kind::other, kind::middle, kind::count, kind::share);
+  members_are(wm::evidence{}.note, wm::advice{}.warnings, wm::table_options{}.warnings,
+              wm::system_info{}.vgprs_per_count);
+  members_are(wm::ceiling{}.mark, gpu::info.family);
+}
+
+TEST_CASE("the roofline and advice of a summary, and the roofline of counted work") {
+  const wm::summary gathered = wm::summarize(sample(), {.blocks = {"4", "advice"}});
+  CHECK((wm::advise(gathered, {.listed = 1}).kernels.size() == 1 &&
+         wm::roofline(gathered, {}).kernels.size() == 4));
+
+  wm::recorder<gpu> recorder{{wm::sum(gpu::SQ_INSTS), wm::sum(gpu::SQ_WAVES), wm::sum(gpu::Duration)}};
+  CHECK(wm::work_of(recorder.results(), "SQ_INSTS", "SQ_WAVES").empty());
+  const wm::kernel_work copy{
+      .name = "copy", .operations = 0, .bytes = 500, .nanoseconds = 1, .pipeline = "FP64"};
+  const wm::work_options options{
+      .system = sample().system(), .pipeline = "FP32", .level = "HBM", .measured = {{"HBM", 1000}}};
+  const wm::roofline_model model = wm::roofline_of_work({copy}, options);
+  for (const std::string& text : {wm::to_text(model), wm::to_markdown(model), fmt::format("{}", model)})
+    CHECK_THAT(text, mentions("50.00"));
+}
+
+TEST_CASE("the catalogue as templates, units, and the direct recorder") {
+  constexpr auto lookups = wm::record{gpu::TCC_HIT = 3, gpu::TCC_MISS = 1};
+  static_assert(wm::value_of(gpu::metrics::l2::hit_rate, lookups) == 75);
+  constexpr wm::system_figures figures{.cu_per_gpu = 3};
+  static_assert(wm::value_of(wm::expr<gpu, "TCC_HIT / $cu_per_gpu">, lookups, figures) == 1);
+  const wm::system_figures all = wm::figures_of<gpu>(sample().system());
+  members_are(all.gpu_chip_id, all.se_per_gpu, all.simd_per_cu, all.num_xcd, all.wave_size,
+              all.workgroup_max_size, all.max_waves_per_cu, all.max_sclk, all.max_mclk, all.cur_sclk,
+              all.cur_mclk, all.gpu_l1, all.gpu_l2, all.total_l2_chan, all.lds_banks_per_cu, all.sqc_per_gpu,
+              all.pipes_per_gpu, all.num_hbm_channels, all.hbm_bw, all.vgprs_per_count);
+
+  constexpr auto moved = wm::check_units(wm::with_unit<"bytes/request">(64) * gpu::TCC_HIT);
+  static_assert(wm::dimension_of(moved) ==
+                wm::dimension{.bytes = 1, .cycles = 0, .time = 0, .count = 0, .denom = 0});
+  members_are(wm::counter_info{}.counts, wm::counter_handle{}.name_hash, wm::kernel_handle{}.name_hash);
+
+  wm::direct_recorder<gpu::metrics::l2::hit_rate> part{figures};
+  part.commit(lookups);
+  decltype(part) total;
+  total.merge(part);
+  CHECK((total.dispatches() == 1 && total.values()[0].unit() == "%"));
+  CHECK(fmt::format("{:.1f}", total.values()[0]) == "75.0 %");
 }

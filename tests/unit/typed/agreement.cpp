@@ -37,7 +37,7 @@ struct twin {
 template <class Expression>
 twin both(Expression typed, const char* text) {
   twin made{typed, text};
-  if constexpr (!Expression::has_reduction && !Expression::has_key) {
+  if constexpr (!Expression::has_reduction) {
     made.on_record = [typed](const sample& s) {
       return wm::value_of(typed, wm::record{a = s.a, b = s.b, c = s.c, t = s.t, wm::spec::cu_per_gpu = 104,
                                             wm::spec::denom = 1});

@@ -7,7 +7,20 @@ namespace {
 thread_local std::size_t calls = 0;
 }
 
+#ifdef __has_feature
+#if __has_feature(thread_sanitizer)
+#define WITH_THREAD_SANITIZER
+#endif
+#endif
+
 std::size_t test::allocations() { return calls; }
+
+#if defined(WITH_THREAD_SANITIZER) || defined(__SANITIZE_THREAD__)
+
+// ThreadSanitizer has an `operator new` of its own, which calls this.
+extern "C" void __sanitizer_malloc_hook(const volatile void* /*memory*/, std::size_t /*size*/) { ++calls; }
+
+#else
 
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
   ++calls;
@@ -21,3 +34,5 @@ void* operator new(std::size_t size) {
 
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+
+#endif

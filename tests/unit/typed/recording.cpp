@@ -3,7 +3,6 @@
 #include <wavemeter/catalog/summarize.hpp>
 #include <wavemeter/eval/counters_of.hpp>
 #include <wavemeter/eval/recorder.hpp>
-#include <wavemeter/eval/summary_bytes.hpp>
 #include <wavemeter/parse/literal.hpp>
 
 #include <support/catch.hpp>
@@ -42,15 +41,6 @@ wm::summary summary_of(const std::vector<wm::typed_formula<disk>>& formulas,
   for (const int size : {1, 2, 6})
     recorder.commit(size < 6 ? "small" : "large", wm::record{bytes = size, reads = 2});
   return recorder.results();
-}
-
-/// `serialized` with one word replaced, and a checksum that fits.
-std::string with_word(const std::string& serialized, std::size_t index, std::uint64_t value) {
-  wm::detail::word_writer out{serialized.substr(0, index * 8)};
-  out.word(value);
-  out.bytes += serialized.substr(out.bytes.size(), serialized.size() - out.bytes.size() - 8);
-  out.word(wm::detail::checksum_of(out.bytes));
-  return out.bytes;
 }
 
 }  // namespace
@@ -224,12 +214,9 @@ TEST_CASE("bytes that are not a whole summary of this format are refused") {
   const wm::summary found = summary_of({wm::median(bytes), wm::max(bytes - wm::avg(bytes))});
   const std::string good = found.serialize();
   CHECK(wm::summary::deserialize(good).serialize() == good);
-  CHECK_THROWS_WITH(wm::summary::deserialize(good).values(), mentions("has no formulas"));
   CHECK_THROWS_WITH(wm::summary::deserialize("Dispatch_ID,Kernel_Name"), mentions("not a wavemeter summary"));
-  CHECK_THROWS_WITH(wm::summary::deserialize(with_word(good, 1, 2)), mentions("is in format 2"));
-  for (std::size_t size_word = 4; size_word <= 8; ++size_word) {
-    CHECK_THROWS_AS(wm::summary::deserialize(with_word(good, size_word, std::uint64_t{1} << 60U)), wm::error);
-  }
+  CHECK_THROWS_WITH(wm::summary::deserialize(std::string{good}.replace(8, 1, "\3")),
+                    mentions("is in format 3"));
   for (std::size_t at = 0; at < good.size(); ++at) {
     std::string flipped = good;
     flipped[at] ^= 1;

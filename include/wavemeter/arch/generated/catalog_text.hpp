@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 
 namespace wavemeter::detail {
 
@@ -11,7 +12,8 @@ struct embedded_file {
   const char* text;
 };
 
-inline constexpr std::array<embedded_file, 19> catalog_files{{
+inline constexpr std::uint64_t catalog_edition = 0xca5438ea9f1dd3e1;
+inline constexpr std::array<embedded_file, 20> catalog_files{{
   {"configs/metrics/00_common.wm", R"wm(# What every other file builds on. Definitions and numbering follow AMD's Omniperf (MIT licence);
 # docs/differences.md lists where the values differ from it, and why.
 format 1
@@ -23,17 +25,17 @@ numbering gfx906 as gfx908
 let clock.cycles = GRBM_GUI_ACTIVE / $num_xcd
 let clock.cu_cycles = clock.cycles * $cu_per_gpu
 
-# Billions of cycles a second over all units of a kind. Times what a unit does in a cycle, each is
-# a peak in GB/s or GFLOP/s.
-let clock.cu_rate = $max_sclk / 1000 * $cu_per_gpu
-let clock.sqc_rate = $max_sclk / 1000 * $sqc_per_gpu
-let clock.channel_rate = $max_sclk / 1000 * $total_l2_chan
+# How often all the units of a kind can act, at once per cycle each. Times the bytes or operations of one act,
+# each is a peak in GB/s or GFLOP/s.
+let clock.cu_rate [events/ns] = $max_sclk / 1000 * $cu_per_gpu
+let clock.sqc_rate [events/ns] = $max_sclk / 1000 * $sqc_per_gpu
+let clock.channel_rate [events/ns] = $max_sclk / 1000 * $total_l2_chan
 
 # Several SQ and SPI counters tick once in four cycles.
 let clock.quad = 4
 
 # The instruction cache and the scalar data cache make up the SQC, and have one line size.
-let sqc.line_bytes = 64
+let sqc.line_bytes [bytes/request] = 64
 let sqc.peak_bandwidth = sqc.line_bytes * clock.sqc_rate
 let sqc.peak_l2_bandwidth = 2 * sqc.peak_bandwidth
 
@@ -46,7 +48,7 @@ panel 1 "System Info"
 )wm"},
   {"configs/metrics/02_speed_of_light.wm", R"wm(# The headline metric of each block against its peak. The blocks' own files define them.
 
-panel 2 "System Speed-of-Light"
+panel 2 "System Speed-of-Light" on instinct
   table 1 "System Speed-of-Light" (Avg, Peak, "Pct of Peak")
     "VALU FLOPs"                 valu.flops
     "VALU IOPs"                  valu.iops
@@ -84,7 +86,7 @@ panel 2 "System Speed-of-Light"
 )wm"},
   {"configs/metrics/03_memory_chart.wm", R"wm(# The path from the CUs to memory. Every row is a metric that another file defines.
 
-panel 3 "Memory Chart"
+panel 3 "Memory Chart" on instinct
   table 1 "Memory Chart" ("Value" = Avg) as memory_chart
     "Wavefront Occupancy"  wave.occupancy_per_cu
     "Wave Life"            wave.lifetime
@@ -151,9 +153,13 @@ panel 3 "Memory Chart"
   {"configs/metrics/04_roofline.wm", R"wm(# The coordinates of a kernel on the roofline. They are per dispatch whatever the normalisation,
 # and built from the same quantities as the compute and cache panels.
 
-# Most published MI300 profiles were taken before AMD's tool collected the 8-bit count.
+# From MI300 on, a packed instruction does two single-precision operations per lane.
+let roofline.peak_f32
+  on gfx940+ = 2 * valu.peak_rate
+  = valu.peak_rate
+
 metric roofline.flops [FLOP] "Floating-point operations of a dispatch, vector and matrix; those below 16 bits if they were collected."
-  = valu.float_ops + mfma.wide_float_ops + (mfma.narrow_float_ops if mfma.narrow_float_ops != None else 0)
+  = valu.float_ops + mfma.wide_float_ops + mfma.narrow_float_ops
 metric roofline.lds_bytes [bytes] "Bytes a dispatch would move through the LDS with every bank in use."
   = lds.bytes
 metric roofline.l1_bytes [bytes] "Bytes in the vector L1 lines that a dispatch accessed."
@@ -163,7 +169,7 @@ metric roofline.l2_bytes [bytes] "Bytes a dispatch moved between the vector L1 c
 metric roofline.hbm_bytes [bytes] "Bytes a dispatch moved between the L2 and memory, in both directions."
   = fabric.read_bytes + fabric.write_bytes
 
-panel 4 "Roofline"
+panel 4 "Roofline" on instinct
   table 1 "Roofline" as roofline
 )wm"},
   {"configs/metrics/05_command_processor.wm", R"wm(# The command processor: its fetcher (CPF) reads packets from the queues, and its packet processor
@@ -201,7 +207,7 @@ metric cpc.cane_stall [%] "Share of its busy cycles in which the packet processo
 metric cpc.adc_utilization [%] "Share of its busy cycles in which the dispatch controller sent a workgroup."
   = 100 * CPC_TG_SEND / CPC_GD_BUSY
 
-panel 5 "Command Processor (CPC/CPF)"
+panel 5 "Command Processor (CPC/CPF)" on instinct
   table 1 "Command processor fetcher (CPF)" (Avg, Min, Max)
     "CPF Utilization"     cpf.utilization
     "CPF Stall"           cpf.stall
@@ -232,6 +238,10 @@ let spi.pipe_busy_cycles
 
 metric device.utilization [%] "Share of the counted cycles in which the GPU had any work."
   = 100 * GRBM_GUI_ACTIVE / GRBM_COUNT
+  instead GPUBusy
+    note "from the derived counter GPUBusy, whose launches all weigh the same in an average"
+  instead GPU_UTIL
+    note "from the derived counter GPU_UTIL, whose launches all weigh the same in an average"
 metric device.engine_utilization [%] "Share of cycles in which a shader engine held at least one wave."
   = 100 * SQ_BUSY_CYCLES / (clock.cycles * $se_per_gpu)
 
@@ -293,7 +303,7 @@ metric limiter.workgroups [%] "How often a CU turned a workgroup away because it
 metric limiter.waves [%] "How often a CU turned a wave away because it held as many as it may."
   = 100 * clock.quad * SPI_RA_WVLIM_STALL_CSN / clock.cu_cycles
 
-panel 6 "Workgroup Manager (SPI)"
+panel 6 "Workgroup Manager (SPI)" on instinct
   table 1 "Workgroup manager utilizations" (Avg, Min, Max)
     "Schedule-Pipe Wave Occupancy"     spi.pipe_occupancy on gfx950
     "Accelerator Utilization"          device.utilization
@@ -366,7 +376,7 @@ metric wave.occupancy_per_cu [waves/CU] "Waves resident on a CU while it holds a
   = SQ_LEVEL_WAVES_ACCUM / SQ_BUSY_CU_CYCLES
   peak $max_waves_per_cu
 
-panel 7 "Wavefront"
+panel 7 "Wavefront" on instinct
   table 1 "Wavefront Launch Stats" (Avg, Min, Max)
     "Grid Size"            launch.grid_size
     "Workgroup Size"       launch.workgroup_size
@@ -456,7 +466,7 @@ metric mfma.instructions_f64 [instructions per $denom] "Matrix instructions on d
 metric mfma.instructions_f6f4 [instructions per $denom] "Matrix instructions on 6-bit and 4-bit floats."
   = SQ_INSTS_VALU_MFMA_F6F4 / $denom
 
-panel 10 "Compute Units - Instruction Mix"
+panel 10 "Compute Units - Instruction Mix" on instinct
   table 1 "Overall Instruction Mix" (Avg, Min, Max)
     "VALU"    valu.instructions on gfx90a+
     "VMEM"    vmem.instructions on gfx90a+
@@ -506,8 +516,10 @@ panel 10 "Compute Units - Instruction Mix"
 let valu.lanes = 64
 let valu.ops_f16 = valu.lanes * (SQ_INSTS_VALU_ADD_F16 + SQ_INSTS_VALU_MUL_F16
                                  + SQ_INSTS_VALU_TRANS_F16 + 2 * SQ_INSTS_VALU_FMA_F16)
+  note "a packed FP16 or FP32 instruction counts once, so the true figure can be up to twice this"
 let valu.ops_f32 = valu.lanes * (SQ_INSTS_VALU_ADD_F32 + SQ_INSTS_VALU_MUL_F32
                                  + SQ_INSTS_VALU_TRANS_F32 + 2 * SQ_INSTS_VALU_FMA_F32)
+  note "a packed FP16 or FP32 instruction counts once, so the true figure can be up to twice this"
 let valu.ops_f64 = valu.lanes * (SQ_INSTS_VALU_ADD_F64 + SQ_INSTS_VALU_MUL_F64
                                  + SQ_INSTS_VALU_TRANS_F64 + 2 * SQ_INSTS_VALU_FMA_F64)
 let valu.float_ops = valu.ops_f16 + valu.ops_f32 + valu.ops_f64
@@ -522,10 +534,16 @@ let mfma.ops_bf16 = mfma.ops_per_count * SQ_INSTS_VALU_MFMA_MOPS_BF16
 let mfma.ops_f16 = mfma.ops_per_count * SQ_INSTS_VALU_MFMA_MOPS_F16
 let mfma.ops_f32 = mfma.ops_per_count * SQ_INSTS_VALU_MFMA_MOPS_F32
 let mfma.ops_f64 = mfma.ops_per_count * SQ_INSTS_VALU_MFMA_MOPS_F64
+
+# Most published MI300 profiles were taken before AMD's tool collected the 8-bit count.
+let mfma.counted_f8 = mfma.ops_f8
+  instead 0 warn "total FLOPs leave out 8-bit matrix operations: SQ_INSTS_VALU_MFMA_MOPS_F8 was not collected"
+let mfma.counted_f6f4 = mfma.ops_f6f4
+  instead 0 warn "total FLOPs leave out 6-bit and 4-bit matrix operations: SQ_INSTS_VALU_MFMA_MOPS_F6F4 was not collected"
 let mfma.narrow_float_ops
   on gfx90a = 0
-  on mi300 = mfma.ops_f8
-  on gfx950 = mfma.ops_f8 + mfma.ops_f6f4
+  on mi300 = mfma.counted_f8
+  on gfx950 = mfma.counted_f8 + mfma.counted_f6f4
 let mfma.wide_float_ops = mfma.ops_bf16 + mfma.ops_f16 + mfma.ops_f32 + mfma.ops_f64
 let mfma.float_ops = mfma.narrow_float_ops + mfma.wide_float_ops
 let mfma.units_per_cu = 4
@@ -582,11 +600,16 @@ metric salu.utilization [%] "Share of cycles in which a CU was running scalar AL
 metric valu.utilization [%] "Share of cycles in which a CU was running vector ALU instructions."
   = 100 * SQ_ACTIVE_INST_VALU / clock.cu_cycles
   peak 100
+  instead VALUBusy
+    note "from the derived counter VALUBusy, whose launches all weigh the same in an average"
+    warn on gfx940+ "VALUBusy can be too low on a GPU of several XCDs, if rocprof v1 collected it"
 metric valu.co_issue [%] "Cycles that issued two vector instructions at once, against those that issued one."
   = 100 * SQ_ACTIVE_INST_VALU2 / (SQ_ACTIVE_INST_VALU - SQ_ACTIVE_INST_VALU2)
 metric valu.active_threads [work-items] "Lanes that took part in a vector instruction; divergence lowers it."
   = SQ_THREAD_CYCLES_VALU / SQ_ACTIVE_INST_VALU
   peak $wave_size
+  instead VALUUtilization / 100 * valu.lanes
+    note "from the derived counter VALUUtilization, whose launches all weigh the same in an average"
 metric vmem.utilization [%] "Share of cycles in which a CU was issuing vector memory instructions."
   on gfx90a+ = 100 * (SQ_ACTIVE_INST_FLAT + SQ_ACTIVE_INST_VMEM) / clock.cu_cycles
   peak 100
@@ -596,6 +619,9 @@ metric branch.utilization [%] "Share of cycles in which a CU was running branche
 metric mfma.utilization [%] "Share of cycles in which a matrix unit was busy."
   = 100 * SQ_VALU_MFMA_BUSY_CYCLES / (mfma.units_per_cu * clock.cu_cycles)
   peak 100
+  instead MfmaUtil
+    note "from the derived counter MfmaUtil, whose launches all weigh the same in an average"
+    warn on gfx940+ "MfmaUtil can be too low on a GPU of several XCDs, if rocprof v1 collected it"
 metric mfma.instruction_cycles [cycles/instruction] "Cycles for which one matrix instruction kept its unit busy."
   = SQ_VALU_MFMA_BUSY_CYCLES / SQ_INSTS_MFMA
 metric vmem.latency [cycles] "Time a vector memory instruction took from issue to completion."
@@ -622,7 +648,7 @@ metric ops.f64 [operations per $denom] "Double-precision operations, vector and 
 metric ops.i8 [operations per $denom] "Matrix operations on 8-bit integers."
   = mfma.ops_i8 / $denom
 
-panel 11 "Compute Units - Compute Pipeline"
+panel 11 "Compute Units - Compute Pipeline" on instinct
   table 1 "Compute Speed-of-Light" (Avg, Peak, "Pct of Peak") on gfx90a+
     "VALU FLOPs"         valu.flops
     "VALU IOPs"          valu.iops
@@ -659,15 +685,17 @@ panel 11 "Compute Units - Compute Pipeline"
 )wm"},
   {"configs/metrics/12_lds.wm", R"wm(# The local data share: each CU's banked scratchpad, which HIP calls shared memory.
 
-let lds.bank_bytes = 4
+let lds.bank_bytes [bytes/cycle] = 4
 let lds.useful_cycles = SQ_LDS_IDX_ACTIVE - SQ_LDS_BANK_CONFLICT
 let lds.bytes = lds.useful_cycles * lds.bank_bytes * $lds_banks_per_cu
-let lds.peak_bandwidth = 128 * clock.cu_rate
+let lds.peak_bandwidth [GB/s] = lds.bank_bytes * $lds_banks_per_cu * clock.cu_rate
 let lds.peak_conflicts = 32
-let lds.bytes_per_count = 64    # the unit of gfx950's *_BANDWIDTH counters
+let lds.bytes_per_count [bytes/event] = 64    # the unit of gfx950's *_BANDWIDTH counters
 
 metric lds.utilization [%] "Share of cycles in which a CU's LDS was working on an access."
   = 100 * SQ_LDS_IDX_ACTIVE / clock.cu_cycles
+  instead LdsUtil
+    note "from the derived counter LdsUtil, whose launches all weigh the same in an average"
 metric lds.access_rate [%] "How often LDS instructions were issued, against the most a CU can issue."
   = 100 * 2 * SQ_ACTIVE_INST_LDS / clock.cu_cycles
 metric lds.bandwidth [GB/s] "Rate at which the LDS would move data if each access used every bank."
@@ -675,6 +703,7 @@ metric lds.bandwidth [GB/s] "Rate at which the LDS would move data if each acces
   peak lds.peak_bandwidth
 metric lds.bandwidth_utilization [%] "LDS bandwidth against its peak."
   = 100 * lds.bandwidth / lds.peak_bandwidth
+# LdsBankConflict cannot stand in: letter case is all that tells it from LDSBankConflict, a share of the time.
 metric lds.conflicts_per_access [conflicts/access] "Extra cycles that bank conflicts added to each cycle of useful LDS work."
   = SQ_LDS_BANK_CONFLICT / lds.useful_cycles
   peak lds.peak_conflicts
@@ -715,7 +744,7 @@ metric lds.command_fifo_full_cycles [cycles per $denom] "Cycles in which the LDS
 metric lds.data_fifo_full_cycles [cycles per $denom] "Cycles in which the LDS data queue was full."
   = SQ_LDS_DATA_FIFO_FULL / $denom
 
-panel 12 "Local Data Share (LDS)"
+panel 12 "Local Data Share (LDS)" on instinct
   table 1 "LDS Speed-of-Light" (Avg) as bars
     "Utilization"                        lds.utilization
     "Access Rate"                        lds.access_rate
@@ -770,7 +799,7 @@ metric l1i.l2_bandwidth [GB/s] "Rate at which the instruction cache read from th
 metric l1i.l2_bandwidth_utilization [%] "Bandwidth from the L2 to the instruction cache against its peak."
   = 100 * l1i.l2_bandwidth / sqc.peak_l2_bandwidth
 
-panel 13 "Instruction Cache"
+panel 13 "Instruction Cache" on instinct
   table 1 "L1I Speed-of-Light" (Avg) as bars
     "Bandwidth Utilization"         l1i.bandwidth_utilization
     "Cache Hit Rate"                l1i.hit_rate
@@ -835,7 +864,7 @@ metric sl1d.l2_atomics [requests per $denom] "Atomics that the scalar cache sent
 metric sl1d.l2_stall_cycles [cycles per $denom] "Cycles in which the scalar cache's link to the L2 was stalled."
   = SQC_TC_STALL / $denom
 
-panel 14 "Scalar L1 Data Cache"
+panel 14 "Scalar L1 Data Cache" on instinct
   table 1 "Scalar L1D Speed-of-Light" (Avg) as bars
     "Bandwidth Utilization"   sl1d.bandwidth_utilization
     "Cache Hit Rate"          sl1d.hit_rate
@@ -865,6 +894,9 @@ panel 14 "Scalar L1 Data Cache"
 
 metric ta.utilization [%] "Share of cycles in which a CU's address unit had work."
   = 100 * TA_TA_BUSY_sum / clock.cu_cycles
+  instead MemUnitBusy
+    note "from the derived counter MemUnitBusy, which is of the busiest address unit, not of their mean"
+    warn on gfx940+ "MemUnitBusy can be too low on a GPU of several XCDs, if rocprof v1 collected it"
 metric ta.address_stall [%] "Share of cycles in which the vector L1 would not take an address."
   = 100 * TA_ADDR_STALLED_BY_TC_CYCLES_sum / clock.cu_cycles
 metric ta.data_stall [%] "Share of cycles in which the vector L1 would not take data to be written."
@@ -929,7 +961,7 @@ metric td.atomics [instructions per $denom] "Atomics that the data-return unit h
 metric td.write_acks [instructions per $denom] "Stores whose completion the data-return unit reported to their wave."
   = TD_WRITE_ACKT_WAVEFRONT_sum / $denom
 
-panel 15 "Address Processing Unit and Data Return Path (TA/TD)"
+panel 15 "Address Processing Unit and Data Return Path (TA/TD)" on instinct
   table 1 "Busy and stall metrics" (Avg, Min, Max)
     "Address Processing Unit Busy"    ta.utilization
     "Address Stall"                   ta.address_stall
@@ -966,10 +998,10 @@ panel 15 "Address Processing Unit and Data Return Path (TA/TD)"
 )wm"},
   {"configs/metrics/16_vector_l1.wm", R"wm(# The vector L1 data cache (TCP), one a CU, and its address translation cache (UTCL1).
 
-let vl1d.line_bytes
+let vl1d.line_bytes [bytes/request]
   on gfx940+ = 128
   = 64
-let vl1d.l2_write_bytes = 64    # writes and atomics go to the L2 in 64 B requests, whatever the line
+let vl1d.l2_write_bytes [bytes/request] = 64    # writes and atomics go to the L2 in 64 B requests, whatever the line
 let vl1d.bytes = vl1d.line_bytes * TCP_TOTAL_CACHE_ACCESSES_sum
 let vl1d.peak_bandwidth = vl1d.line_bytes * clock.cu_rate
 let vl1d.clocked_cycles = TCP_GATE_EN1_sum
@@ -1106,7 +1138,7 @@ metric utcl1.not_resident_stall_cycles [cycles per $denom] "Cycles the TLB stall
 metric utcl1.utcl2_stall_cycles [cycles per $denom] "Cycles the TLB stalled for credits to ask the second-level TLB."
   = TCP_UTCL1_STALL_UTCL2_REQ_OUT_OF_CREDITS_sum / $denom
 
-panel 16 "Vector L1 Data Cache"
+panel 16 "Vector L1 Data Cache" on instinct
   table 1 "vL1D Speed-of-Light" (Avg) as bars
     "Hit rate"               vl1d.hit_rate
     "Bandwidth Utilization"  vl1d.bandwidth_utilization
@@ -1177,6 +1209,10 @@ panel 16 "Vector L1 Data Cache"
   {"configs/metrics/17_fabric.wm", R"wm(# Traffic between the L2 and the fabric, which leads to this GPU's HBM, to other GPUs and to the
 # host. Panel 17 shows it. The hardware counts atomics among the writes.
 
+let fabric.size_32b [bytes/request] = 32
+let fabric.size_64b [bytes/request] = 64
+let fabric.size_128b [bytes/request] = 128
+
 # gfx906 has a second interface, EA1, which few profiles record. It has no counters for latency or
 # destination, so those metrics describe the first interface alone.
 let fabric.read_count
@@ -1207,10 +1243,23 @@ let fabric.remote_read_count = MAX(TCC_EA0_RDREQ_sum - TCC_EA0_RDREQ_DRAM_sum, 0
 let fabric.remote_write_count = MAX(TCC_EA0_WRREQ_sum - TCC_EA0_WRREQ_DRAM_sum, 0)
 
 metric fabric.read_bytes [bytes] "Bytes that the L2 read from memory in a dispatch."
-  on gfx940+ = 32 * fabric.read_count_32b + 64 * fabric.read_count_64b + 128 * fabric.read_count_128b
-  = 32 * fabric.read_count_32b + 64 * fabric.read_count_64b
+  on gfx940+ = fabric.size_32b * fabric.read_count_32b + fabric.size_64b * fabric.read_count_64b
+             + fabric.size_128b * fabric.read_count_128b
+  = fabric.size_32b * fabric.read_count_32b + fabric.size_64b * fabric.read_count_64b
+  note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
+  instead 1024 * FETCH_SIZE
+    note "from the derived counter FETCH_SIZE"
+    warn on gfx950 "older definitions of FETCH_SIZE give half of the bytes on gfx950"
+  instead 1024 * FetchSize
+    note "from the derived counter FetchSize"
+    warn on gfx950 "older definitions of FetchSize give half of the bytes on gfx950"
 metric fabric.write_bytes [bytes] "Bytes that the L2 sent to memory in a dispatch, as writes or atomics."
-  = 32 * fabric.write_count_32b + 64 * fabric.write_count_64b
+  = fabric.size_32b * fabric.write_count_32b + fabric.size_64b * fabric.write_count_64b
+  note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
+  instead 1024 * WRITE_SIZE
+    note "from the derived counter WRITE_SIZE"
+  instead 1024 * WriteSize
+    note "from the derived counter WriteSize"
 metric fabric.read_bandwidth [GB/s] "Rate at which the L2 read from memory."
   = fabric.read_bytes / Duration
   peak $hbmBandwidth
@@ -1229,12 +1278,14 @@ metric fabric.atomic_latency [cycles] "Time the fabric took to complete an atomi
 
 metric fabric.hbm_read_share [%] "Share of fabric reads served by this GPU's own HBM."
   = 100 * TCC_EA0_RDREQ_DRAM_sum / TCC_EA0_RDREQ_sum
+  note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
 metric fabric.remote_read_share [%] "Share of fabric reads served by the host or another GPU."
   = 100 * fabric.remote_read_count / TCC_EA0_RDREQ_sum
 metric fabric.uncached_read_share [%] "Uncached 32 B pieces read for every 100 fabric reads; wider reads can take it past 100."
   = 100 * TCC_EA0_RD_UNCACHED_32B_sum / TCC_EA0_RDREQ_sum
 metric fabric.hbm_write_share [%] "Share of fabric writes and atomics bound for this GPU's own HBM."
   = 100 * TCC_EA0_WRREQ_DRAM_sum / TCC_EA0_WRREQ_sum
+  note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
 metric fabric.remote_write_share [%] "Share of fabric writes and atomics bound for the host or another GPU."
   = 100 * fabric.remote_write_count / TCC_EA0_WRREQ_sum
 metric fabric.uncached_write_share [%] "Uncached 32 B pieces written for every 100 fabric writes and atomics."
@@ -1254,6 +1305,7 @@ metric fabric.uncached_reads [requests per $denom] "Reads of uncached memory, co
   = TCC_EA0_RD_UNCACHED_32B_sum / $denom
 metric fabric.hbm_reads [requests per $denom] "Fabric reads served by this GPU's own HBM."
   = TCC_EA0_RDREQ_DRAM_sum / $denom
+  note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
 metric fabric.remote_reads [requests per $denom] "Fabric reads served by the host or another GPU."
   = fabric.remote_read_count / $denom
 metric fabric.writes [requests per $denom] "Writes and atomics that the L2 sent to the fabric."
@@ -1266,34 +1318,40 @@ metric fabric.uncached_writes [requests per $denom] "Writes and atomics to uncac
   = TCC_EA0_WR_UNCACHED_32B_sum / $denom
 metric fabric.hbm_writes [requests per $denom] "Fabric writes and atomics bound for this GPU's own HBM."
   = TCC_EA0_WRREQ_DRAM_sum / $denom
+  note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
 metric fabric.hbm_plain_writes [requests per $denom] "Fabric writes bound for this GPU's own HBM, not counting atomics."
   = TCC_EA0_WRREQ_WRITE_DRAM_sum / $denom
+  note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
 metric fabric.remote_writes [requests per $denom] "Fabric writes and atomics bound for the host or another GPU."
   = fabric.remote_write_count / $denom
 metric fabric.atomics [requests per $denom] "Atomics that the L2 left to the fabric to carry out."
   = TCC_EA0_ATOMIC_sum / $denom
 metric fabric.hbm_atomics [requests per $denom] "Fabric atomics bound for this GPU's own HBM."
   = TCC_EA0_WRREQ_ATOMIC_DRAM_sum / $denom
+  note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
 
 # gfx950 counts the traffic to each destination in 32 B pieces.
 metric fabric.pcie_read_bandwidth [GB/s] "Rate of the L2's reads over PCIe."
-  = 32 * TCC_EA0_RDREQ_IO_32B_sum / Duration
+  = fabric.size_32b * TCC_EA0_RDREQ_IO_32B_sum / Duration
 metric fabric.link_read_bandwidth [GB/s] "Rate of the L2's reads over Infinity Fabric links."
-  = 32 * TCC_EA0_RDREQ_GMI_32B_sum / Duration
+  = fabric.size_32b * TCC_EA0_RDREQ_GMI_32B_sum / Duration
 metric fabric.hbm_read_bandwidth [GB/s] "Rate of the L2's reads from HBM."
-  = 32 * TCC_EA0_RDREQ_DRAM_32B_sum / Duration
+  = fabric.size_32b * TCC_EA0_RDREQ_DRAM_32B_sum / Duration
+  note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
 metric fabric.pcie_write_bandwidth [GB/s] "Rate of the L2's writes over PCIe."
-  = 32 * TCC_EA0_WRREQ_WRITE_IO_32B_sum / Duration
+  = fabric.size_32b * TCC_EA0_WRREQ_WRITE_IO_32B_sum / Duration
 metric fabric.link_write_bandwidth [GB/s] "Rate of the L2's writes over Infinity Fabric links."
-  = 32 * TCC_EA0_WRREQ_WRITE_GMI_32B_sum / Duration
+  = fabric.size_32b * TCC_EA0_WRREQ_WRITE_GMI_32B_sum / Duration
 metric fabric.hbm_write_bandwidth [GB/s] "Rate of the L2's writes to HBM."
-  = 32 * TCC_EA0_WRREQ_WRITE_DRAM_32B_sum / Duration
+  = fabric.size_32b * TCC_EA0_WRREQ_WRITE_DRAM_32B_sum / Duration
+  note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
 metric fabric.pcie_atomic_bandwidth [GB/s] "Rate of the L2's atomics over PCIe."
-  = 32 * TCC_EA0_WRREQ_ATOMIC_IO_32B_sum / Duration
+  = fabric.size_32b * TCC_EA0_WRREQ_ATOMIC_IO_32B_sum / Duration
 metric fabric.link_atomic_bandwidth [GB/s] "Rate of the L2's atomics over Infinity Fabric links."
-  = 32 * TCC_EA0_WRREQ_ATOMIC_GMI_32B_sum / Duration
+  = fabric.size_32b * TCC_EA0_WRREQ_ATOMIC_GMI_32B_sum / Duration
 metric fabric.hbm_atomic_bandwidth [GB/s] "Rate of the L2's atomics to HBM."
-  = 32 * TCC_EA0_WRREQ_ATOMIC_DRAM_32B_sum / Duration
+  = fabric.size_32b * TCC_EA0_WRREQ_ATOMIC_DRAM_32B_sum / Duration
+  note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
 
 # Stalls, against the cycles in which an L2 channel was busy.
 metric fabric.read_stall [%] "Share of busy L2 cycles in which a read waited for the fabric, whatever its destination."
@@ -1317,10 +1375,10 @@ metric fabric.hbm_write_stall [%] "Share of busy L2 cycles in which a write wait
 )wm"},
   {"configs/metrics/17_l2.wm", R"wm(# The L2 cache (TCC), which all CUs of an XCD share. Its traffic to memory is in 17_fabric.wm.
 
-let l2.line_bytes
+let l2.line_bytes [bytes/request]
   on gfx90a+ = 128
   = 64
-let l2.sector_bytes = 32
+let l2.sector_bytes [bytes/sector] = 32
 let l2.peak_bandwidth = l2.line_bytes * clock.channel_rate
 
 metric l2.utilization [%] "Share of cycles in which an L2 channel had work."
@@ -1328,6 +1386,8 @@ metric l2.utilization [%] "Share of cycles in which an L2 channel had work."
 metric l2.hit_rate [%] "Share of L2 requests that found their line in the cache."
   = 100 * TCC_HIT_sum / (TCC_HIT_sum + TCC_MISS_sum)
   peak 100
+  instead L2CacheHit
+    note "from the derived counter L2CacheHit, whose launches all weigh the same in an average"
 metric l2.bandwidth [GB/s] "Rate at which the L2 was accessed, counting a whole line for each request."
   = l2.line_bytes * TCC_REQ_sum / Duration
   peak l2.peak_bandwidth
@@ -1387,7 +1447,7 @@ metric l2.write_fifo_full_cycles [cycles per $denom] "Cycles in which the L2's w
 metric l2.input_buffer_stall_cycles [cycles per $denom] "Cycles in which the L2 would take nothing from its input buffer."
   = TCC_IB_STALL_sum / $denom
 
-panel 17 "L2 Cache"
+panel 17 "L2 Cache" on instinct
   table 1 "L2 Speed-of-Light" (Avg)
     "Utilization"                    l2.utilization
     "Peak Bandwidth"                 l2.bandwidth_utilization
@@ -1521,7 +1581,7 @@ metric channel.hbm_write_stall_cycles [cycles per $denom] "Cycles in which a cha
 metric channel.write_starvation_cycles [cycles per $denom] "Cycles in which a channel had too many writes outstanding to send another."
   = TCC_TOO_MANY_EA_WRREQS_STALL[channel] / $denom
 
-panel 18 "L2 Cache (per Channel)"
+panel 18 "L2 Cache (per Channel)" on instinct
   table 1 "Aggregate Stats (All channels)" (Avg, "Std Dev", Min, Max)
     "L2 Cache Hit Rate"  channel.overall_hit_rate
   table 2 "L2 Cache Hit Rate (pct)" (Min, Q1, Median, Q3, Max)
@@ -1550,6 +1610,20 @@ panel 18 "L2 Cache (per Channel)"
                  channel.hbm_write_stall_cycles, channel.write_starvation_cycles
   table 12 "L2-Fabric (128B read requests per normUnit)" (Min, Q1, Median, Q3, Max)
     each channel channel.fabric_reads_128b
+)wm"},
+  {"configs/rules/0_doubts.wm", R"wm(# Signs that counters are wrong. Each is checked whenever a formula reads the counter.
+
+doubt SQ_WAVES SQ_WAVE_CYCLES GRBM_GUI_ACTIVE
+  "every dispatch has zero for $counters, which no real launch does. The usual causes are a GPU power state other than stable_std, and missing permissions to count"
+  when MAX(counter) == 0
+
+# Counting outlasts a short kernel, which takes its apparent clock up to 2.5 times the real one.
+let clock.apparent_ghz = POOLED(clock.cycles / Duration)
+
+doubt GRBM_GUI_ACTIVE
+  "$counters implies a clock of $value GHz, over three times the GPU's: the counting most likely went on for far longer than the kernels ran. Utilizations, and all else that is per cycle, are too low"
+  when 1000 * clock.apparent_ghz >= 3 * $max_sclk
+  show ROUND(clock.apparent_ghz, 1)
 )wm"},
   {"configs/rules/1_bounds.wm", R"wm(# What bounds a kernel. Of the rules in the group `bound`, the first that holds is the verdict.
 # In `when`, a key stands for its average over the kernel's dispatches.
@@ -1614,8 +1688,12 @@ rule bound.short_kernel "Launch-bound: too short to reach a steady state"
   show kernel.duration, launch.grid_size, device.utilization
   try "Starting and draining a dispatch takes microseconds. Give each dispatch more work, fuse it with its neighbours, or launch them as one graph."
 
+# An address unit also counts as busy while it waits for the cache, so it rules latency out only when nearly full.
+let load.address_units_full = 80
+
 rule bound.latency "Latency-bound: no unit or memory level is half used"
   when load.hbm < load.saturated and load.compute < load.saturated
+    and (ta.utilization if ta.utilization != None else 0) < load.address_units_full
   show valu.utilization, fabric.read_bandwidth, wave.occupancy_per_cu, vmem.latency, fabric.read_latency
   try "Waves spend their time waiting. Give the CUs more to overlap: more resident waves, several independent loads in flight before their first use, and fewer barriers."
 )wm"},
@@ -1626,8 +1704,8 @@ rule advice.bank_conflicts "LDS bank conflicts"
   show lds.conflicts_per_access, lds.utilization, launch.lds_bytes
   try "Work-items of a wave are hitting the same one of the 32 banks. Pad each row of the LDS array by one element, or swizzle the index, so that a stride is not a multiple of 32 words."
 
-# Loads of 8 or 16 bytes a work-item read as 25% coalesced even when they are contiguous, but then take no
-# more than 16 cache accesses an instruction.
+# Loads of 8 or 16 bytes per work-item read as 25% coalesced even when they are contiguous, but then take no
+# more than 16 cache accesses per instruction.
 rule advice.coalescing "Uncoalesced memory access"
   when vl1d.coalescing < 50 and vl1d.accesses > 20 * ta.instructions
   show vl1d.coalescing, vl1d.accesses, ta.instructions, vl1d.hit_rate
@@ -1653,9 +1731,11 @@ let residency.grid_waves = Grid_Size / $wave_size / $cu_per_gpu
 let residency.target = $max_waves_per_cu / 2
 
 # The waves that a CU has room for. From gfx90a on, accumulation registers share the vector file.
+let residency.vgprs = (Arch_VGPR + (Accum_VGPR if Accum_VGPR != None else 0))
+                      * ($vgprs_per_count if $vgprs_per_count != None else 1)
 let residency.by_vgprs
   on gfx906 gfx908 = $simd_per_cu * TO_INT(256 / MAX(Arch_VGPR, 1))
-  = $simd_per_cu * TO_INT(512 / MAX(Arch_VGPR + (Accum_VGPR if Accum_VGPR != None else 0), 1))
+  = $simd_per_cu * TO_INT(512 / MAX(residency.vgprs, 1))
 let residency.lds_bytes
   on gfx950 = 160 * 1024
   = 64 * 1024
@@ -1665,13 +1745,13 @@ rule advice.occupancy_vgprs "Low occupancy, limited by vector registers"
   when wave.occupancy_per_cu < residency.target and residency.grid_waves >= residency.target
     and residency.by_vgprs <= residency.target and residency.by_vgprs <= residency.by_lds
   show wave.occupancy_per_cu, launch.vgprs, launch.agprs, limiter.vgprs
-  try "Use fewer registers a work-item: smaller tiles, less unrolling, or a cap through __launch_bounds__. This pays only if the kernel waits on latency."
+  try "Use fewer registers per work-item: smaller tiles, less unrolling, or a cap through __launch_bounds__. This pays only if the kernel waits on latency."
 
 rule advice.occupancy_lds "Low occupancy, limited by LDS"
   when wave.occupancy_per_cu < residency.target and residency.grid_waves >= residency.target
     and residency.by_lds <= residency.target and residency.by_lds <= residency.by_vgprs
   show wave.occupancy_per_cu, launch.lds_bytes, launch.workgroup_size, limiter.lds
-  try "Reserve less LDS a workgroup, or share the same amount among more work-items. This pays only if the kernel waits on latency."
+  try "Reserve less LDS per workgroup, or share the same amount among more work-items. This pays only if the kernel waits on latency."
 
 rule advice.occupancy_grid "Low occupancy, limited by the size of the grid"
   when wave.occupancy_per_cu < residency.target and residency.grid_waves < residency.target
@@ -1684,6 +1764,528 @@ rule advice.occupancy_launch_rate "Low occupancy, with registers and LDS to spar
     and MIN(residency.by_vgprs, residency.by_lds) > residency.target
   show wave.occupancy_per_cu, wave.lifetime, limiter.wave_slots, limiter.sgprs, limiter.barriers, limiter.workgroups, limiter.scratch
   try "A limiter that is well above zero names the resource that ran out. If none is, waves end faster than new ones start: give each work-item more to do, as with a grid-stride loop."
+)wm"},
+}};
+inline constexpr std::array<embedded_file, 1> first_release_files{{
+  {"configs/released/1.0.0.wm", R"wm(# The formulas and panels of release 1.0.0, without descriptions and rules. Never edit this file: a summary of format 1
+# holds numbers without their formulas, and is understood by compiling its request from these once more.
+
+archs mi300 = gfx940 gfx941 gfx942
+numbering gfx906 as gfx908
+let clock.cycles = GRBM_GUI_ACTIVE / $num_xcd
+let clock.cu_cycles = clock.cycles * $cu_per_gpu
+let clock.cu_rate = $max_sclk / 1000 * $cu_per_gpu
+let clock.sqc_rate = $max_sclk / 1000 * $sqc_per_gpu
+let clock.channel_rate = $max_sclk / 1000 * $total_l2_chan
+let clock.quad = 4
+let sqc.line_bytes = 64
+let sqc.peak_bandwidth = sqc.line_bytes * clock.sqc_rate
+let sqc.peak_l2_bandwidth = 2 * sqc.peak_bandwidth
+panel 0 "Top Stats"
+  table 1 "Top Kernels" as top_kernels
+  table 2 "Dispatch List" as dispatch_list
+panel 1 "System Info"
+  table 1 "System Info" as system
+panel 2 "System Speed-of-Light"
+  table 1 "System Speed-of-Light" (Avg, Peak, "Pct of Peak") "VALU FLOPs" valu.flops "VALU IOPs" valu.iops "MFMA FLOPs (F8)" mfma.flops_f8 on gfx940+ "MFMA FLOPs (BF16)" mfma.flops_bf16 "MFMA FLOPs (F16)" mfma.flops_f16 "MFMA FLOPs (F32)" mfma.flops_f32 "MFMA FLOPs (F64)" mfma.flops_f64 "MFMA FLOPs (F6F4)" mfma.flops_f6f4 on gfx950 "MFMA IOPs (Int8)" mfma.iops_i8 "Active CUs" cu.active "SALU Utilization" salu.utilization "VALU Utilization" valu.utilization "MFMA Utilization" mfma.utilization "VMEM Utilization" vmem.utilization "Branch Utilization" branch.utilization "VALU Active Threads" valu.active_threads "IPC" cu.ipc "Wavefront Occupancy" wave.occupancy "Theoretical LDS Bandwidth" lds.bandwidth "LDS Bank Conflicts/Access" lds.conflicts_per_access "vL1D Cache Hit Rate" vl1d.hit_rate "vL1D Cache BW" vl1d.bandwidth "L2 Cache Hit Rate" l2.hit_rate "L2 Cache BW" l2.bandwidth "L2-Fabric Read BW" fabric.read_bandwidth "L2-Fabric Write BW" fabric.write_bandwidth "L2-Fabric Read Latency" fabric.read_latency "L2-Fabric Write Latency" fabric.write_latency "sL1D Cache Hit Rate" sl1d.hit_rate "sL1D Cache BW" sl1d.bandwidth "L1I Hit Rate" l1i.hit_rate "L1I BW" l1i.bandwidth "L1I Fetch Latency" l1i.fetch_latency
+panel 3 "Memory Chart"
+  table 1 "Memory Chart" ("Value" = Avg) as memory_chart "Wavefront Occupancy" wave.occupancy_per_cu "Wave Life" wave.lifetime "SALU" salu.instructions "SMEM" smem.instructions "VALU" valu.issued_instructions "MFMA" mfma.instructions "VMEM" vmem.issued_instructions "LDS" lds.instructions "GWS" gds.instructions "BR" branch.instructions "Active CUs" cu.active "Num CUs" cu.count "VGPR" launch.vgprs "SGPR" launch.sgprs "LDS Allocation" launch.lds_bytes "Scratch Allocation" launch.scratch_bytes "Wavefronts" spi.waves "Workgroups" spi.workgroups
+"LDS Req" lds.instructions "LDS Util" lds.utilization "LDS Latency" lds.latency
+"VL1 Rd" vl1d.reads "VL1 Wr" vl1d.writes "VL1 Atomic" vl1d.atomics "VL1 Hit" vl1d.hit_rate "VL1 Lat" vl1d.latency "VL1 Coalesce" vl1d.coalescing "VL1 Stall" vl1d.l2_request_stall "VL1_L2 Rd" vl1d.l2_reads "VL1_L2 Wr" vl1d.l2_writes "VL1_L2 Atomic" vl1d.l2_atomics
+"sL1D Rd" sl1d.requests "sL1D Hit" sl1d.hit_rate "sL1D Lat" sl1d.latency "sL1D_L2 Rd" sl1d.l2_reads "sL1D_L2 Wr" sl1d.l2_writes "sL1D_L2 Atomic" sl1d.l2_atomics
+"IL1 Fetch" l1i.requests "IL1 Hit" l1i.hit_rate "IL1 Lat" l1i.fetch_latency "IL1_L2 Rd" l1i.l2_reads
+"L2 Rd" l2.reads "L2 Wr" l2.writes "L2 Atomic" l2.atomics "L2 Hit" l2.hit_rate "L2 Rd Lat" vl1d.l2_read_latency "L2 Wr Lat" vl1d.l2_write_latency
+"Fabric_L2 Rd" fabric.reads "Fabric_L2 Wr" fabric.writes "Fabric_L2 Atomic" fabric.atomics "Fabric Rd Lat" fabric.read_latency "Fabric Wr Lat" fabric.write_latency "Fabric Atomic Lat" fabric.atomic_latency "HBM Rd" fabric.hbm_reads "HBM Wr" fabric.hbm_writes
+metric roofline.flops [FLOP] = valu.float_ops + mfma.wide_float_ops + (mfma.narrow_float_ops if mfma.narrow_float_ops != None else 0)
+metric roofline.lds_bytes [bytes] = lds.bytes
+metric roofline.l1_bytes [bytes] = vl1d.bytes
+metric roofline.l2_bytes [bytes] = vl1d.l2_bytes
+metric roofline.hbm_bytes [bytes] = fabric.read_bytes + fabric.write_bytes
+panel 4 "Roofline"
+  table 1 "Roofline" as roofline
+metric cpf.utilization [%] = 100 * CPF_CPF_STAT_BUSY / (CPF_CPF_STAT_BUSY + CPF_CPF_STAT_IDLE)
+metric cpf.stall [%] = 100 * CPF_CPF_STAT_STALL / CPF_CPF_STAT_BUSY
+metric cpf.l2_utilization [%] = 100 * CPF_CPF_TCIU_BUSY / (CPF_CPF_TCIU_BUSY + CPF_CPF_TCIU_IDLE)
+metric cpf.l2_stall [%] = 100 * CPF_CPF_TCIU_STALL / CPF_CPF_TCIU_BUSY
+metric cpf.translation_stall [%] = 100 * CPF_CMP_UTCL1_STALL_ON_TRANSLATION / CPF_CPF_STAT_BUSY
+metric cpc.utilization [%] = 100 * CPC_CPC_STAT_BUSY / (CPC_CPC_STAT_BUSY + CPC_CPC_STAT_IDLE)
+metric cpc.stall [%] = 100 * CPC_CPC_STAT_STALL / CPC_CPC_STAT_BUSY
+metric cpc.decode_utilization [%] = 100 * CPC_ME1_BUSY_FOR_PACKET_DECODE / CPC_CPC_STAT_BUSY
+metric cpc.spi_utilization [%] = 100 * CPC_ME1_DC0_SPI_BUSY / CPC_CPC_STAT_BUSY
+metric cpc.l2_utilization [%] = 100 * CPC_CPC_TCIU_BUSY / (CPC_CPC_TCIU_BUSY + CPC_CPC_TCIU_IDLE)
+metric cpc.translation_stall [%] = 100 * CPC_UTCL1_STALL_ON_TRANSLATION / CPC_CPC_STAT_BUSY
+metric cpc.utcl2_utilization [%] = 100 * CPC_CPC_UTCL2IU_BUSY / (CPC_CPC_UTCL2IU_BUSY + CPC_CPC_UTCL2IU_IDLE)
+metric cpc.sync_fifo_full [%] = 100 * CPC_SYNC_FIFO_FULL / CPC_SYNC_WRREQ_FIFO_BUSY
+metric cpc.cane_stall [%] = 100 * CPC_CANE_STALL / CPC_CANE_BUSY
+metric cpc.adc_utilization [%] = 100 * CPC_TG_SEND / CPC_GD_BUSY
+panel 5 "Command Processor (CPC/CPF)"
+  table 1 "Command processor fetcher (CPF)" (Avg, Min, Max) "CPF Utilization" cpf.utilization "CPF Stall" cpf.stall "CPF-L2 Utilization" cpf.l2_utilization "CPF-L2 Stall" cpf.l2_stall "CPF-UTCL1 Stall" cpf.translation_stall
+  table 2 "Command processor packet processor (CPC)" (Avg, Min, Max) "CPC SYNC FIFO Full Rate" cpc.sync_fifo_full on gfx950 "CPC CANE Stall Rate" cpc.cane_stall on gfx950 "CPC ADC Utilization" cpc.adc_utilization on gfx950 "CPC Utilization" cpc.utilization "CPC Stall Rate" cpc.stall "CPC Packet Decoding Utilization" cpc.decode_utilization "CPC-Workgroup Manager Utilization" cpc.spi_utilization "CPC-L2 Utilization" cpc.l2_utilization "CPC-UTCL1 Stall" cpc.translation_stall "CPC-UTCL2 Utilization" cpc.utcl2_utilization
+let spi.busy_cycles = GRBM_SPI_BUSY / $num_xcd
+let spi.engine_busy_cycles = spi.busy_cycles * $se_per_gpu
+let spi.pipe_cycles = clock.cycles * $pipes_per_gpu * $se_per_gpu
+let spi.pipe_busy_cycles on gfx950 = SPI_CS0_BUSY + SPI_CS1_BUSY + SPI_CS2_BUSY + SPI_CS3_BUSY = SPI_CSN_BUSY
+metric device.utilization [%] = 100 * GRBM_GUI_ACTIVE / GRBM_COUNT
+metric device.engine_utilization [%] = 100 * SQ_BUSY_CYCLES / (clock.cycles * $se_per_gpu)
+metric cu.count [CUs] = $cu_per_gpu
+metric cu.active [CUs] = SQ_BUSY_CU_CYCLES / clock.cycles peak $cu_per_gpu
+metric cu.utilization [%] = 100 * cu.active / $cu_per_gpu
+metric spi.utilization [%] = 100 * spi.busy_cycles / clock.cycles
+metric spi.pipe_utilization [%] = 100 * spi.pipe_busy_cycles / spi.pipe_cycles
+metric spi.pipe_wave_utilization [%] = 100 * SPI_CSC_WAVE_CNT_BUSY / spi.pipe_cycles
+metric spi.pipe_occupancy [waves] = (SPI_CSQ_P0_OCCUPANCY + SPI_CSQ_P1_OCCUPANCY + SPI_CSQ_P2_OCCUPANCY + SPI_CSQ_P3_OCCUPANCY) / clock.cycles
+metric spi.workgroups [workgroups] on gfx950 = SPI_CS0_NUM_THREADGROUPS + SPI_CS1_NUM_THREADGROUPS + SPI_CS2_NUM_THREADGROUPS + SPI_CS3_NUM_THREADGROUPS = SPI_CSN_NUM_THREADGROUPS
+metric spi.waves [waves] on gfx950 = SPI_CS0_WAVE + SPI_CS1_WAVE + SPI_CS2_WAVE + SPI_CS3_WAVE = SPI_CSN_WAVE
+metric spi.vgpr_init_cycles [cycles/wave] on gfx950 = (SPI_VWC0_VDATA_VALID_WR + SPI_VWC1_VDATA_VALID_WR) / spi.waves = clock.quad * SPI_VWC_CSC_WR / spi.waves
+metric spi.sgpr_init_cycles [cycles/wave] = SPI_SWC_CSC_WR / spi.waves
+metric spi.not_scheduled [%] = 100 * SPI_RA_REQ_NO_ALLOC_CSN / spi.engine_busy_cycles
+metric spi.pipe_not_scheduled [%] = 100 * SPI_RA_REQ_NO_ALLOC / spi.engine_busy_cycles
+metric spi.pipe_fifo_full [%] = 100 * (SPI_CS0_CRAWLER_STALL + SPI_CS1_CRAWLER_STALL + SPI_CS2_CRAWLER_STALL + SPI_CS3_CRAWLER_STALL) / spi.engine_busy_cycles
+metric spi.resource_stall [%] = 100 * SPI_RA_RES_STALL_CSN / spi.engine_busy_cycles
+metric limiter.scratch [%] = 100 * SPI_RA_TMP_STALL_CSN / spi.engine_busy_cycles
+metric limiter.wave_slots [%] = 100 * SPI_RA_WAVE_SIMD_FULL_CSN / clock.cu_cycles
+metric limiter.vgprs [%] = 100 * SPI_RA_VGPR_SIMD_FULL_CSN / clock.cu_cycles
+metric limiter.sgprs [%] = 100 * SPI_RA_SGPR_SIMD_FULL_CSN / clock.cu_cycles
+metric limiter.lds [%] = 100 * clock.quad * SPI_RA_LDS_CU_FULL_CSN / clock.cu_cycles
+metric limiter.barriers [%] = 100 * clock.quad * SPI_RA_BAR_CU_FULL_CSN / clock.cu_cycles
+metric limiter.workgroups [%] = 100 * clock.quad * SPI_RA_TGLIM_CU_FULL_CSN / clock.cu_cycles
+metric limiter.waves [%] = 100 * clock.quad * SPI_RA_WVLIM_STALL_CSN / clock.cu_cycles
+panel 6 "Workgroup Manager (SPI)"
+  table 1 "Workgroup manager utilizations" (Avg, Min, Max) "Schedule-Pipe Wave Occupancy" spi.pipe_occupancy on gfx950 "Accelerator Utilization" device.utilization "Scheduler-Pipe Utilization" spi.pipe_utilization "Scheduler-Pipe Wave Utilization" spi.pipe_wave_utilization on gfx950 "Workgroup Manager Utilization" spi.utilization "Shader Engine Utilization" device.engine_utilization "SIMD Utilization" cu.utilization "Dispatched Workgroups" spi.workgroups "Dispatched Wavefronts" spi.waves "VGPR Writes" spi.vgpr_init_cycles "SGPR Writes" spi.sgpr_init_cycles
+  table 2 "Workgroup Manager - Resource Allocation" (Avg, Min, Max) "Not-scheduled Rate (Workgroup Manager)" spi.not_scheduled "Not-scheduled Rate (Scheduler-Pipe)" spi.pipe_not_scheduled "Scheduler-Pipe FIFO Full Rate" spi.pipe_fifo_full on gfx950 "Scheduler-Pipe Stall Rate" spi.resource_stall "Scratch Stall Rate" limiter.scratch "Insufficient SIMD Waveslots" limiter.wave_slots "Insufficient SIMD VGPRs" limiter.vgprs "Insufficient SIMD SGPRs" limiter.sgprs "Insufficient CU LDS" limiter.lds "Insufficient CU Barriers" limiter.barriers "Reached CU Workgroup Limit" limiter.workgroups "Reached CU Wavefront Limit" limiter.waves
+metric launch.grid_size [work-items] = Grid_Size
+metric launch.workgroup_size [work-items] = Workgroup_Size
+metric launch.vgprs [registers] = Arch_VGPR
+metric launch.agprs [registers] = Accum_VGPR
+metric launch.sgprs [registers] = SGPR
+metric launch.lds_bytes [bytes] = LDS_Per_Workgroup
+metric launch.scratch_bytes [bytes/work-item] = Scratch_Per_Workitem
+metric kernel.duration [ns] = Duration
+metric kernel.cycles [cycles] = clock.cycles
+metric wave.saved [waves] = SQ_WAVES_SAVED
+metric wave.restored [waves] = SQ_WAVES_RESTORED
+metric wave.instructions [instructions/wave] = SQ_INSTS / SQ_WAVES
+metric wave.lifetime [cycles/wave] = clock.quad * SQ_WAVE_CYCLES / SQ_WAVES
+metric wave.cycles [cycles per $denom] = clock.quad * SQ_WAVE_CYCLES / $denom
+metric wave.dependency_wait_cycles [cycles per $denom] = clock.quad * SQ_WAIT_ANY / $denom
+metric wave.issue_wait_cycles [cycles per $denom] = clock.quad * SQ_WAIT_INST_ANY / $denom
+metric wave.active_cycles [cycles per $denom] = clock.quad * SQ_ACTIVE_INST_ANY / $denom
+metric wave.occupancy [waves] = SQ_LEVEL_WAVES_ACCUM / clock.cycles peak $max_waves_per_cu * $cu_per_gpu
+metric wave.occupancy_per_cu [waves/CU] = SQ_LEVEL_WAVES_ACCUM / SQ_BUSY_CU_CYCLES peak $max_waves_per_cu
+panel 7 "Wavefront"
+  table 1 "Wavefront Launch Stats" (Avg, Min, Max) "Grid Size" launch.grid_size "Workgroup Size" launch.workgroup_size "Total Wavefronts" spi.waves "Saved Wavefronts" wave.saved "Restored Wavefronts" wave.restored "VGPRs" launch.vgprs "AGPRs" launch.agprs "SGPRs" launch.sgprs "LDS Allocation" launch.lds_bytes "Scratch Allocation" launch.scratch_bytes
+  table 2 "Wavefront Runtime Stats" (Avg, Min, Max) "Kernel Time" kernel.duration "Kernel Time (Cycles)" kernel.cycles "Instructions per wavefront" wave.instructions "Wave Cycles" wave.cycles "Dependency Wait Cycles" wave.dependency_wait_cycles "Issue Wait Cycles" wave.issue_wait_cycles "Active Cycles" wave.active_cycles "Wavefront Occupancy" wave.occupancy
+metric valu.issued_instructions [instructions per $denom] = SQ_INSTS_VALU / $denom
+metric valu.instructions [instructions per $denom] on gfx90a+ = (SQ_INSTS_VALU - SQ_INSTS_MFMA) / $denom
+metric mfma.instructions [instructions per $denom] on gfx90a+ = SQ_INSTS_MFMA / $denom
+metric vmem.issued_instructions [instructions per $denom] = SQ_INSTS_VMEM / $denom
+metric vmem.instructions [instructions per $denom] on gfx906 gfx908 gfx90a = (SQ_INSTS_VMEM - SQ_INSTS_FLAT_LDS_ONLY) / $denom = vmem.issued_instructions
+metric salu.instructions [instructions per $denom] = SQ_INSTS_SALU / $denom
+metric smem.instructions [instructions per $denom] = SQ_INSTS_SMEM / $denom
+metric branch.instructions [instructions per $denom] = SQ_INSTS_BRANCH / $denom
+metric gds.instructions [instructions per $denom] = SQ_INSTS_GDS / $denom
+metric valu.int32 [instructions per $denom] = SQ_INSTS_VALU_INT32 / $denom
+metric valu.int64 [instructions per $denom] = SQ_INSTS_VALU_INT64 / $denom
+metric valu.add_f16 [instructions per $denom] = SQ_INSTS_VALU_ADD_F16 / $denom
+metric valu.mul_f16 [instructions per $denom] = SQ_INSTS_VALU_MUL_F16 / $denom
+metric valu.fma_f16 [instructions per $denom] = SQ_INSTS_VALU_FMA_F16 / $denom
+metric valu.trans_f16 [instructions per $denom] = SQ_INSTS_VALU_TRANS_F16 / $denom
+metric valu.add_f32 [instructions per $denom] = SQ_INSTS_VALU_ADD_F32 / $denom
+metric valu.mul_f32 [instructions per $denom] = SQ_INSTS_VALU_MUL_F32 / $denom
+metric valu.fma_f32 [instructions per $denom] = SQ_INSTS_VALU_FMA_F32 / $denom
+metric valu.trans_f32 [instructions per $denom] = SQ_INSTS_VALU_TRANS_F32 / $denom
+metric valu.add_f64 [instructions per $denom] = SQ_INSTS_VALU_ADD_F64 / $denom
+metric valu.mul_f64 [instructions per $denom] = SQ_INSTS_VALU_MUL_F64 / $denom
+metric valu.fma_f64 [instructions per $denom] = SQ_INSTS_VALU_FMA_F64 / $denom
+metric valu.trans_f64 [instructions per $denom] = SQ_INSTS_VALU_TRANS_F64 / $denom
+metric valu.conversions [instructions per $denom] = SQ_INSTS_VALU_CVT / $denom
+metric mfma.instructions_i8 [instructions per $denom] = SQ_INSTS_VALU_MFMA_I8 / $denom
+metric mfma.instructions_f8 [instructions per $denom] = SQ_INSTS_VALU_MFMA_F8 / $denom
+metric mfma.instructions_f16 [instructions per $denom] = SQ_INSTS_VALU_MFMA_F16 / $denom
+metric mfma.instructions_bf16 [instructions per $denom] = SQ_INSTS_VALU_MFMA_BF16 / $denom
+metric mfma.instructions_f32 [instructions per $denom] = SQ_INSTS_VALU_MFMA_F32 / $denom
+metric mfma.instructions_f64 [instructions per $denom] = SQ_INSTS_VALU_MFMA_F64 / $denom
+metric mfma.instructions_f6f4 [instructions per $denom] = SQ_INSTS_VALU_MFMA_F6F4 / $denom
+panel 10 "Compute Units - Instruction Mix"
+  table 1 "Overall Instruction Mix" (Avg, Min, Max) "VALU" valu.instructions on gfx90a+ "VMEM" vmem.instructions on gfx90a+ "LDS" lds.instructions "MFMA" mfma.instructions on gfx90a+ "SALU" salu.instructions "SMEM" smem.instructions "Branch" branch.instructions
+  table 2 "VALU Arithmetic Instruction Mix" (Avg, Min, Max) on gfx90a+ "INT32" valu.int32 "INT64" valu.int64 "F16-ADD" valu.add_f16 "F16-MUL" valu.mul_f16 "F16-FMA" valu.fma_f16 "F16-Trans" valu.trans_f16 "F32-ADD" valu.add_f32 "F32-MUL" valu.mul_f32 "F32-FMA" valu.fma_f32 "F32-Trans" valu.trans_f32 "F64-ADD" valu.add_f64 "F64-MUL" valu.mul_f64 "F64-FMA" valu.fma_f64 "F64-Trans" valu.trans_f64 "Conversion" valu.conversions
+  table 3 "VMEM Instruction Mix" (Avg, Min, Max) "Global/Generic Instr" ta.global_instructions "Global/Generic Read" ta.global_reads "Global/Generic Write" ta.global_writes "Global/Generic Atomic" ta.global_atomics "Spill/Stack Instr" ta.buffer_instructions "Spill/Stack Coalesceable Instr" ta.buffer_coalescable on gfx950 "Spill/Stack Read" ta.buffer_reads "Spill/Stack Write" ta.buffer_writes "Spill/Stack Atomic" ta.buffer_atomics
+  table 4 "MFMA Arithmetic Instruction Mix" (Avg, Min, Max) on gfx90a+ "MFMA-I8" mfma.instructions_i8 "MFMA-F8" mfma.instructions_f8 on gfx940+ "MFMA-F16" mfma.instructions_f16 "MFMA-BF16" mfma.instructions_bf16 "MFMA-F32" mfma.instructions_f32 "MFMA-F64" mfma.instructions_f64 "MFMA-F6F4" mfma.instructions_f6f4 on gfx950
+let valu.lanes = 64
+let valu.ops_f16 = valu.lanes * (SQ_INSTS_VALU_ADD_F16 + SQ_INSTS_VALU_MUL_F16 + SQ_INSTS_VALU_TRANS_F16 + 2 * SQ_INSTS_VALU_FMA_F16)
+let valu.ops_f32 = valu.lanes * (SQ_INSTS_VALU_ADD_F32 + SQ_INSTS_VALU_MUL_F32 + SQ_INSTS_VALU_TRANS_F32 + 2 * SQ_INSTS_VALU_FMA_F32)
+let valu.ops_f64 = valu.lanes * (SQ_INSTS_VALU_ADD_F64 + SQ_INSTS_VALU_MUL_F64 + SQ_INSTS_VALU_TRANS_F64 + 2 * SQ_INSTS_VALU_FMA_F64)
+let valu.float_ops = valu.ops_f16 + valu.ops_f32 + valu.ops_f64
+let valu.integer_ops = valu.lanes * (SQ_INSTS_VALU_INT32 + SQ_INSTS_VALU_INT64)
+let valu.peak_rate = 2 * valu.lanes * clock.cu_rate
+let mfma.ops_per_count = 512
+let mfma.ops_i8 = mfma.ops_per_count * SQ_INSTS_VALU_MFMA_MOPS_I8
+let mfma.ops_f6f4 = mfma.ops_per_count * SQ_INSTS_VALU_MFMA_MOPS_F6F4
+let mfma.ops_f8 = mfma.ops_per_count * SQ_INSTS_VALU_MFMA_MOPS_F8
+let mfma.ops_bf16 = mfma.ops_per_count * SQ_INSTS_VALU_MFMA_MOPS_BF16
+let mfma.ops_f16 = mfma.ops_per_count * SQ_INSTS_VALU_MFMA_MOPS_F16
+let mfma.ops_f32 = mfma.ops_per_count * SQ_INSTS_VALU_MFMA_MOPS_F32
+let mfma.ops_f64 = mfma.ops_per_count * SQ_INSTS_VALU_MFMA_MOPS_F64
+let mfma.narrow_float_ops on gfx90a = 0 on mi300 = mfma.ops_f8 on gfx950 = mfma.ops_f8 + mfma.ops_f6f4
+let mfma.wide_float_ops = mfma.ops_bf16 + mfma.ops_f16 + mfma.ops_f32 + mfma.ops_f64
+let mfma.float_ops = mfma.narrow_float_ops + mfma.wide_float_ops
+let mfma.units_per_cu = 4
+metric valu.flops [GFLOP/s] = valu.float_ops / Duration peak valu.peak_rate
+metric valu.iops [GIOP/s] = valu.integer_ops / Duration peak valu.peak_rate
+metric mfma.flops_f6f4 [GFLOP/s] = mfma.ops_f6f4 / Duration peak on gfx950 = 16384 * clock.cu_rate
+metric mfma.flops_f8 [GFLOP/s] = mfma.ops_f8 / Duration peak on mi300 = 4096 * clock.cu_rate peak on gfx950 = 8192 * clock.cu_rate
+metric mfma.flops_bf16 [GFLOP/s] = mfma.ops_bf16 / Duration peak on gfx908 = 512 * clock.cu_rate peak on gfx90a = 1024 * clock.cu_rate peak on mi300 = 2048 * clock.cu_rate peak on gfx950 = 4096 * clock.cu_rate
+metric mfma.flops_f16 [GFLOP/s] = mfma.ops_f16 / Duration peak on gfx908 gfx90a = 1024 * clock.cu_rate peak on mi300 = 2048 * clock.cu_rate peak on gfx950 = 4096 * clock.cu_rate
+metric mfma.flops_f32 [GFLOP/s] = mfma.ops_f32 / Duration peak on gfx908+ = 256 * clock.cu_rate
+metric mfma.flops_f64 [GFLOP/s] = mfma.ops_f64 / Duration peak on gfx90a mi300 = 256 * clock.cu_rate peak on gfx950 = 128 * clock.cu_rate
+metric mfma.iops_i8 [GIOP/s] = mfma.ops_i8 / Duration peak on gfx908 gfx90a = 1024 * clock.cu_rate peak on mi300 = 4096 * clock.cu_rate peak on gfx950 = 8192 * clock.cu_rate
+metric cu.ipc [instructions/cycle] = SQ_INSTS / SQ_BUSY_CU_CYCLES peak 5
+metric cu.issued_ipc [instructions/cycle] = (SQ_INSTS_VALU + SQ_INSTS_VMEM + SQ_INSTS_SALU + SQ_INSTS_SMEM + SQ_INSTS_BRANCH + SQ_INSTS_SENDMSG + SQ_INSTS_VSKIPPED + SQ_INSTS_LDS) / SQ_ACTIVE_INST_ANY
+metric salu.utilization [%] = 100 * SQ_ACTIVE_INST_SCA / clock.cu_cycles peak 100
+metric valu.utilization [%] = 100 * SQ_ACTIVE_INST_VALU / clock.cu_cycles peak 100
+metric valu.co_issue [%] = 100 * SQ_ACTIVE_INST_VALU2 / (SQ_ACTIVE_INST_VALU - SQ_ACTIVE_INST_VALU2)
+metric valu.active_threads [work-items] = SQ_THREAD_CYCLES_VALU / SQ_ACTIVE_INST_VALU peak $wave_size
+metric vmem.utilization [%] on gfx90a+ = 100 * (SQ_ACTIVE_INST_FLAT + SQ_ACTIVE_INST_VMEM) / clock.cu_cycles peak 100
+metric branch.utilization [%] on gfx90a+ = 100 * SQ_ACTIVE_INST_MISC / clock.cu_cycles peak 100
+metric mfma.utilization [%] = 100 * SQ_VALU_MFMA_BUSY_CYCLES / (mfma.units_per_cu * clock.cu_cycles) peak 100
+metric mfma.instruction_cycles [cycles/instruction] = SQ_VALU_MFMA_BUSY_CYCLES / SQ_INSTS_MFMA
+metric vmem.latency [cycles] = SQ_INST_LEVEL_VMEM_ACCUM / SQ_INSTS_VMEM
+metric smem.latency [cycles] = SQ_INST_LEVEL_SMEM_ACCUM / SQ_INSTS_SMEM
+metric ops.floating_point [operations per $denom] = (valu.float_ops + mfma.float_ops) / $denom
+metric ops.integer [operations per $denom] = (valu.integer_ops + mfma.ops_i8) / $denom
+metric ops.f6f4 [operations per $denom] = mfma.ops_f6f4 / $denom
+metric ops.f8 [operations per $denom] = mfma.ops_f8 / $denom
+metric ops.bf16 [operations per $denom] = mfma.ops_bf16 / $denom
+metric ops.f16 [operations per $denom] = (valu.ops_f16 + mfma.ops_f16) / $denom
+metric ops.f32 [operations per $denom] = (valu.ops_f32 + mfma.ops_f32) / $denom
+metric ops.f64 [operations per $denom] = (valu.ops_f64 + mfma.ops_f64) / $denom
+metric ops.i8 [operations per $denom] = mfma.ops_i8 / $denom
+panel 11 "Compute Units - Compute Pipeline"
+  table 1 "Compute Speed-of-Light" (Avg, Peak, "Pct of Peak") on gfx90a+ "VALU FLOPs" valu.flops "VALU IOPs" valu.iops "MFMA FLOPs (F8)" mfma.flops_f8 on gfx940+ "MFMA FLOPs (BF16)" mfma.flops_bf16 "MFMA FLOPs (F16)" mfma.flops_f16 "MFMA FLOPs (F32)" mfma.flops_f32 "MFMA FLOPs (F64)" mfma.flops_f64 "MFMA FLOPs (F6F4)" mfma.flops_f6f4 on gfx950 "MFMA IOPs (INT8)" mfma.iops_i8
+  table 2 "Pipeline Statistics" (Avg, Min, Max) "IPC" cu.ipc "IPC (Issued)" cu.issued_ipc "SALU Utilization" salu.utilization "VALU Utilization" valu.utilization "VALU Co-Issue Efficiency" valu.co_issue on gfx950 "VMEM Utilization" vmem.utilization on gfx90a+ "Branch Utilization" branch.utilization on gfx90a+ "VALU Active Threads" valu.active_threads "MFMA Utilization" mfma.utilization on gfx90a+ "MFMA Instruction Cycles" mfma.instruction_cycles on gfx90a+ "VMEM Latency" vmem.latency on gfx90a+ "SMEM Latency" smem.latency on gfx90a+
+  table 3 "Arithmetic Operations" (Avg, Min, Max) on gfx90a+ "FLOPs (Total)" ops.floating_point "IOPs (Total)" ops.integer "F8 OPs" ops.f8 on gfx940+ "F16 OPs" ops.f16 "BF16 OPs" ops.bf16 "F32 OPs" ops.f32 "F64 OPs" ops.f64 "F6F4 OPs" ops.f6f4 on gfx950 "INT8 OPs" ops.i8
+let lds.bank_bytes = 4
+let lds.useful_cycles = SQ_LDS_IDX_ACTIVE - SQ_LDS_BANK_CONFLICT
+let lds.bytes = lds.useful_cycles * lds.bank_bytes * $lds_banks_per_cu
+let lds.peak_bandwidth = 128 * clock.cu_rate
+let lds.peak_conflicts = 32
+let lds.bytes_per_count = 64
+metric lds.utilization [%] = 100 * SQ_LDS_IDX_ACTIVE / clock.cu_cycles
+metric lds.access_rate [%] = 100 * 2 * SQ_ACTIVE_INST_LDS / clock.cu_cycles
+metric lds.bandwidth [GB/s] = lds.bytes / Duration peak lds.peak_bandwidth
+metric lds.bandwidth_utilization [%] = 100 * lds.bandwidth / lds.peak_bandwidth
+metric lds.conflicts_per_access [conflicts/access] = SQ_LDS_BANK_CONFLICT / lds.useful_cycles peak lds.peak_conflicts
+metric lds.conflict_rate [%] = 100 * lds.conflicts_per_access / lds.peak_conflicts
+metric lds.latency [cycles] = SQ_INST_LEVEL_LDS_ACCUM / SQ_INSTS_LDS
+metric lds.instructions [instructions per $denom] = SQ_INSTS_LDS / $denom
+metric lds.loads [instructions per $denom] = SQ_INSTS_LDS_LOAD / $denom
+metric lds.stores [instructions per $denom] = SQ_INSTS_LDS_STORE / $denom
+metric lds.atomics [instructions per $denom] = SQ_INSTS_LDS_ATOMIC / $denom
+metric lds.load_bandwidth [GB/s] = lds.bytes_per_count * SQ_INSTS_LDS_LOAD_BANDWIDTH / Duration
+metric lds.store_bandwidth [GB/s] = lds.bytes_per_count * SQ_INSTS_LDS_STORE_BANDWIDTH / Duration
+metric lds.atomic_bandwidth [GB/s] = lds.bytes_per_count * SQ_INSTS_LDS_ATOMIC_BANDWIDTH / Duration
+metric lds.active_cycles [cycles per $denom] = SQ_LDS_IDX_ACTIVE / $denom
+metric lds.atomic_return_cycles [cycles per $denom] = SQ_LDS_ATOMIC_RETURN / $denom
+metric lds.bank_conflict_cycles [cycles per $denom] = SQ_LDS_BANK_CONFLICT / $denom
+metric lds.address_conflict_cycles [cycles per $denom] = SQ_LDS_ADDR_CONFLICT / $denom
+metric lds.unaligned_stall_cycles [cycles per $denom] = SQ_LDS_UNALIGNED_STALL / $denom
+metric lds.violations [accesses per $denom] = SQ_LDS_MEM_VIOLATIONS / $denom
+metric lds.command_fifo_full_cycles [cycles per $denom] = SQ_LDS_CMD_FIFO_FULL / $denom
+metric lds.data_fifo_full_cycles [cycles per $denom] = SQ_LDS_DATA_FIFO_FULL / $denom
+panel 12 "Local Data Share (LDS)"
+  table 1 "LDS Speed-of-Light" (Avg) as bars "Utilization" lds.utilization "Access Rate" lds.access_rate "Theoretical Bandwidth Utilization" lds.bandwidth_utilization "Bank Conflict Rate" lds.conflict_rate
+  table 2 "LDS Statistics" (Avg, Min, Max) "LDS Instructions" lds.instructions "LDS LOAD" lds.loads on gfx950 "LDS STORE" lds.stores on gfx950 "LDS ATOMIC" lds.atomics on gfx950 "LDS LOAD Bandwidth" lds.load_bandwidth on gfx950 "LDS STORE Bandwidth" lds.store_bandwidth on gfx950 "LDS ATOMIC Bandwidth" lds.atomic_bandwidth on gfx950 "Theoretical Bandwidth" lds.bandwidth "LDS Latency" lds.latency "Bank Conflicts/Access" lds.conflicts_per_access "Index Accesses" lds.active_cycles "Atomic Return Cycles" lds.atomic_return_cycles "Bank Conflict" lds.bank_conflict_cycles "Addr Conflict" lds.address_conflict_cycles "Unaligned Stall" lds.unaligned_stall_cycles "Mem Violations" lds.violations "LDS Command FIFO Full Rate" lds.command_fifo_full_cycles on gfx950 "LDS Data FIFO Full Rate" lds.data_fifo_full_cycles on gfx950
+metric l1i.bandwidth [GB/s] = sqc.line_bytes * SQC_ICACHE_REQ / Duration peak sqc.peak_bandwidth
+metric l1i.bandwidth_utilization [%] = 100 * l1i.bandwidth / sqc.peak_bandwidth
+metric l1i.hit_rate [%] = 100 * SQC_ICACHE_HITS / (SQC_ICACHE_HITS + SQC_ICACHE_MISSES + SQC_ICACHE_MISSES_DUPLICATE) peak 100
+metric l1i.fetch_latency [cycles] = SQ_IFETCH_LEVEL_ACCUM / SQ_IFETCH
+metric l1i.requests [requests per $denom] = SQC_ICACHE_REQ / $denom
+metric l1i.hits [requests per $denom] = SQC_ICACHE_HITS / $denom
+metric l1i.misses [requests per $denom] = SQC_ICACHE_MISSES / $denom
+metric l1i.duplicate_misses [requests per $denom] = SQC_ICACHE_MISSES_DUPLICATE / $denom
+metric l1i.l2_reads [requests per $denom] = SQC_TC_INST_REQ / $denom
+metric l1i.l2_bandwidth [GB/s] = sqc.line_bytes * SQC_TC_INST_REQ / Duration peak sqc.peak_l2_bandwidth
+metric l1i.l2_bandwidth_utilization [%] = 100 * l1i.l2_bandwidth / sqc.peak_l2_bandwidth
+panel 13 "Instruction Cache"
+  table 1 "L1I Speed-of-Light" (Avg) as bars "Bandwidth Utilization" l1i.bandwidth_utilization "Cache Hit Rate" l1i.hit_rate "L1I-L2 Bandwidth Utilization" l1i.l2_bandwidth_utilization
+  table 2 "L1I cache accesses" (Avg, Min, Max) "Req" l1i.requests "Hits" l1i.hits "Misses - Non Duplicated" l1i.misses "Misses - Duplicated" l1i.duplicate_misses "Cache Hit Rate" l1i.hit_rate "Instruction Fetch Latency" l1i.fetch_latency
+  table 3 "L1I <-> L2 interface" (Avg, Min, Max) "L1I-L2 Bandwidth" l1i.l2_bandwidth
+metric sl1d.bandwidth [GB/s] = sqc.line_bytes * SQC_DCACHE_REQ / Duration peak sqc.peak_bandwidth
+metric sl1d.bandwidth_utilization [%] = 100 * sl1d.bandwidth / sqc.peak_bandwidth
+metric sl1d.hit_rate [%] = 100 * SQC_DCACHE_HITS / (SQC_DCACHE_HITS + SQC_DCACHE_MISSES + SQC_DCACHE_MISSES_DUPLICATE) peak 100
+metric sl1d.latency [cycles] = SQC_DCACHE_INFLIGHT_LEVEL_ACCUM / SQC_DCACHE_REQ
+metric sl1d.requests [requests per $denom] = SQC_DCACHE_REQ / $denom
+metric sl1d.hits [requests per $denom] = SQC_DCACHE_HITS / $denom
+metric sl1d.misses [requests per $denom] = SQC_DCACHE_MISSES / $denom
+metric sl1d.duplicate_misses [requests per $denom] = SQC_DCACHE_MISSES_DUPLICATE / $denom
+metric sl1d.atomics [requests per $denom] = SQC_DCACHE_ATOMIC / $denom
+metric sl1d.reads [requests per $denom] = sl1d.reads_4b + sl1d.reads_8b + sl1d.reads_16b + sl1d.reads_32b + sl1d.reads_64b
+metric sl1d.reads_4b [requests per $denom] = SQC_DCACHE_REQ_READ_1 / $denom
+metric sl1d.reads_8b [requests per $denom] = SQC_DCACHE_REQ_READ_2 / $denom
+metric sl1d.reads_16b [requests per $denom] = SQC_DCACHE_REQ_READ_4 / $denom
+metric sl1d.reads_32b [requests per $denom] = SQC_DCACHE_REQ_READ_8 / $denom
+metric sl1d.reads_64b [requests per $denom] = SQC_DCACHE_REQ_READ_16 / $denom
+metric sl1d.l2_bandwidth [GB/s] = sqc.line_bytes * (SQC_TC_DATA_READ_REQ + SQC_TC_DATA_WRITE_REQ + SQC_TC_DATA_ATOMIC_REQ) / Duration peak sqc.peak_l2_bandwidth
+metric sl1d.l2_bandwidth_utilization [%] = 100 * sl1d.l2_bandwidth / sqc.peak_l2_bandwidth
+metric sl1d.l2_reads [requests per $denom] = SQC_TC_DATA_READ_REQ / $denom
+metric sl1d.l2_writes [requests per $denom] = SQC_TC_DATA_WRITE_REQ / $denom
+metric sl1d.l2_atomics [requests per $denom] = SQC_TC_DATA_ATOMIC_REQ / $denom
+metric sl1d.l2_stall_cycles [cycles per $denom] = SQC_TC_STALL / $denom
+panel 14 "Scalar L1 Data Cache"
+  table 1 "Scalar L1D Speed-of-Light" (Avg) as bars "Bandwidth Utilization" sl1d.bandwidth_utilization "Cache Hit Rate" sl1d.hit_rate "sL1D-L2 BW Utilization" sl1d.l2_bandwidth_utilization
+  table 2 "Scalar L1D cache accesses" (Avg, Min, Max) "Req" sl1d.requests "Hits" sl1d.hits "Misses - Non Duplicated" sl1d.misses "Misses- Duplicated" sl1d.duplicate_misses "Cache Hit Rate" sl1d.hit_rate "Read Req (Total)" sl1d.reads "Atomic Req" sl1d.atomics "Read Req (1 DWord)" sl1d.reads_4b "Read Req (2 DWord)" sl1d.reads_8b "Read Req (4 DWord)" sl1d.reads_16b "Read Req (8 DWord)" sl1d.reads_32b "Read Req (16 DWord)" sl1d.reads_64b
+  table 3 "Scalar L1D Cache - L2 Interface" (Avg, Min, Max) "sL1D-L2 BW" sl1d.l2_bandwidth "Read Req" sl1d.l2_reads "Write Req" sl1d.l2_writes "Atomic Req" sl1d.l2_atomics "Stall Cycles" sl1d.l2_stall_cycles
+metric ta.utilization [%] = 100 * TA_TA_BUSY_sum / clock.cu_cycles
+metric ta.address_stall [%] = 100 * TA_ADDR_STALLED_BY_TC_CYCLES_sum / clock.cu_cycles
+metric ta.data_stall [%] = 100 * TA_DATA_STALLED_BY_TC_CYCLES_sum / clock.cu_cycles
+metric ta.data_return_stall [%] = 100 * TA_ADDR_STALLED_BY_TD_CYCLES_sum / clock.cu_cycles
+metric ta.address_fifo_full_cycles [cycles per $denom] = SQ_VMEM_TA_ADDR_FIFO_FULL / $denom
+metric ta.command_fifo_full_cycles [cycles per $denom] = SQ_VMEM_TA_CMD_FIFO_FULL / $denom
+metric ta.data_fifo_full_cycles [cycles per $denom] = SQ_VMEM_WR_TA_DATA_FIFO_FULL / $denom
+metric ta.instructions [instructions per $denom] = TA_TOTAL_WAVEFRONTS_sum / $denom
+metric ta.global_instructions [instructions per $denom] = TA_FLAT_WAVEFRONTS_sum / $denom
+metric ta.global_reads [instructions per $denom] = TA_FLAT_READ_WAVEFRONTS_sum / $denom
+metric ta.global_reads_to_lds [instructions per $denom] = TA_FLAT_READ_LDS_WAVEFRONTS_sum / $denom
+metric ta.global_writes [instructions per $denom] = TA_FLAT_WRITE_WAVEFRONTS_sum / $denom
+metric ta.global_atomics [instructions per $denom] = TA_FLAT_ATOMIC_WAVEFRONTS_sum / $denom
+metric ta.buffer_instructions [instructions per $denom] = TA_BUFFER_WAVEFRONTS_sum / $denom
+metric ta.buffer_coalescable [instructions per $denom] = TA_BUFFER_COALESCEABLE_WAVEFRONTS_sum / $denom
+metric ta.buffer_reads [instructions per $denom] = TA_BUFFER_READ_WAVEFRONTS_sum / $denom
+metric ta.buffer_reads_to_lds [instructions per $denom] = TA_BUFFER_READ_LDS_WAVEFRONTS_sum / $denom
+metric ta.buffer_writes [instructions per $denom] = TA_BUFFER_WRITE_WAVEFRONTS_sum / $denom
+metric ta.buffer_atomics [instructions per $denom] = TA_BUFFER_ATOMIC_WAVEFRONTS_sum / $denom
+metric ta.buffer_cycles [cycles per $denom] = TA_BUFFER_TOTAL_CYCLES_sum / $denom
+metric ta.buffer_coalesced_read_cycles [cycles per $denom] = TA_BUFFER_COALESCED_READ_CYCLES_sum / $denom
+metric ta.buffer_coalesced_write_cycles [cycles per $denom] = TA_BUFFER_COALESCED_WRITE_CYCLES_sum / $denom
+metric td.utilization [%] = 100 * TD_TD_BUSY_sum / clock.cu_cycles
+metric td.cache_stall [%] = 100 * TD_TC_STALL_sum / clock.cu_cycles
+metric td.spi_stall [%] = 100 * TD_SPI_STALL_sum / clock.cu_cycles
+metric td.coalescable [instructions per $denom] = TD_COALESCABLE_WAVEFRONT_sum / $denom
+metric td.reads [instructions per $denom] = (TD_LOAD_WAVEFRONT_sum - TD_STORE_WAVEFRONT_sum - TD_ATOMIC_WAVEFRONT_sum) / $denom
+metric td.writes [instructions per $denom] = TD_STORE_WAVEFRONT_sum / $denom
+metric td.atomics [instructions per $denom] = TD_ATOMIC_WAVEFRONT_sum / $denom
+metric td.write_acks [instructions per $denom] = TD_WRITE_ACKT_WAVEFRONT_sum / $denom
+panel 15 "Address Processing Unit and Data Return Path (TA/TD)"
+  table 1 "Busy and stall metrics" (Avg, Min, Max) "Address Processing Unit Busy" ta.utilization "Address Stall" ta.address_stall "Data Stall" ta.data_stall "Data-Processor → Address Stall" ta.data_return_stall "Sequencer → TA Address Stall" ta.address_fifo_full_cycles on gfx90a+ "Sequencer → TA Command Stall" ta.command_fifo_full_cycles on gfx90a+ "Sequencer → TA Data Stall" ta.data_fifo_full_cycles on gfx90a+
+  table 2 "Instruction counts" (Avg, Min, Max) "Total Instructions" ta.instructions "Global/Generic Instructions" ta.global_instructions "Global/Generic Read Instructions" ta.global_reads "Global/Generic Read Instructions for LDS" ta.global_reads_to_lds on gfx950 "Global/Generic Write Instructions" ta.global_writes "Global/Generic Atomic Instructions" ta.global_atomics "Spill/Stack Instructions" ta.buffer_instructions "Spill/Stack Read Instructions" ta.buffer_reads "Spill/Stack Read Instructions for LDS" ta.buffer_reads_to_lds on gfx950 "Spill/Stack Write Instructions" ta.buffer_writes "Spill/Stack Atomic Instructions" ta.buffer_atomics
+  table 3 "Spill and stack metrics" (Avg, Min, Max) "Spill/Stack Total Cycles" ta.buffer_cycles "Spill/Stack Coalesced Read" ta.buffer_coalesced_read_cycles "Spill/Stack Coalesced Write" ta.buffer_coalesced_write_cycles
+  table 4 "Vector L1 data-return path or Texture Data (TD)" (Avg, Min, Max) "Data-Return Busy" td.utilization "Cache RAM → Data-Return Stall" td.cache_stall "Workgroup manager → Data-Return Stall" td.spi_stall "Coalescable Instructions" td.coalescable "Read Instructions" td.reads "Write Instructions" td.writes "Atomic Instructions" td.atomics "Write Ack Instructions" td.write_acks on gfx950
+let vl1d.line_bytes on gfx940+ = 128 = 64
+let vl1d.l2_write_bytes = 64
+let vl1d.bytes = vl1d.line_bytes * TCP_TOTAL_CACHE_ACCESSES_sum
+let vl1d.peak_bandwidth = vl1d.line_bytes * clock.cu_rate
+let vl1d.clocked_cycles = TCP_GATE_EN1_sum
+let vl1d.l2_atomic_count = TCP_TCC_ATOMIC_WITH_RET_REQ_sum + TCP_TCC_ATOMIC_WITHOUT_RET_REQ_sum
+let vl1d.l2_update_count = TCP_TCC_WRITE_REQ_sum + vl1d.l2_atomic_count
+let vl1d.l2_bytes = vl1d.line_bytes * TCP_TCC_READ_REQ_sum + vl1d.l2_write_bytes * vl1d.l2_update_count
+let vl1d.hit_count = TCP_TOTAL_CACHE_ACCESSES_sum - TCP_TCC_READ_REQ_sum - vl1d.l2_update_count
+metric vl1d.hit_rate [%] = 100 * vl1d.hit_count / TCP_TOTAL_CACHE_ACCESSES_sum peak 100
+metric vl1d.bandwidth [GB/s] = vl1d.bytes / Duration peak vl1d.peak_bandwidth
+metric vl1d.bandwidth_utilization [%] = 100 * vl1d.bandwidth / vl1d.peak_bandwidth
+metric vl1d.utilization [%] = 100 * TCP_GATE_EN2_sum / vl1d.clocked_cycles
+metric vl1d.coalescing [%] = 100 * (valu.lanes / 4) * TA_TOTAL_WAVEFRONTS_sum / TCP_TOTAL_ACCESSES_sum
+metric vl1d.l2_data_stall [%] = 100 * TCP_PENDING_STALL_CYCLES_sum / vl1d.clocked_cycles
+metric vl1d.l2_request_stall [%] = 100 * TCP_TCR_TCP_STALL_CYCLES_sum / vl1d.clocked_cycles
+metric vl1d.address_stall [%] = 100 * TCP_TCP_TA_ADDR_STALL_CYCLES_sum / vl1d.clocked_cycles
+metric vl1d.data_stall [%] = 100 * TCP_TCP_TA_DATA_STALL_CYCLES_sum / vl1d.clocked_cycles
+metric vl1d.latency_fifo_stall [%] = 100 * TCP_LFIFO_STALL_CYCLES_sum / vl1d.clocked_cycles
+metric vl1d.request_fifo_stall [%] = 100 * TCP_RFIFO_STALL_CYCLES_sum / vl1d.clocked_cycles
+metric vl1d.read_return_stall [%] = 100 * TCP_TCR_RDRET_STALL_sum / vl1d.clocked_cycles
+metric vl1d.read_tag_stall [%] = 100 * TCP_READ_TAGCONFLICT_STALL_CYCLES_sum / vl1d.clocked_cycles
+metric vl1d.write_tag_stall [%] = 100 * TCP_WRITE_TAGCONFLICT_STALL_CYCLES_sum / vl1d.clocked_cycles
+metric vl1d.atomic_tag_stall [%] = 100 * TCP_ATOMIC_TAGCONFLICT_STALL_CYCLES_sum / vl1d.clocked_cycles
+metric vl1d.requests [requests per $denom] = TCP_TOTAL_ACCESSES_sum / $denom
+metric vl1d.reads [requests per $denom] = TCP_TOTAL_READ_sum / $denom
+metric vl1d.writes [requests per $denom] = TCP_TOTAL_WRITE_sum / $denom
+metric vl1d.atomics [requests per $denom] = (TCP_TOTAL_ATOMIC_WITH_RET_sum + TCP_TOTAL_ATOMIC_WITHOUT_RET_sum) / $denom
+metric vl1d.accesses [lines per $denom] = TCP_TOTAL_CACHE_ACCESSES_sum / $denom
+metric vl1d.hits [lines per $denom] = vl1d.hit_count / $denom
+metric vl1d.invalidations [requests per $denom] = TCP_TOTAL_WRITEBACK_INVALIDATES_sum / $denom
+metric vl1d.tag_ram0_requests [requests per $denom] = TCP_TAGRAM0_REQ_sum / $denom
+metric vl1d.tag_ram1_requests [requests per $denom] = TCP_TAGRAM1_REQ_sum / $denom
+metric vl1d.tag_ram2_requests [requests per $denom] = TCP_TAGRAM2_REQ_sum / $denom
+metric vl1d.tag_ram3_requests [requests per $denom] = TCP_TAGRAM3_REQ_sum / $denom
+metric vl1d.latency [cycles] = TCP_TCP_LATENCY_sum / TCP_TA_TCP_STATE_READ_sum
+metric vl1d.l2_bandwidth [GB/s] = vl1d.l2_bytes / Duration
+metric vl1d.l2_reads [requests per $denom] = TCP_TCC_READ_REQ_sum / $denom
+metric vl1d.l2_writes [requests per $denom] = TCP_TCC_WRITE_REQ_sum / $denom
+metric vl1d.l2_atomics [requests per $denom] = vl1d.l2_atomic_count / $denom
+metric vl1d.l2_read_latency [cycles] = TCP_TCC_READ_REQ_LATENCY_sum / (TCP_TCC_READ_REQ_sum + TCP_TCC_ATOMIC_WITH_RET_REQ_sum)
+metric vl1d.l2_write_latency [cycles] = TCP_TCC_WRITE_REQ_LATENCY_sum / (TCP_TCC_WRITE_REQ_sum + TCP_TCC_ATOMIC_WITHOUT_RET_REQ_sum)
+metric vl1d.nc_reads [requests per $denom] = TCP_TCC_NC_READ_REQ_sum / $denom
+metric vl1d.uc_reads [requests per $denom] = TCP_TCC_UC_READ_REQ_sum / $denom
+metric vl1d.cc_reads [requests per $denom] = TCP_TCC_CC_READ_REQ_sum / $denom
+metric vl1d.rw_reads [requests per $denom] = TCP_TCC_RW_READ_REQ_sum / $denom
+metric vl1d.nc_writes [requests per $denom] = TCP_TCC_NC_WRITE_REQ_sum / $denom
+metric vl1d.uc_writes [requests per $denom] = TCP_TCC_UC_WRITE_REQ_sum / $denom
+metric vl1d.cc_writes [requests per $denom] = TCP_TCC_CC_WRITE_REQ_sum / $denom
+metric vl1d.rw_writes [requests per $denom] = TCP_TCC_RW_WRITE_REQ_sum / $denom
+metric vl1d.nc_atomics [requests per $denom] = TCP_TCC_NC_ATOMIC_REQ_sum / $denom
+metric vl1d.uc_atomics [requests per $denom] = TCP_TCC_UC_ATOMIC_REQ_sum / $denom
+metric vl1d.cc_atomics [requests per $denom] = TCP_TCC_CC_ATOMIC_REQ_sum / $denom
+metric vl1d.rw_atomics [requests per $denom] = TCP_TCC_RW_ATOMIC_REQ_sum / $denom
+metric utcl1.requests [requests per $denom] = TCP_UTCL1_REQUEST_sum / $denom
+metric utcl1.in_flight [requests per $denom] = TCP_CLIENT_UTCL1_INFLIGHT_sum / $denom
+metric utcl1.hit_rate [%] = 100 * TCP_UTCL1_TRANSLATION_HIT_sum / TCP_UTCL1_REQUEST_sum
+metric utcl1.hits [requests per $denom] = TCP_UTCL1_TRANSLATION_HIT_sum / $denom
+metric utcl1.misses [requests per $denom] = TCP_UTCL1_TRANSLATION_MISS_sum / $denom
+metric utcl1.duplicate_misses [requests per $denom] = TCP_UTCL1_TRANSLATION_MISS_UNDER_MISS_sum / $denom
+metric utcl1.permission_misses [requests per $denom] = TCP_UTCL1_PERMISSION_MISS_sum / $denom
+metric utcl1.full_stall_cycles [cycles per $denom] = TCP_UTCL1_STALL_INFLIGHT_MAX_sum / $denom
+metric utcl1.multi_miss_stall_cycles [cycles per $denom] = TCP_UTCL1_STALL_MULTI_MISS_sum / $denom
+metric utcl1.serialization_stall_cycles [cycles per $denom] = TCP_UTCL1_SERIALIZATION_STALL_sum / $denom
+metric utcl1.thrashing_stall_cycles [cycles per $denom] = TCP_UTCL1_THRASHING_STALL_sum / $denom
+metric utcl1.latency_fifo_stall_cycles [cycles per $denom] = TCP_UTCL1_LFIFO_FULL_sum / $denom
+metric utcl1.not_resident_stall_cycles [cycles per $denom] = TCP_UTCL1_STALL_LFIFO_NO_RES_sum / $denom
+metric utcl1.utcl2_stall_cycles [cycles per $denom] = TCP_UTCL1_STALL_UTCL2_REQ_OUT_OF_CREDITS_sum / $denom
+panel 16 "Vector L1 Data Cache"
+  table 1 "vL1D Speed-of-Light" (Avg) as bars "Hit rate" vl1d.hit_rate "Bandwidth Utilization" vl1d.bandwidth_utilization "Utilization" vl1d.utilization "Coalescing" vl1d.coalescing
+  table 2 "vL1D cache stall metrics" (Min, Q1, Median, Q3, Max) "Stalled on L2 Data" vl1d.l2_data_stall "Stalled on L2 Req" vl1d.l2_request_stall "Stalled on Address" vl1d.address_stall on gfx950 "Stalled on Data" vl1d.data_stall on gfx950 "Stalled on Latency FIFO" vl1d.latency_fifo_stall on gfx950 "Stalled on Request FIFO" vl1d.request_fifo_stall on gfx950 "Stalled on Read Return" vl1d.read_return_stall on gfx950 "Tag RAM Stall (Read)" vl1d.read_tag_stall "Tag RAM Stall (Write)" vl1d.write_tag_stall "Tag RAM Stall (Atomic)" vl1d.atomic_tag_stall
+  table 3 "vL1D cache access metrics" (Avg, Min, Max) "Total Req" vl1d.requests "Read Req" vl1d.reads "Write Req" vl1d.writes "Atomic Req" vl1d.atomics "Cache BW" vl1d.bandwidth "Cache Hit Rate" vl1d.hit_rate "Cache Accesses" vl1d.accesses "Cache Hits" vl1d.hits "Invalidations" vl1d.invalidations "L1-L2 BW" vl1d.l2_bandwidth "Tag RAM 0 Req" vl1d.tag_ram0_requests on gfx950 "Tag RAM 1 Req" vl1d.tag_ram1_requests on gfx950 "Tag RAM 2 Req" vl1d.tag_ram2_requests on gfx950 "Tag RAM 3 Req" vl1d.tag_ram3_requests on gfx950 "L1-L2 Read" vl1d.l2_reads "L1-L2 Write" vl1d.l2_writes "L1-L2 Atomic" vl1d.l2_atomics "L1 Access Latency" vl1d.latency on gfx908 gfx90a gfx950 "L1-L2 Read Latency" vl1d.l2_read_latency on gfx908 gfx90a gfx950 "L1-L2 Write Latency" vl1d.l2_write_latency on gfx908 gfx90a gfx950
+  table 4 "L1D - L2 Transactions" (Avg, Min, Max) "NC - Read" vl1d.nc_reads "UC - Read" vl1d.uc_reads "CC - Read" vl1d.cc_reads "RW - Read" vl1d.rw_reads "RW - Write" vl1d.rw_writes "NC - Write" vl1d.nc_writes "UC - Write" vl1d.uc_writes "CC - Write" vl1d.cc_writes "NC - Atomic" vl1d.nc_atomics "UC - Atomic" vl1d.uc_atomics "CC - Atomic" vl1d.cc_atomics "RW - Atomic" vl1d.rw_atomics
+  table 5 "L1 Unified Translation Cache (UTCL1)" (Avg, Min, Max) "Req" utcl1.requests "Inflight Req" utcl1.in_flight on gfx950 "Hit Ratio" utcl1.hit_rate "Hits" utcl1.hits "Translation Misses" utcl1.misses "Misses under Translation Miss" utcl1.duplicate_misses on gfx950 "Permission Misses" utcl1.permission_misses
+  table 6 "L1D Addr Translation Stalls" (Avg, Min, Max) on gfx950 "Cache Full Stall" utcl1.full_stall_cycles "Cache Miss Stall" utcl1.multi_miss_stall_cycles "Serialization Stall" utcl1.serialization_stall_cycles "Thrashing Stall" utcl1.thrashing_stall_cycles "Latency FIFO Stall" utcl1.latency_fifo_stall_cycles "Resident Page Full Stall" utcl1.not_resident_stall_cycles "UTCL2 Stall" utcl1.utcl2_stall_cycles
+let fabric.read_count on gfx906 = TCC_EA0_RDREQ_sum + (TCC_EA1_RDREQ_sum if TCC_EA1_RDREQ_sum != None else 0) = TCC_EA0_RDREQ_sum
+let fabric.read_count_32b on gfx906 = TCC_EA0_RDREQ_32B_sum + (TCC_EA1_RDREQ_32B_sum if TCC_EA1_RDREQ_32B_sum != None else 0) = TCC_EA0_RDREQ_32B_sum
+let fabric.write_count on gfx906 = TCC_EA0_WRREQ_sum + (TCC_EA1_WRREQ_sum if TCC_EA1_WRREQ_sum != None else 0) = TCC_EA0_WRREQ_sum
+let fabric.write_count_64b on gfx906 = TCC_EA0_WRREQ_64B_sum + (TCC_EA1_WRREQ_64B_sum if TCC_EA1_WRREQ_64B_sum != None else 0) = TCC_EA0_WRREQ_64B_sum
+let fabric.read_count_128b on mi300 = TCC_BUBBLE_sum on gfx950 = TCC_EA0_RDREQ_128B_sum
+let fabric.read_count_64b on mi300 = fabric.read_count - fabric.read_count_128b - fabric.read_count_32b on gfx950 = TCC_EA0_RDREQ_64B_sum = fabric.read_count - fabric.read_count_32b
+let fabric.write_count_32b = fabric.write_count - fabric.write_count_64b
+let fabric.remote_read_count = MAX(TCC_EA0_RDREQ_sum - TCC_EA0_RDREQ_DRAM_sum, 0)
+let fabric.remote_write_count = MAX(TCC_EA0_WRREQ_sum - TCC_EA0_WRREQ_DRAM_sum, 0)
+metric fabric.read_bytes [bytes] on gfx940+ = 32 * fabric.read_count_32b + 64 * fabric.read_count_64b + 128 * fabric.read_count_128b = 32 * fabric.read_count_32b + 64 * fabric.read_count_64b
+metric fabric.write_bytes [bytes] = 32 * fabric.write_count_32b + 64 * fabric.write_count_64b
+metric fabric.read_bandwidth [GB/s] = fabric.read_bytes / Duration peak $hbmBandwidth
+metric fabric.write_bandwidth [GB/s] = fabric.write_bytes / Duration peak $hbmBandwidth
+metric fabric.hbm_peak_bandwidth [GB/s] = $hbmBandwidth
+metric fabric.read_latency [cycles] = TCC_EA0_RDREQ_LEVEL_sum / TCC_EA0_RDREQ_sum
+metric fabric.write_latency [cycles] = TCC_EA0_WRREQ_LEVEL_sum / TCC_EA0_WRREQ_sum
+metric fabric.atomic_latency [cycles] = TCC_EA0_ATOMIC_LEVEL_sum / TCC_EA0_ATOMIC_sum
+metric fabric.hbm_read_share [%] = 100 * TCC_EA0_RDREQ_DRAM_sum / TCC_EA0_RDREQ_sum
+metric fabric.remote_read_share [%] = 100 * fabric.remote_read_count / TCC_EA0_RDREQ_sum
+metric fabric.uncached_read_share [%] = 100 * TCC_EA0_RD_UNCACHED_32B_sum / TCC_EA0_RDREQ_sum
+metric fabric.hbm_write_share [%] = 100 * TCC_EA0_WRREQ_DRAM_sum / TCC_EA0_WRREQ_sum
+metric fabric.remote_write_share [%] = 100 * fabric.remote_write_count / TCC_EA0_WRREQ_sum
+metric fabric.uncached_write_share [%] = 100 * TCC_EA0_WR_UNCACHED_32B_sum / TCC_EA0_WRREQ_sum
+metric fabric.atomic_share [%] = 100 * TCC_EA0_ATOMIC_sum / TCC_EA0_WRREQ_sum
+metric fabric.reads [requests per $denom] = fabric.read_count / $denom
+metric fabric.reads_32b [requests per $denom] = fabric.read_count_32b / $denom
+metric fabric.reads_64b [requests per $denom] = fabric.read_count_64b / $denom
+metric fabric.reads_128b [requests per $denom] = fabric.read_count_128b / $denom
+metric fabric.uncached_reads [requests per $denom] = TCC_EA0_RD_UNCACHED_32B_sum / $denom
+metric fabric.hbm_reads [requests per $denom] = TCC_EA0_RDREQ_DRAM_sum / $denom
+metric fabric.remote_reads [requests per $denom] = fabric.remote_read_count / $denom
+metric fabric.writes [requests per $denom] = fabric.write_count / $denom
+metric fabric.writes_32b [requests per $denom] = fabric.write_count_32b / $denom
+metric fabric.writes_64b [requests per $denom] = fabric.write_count_64b / $denom
+metric fabric.uncached_writes [requests per $denom] = TCC_EA0_WR_UNCACHED_32B_sum / $denom
+metric fabric.hbm_writes [requests per $denom] = TCC_EA0_WRREQ_DRAM_sum / $denom
+metric fabric.hbm_plain_writes [requests per $denom] = TCC_EA0_WRREQ_WRITE_DRAM_sum / $denom
+metric fabric.remote_writes [requests per $denom] = fabric.remote_write_count / $denom
+metric fabric.atomics [requests per $denom] = TCC_EA0_ATOMIC_sum / $denom
+metric fabric.hbm_atomics [requests per $denom] = TCC_EA0_WRREQ_ATOMIC_DRAM_sum / $denom
+metric fabric.pcie_read_bandwidth [GB/s] = 32 * TCC_EA0_RDREQ_IO_32B_sum / Duration
+metric fabric.link_read_bandwidth [GB/s] = 32 * TCC_EA0_RDREQ_GMI_32B_sum / Duration
+metric fabric.hbm_read_bandwidth [GB/s] = 32 * TCC_EA0_RDREQ_DRAM_32B_sum / Duration
+metric fabric.pcie_write_bandwidth [GB/s] = 32 * TCC_EA0_WRREQ_WRITE_IO_32B_sum / Duration
+metric fabric.link_write_bandwidth [GB/s] = 32 * TCC_EA0_WRREQ_WRITE_GMI_32B_sum / Duration
+metric fabric.hbm_write_bandwidth [GB/s] = 32 * TCC_EA0_WRREQ_WRITE_DRAM_32B_sum / Duration
+metric fabric.pcie_atomic_bandwidth [GB/s] = 32 * TCC_EA0_WRREQ_ATOMIC_IO_32B_sum / Duration
+metric fabric.link_atomic_bandwidth [GB/s] = 32 * TCC_EA0_WRREQ_ATOMIC_GMI_32B_sum / Duration
+metric fabric.hbm_atomic_bandwidth [GB/s] = 32 * TCC_EA0_WRREQ_ATOMIC_DRAM_32B_sum / Duration
+metric fabric.read_stall [%] = fabric.pcie_read_stall + fabric.link_read_stall + fabric.hbm_read_stall
+metric fabric.write_stall [%] on gfx950 = 100 * TCC_EA0_WRREQ_STALL_sum / TCC_BUSY_sum
+metric fabric.write_starvation [%] = 100 * TCC_TOO_MANY_EA_WRREQS_STALL_sum / TCC_BUSY_sum
+metric fabric.pcie_read_stall [%] on gfx950 = 100 * TCC_EA0_RDREQ_IO_CREDIT_STALL_sum / TCC_BUSY_sum
+metric fabric.link_read_stall [%] on gfx950 = 100 * TCC_EA0_RDREQ_GMI_CREDIT_STALL_sum / TCC_BUSY_sum
+metric fabric.hbm_read_stall [%] on gfx950 = 100 * TCC_EA0_RDREQ_DRAM_CREDIT_STALL_sum / TCC_BUSY_sum
+metric fabric.pcie_write_stall [%] on gfx950 = 100 * TCC_EA0_WRREQ_IO_CREDIT_STALL_sum / TCC_BUSY_sum
+metric fabric.link_write_stall [%] on gfx950 = 100 * TCC_EA0_WRREQ_GMI_CREDIT_STALL_sum / TCC_BUSY_sum
+metric fabric.hbm_write_stall [%] on gfx950 = 100 * TCC_EA0_WRREQ_DRAM_CREDIT_STALL_sum / TCC_BUSY_sum
+let l2.line_bytes on gfx90a+ = 128 = 64
+let l2.sector_bytes = 32
+let l2.peak_bandwidth = l2.line_bytes * clock.channel_rate
+metric l2.utilization [%] = 100 * TCC_BUSY_sum / (clock.cycles * $total_l2_chan)
+metric l2.hit_rate [%] = 100 * TCC_HIT_sum / (TCC_HIT_sum + TCC_MISS_sum) peak 100
+metric l2.bandwidth [GB/s] = l2.line_bytes * TCC_REQ_sum / Duration peak l2.peak_bandwidth
+metric l2.bandwidth_utilization [%] = 100 * l2.bandwidth / l2.peak_bandwidth
+metric l2.read_bandwidth [GB/s] = l2.sector_bytes * TCC_READ_SECTORS_sum / Duration
+metric l2.write_bandwidth [GB/s] = l2.sector_bytes * TCC_WRITE_SECTORS_sum / Duration
+metric l2.atomic_bandwidth [GB/s] = l2.sector_bytes * TCC_ATOMIC_SECTORS_sum / Duration
+metric l2.requests [requests per $denom] = TCC_REQ_sum / $denom
+metric l2.reads [requests per $denom] = TCC_READ_sum / $denom
+metric l2.writes [requests per $denom] = TCC_WRITE_sum / $denom
+metric l2.atomics [requests per $denom] = TCC_ATOMIC_sum / $denom
+metric l2.streaming_requests [requests per $denom] = TCC_STREAMING_REQ_sum / $denom
+metric l2.bypass_requests [requests per $denom] = TCC_BYPASS_REQ_sum / $denom
+metric l2.probes [requests per $denom] = TCC_PROBE_sum / $denom
+metric l2.input_buffer_requests [requests per $denom] = TCC_IB_REQ_sum / $denom
+metric l2.hits [requests per $denom] = TCC_HIT_sum / $denom
+metric l2.misses [requests per $denom] = TCC_MISS_sum / $denom
+metric l2.nc_requests [requests per $denom] = TCC_NC_REQ_sum / $denom
+metric l2.uc_requests [requests per $denom] = TCC_UC_REQ_sum / $denom
+metric l2.cc_requests [requests per $denom] = TCC_CC_REQ_sum / $denom
+metric l2.rw_requests [requests per $denom] = TCC_RW_REQ_sum / $denom
+metric l2.writebacks [lines per $denom] = TCC_WRITEBACK_sum / $denom
+metric l2.internal_writebacks [lines per $denom] = TCC_NORMAL_WRITEBACK_sum / $denom
+metric l2.requested_writebacks [lines per $denom] = TCC_ALL_TC_OP_WB_WRITEBACK_sum / $denom
+metric l2.internal_evictions [lines per $denom] = TCC_NORMAL_EVICT_sum / $denom
+metric l2.requested_evictions [lines per $denom] = TCC_ALL_TC_OP_INV_EVICT_sum / $denom
+metric l2.latency_fifo_full_cycles [cycles per $denom] = TCC_LATENCY_FIFO_FULL_sum / $denom
+metric l2.write_fifo_full_cycles [cycles per $denom] = TCC_SRC_FIFO_FULL_sum / $denom
+metric l2.input_buffer_stall_cycles [cycles per $denom] = TCC_IB_STALL_sum / $denom
+panel 17 "L2 Cache"
+  table 1 "L2 Speed-of-Light" (Avg) "Utilization" l2.utilization "Peak Bandwidth" l2.bandwidth_utilization "Hit Rate" l2.hit_rate "L2-Fabric Read BW" fabric.read_bandwidth "L2-Fabric Write and Atomic BW" fabric.write_bandwidth "HBM Bandwidth" fabric.hbm_peak_bandwidth
+  table 2 "L2-Fabric interface metrics" (Avg, Min, Max) "Read BW" fabric.read_bandwidth "HBM Read Traffic" fabric.hbm_read_share "Remote Read Traffic" fabric.remote_read_share "Uncached Read Traffic" fabric.uncached_read_share "Write and Atomic BW" fabric.write_bandwidth "HBM Write and Atomic Traffic" fabric.hbm_write_share "Remote Write and Atomic Traffic" fabric.remote_write_share "Atomic Traffic" fabric.atomic_share "Uncached Write and Atomic Traffic" fabric.uncached_write_share "Read Latency" fabric.read_latency "Write and Atomic Latency" fabric.write_latency "Atomic Latency" fabric.atomic_latency "Read Stall" fabric.read_stall on gfx950 "Write Stall" fabric.write_stall on gfx950
+  table 3 "L2 Cache Accesses" (Avg, Min, Max) "Bandwidth" l2.bandwidth "Read Bandwidth" l2.read_bandwidth on gfx950 "Write Bandwidth" l2.write_bandwidth on gfx950 "Atomic Bandwidth" l2.atomic_bandwidth on gfx950 "Req" l2.requests "Read Req" l2.reads "Write Req" l2.writes "Atomic Req" l2.atomics "Streaming Req" l2.streaming_requests "Bypasss Req" l2.bypass_requests on gfx950 "Probe Req" l2.probes "Input Buffer Req" l2.input_buffer_requests on gfx950 "Cache Hit" l2.hit_rate "Hits" l2.hits "Misses" l2.misses "Writeback" l2.writebacks "Writeback (Internal)" l2.internal_writebacks "Writeback (vL1D Req)" l2.requested_writebacks "Evict (Internal)" l2.internal_evictions "Evict (vL1D Req)" l2.requested_evictions "NC Req" l2.nc_requests "UC Req" l2.uc_requests "CC Req" l2.cc_requests "RW Req" l2.rw_requests
+  table 4 "L2 Cache Stalls" (Avg, Min, Max) on gfx950 "Stalled on Latency FIFO" l2.latency_fifo_full_cycles "Stalled on Write Data FIFO" l2.write_fifo_full_cycles "Input Buffer Stalled on L2" l2.input_buffer_stall_cycles
+  table 5 "L2 - Fabric Interface stalls" (Avg, Min, Max) "Read - PCIe Stall" fabric.pcie_read_stall on gfx950 "Read - Infinity Fabric Stall" fabric.link_read_stall on gfx950 "Read - HBM Stall" fabric.hbm_read_stall on gfx950 "Write - PCIe Stall" fabric.pcie_write_stall on gfx950 "Write - Infinity Fabric Stall" fabric.link_write_stall on gfx950 "Write - HBM Stall" fabric.hbm_write_stall on gfx950 "Write - Credit Starvation" fabric.write_starvation
+  table 6 "L2 - Fabric interface detailed metrics" (Avg, Min, Max) "Read (32B)" fabric.reads_32b "Read (64B)" fabric.reads_64b "Read (128B)" fabric.reads_128b on gfx942 gfx950 "Read (Uncached)" fabric.uncached_reads "HBM Read" fabric.hbm_reads "Remote Read" fabric.remote_reads "Read Bandwidth - PCIe" fabric.pcie_read_bandwidth on gfx950 "Read Bandwidth - Infinity Fabric™" fabric.link_read_bandwidth on gfx950 "Read Bandwidth - HBM" fabric.hbm_read_bandwidth on gfx950 "Write and Atomic (32B)" fabric.writes_32b "Write and Atomic (Uncached)" fabric.uncached_writes "Write and Atomic (64B)" fabric.writes_64b "HBM Write and Atomic" fabric.hbm_writes on gfx908 gfx90a mi300 "HBM Write and Atomic" fabric.hbm_plain_writes on gfx950 "Remote Write and Atomic" fabric.remote_writes "Write Bandwidth - PCIe" fabric.pcie_write_bandwidth on gfx950 "Write Bandwidth - Infinity Fabric™" fabric.link_write_bandwidth on gfx950 "Write Bandwidth - HBM" fabric.hbm_write_bandwidth on gfx950 "Atomic" fabric.atomics "Atomic - HBM" fabric.hbm_atomics on gfx950 "Atomic Bandwidth - PCIe" fabric.pcie_atomic_bandwidth on gfx950 "Atomic Bandwidth - Infinity Fabric™" fabric.link_atomic_bandwidth on gfx950 "Atomic Bandwidth - HBM" fabric.hbm_atomic_bandwidth on gfx950
+metric channel.overall_hit_rate [%] = 100 * TCC_HIT[all] / (TCC_HIT[all] + TCC_MISS[all])
+metric channel.hit_rate [%] = 100 * TCC_HIT[channel] / (TCC_HIT[channel] + TCC_MISS[channel])
+metric channel.requests [requests per $denom] = TCC_REQ[channel] / $denom
+metric channel.reads [requests per $denom] = TCC_READ[channel] / $denom
+metric channel.writes [requests per $denom] = TCC_WRITE[channel] / $denom
+metric channel.atomics [requests per $denom] = TCC_ATOMIC[channel] / $denom
+metric channel.fabric_reads [requests per $denom] on gfx906 = (TCC_EA0_RDREQ[channel] + (TCC_EA1_RDREQ[channel] if TCC_EA1_RDREQ[channel] != None else 0)) / $denom = TCC_EA0_RDREQ[channel] / $denom
+metric channel.fabric_reads_128b [requests per $denom] on mi300 = TCC_BUBBLE[channel] / $denom on gfx950 = TCC_EA0_RDREQ_128B[channel] / $denom
+metric channel.fabric_writes [requests per $denom] on gfx906 = (TCC_EA0_WRREQ[channel] + (TCC_EA1_WRREQ[channel] if TCC_EA1_WRREQ[channel] != None else 0)) / $denom = TCC_EA0_WRREQ[channel] / $denom
+metric channel.fabric_atomics [requests per $denom] = TCC_EA0_ATOMIC[channel] / $denom
+metric channel.read_latency [cycles] = TCC_EA0_RDREQ_LEVEL[channel] / TCC_EA0_RDREQ[channel]
+metric channel.write_latency [cycles] = TCC_EA0_WRREQ_LEVEL[channel] / TCC_EA0_WRREQ[channel]
+metric channel.atomic_latency [cycles] = TCC_EA0_ATOMIC_LEVEL[channel] / TCC_EA0_ATOMIC[channel]
+metric channel.pcie_read_stall_cycles [cycles per $denom] on gfx950 = TCC_EA0_RDREQ_IO_CREDIT_STALL[channel] / $denom
+metric channel.link_read_stall_cycles [cycles per $denom] on gfx950 = TCC_EA0_RDREQ_GMI_CREDIT_STALL[channel] / $denom
+metric channel.hbm_read_stall_cycles [cycles per $denom] on gfx950 = TCC_EA0_RDREQ_DRAM_CREDIT_STALL[channel] / $denom
+metric channel.pcie_write_stall_cycles [cycles per $denom] on gfx950 = TCC_EA0_WRREQ_IO_CREDIT_STALL[channel] / $denom
+metric channel.link_write_stall_cycles [cycles per $denom] on gfx950 = TCC_EA0_WRREQ_GMI_CREDIT_STALL[channel] / $denom
+metric channel.hbm_write_stall_cycles [cycles per $denom] on gfx950 = TCC_EA0_WRREQ_DRAM_CREDIT_STALL[channel] / $denom
+metric channel.write_starvation_cycles [cycles per $denom] = TCC_TOO_MANY_EA_WRREQS_STALL[channel] / $denom
+panel 18 "L2 Cache (per Channel)"
+  table 1 "Aggregate Stats (All channels)" (Avg, "Std Dev", Min, Max) "L2 Cache Hit Rate" channel.overall_hit_rate
+  table 2 "L2 Cache Hit Rate (pct)" (Min, Q1, Median, Q3, Max) each channel channel.hit_rate
+  table 3 "L2 Requests (per normUnit)" (Min, Q1, Median, Q3, Max) each channel channel.requests
+  table 4 "L2 Requests (per normUnit)" ("L2 Read" = Avg, "L2 Write" = Avg, "L2 Atomic" = Avg) each channel channel.reads, channel.writes, channel.atomics
+  table 5 "L2-Fabric Requests (per normUnit)" ("L2-Fabric Read" = Avg, "L2-Fabric Write and Atomic" = Avg, "L2-Fabric Atomic" = Avg) each channel channel.fabric_reads, channel.fabric_writes, channel.fabric_atomics
+  table 6 "L2-Fabric Read Latency (Cycles)" (Min, Q1, Median, Q3, Max) each channel channel.read_latency
+  table 7 "L2-Fabric Write and Atomic Latency (Cycles)" (Min, Q1, Median, Q3, Max) each channel channel.write_latency
+  table 8 "L2-Fabric Atomic Latency (Cycles)" (Min, Q1, Median, Q3, Max) each channel channel.atomic_latency
+  table 9 "L2-Fabric Read Stall (Cycles per normUnit)" ("L2-Fabric Read Stall (PCIe)" = Avg, "L2-Fabric Read Stall (Infinity Fabric™)" = Avg, "L2-Fabric Read Stall (HBM)" = Avg) each channel channel.pcie_read_stall_cycles, channel.link_read_stall_cycles, channel.hbm_read_stall_cycles
+  table 10 "L2-Fabric Write and Atomic Stall (Cycles per normUnit)" ("L2-Fabric Write Stall (PCIe)" = Avg, "L2-Fabric Write Stall (Infinity Fabric™)" = Avg, "L2-Fabric Write Stall (HBM)" = Avg, "L2-Fabric Write Starve" = Avg) each channel channel.pcie_write_stall_cycles, channel.link_write_stall_cycles, channel.hbm_write_stall_cycles, channel.write_starvation_cycles
+  table 12 "L2-Fabric (128B read requests per normUnit)" (Min, Q1, Median, Q3, Max) each channel channel.fabric_reads_128b
+let load.hbm = 100 * (fabric.read_bandwidth + fabric.write_bandwidth) / $hbmBandwidth
+let load.matrix on gfx90a+ = mfma.utilization if mfma.utilization != None else 0 = 0
+let load.compute = MAX(valu.utilization, load.matrix)
+let load.highest = MAX(load.hbm if load.hbm != None else 0, load.compute if load.compute != None else 0, l2.bandwidth_utilization if l2.bandwidth_utilization != None else 0, vl1d.bandwidth_utilization if vl1d.bandwidth_utilization != None else 0, lds.utilization if lds.utilization != None else 0)
+let load.saturated = 50
+let load.bounding = MAX(load.saturated, load.highest - 1)
+let grid.workgroups = Grid_Size / Workgroup_Size
+let residency.grid_waves = Grid_Size / $wave_size / $cu_per_gpu
+let residency.target = $max_waves_per_cu / 2
+let residency.by_vgprs on gfx906 gfx908 = $simd_per_cu * TO_INT(256 / MAX(Arch_VGPR, 1)) = $simd_per_cu * TO_INT(512 / MAX(Arch_VGPR + (Accum_VGPR if Accum_VGPR != None else 0), 1))
+let residency.lds_bytes on gfx950 = 160 * 1024 = 64 * 1024
+let residency.by_lds = TO_INT(residency.lds_bytes / MAX(LDS_Per_Workgroup, 1)) * MAX(Workgroup_Size / $wave_size, 1)
 )wm"},
 }};
 

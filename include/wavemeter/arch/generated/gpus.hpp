@@ -7,18 +7,25 @@
 
 namespace wavemeter::detail {
 
-inline constexpr std::array<gpu_model, 11> gpu_models{{
-  {"MI50", "gfx906", {}, 60, 4, 1, 16, 40, 1725, 1000, 1024.0},
-  {"MI100", "gfx908", {29580}, 120, 8, 1, 32, 40, 1502, 1200, 1228.8},
-  {"MI210", "gfx90a", {29711}, 104, 8, 1, 32, 32, 1700, 1600, 1638.4},
-  {"MI250", "gfx90a", {29708}, 104, 8, 1, 32, 32, 1700, 1600, 1638.4},
-  {"MI250X", "gfx90a", {29704}, 110, 8, 1, 32, 32, 1700, 1600, 1638.4},
-  {"MI300A", "gfx942", {29856, 29876}, 228, 24, 6, 96, 32, 2100, 1300, 5324.8},
-  {"MI300X", "gfx942", {29857, 29877}, 304, 32, 8, 128, 32, 2100, 1300, 5324.8},
-  {"MI308X", "gfx942", {29858, 29878}, 80, 16, 4, 64, 32, 1420, 1300, 5324.8},
-  {"MI325X", "gfx942", {29861, 29881}, 304, 32, 8, 128, 32, 2100, 1500, 6144.0},
-  {"MI350X", "gfx950", {30112, 30128}, 256, 32, 8, 128, 32, 2200, 2000, 8192.0},
-  {"MI355X", "gfx950", {30115, 30131}, 256, 32, 8, 128, 32, 2400, 2000, 8192.0},
+inline constexpr std::array<gpu_model, 12> gpu_models{{
+  {.model = "MI50", .gpu_arch = "gfx906", .chip_ids = {}, .cu_per_gpu = 60, .se_per_gpu = 4, .num_xcd = 1, .total_l2_chan = 16, .max_waves_per_cu = 40, .max_sclk = 1725, .max_mclk = 1000, .hbm_bw = 1024.0, .simd_per_cu = 4, .wave_size = 64},
+  {.model = "MI100", .gpu_arch = "gfx908", .chip_ids = {29580, 29582}, .cu_per_gpu = 120, .se_per_gpu = 8, .num_xcd = 1, .total_l2_chan = 32, .max_waves_per_cu = 40, .max_sclk = 1502, .max_mclk = 1200, .hbm_bw = 1228.8, .simd_per_cu = 4, .wave_size = 64},
+  {.model = "MI210", .gpu_arch = "gfx90a", .chip_ids = {29711, 29712}, .cu_per_gpu = 104, .se_per_gpu = 8, .num_xcd = 1, .total_l2_chan = 32, .max_waves_per_cu = 32, .max_sclk = 1700, .max_mclk = 1600, .hbm_bw = 1638.4, .simd_per_cu = 4, .wave_size = 64},
+  {.model = "MI250", .gpu_arch = "gfx90a", .chip_ids = {29708}, .cu_per_gpu = 104, .se_per_gpu = 8, .num_xcd = 1, .total_l2_chan = 32, .max_waves_per_cu = 32, .max_sclk = 1700, .max_mclk = 1600, .hbm_bw = 1638.4, .simd_per_cu = 4, .wave_size = 64},
+  {.model = "MI250X", .gpu_arch = "gfx90a", .chip_ids = {29704}, .cu_per_gpu = 110, .se_per_gpu = 8, .num_xcd = 1, .total_l2_chan = 32, .max_waves_per_cu = 32, .max_sclk = 1700, .max_mclk = 1600, .hbm_bw = 1638.4, .simd_per_cu = 4, .wave_size = 64},
+  {.model = "MI300A", .gpu_arch = "gfx942", .chip_ids = {29856, 29876}, .cu_per_gpu = 228, .se_per_gpu = 24, .num_xcd = 6, .total_l2_chan = 96, .max_waves_per_cu = 32, .max_sclk = 2100, .max_mclk = 1300, .hbm_bw = 5324.8, .simd_per_cu = 4, .wave_size = 64},
+  {.model = "MI300X", .gpu_arch = "gfx942", .chip_ids = {29857, 29877, 29865, 29885}, .cu_per_gpu = 304, .se_per_gpu = 32, .num_xcd = 8, .total_l2_chan = 128, .max_waves_per_cu = 32, .max_sclk = 2100, .max_mclk = 1300, .hbm_bw = 5324.8, .simd_per_cu = 4, .wave_size = 64},
+  {.model = "MI308X", .gpu_arch = "gfx942", .chip_ids = {29858, 29878, 29864, 29884}, .cu_per_gpu = 80, .se_per_gpu = 16, .num_xcd = 4, .total_l2_chan = 64, .max_waves_per_cu = 32, .max_sclk = 1420, .max_mclk = 1300, .hbm_bw = 5324.8, .simd_per_cu = 4, .wave_size = 64},
+  {.model = "MI325X", .gpu_arch = "gfx942", .chip_ids = {29861, 29881}, .cu_per_gpu = 304, .se_per_gpu = 32, .num_xcd = 8, .total_l2_chan = 128, .max_waves_per_cu = 32, .max_sclk = 2100, .max_mclk = 1500, .hbm_bw = 6144.0, .simd_per_cu = 4, .wave_size = 64},
+  {.model = "MI350P", .gpu_arch = "gfx950", .chip_ids = {30120, 30136}, .cu_per_gpu = 128, .se_per_gpu = 16, .num_xcd = 4, .total_l2_chan = 64, .max_waves_per_cu = 32, .max_sclk = 2200, .max_mclk = 2000, .hbm_bw = 4096.0, .simd_per_cu = 4, .wave_size = 64},
+  {.model = "MI350X", .gpu_arch = "gfx950", .chip_ids = {30112, 30128}, .cu_per_gpu = 256, .se_per_gpu = 32, .num_xcd = 8, .total_l2_chan = 128, .max_waves_per_cu = 32, .max_sclk = 2200, .max_mclk = 2000, .hbm_bw = 8192.0, .simd_per_cu = 4, .wave_size = 64},
+  {.model = "MI355X", .gpu_arch = "gfx950", .chip_ids = {30115, 30131}, .cu_per_gpu = 256, .se_per_gpu = 32, .num_xcd = 8, .total_l2_chan = 128, .max_waves_per_cu = 32, .max_sclk = 2400, .max_mclk = 2000, .hbm_bw = 8192.0, .simd_per_cu = 4, .wave_size = 64},
+}};
+inline constexpr std::array<std::string_view, 1> alike_arch_prefixes{{
+  "gfx94",
+}};
+inline constexpr std::array<register_step, 1> halved_register_archs{{
+  {"gfx95", 8},
 }};
 
 }  // namespace wavemeter::detail

@@ -7,7 +7,7 @@
 
 namespace wavemeter::detail {
 
-inline constexpr std::array<block_slots, 9> pass_slots{{
+inline constexpr std::array<block_slots, 10> pass_slots{{
   {"GRBM", 2},
   {"CPF", 2},
   {"CPC", 2},
@@ -17,6 +17,7 @@ inline constexpr std::array<block_slots, 9> pass_slots{{
   {"TD", 2},
   {"TCP", 4},
   {"TCC", 4},
+  {"TCA", 4},
 }};
 inline constexpr std::array<xcd_channels, 4> channels_per_xcd{{
   {"gfx940", 16},
@@ -24,9 +25,47 @@ inline constexpr std::array<xcd_channels, 4> channels_per_xcd{{
   {"gfx942", 16},
   {"gfx950", 16},
 }};
-inline constexpr std::array<counter_prefix, 2> rocprofv3_prefixes{{
-  {"gfx906", "TCC_EA0_", "TCC_EA_"},
-  {"gfx90a", "TCC_EA0_", "TCC_EA_"},
+inline constexpr std::array<release_facts, 4> rocm_releases{{
+  {603, "6.3", false, false, false},
+  {604, "6.4", true, false, false},
+  {700, "7.0", true, true, true},
+  {701, "7.1", true, true, true},
+}};
+inline constexpr release_number default_release = 700;
+inline constexpr std::array<arch_support, 7> sdk_archs{{
+  {"gfx906", 603, no_release},
+  {"gfx908", 603, 701},
+  {"gfx90a", 603, 603},
+  {"gfx940", 603, 603},
+  {"gfx941", 603, 603},
+  {"gfx942", 603, 603},
+  {"gfx950", 700, 700},
+}};
+inline constexpr std::array<std::string_view, 24> bystander_archs{{
+  "gfx900",
+  "gfx902",
+  "gfx909",
+  "gfx90c",
+  "gfx1010",
+  "gfx1011",
+  "gfx1012",
+  "gfx1030",
+  "gfx1031",
+  "gfx1032",
+  "gfx1033",
+  "gfx1034",
+  "gfx1035",
+  "gfx1036",
+  "gfx1100",
+  "gfx1101",
+  "gfx1102",
+  "gfx1103",
+  "gfx1150",
+  "gfx1151",
+  "gfx1152",
+  "gfx1153",
+  "gfx1200",
+  "gfx1201",
 }};
 
 }  // namespace wavemeter::detail

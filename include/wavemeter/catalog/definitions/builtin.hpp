@@ -1,0 +1,19 @@
+#pragma once
+
+#include <wavemeter/arch/generated/catalog_text.hpp>
+#include <wavemeter/catalog/definitions/model.hpp>
+
+#include <cstdint>
+#include <span>
+
+namespace wavemeter::detail {
+
+/// The catalogue of configs/. Other files stand in for those of another release.
+catalog_model read_builtin_catalog(std::span<const embedded_file> files = catalog_files,
+                                   std::uint64_t edition = catalog_edition);
+
+}  // namespace wavemeter::detail
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/catalog/definitions/builtin.ipp>
+#endif

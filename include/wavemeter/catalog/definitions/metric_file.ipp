@@ -1,0 +1,278 @@
+#pragma once
+
+#include <wavemeter/catalog/definitions/metric_file.hpp>
+#include <wavemeter/parse/scanner.hpp>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace wavemeter::detail {
+
+class metric_file_reader {
+ public:
+  metric_file_reader(std::shared_ptr<const source_text> file, catalog_model& model)
+      : in_{std::move(file)}, model_{model} {}
+
+  void read() {
+    if (in_.accept("format")) read_format();
+    while (!in_.at_end()) read_statement();
+  }
+
+ private:
+  /// The words that end a list of archs or columns.
+  static constexpr std::array<std::string_view, 14> keywords{"metric",    "let",    "panel",  "rule", "archs",
+                                                             "numbering", "column", "table",  "each", "on",
+                                                             "as",        "peak",   "format", "doubt"};
+
+  [[nodiscard]] origin here() const { return {in_.source(), in_.offset()}; }
+
+  [[nodiscard]] bool at_list_item() const {
+    return !in_.next_word().empty() &&
+           std::find(keywords.begin(), keywords.end(), in_.next_word()) == keywords.end();
+  }
+
+  void read_statement() {
+    if (in_.accept("metric")) return read_definition(true);
+    if (in_.accept("let")) return read_definition(false);
+    if (in_.accept("panel")) return read_panel();
+    if (in_.accept("rule")) return read_rule();
+    if (in_.accept("doubt")) return read_doubt();
+    if (in_.accept("archs")) return read_arch_group();
+    if (in_.accept("numbering")) return read_numbering();
+    if (in_.accept("column")) return read_columns();
+    throw in_.expected("metric, let, panel, rule, column or archs");
+  }
+
+  void read_format() {
+    const origin where = here();
+    const unsigned format = in_.number("a format number", 9999);
+    if (format == 0 || format > metric_file_format) {
+      throw where.fault(
+          concat("the file has format ", format, ", and this release reads up to ", metric_file_format));
+    }
+  }
+
+  void read_columns() {
+    model_.declare_column(in_.word("a column's name"));
+    while (at_list_item()) model_.declare_column(in_.word("a column's name"));
+  }
+
+  void read_arch_group() {
+    const origin where = here();
+    const std::string name{in_.word("a name for the archs")};
+    in_.expect('=');
+    if (!model_.arch_groups.emplace(name, read_archs()).second)
+      throw where.fault(concat(name, " is already defined"));
+  }
+
+  void read_numbering() {
+    const arch_set arch = read_arch();
+    if (!in_.accept("as")) throw in_.expected("'as'");
+    model_.borrowed_numbering[arch] = read_arch();
+  }
+
+  arch_set read_arch() {
+    const origin where = here();
+    const std::string_view name = in_.word("an arch");
+    if (const auto group = model_.arch_groups.find(name); group != model_.arch_groups.end())
+      return group->second;
+    for (std::size_t i = 0; i < model_.schemas.size(); ++i) {
+      const schema_info& schema = *model_.schemas[i];
+      if (schema.name == name) return in_.accept('+') ? family_from(i) : arch_set{1} << i;
+      if (schema.family == name) return family_from(i);
+    }
+    nearest_name nearest{name};
+    for (const schema_info* schema : model_.schemas) {
+      nearest.consider(schema->name);
+      nearest.consider(schema->family);
+    }
+    for (const auto& group : model_.arch_groups) nearest.consider(group.first);
+    throw where.fault(concat("unknown arch ", name, nearest.suggestion()));
+  }
+
+  /// An arch and the later ones of its family.
+  [[nodiscard]] arch_set family_from(std::size_t first) const {
+    arch_set archs = 0;
+    for (std::size_t i = first; i < model_.schemas.size(); ++i) {
+      if (model_.schemas[i]->family == model_.schemas[first]->family) archs |= arch_set{1} << i;
+    }
+    return archs;
+  }
+
+  arch_set read_archs() {
+    arch_set archs = read_arch();
+    while (at_list_item()) archs |= read_arch();
+    return archs;
+  }
+
+  arch_set read_optional_archs() { return in_.accept("on") ? read_archs() : every_arch; }
+
+  std::string read_key() {
+    const std::string_view key = in_.next_word();
+    const std::size_t dot = key.find('.');
+    const bool two_names = dot != std::string_view::npos && dot == key.rfind('.') && dot + 1 < key.size() &&
+                           is_name_start(key.front()) && is_name_start(key[dot + 1]);
+    if (!two_names) throw in_.expected("a key of the form group.name");
+    return std::string{in_.word("a key")};
+  }
+
+  void read_clause(std::vector<clause>& clauses, bool needs_equals) {
+    const origin where = here();
+    const arch_set archs = read_optional_archs();
+    if (!in_.accept('=') && (needs_equals || archs != every_arch)) throw in_.expected("'='");
+    for (const clause& earlier : clauses) {
+      const bool same_kind = (earlier.archs == every_arch) == (archs == every_arch);
+      if (same_kind && (earlier.archs & archs) != 0)
+        throw where.fault("an earlier clause already covers this arch");
+    }
+    clauses.insert(archs == every_arch ? clauses.end() : clauses.begin(), {archs, in_.formula()});
+  }
+
+  void read_definition(bool is_metric) {
+    definition entry{.is_metric = is_metric, .where = here()};
+    entry.key = read_key();
+    if (in_.at('[')) entry.unit = trim(in_.enclosed('[', ']', "a unit"));
+    if (is_metric && in_.at('"')) entry.description = in_.quoted("a description");
+    read_clause(entry.formulas, true);
+    while (in_.at('=') || in_.next_word() == "on") read_clause(entry.formulas, true);
+    while (is_metric && in_.accept("peak")) read_clause(entry.peaks, false);
+    entry.cautions = read_cautions();
+    while (in_.accept("instead")) entry.stand_ins.push_back({in_.formula(), read_cautions()});
+    model_.define(std::move(entry));
+  }
+
+  std::vector<caution_clause> read_cautions() {
+    std::vector<caution_clause> cautions;
+    while (in_.next_word() == "note" || in_.next_word() == "warn") {
+      const bool is_warning = in_.word("note or warn") == "warn";
+      const arch_set archs = read_optional_archs();
+      cautions.push_back({{in_.quoted("what to say"), is_warning}, archs});
+    }
+    return cautions;
+  }
+
+  void read_doubt() {
+    std::vector<std::string_view> counters{in_.word("a counter")};
+    while (at_list_item()) counters.push_back(in_.word("a counter"));
+    doubt_spec doubt{.text = in_.quoted("the warning")};
+    if (!in_.accept("when")) throw in_.expected("'when'");
+    doubt.condition = in_.formula();
+    if (in_.accept("show")) doubt.shown = in_.formula();
+    for (const std::string_view counter : counters) {
+      doubt_spec& added = model_.doubts.emplace_back(doubt);
+      added.counter = counter;
+      for (postfix* formula : {&added.condition, &added.shown}) {
+        for (instruction& at : formula->code) {
+          if (at.code == op::name && at.name == "counter") at.name = counter;
+        }
+      }
+    }
+  }
+
+  void read_panel() {
+    const origin where = here();
+    const unsigned number = in_.number("a panel number", 9999);
+    const std::string title = in_.quoted("the panel's title");
+    const panel_spec& panel = model_.panels.try_emplace(number, panel_spec{number, title}).first->second;
+    if (panel.title != title || number == other_metrics_panel) {
+      throw where.fault(
+          concat("panel ", number, " is already \"", panel.title, "\"; take another number, such as 50"));
+    }
+    const arch_set archs = read_optional_archs();
+    while (in_.accept("table")) {
+      const origin table_start = here();
+      table_spec table = read_table();
+      table.archs &= archs;
+      if (!model_.add_table(number, std::move(table)))
+        throw table_start.fault("the panel already has a table with this number");
+    }
+  }
+
+  table_spec read_table() {
+    table_spec table{.number = in_.number("a table number", 9999), .title = in_.quoted("the table's title")};
+    if (in_.accept('(')) {
+      table.columns.push_back(read_column());
+      while (in_.accept(',')) table.columns.push_back(read_column());
+      in_.expect(')');
+    }
+    table.archs = read_optional_archs();
+    if (in_.accept("as")) {
+      const origin where = here();
+      table.style =
+          static_cast<table_style>(index_in(table_style_names, in_.word("a style"), "style", where));
+    }
+    if (table.archs == every_arch) table.archs = read_optional_archs();
+    if (!holds_metrics(table.style)) return table;
+    if (table.columns.empty()) table.columns.push_back({"Avg", statistic::avg});
+    while (in_.at('"') || in_.next_word() == "each") table.rows.push_back(read_row(table.columns.size()));
+    return table;
+  }
+
+  static std::size_t index_in(std::span<const std::string_view> names, std::string_view name,
+                              std::string_view what, const origin& where) {
+    const auto found = std::find(names.begin(), names.end(), name);
+    if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+    nearest_name nearest{name};
+    for (const std::string_view known : names) nearest.consider(known);
+    throw where.fault(concat("unknown ", what, ' ', name, nearest.suggestion()));
+  }
+
+  column_spec read_column() {
+    const auto name = [&] {
+      return in_.at('"') ? in_.quoted("a title") : std::string{in_.word("a statistic, such as Avg")};
+    };
+    origin where = here();
+    const std::string title = name();
+    std::string shows = title;
+    if (in_.accept('=')) {
+      where = here();
+      shows = name();
+    }
+    return {title, static_cast<statistic>(index_in(statistic_names, shows, "statistic", where))};
+  }
+
+  row_spec read_row(std::size_t columns) {
+    row_spec row{.each_channel = in_.accept("each")};
+    if (row.each_channel && !in_.accept("channel")) throw in_.expected("'channel'");
+    row.name = row.each_channel ? std::string{channel_placeholder} : in_.quoted("the row's name");
+    row.where = here();
+    do {
+      row.keys.push_back(in_.accept("None") ? "" : read_key());
+    } while (in_.accept(','));
+    if (row.keys.size() != 1 && row.keys.size() != columns) {
+      throw row.where.fault(concat("a row has one key, or one for each of the table's ",
+                                   counted(columns, "column", "columns")));
+    }
+    row.archs = read_optional_archs();
+    return row;
+  }
+
+  void read_rule() {
+    rule_spec rule{.where = here()};
+    rule.key = read_key();
+    const auto same_key = [&](const rule_spec& other) { return other.key == rule.key; };
+    if (std::any_of(model_.rules.begin(), model_.rules.end(), same_key))
+      throw rule.where.fault(concat(rule.key, " is already defined"));
+    rule.title = in_.quoted("the rule's title");
+    if (!in_.accept("when")) throw in_.expected("'when'");
+    rule.condition = in_.formula();
+    for (bool more = in_.accept("show"); more; more = in_.accept(',')) rule.shown.push_back(read_key());
+    if (!in_.accept("try")) throw in_.expected("'try'");
+    rule.advice = in_.quoted("the advice");
+    model_.rules.push_back(std::move(rule));
+  }
+
+  scanner in_;
+  catalog_model& model_;
+};
+
+WAVEMETER_INLINE void read_metric_file(const std::shared_ptr<const source_text>& file, catalog_model& model) {
+  if (file->text.size() > max_metric_file_bytes) {
+    throw error{{.file = file->name},
+                concat("the file is over the size limit of ", max_metric_file_bytes / 1024, " KiB")};
+  }
+  metric_file_reader{file, model}.read();
+}
+
+}  // namespace wavemeter::detail

@@ -1,0 +1,190 @@
+#pragma once
+
+#include <wavemeter/catalog/statistic.hpp>
+#include <wavemeter/core/text.hpp>
+#include <wavemeter/expr/definitions.hpp>
+#include <wavemeter/expr/postfix.hpp>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Bit i is the i-th schema of a catalogue; `other_arch` is any arch without one, or an unknown arch.
+using arch_set = std::uint32_t;
+inline constexpr arch_set every_arch = ~arch_set{0};
+inline constexpr arch_set other_arch = arch_set{1} << 31U;
+
+/// A place in a metric file.
+struct origin {
+  std::shared_ptr<const source_text> source{};
+  std::size_t offset = 0;
+
+  [[nodiscard]] error fault(const std::string& cause) const { return source->error_at(offset, cause); }
+};
+
+/// A formula and the archs that it is for. The clause without `on` has `every_arch` and comes last.
+struct clause {
+  arch_set archs = every_arch;
+  postfix formula{};
+};
+
+/// The first of `clauses` that applies to `arch`, or null.
+const postfix* clause_for(const std::vector<clause>& clauses, arch_set arch);
+
+/// A `note` or a `warn`.
+struct caution_clause : caution {
+  arch_set archs = every_arch;
+};
+
+/// An `instead`, and what is said when it is used.
+struct stand_in {
+  postfix formula{};
+  std::vector<caution_clause> cautions{};
+};
+
+/// A `metric` or a `let`.
+struct definition {
+  std::string key{};
+  bool is_metric = false;
+  /// May hold `$denom`.
+  std::string unit{};
+  std::string description{};
+  std::vector<clause> formulas{};
+  std::vector<clause> peaks{};
+  std::vector<caution_clause> cautions{};
+  std::vector<stand_in> stand_ins{};
+  origin where{};
+
+  // Worked out on loading.
+  bool per_channel = false;
+  arch_set available = 0;
+  /// How long its longest chain of references is.
+  unsigned depth = 0;
+};
+
+struct column_spec {
+  std::string title{};
+  statistic shows = statistic::avg;
+  column_kind role = kind_of(shows);
+};
+
+/// A cell of an AMD panel file.
+struct written_cell {
+  /// Empty when the cell is, or is faulty.
+  postfix formula{};
+  std::string fault{};
+};
+
+struct row_spec {
+  /// In a per-channel row, `::_1` stands for the channel's number.
+  std::string name{};
+  arch_set archs = every_arch;
+  /// One for all the columns, or one per column. An empty key is `None`.
+  std::vector<std::string> keys{};
+  bool each_channel = false;
+  /// Left out of a report unless it is asked for.
+  bool on_request = false;
+  origin where{};
+
+  // A row of an AMD panel file has these instead of keys.
+  std::vector<written_cell> cells{};
+  std::string unit{};
+  std::string description{};
+  std::string level{};
+  /// How often a per-channel row repeats, if not once for each L2 channel.
+  std::optional<unsigned> repeats{};
+
+  [[nodiscard]] std::string_view key_in(std::size_t column) const {
+    return keys.empty() ? std::string_view{} : keys[keys.size() == 1 ? 0 : column];
+  }
+};
+
+inline constexpr std::string_view channel_placeholder = "::_1";
+
+struct table_spec {
+  unsigned number = 0;
+  std::string title{};
+  table_style style = table_style::plain;
+  arch_set archs = every_arch;
+  std::vector<column_spec> columns{};
+  std::vector<row_spec> rows{};
+};
+
+struct panel_spec {
+  unsigned number = 0;
+  std::string title{};
+  std::vector<table_spec> tables{};
+};
+
+/// A piece of advice and when it applies.
+struct rule_spec {
+  std::string key{};
+  std::string title{};
+  /// Its keys stand for their Avg.
+  postfix condition{};
+  /// The keys of the metrics that are the evidence.
+  std::vector<std::string> shown{};
+  std::string advice{};
+  origin where{};
+};
+
+/// The panel that shows the metrics which no other does.
+inline constexpr unsigned other_metrics_panel = 99;
+
+/// The content of a catalogue.
+class catalog_model final : public definitions {
+ public:
+  explicit catalog_model(std::vector<const schema_info*> archs);
+
+  std::vector<const schema_info*> schemas;
+  /// In the order written.
+  std::vector<definition> entries;
+  /// How many of the first entries are the built-in ones.
+  std::size_t builtin_entries = 0;
+  /// By number.
+  std::map<unsigned, panel_spec> panels;
+  /// They are from AMD's panel files, in place of the built-in ones.
+  bool has_foreign_panels = false;
+  std::vector<rule_spec> rules;
+  std::map<std::string, arch_set, std::less<>> arch_groups;
+  /// From an arch to the one whose rows and ids it takes.
+  std::map<arch_set, arch_set> borrowed_numbering;
+
+  /// The schema's bit, or `other_arch`.
+  [[nodiscard]] arch_set arch_of(const schema_info* schema) const;
+  [[nodiscard]] const definition* find(std::string_view key) const;
+  /// The archs that have this counter.
+  [[nodiscard]] arch_set archs_with(std::string_view counter) const;
+
+  /// An error if the key is taken.
+  void define(definition entry);
+  /// Adds a table to a panel, in order. False if its number is taken on one of its archs.
+  [[nodiscard]] bool add_table(unsigned panel, table_spec table);
+  /// Rebuilds the panel of the metrics that no other shows.
+  void place_other_metrics();
+  /// Lets formulas use a name that no schema has.
+  void declare_column(std::string_view name);
+
+  [[nodiscard]] key_meaning meaning(std::string_view key, const schema_info* schema) const override;
+  [[nodiscard]] key_extras extras(std::string_view key, const schema_info* schema) const override;
+  [[nodiscard]] bool knows_counter(std::string_view name) const override { return archs_with(name) != 0; }
+  void offer_keys(nearest_name& nearest) const override;
+
+ private:
+  template <class Value>
+  using by_name = std::unordered_map<std::string, Value, string_hash, std::equal_to<>>;
+
+  by_name<std::size_t> entry_index_;
+  by_name<arch_set> counter_archs_;
+};
+
+}  // namespace wavemeter::detail
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/catalog/definitions/model.ipp>
+#endif

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <wavemeter/catalog/definitions/model.hpp>
+#include <wavemeter/core/units.hpp>
+#include <wavemeter/expr/quantity.hpp>
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// A row as one arch shows it.
+struct placed_row {
+  /// Such as "17.1.2".
+  std::string id;
+  std::string name;
+  const row_spec* spec;
+  /// The channel of a per-channel row, else `no_subscript`.
+  int channel;
+};
+
+struct placed_table {
+  /// Such as "17.1".
+  std::string id;
+  const panel_spec* panel;
+  const table_spec* spec;
+  std::vector<placed_row> rows;
+};
+
+/// Whether it is the block that stands for the rules of advice. That one need select no table.
+inline bool is_advice_block(std::string_view block) { return equal_ignoring_case(block, "advice"); }
+
+/// The tables and rows that `blocks` selects on an arch, in order; with no blocks, all of them. A block is an
+/// id ("17", "17.1", "17.1.2"), a key, a key's group ("l2") or a panel's title. One that selects nothing is a
+/// usage error with a suggestion. Per-channel rows repeat `channels` times. Without a schema, only the tables
+/// that hold no metrics, and those of AMD panel files and users' own metrics, are there.
+std::vector<placed_table> lay_out(const catalog_model& model, const schema_info* schema,
+                                  std::span<const std::string> blocks, unsigned channels);
+
+/// Whether `block` selects all of the table `id` of that panel.
+bool selects_table(const std::string& block, std::string_view id, const panel_spec& panel);
+
+}  // namespace wavemeter::detail
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/catalog/panels/layout.ipp>
+#endif

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <wavemeter/catalog/report.hpp>
+#include <wavemeter/eval/run/scalar_values.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Where a program's outputs go in a report. The first of them are the metric cells, in the report's order.
+struct report_outline {
+  /// A cell of an AMD panel file that joins text and numbers.
+  struct text_cell {
+    std::size_t table;
+    std::size_t row;
+    std::size_t column;
+    /// Text, or the index of an output.
+    std::vector<std::variant<std::string, std::size_t>> parts;
+  };
+
+  /// Its metric cells have no values, and the tables that do not hold metrics have no rows.
+  report blank{};
+  std::vector<text_cell> text_cells{};
+
+  /// Takes the blank report, with room for these groups.
+  [[nodiscard]] report take_blank(std::vector<report_group> groups);
+
+  /// Moves one group's values into that report. Threads may fill different groups at the same time.
+  void fill(report& into, std::size_t group, std::vector<result>& values) const;
+};
+
+}  // namespace wavemeter::detail
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/catalog/panels/report_outline.ipp>
+#endif

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <wavemeter/catalog/analyze.hpp>
+#include <wavemeter/catalog/reports/report_plan.hpp>
+
+namespace wavemeter {
+
+WAVEMETER_INLINE report analyze(const selection& dispatches, const analyze_options& options) {
+  return detail::run_report(dispatches, options, {.panels = true, .overview = true, .counters = true}).tables;
+}
+
+}  // namespace wavemeter

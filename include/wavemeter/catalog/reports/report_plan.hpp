@@ -1,0 +1,81 @@
+#pragma once
+
+#include <wavemeter/catalog/advice_model.hpp>
+#include <wavemeter/catalog/analyze_options.hpp>
+#include <wavemeter/catalog/kernels/kernel_plans.hpp>
+#include <wavemeter/catalog/panels/counter_table.hpp>
+#include <wavemeter/catalog/panels/report_outline.hpp>
+#include <wavemeter/data/selection.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// What a run is to give.
+struct report_contents {
+  /// The tables that the options select, of which `overview` keeps those that are not by group: the lists of
+  /// kernels and dispatches, the system and the roofline.
+  bool panels = false;
+  bool overview = false;
+  /// With panels: the counters themselves, if there are few or the options name them, but for these.
+  bool counters = false;
+  std::vector<column_id> unlisted_counters{};
+  /// The roofline, even without its table.
+  bool roofline = false;
+  /// Advice for so many of the hottest kernels, or for all if 0.
+  std::optional<std::size_t> advised_kernels{};
+  /// The program is for a summary, which keeps each kernel apart by itself.
+  bool in_summary = false;
+};
+
+struct report_findings {
+  report tables{};
+  advice advised{};
+};
+
+/// Panels, the kernel list, the roofline and the rules as one program. It is made from the names of the
+/// columns, before any value is read, and then meets each dispatch once, unless reductions nest.
+class report_plan {
+ public:
+  /// `options` must outlive the plan.
+  report_plan(const compile_context& names, const catalog_model& model, const analyze_options& options,
+              const report_contents& contents);
+
+  [[nodiscard]] const program& code() const { return *program_; }
+  [[nodiscard]] const counter_choice& listed_counters() const { return listed_; }
+
+  [[nodiscard]] const report_outline& outline() const { return outline_; }
+  [[nodiscard]] const kernel_plans& kernels() const { return kernels_; }
+  /// How many of the first outputs are the tables' cells.
+  [[nodiscard]] std::size_t cell_outputs() const { return cell_outputs_; }
+
+  [[nodiscard]] report_findings run(const selection& dispatches) &&;
+  /// For a caller that runs it in its own way.
+  [[nodiscard]] program take_code() && { return std::move(*program_); }
+
+ private:
+  void fill_overview(report& into, const selection& dispatches, std::span<const ranked_kernel> kernels);
+
+  const analyze_options* options_;
+  report_contents contents_;
+  report_outline outline_;
+  counter_choice listed_;
+  std::optional<counter_table> counters_;
+  std::size_t cell_outputs_ = 0;
+  kernel_plans kernels_;
+  std::optional<program> program_;
+};
+
+/// Plans for the profile's columns, and runs.
+report_findings run_report(const selection& dispatches, const analyze_options& options,
+                           report_contents contents);
+
+}  // namespace wavemeter::detail
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/catalog/reports/report_plan.ipp>
+#endif

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <wavemeter/core/numbers.hpp>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace wavemeter {
+namespace detail {
+
+template <class Number>
+std::optional<Number> parse_whole_text(std::string_view text) {
+  Number value{};
+  const char* const end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (parsed.ec != std::errc{} || parsed.ptr != end) return std::nullopt;
+  return value;
+}
+
+}  // namespace detail
+
+WAVEMETER_INLINE std::optional<double> parse_number(std::string_view text) {
+  const auto value = detail::parse_whole_text<double>(text);
+  return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+WAVEMETER_INLINE std::optional<unsigned long long> parse_count(std::string_view text) {
+  return detail::parse_whole_text<unsigned long long>(text);
+}
+
+WAVEMETER_INLINE std::string exact_number(double value) {
+  std::array<char, 32> text{};
+  char* const first = text.data();
+  char* const last = first + text.size();
+  const bool whole = std::abs(value) < 1e18 && value == std::trunc(value);
+  return {first, whole ? std::to_chars(first, last, static_cast<long long>(value)).ptr
+                       : std::to_chars(first, last, value).ptr};
+}
+
+WAVEMETER_INLINE std::string grouped_number(double value, unsigned decimals) {
+  std::array<char, 64> buffer{};
+  const auto format = std::abs(value) < 1e18 ? std::chars_format::fixed : std::chars_format::scientific;
+  const auto written = std::to_chars(buffer.data(), buffer.data() + buffer.size(), std::abs(value), format,
+                                     static_cast<int>(std::min(decimals, 30U)));
+  std::string out{buffer.data(), written.ptr};
+  for (std::size_t at = std::min(out.find_first_of(".e"), out.size()); at > 3; at -= 3)
+    out.insert(at - 3, 1, ',');
+  return value < 0 ? '-' + out : out;
+}
+
+WAVEMETER_INLINE std::string counted(std::size_t count, std::string_view one, std::string_view many) {
+  return std::to_string(count).append(1, ' ').append(count == 1 ? one : many);
+}
+
+}  // namespace wavemeter

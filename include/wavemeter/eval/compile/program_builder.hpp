@@ -1,0 +1,93 @@
+#pragma once
+
+#include <wavemeter/data/table.hpp>
+#include <wavemeter/eval/compile/compiler.hpp>
+#include <wavemeter/eval/compile/output_units.hpp>
+#include <wavemeter/eval/compile/program.hpp>
+#include <wavemeter/expr/any_formula.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// The one way from formulas to a program: each part of a job asks for its values, and gets their places
+/// among the outputs. A value that is per-dispatch is averaged.
+class program_builder : public compiler {
+ public:
+  using compiler::compiler;
+
+  std::size_t add(node_id value, shared_remark note = {}) {
+    goals_.outputs.push_back({average(value), std::move(note)});
+    return goals_.outputs.size() - 1;
+  }
+
+  std::size_t add_by_kernel(node_id value, shared_remark note = {}) {
+    if (!goals_.kernel_outputs) goals_.kernel_outputs.emplace();
+    goals_.kernel_outputs->push_back({average(value), std::move(note)});
+    return goals_.kernel_outputs->size() - 1;
+  }
+
+  /// The formula, with its note and its unit.
+  std::size_t add_formula(const postfix& formula, const formula_scope& scope = {}) {
+    const node_id value = compile(formula, scope);
+    return add(value, note_and_unit(last_note(), unit_of_formula(formula, context())));
+  }
+
+  /// Has the catalogue's doubts checked, for the counters that the outputs so far read.
+  void add_doubts() {
+    const std::set<std::string> read = counters_read();
+    for (const doubt_spec& doubt : context().keys->doubts) {
+      if (!read.contains(folded_name(doubt.counter))) continue;
+      const node_id holds = average(compile_checked(doubt.condition));
+      const node_id shown = doubt.shown.code.empty() ? holds : average(compile_checked(doubt.shown));
+      goals_.doubts.push_back({holds, shown, doubt.counter, doubt.text});
+    }
+  }
+
+  [[nodiscard]] std::size_t output_count() const { return goals_.outputs.size(); }
+
+  [[nodiscard]] program finish() && {
+    goals_.warnings = warnings();
+    counted_launches::ask(nodes(), context().columns->columns());
+    return {std::move(nodes()), std::move(goals_)};
+  }
+
+ private:
+  std::set<std::string> counters_read() {
+    std::vector<node_id> roots;
+    roots.reserve(goals_.outputs.size());
+    for (const program_output& output : goals_.outputs) roots.push_back(output.value);
+    for (const program_output& output : goals_.kernel_outputs.value_or(std::vector<program_output>{}))
+      roots.push_back(output.value);
+    const std::vector<bool> needed = needed_nodes(nodes(), roots);
+    std::set<std::string> names;
+    for (node_id id = 0; id < needed.size(); ++id) {
+      if (!needed[id] || nodes()[id].code != op::name) continue;
+      const std::string_view column = nodes().column_name(nodes()[id]);
+      names.insert(folded_name(without_sum_suffix(column.substr(0, column.find('[')))));
+    }
+    return names;
+  }
+
+  program_goals goals_;
+};
+
+/// An output for each formula.
+inline program_builder with_formulas(std::span<const any_formula> formulas, const compile_context& context) {
+  program_builder builder{context};
+  for (const any_formula& formula : formulas) builder.add_formula(code_of(formula));
+  return builder;
+}
+
+/// The names of a profile. `options` has the members `per` and `average`.
+compile_context names_in(const table& data, const definitions& keys, const auto& options) {
+  return {&data.columns(), &data.system(), data.schema(), &keys, options.per, options.average};
+}
+
+}  // namespace wavemeter::detail

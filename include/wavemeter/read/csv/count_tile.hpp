@@ -1,0 +1,26 @@
+#pragma once
+
+// Counts from several rows at once, with AVX2.
+
+#include <wavemeter/data/column_source.hpp>
+#include <wavemeter/read/csv/csv_row.hpp>
+
+#include <array>
+#include <span>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Rows that are parsed together: a field of each fills a cache line of its column.
+using row_tile = std::array<csv_row, 8>;
+
+/// Does what `quick_count` does to the i-th of `fields` in every row, into column i of `out` from `first` on.
+/// Returns in `declined` the columns in which it is not a count everywhere: all, on a CPU without AVX2.
+void quick_counts(const row_tile& rows, std::span<const column_id> fields, block_buffer& out,
+                  std::size_t first, std::vector<column_id>& declined);
+
+}  // namespace wavemeter::detail
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/read/csv/count_tile.ipp>
+#endif

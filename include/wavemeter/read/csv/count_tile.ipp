@@ -1,0 +1,91 @@
+#pragma once
+
+#include <wavemeter/read/csv/count_tile.hpp>
+
+#include <cstdint>
+#include <cstring>
+#include <numeric>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace wavemeter::detail {
+
+#ifdef __x86_64__
+
+inline constexpr std::uint32_t most_count_digits = 16;
+
+/// The 16 bytes from offset n keep the last n of a vector.
+inline constexpr auto digit_masks = [] {
+  std::array<std::uint8_t, std::size_t{2} * most_count_digits> bytes{};
+  for (std::size_t i = most_count_digits; i < bytes.size(); ++i) bytes.at(i) = 0xFF;
+  return bytes;
+}();
+
+/// A field's digits as numbers, flush right. `lengths` gathers the bits of each length less one.
+[[gnu::target("avx2")]] inline __m128i digits_of(const csv_row& row, column_id field,
+                                                 std::uint32_t& lengths) {
+  const char* const end = row.text.data() + row.starts[field + 1] - 1;
+  const std::uint32_t size = row.starts[field + 1] - row.starts[field] - 1;
+  const std::uint32_t suffix = std::memcmp(end - 2, ".0", 2) == 0 ? 2 : 0;
+  const std::uint32_t last = size - suffix - 1;
+  lengths |= last;
+  const auto* const text = reinterpret_cast<const __m128i*>(end - suffix) - 1;
+  const auto* const mask =
+      reinterpret_cast<const __m128i*>(digit_masks.data() + 1 + last % most_count_digits);
+  return _mm_and_si128(_mm_xor_si128(_mm_loadu_si128(text), _mm_set1_epi8('0')), _mm_loadu_si128(mask));
+}
+
+/// From digits to numbers of four digits.
+[[gnu::target("avx2")]] inline __m256i in_fours(__m256i digits) {
+  return _mm256_madd_epi16(_mm256_maddubs_epi16(digits, _mm256_set1_epi16(0x010A)),
+                           _mm256_set1_epi32(0x00010064));
+}
+
+/// Writes a field of four rows, and tells whether all were counts.
+[[gnu::target("avx2")]] inline bool four_counts(const csv_row* rows, column_id field, double* out) {
+  std::uint32_t lengths = 0;
+  const __m256i even =
+      _mm256_set_m128i(digits_of(rows[2], field, lengths), digits_of(rows[0], field, lengths));
+  const __m256i odd =
+      _mm256_set_m128i(digits_of(rows[3], field, lengths), digits_of(rows[1], field, lengths));
+  const __m256i eights =
+      _mm256_madd_epi16(_mm256_packus_epi32(in_fours(even), in_fours(odd)), _mm256_set1_epi32(0x00012710));
+  const __m256i halves = _mm256_permutevar8x32_epi32(eights, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+  // The product is exact, so the sum is rounded once, as a conversion would be.
+  const __m256d high = _mm256_mul_pd(_mm256_cvtepi32_pd(_mm256_castsi256_si128(halves)), _mm256_set1_pd(1e8));
+  _mm256_storeu_pd(out, _mm256_add_pd(high, _mm256_cvtepi32_pd(_mm256_extracti128_si256(halves, 1))));
+  const __m256i excess = _mm256_subs_epu8(_mm256_max_epu8(even, odd), _mm256_set1_epi8(9));
+  return lengths < most_count_digits && _mm256_testz_si256(excess, excess) != 0;
+}
+
+/// Returns how many columns it declined.
+[[gnu::target("avx2"), gnu::flatten]] inline std::size_t counts_with_avx2(const row_tile& rows,
+                                                                          std::span<const column_id> fields,
+                                                                          block_buffer& out,
+                                                                          std::size_t first,
+                                                                          column_id* declined) {
+  std::size_t count = 0;
+  for (column_id column = 0; column < fields.size(); ++column) {
+    double* const values = out.column(column) + first;
+    const bool upper = four_counts(rows.data(), fields[column], values);
+    if (!four_counts(rows.data() + 4, fields[column], values + 4) || !upper) declined[count++] = column;
+  }
+  return count;
+}
+
+#endif
+
+WAVEMETER_INLINE void quick_counts([[maybe_unused]] const row_tile& rows, std::span<const column_id> fields,
+                                   [[maybe_unused]] block_buffer& out, [[maybe_unused]] std::size_t first,
+                                   std::vector<column_id>& declined) {
+  declined.resize(fields.size());
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2"))
+    return declined.resize(counts_with_avx2(rows, fields, out, first, declined.data()));
+#endif
+  std::iota(declined.begin(), declined.end(), column_id{0});
+}
+
+}  // namespace wavemeter::detail

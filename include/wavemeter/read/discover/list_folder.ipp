@@ -1,0 +1,47 @@
+#pragma once
+
+#include <wavemeter/core/error.hpp>
+#include <wavemeter/core/fmt.hpp>
+#include <wavemeter/read/discover/file_names.hpp>
+#include <wavemeter/read/discover/list_folder.hpp>
+
+#include <algorithm>
+#include <system_error>
+
+namespace wavemeter::detail {
+
+WAVEMETER_INLINE found_folder list_folder(const std::filesystem::path& folder,
+                                          const std::function<bool(const std::filesystem::path&)>& wanted) {
+  found_folder found;
+  std::error_code failure;
+  std::filesystem::directory_iterator entry{folder.empty() ? "." : folder, failure};
+  for (; !failure && entry != std::filesystem::directory_iterator{}; entry.increment(failure)) {
+    const std::filesystem::path name = entry->path().filename();
+    std::error_code ignored;
+    if (name.native().starts_with('.') || name.native().starts_with("~$") || name == "__MACOSX") continue;
+    if (entry->is_directory(ignored)) {
+      found.subfolders.push_back(folder / name);
+    } else if (!entry->is_regular_file(ignored)) {
+      if (!entry->exists(ignored)) found.broken_links.push_back(folder / name);
+    } else if (wanted(name)) {
+      found.files.push_back({folder / name, entry->file_size(ignored)});
+    }
+  }
+  if (failure)
+    throw error{{.file = folder.string()}, fmt::format("cannot list the folder: {}", failure.message())};
+  // rocprof-compute may keep the databases that it made pmc_perf.csv from.
+  if (std::ranges::any_of(found.files, is_main_table, &found_file::path))
+    std::erase_if(found.files, [](const found_file& file) { return has_database_extension(file.path); });
+  std::ranges::sort(found.files, natural_less,
+                    [](const found_file& file) -> auto& { return file.path.native(); });
+  std::ranges::sort(found.subfolders);
+  std::ranges::sort(found.broken_links);
+  return found;
+}
+
+WAVEMETER_INLINE bool found_folder::has_pass_folders() const {
+  const auto is_pass = [](const std::filesystem::path& path) { return is_pass_folder(path.filename()); };
+  return std::ranges::any_of(subfolders, is_pass) || std::ranges::any_of(broken_links, is_pass);
+}
+
+}  // namespace wavemeter::detail

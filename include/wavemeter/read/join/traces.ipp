@@ -1,0 +1,171 @@
+#pragma once
+
+#include <wavemeter/core/fmt.hpp>
+#include <wavemeter/core/text.hpp>
+#include <wavemeter/data/memory_source.hpp>
+#include <wavemeter/read/discover/file_names.hpp>
+#include <wavemeter/read/join/match.hpp>
+#include <wavemeter/read/join/traces.hpp>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+namespace wavemeter::detail {
+
+WAVEMETER_INLINE bool is_kernel_trace(const pass_data& pass) {
+  return pass.counter_set == 0 && pass.has_times &&
+         (pass.total_lds_column || to_upper(file_stem(pass.path)).ends_with("KERNEL_TRACE"));
+}
+
+WAVEMETER_INLINE bool has_total_lds(const pass_data& pass) {
+  return pass.total_lds_column || !pass.traced_lds.empty();
+}
+
+inline std::vector<double> whole_column(const pass_data& pass, column_id column) {
+  return std::move(whole_columns(*pass.source, {&column, 1}, pass.launches.size()).front());
+}
+
+WAVEMETER_INLINE std::vector<double> lds_sizes(const pass_data& pass) {
+  if (!pass.traced_lds.empty()) return pass.traced_lds;
+  if (pass.total_lds_column) return whole_column(pass, *pass.total_lds_column);
+  const auto column = std::ranges::find(pass.columns, resource_names.front(), &column_info::name);
+  if (column == pass.columns.end()) return {};
+  return whole_column(pass, static_cast<column_id>(column - pass.columns.begin()));
+}
+
+WAVEMETER_INLINE std::vector<row_index> take_from_trace(pass_data& counters, const pass_data& trace) {
+  const std::vector<row_index> own_rows = rows_by_id(counters);
+  std::vector<launch> launches;
+  launches.reserve(own_rows.size());
+  for (const row_index row : own_rows) launches.push_back(counters.launches[row]);
+  std::vector<row_index> rows = matching_rows(launches, counters, trace, launch_identity::id);
+
+  const bool takes_times = !counters.has_times && trace.has_times;
+  const bool takes_lds = !has_total_lds(counters) && has_total_lds(trace);
+  const std::vector<double> lds = takes_lds ? lds_sizes(trace) : std::vector<double>{};
+  if (takes_lds) {
+    counters.traced_lds = lds_sizes(counters);
+    counters.traced_lds.resize(rows.size(), missing_value);
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i] == absent_row) continue;
+    if (takes_lds && !is_missing(lds[rows[i]])) counters.traced_lds[own_rows[i]] = lds[rows[i]];
+    if (takes_times) copy_times(trace.launches[rows[i]], counters.launches[own_rows[i]]);
+  }
+  if (takes_times) counters.has_times = counters.is_timed_by_trace = true;
+  return rows;
+}
+
+class trace_absorber {
+ public:
+  trace_absorber(std::span<pass_data* const> passes, std::vector<std::string>& warnings)
+      : warnings_{&warnings} {
+    for (pass_data* pass : passes) {
+      if (pass->counter_set == 0) continue;
+      by_prefix_[{pass->path.parent_path(), process_prefix(pass->path)}].push_back(pass);
+      if (!pass->first_process().guid.empty())
+        by_guid_[{pass->path.parent_path(), pass->first_process().guid}].push_back(pass);
+    }
+  }
+
+  /// False if no counters are of its process.
+  bool absorb(const pass_data& trace) {
+    const std::vector<pass_data*> owners = owners_of(trace);
+    if (owners.empty()) return false;
+    std::vector<std::size_t> counters_of_row(trace.launches.size());
+    bool is_shared = false;
+    for (pass_data* owner : owners) {
+      for (const row_index row : give(trace, *owner)) {
+        if (row != absent_row &&
+            std::exchange(counters_of_row[row], owner->counter_set) == owner->counter_set)
+          is_shared = true;
+      }
+    }
+    if (is_shared)
+      warn(trace,
+           "it does not say which process launched what, so processes that share a GPU may have each other's "
+           "times");
+    const auto uncounted = static_cast<std::size_t>(std::ranges::count(counters_of_row, 0U));
+    if (uncounted != 0 && first_with_uncounted_ == nullptr) first_with_uncounted_ = &trace;
+    uncounted_ += uncounted;
+    traced_ += trace.launches.size();
+    return true;
+  }
+
+  void warn(const pass_data& trace, std::string_view text) {
+    warnings_->push_back(fmt::format("{}: {}", trace.path.string(), text));
+  }
+
+  void warn_of_uncounted() {
+    if (first_with_uncounted_ == nullptr) return;
+    warn(*first_with_uncounted_, fmt::format("the profile leaves out {} of {} traced, for lack of counters; "
+                                             "a launch range or a kernel filter does that",
+                                             uncounted_, counted(traced_, "dispatch", "dispatches")));
+  }
+
+ private:
+  using pass_index = std::map<std::pair<std::filesystem::path, std::string>, std::vector<pass_data*>>;
+
+  std::vector<pass_data*> owners_of(const pass_data& trace) {
+    const process_name name = trace.first_process();
+    std::vector<pass_data*> owners = by_guid_[{trace.path.parent_path(), name.guid}];
+    if (owners.empty()) owners = by_prefix_[{trace.path.parent_path(), process_prefix(trace.path)}];
+    const auto differ = [](const std::string& a, const std::string& b) {
+      return !a.empty() && !b.empty() && a != b;
+    };
+    std::erase_if(owners, [&](const pass_data* pass) {
+      return differ(pass->first_process().guid, name.guid) || differ(pass->first_process().pid, name.pid);
+    });
+    return owners;
+  }
+
+  std::vector<row_index> give(const pass_data& trace, pass_data& owner) {
+    const bool needs_times = !owner.has_times;
+    const bool needs_lds = !has_total_lds(owner) && has_total_lds(trace);
+    std::vector<row_index> rows = take_from_trace(owner, trace);
+    const std::string lack = lack_in(rows, needs_times ? "times are" : "dynamic LDS is");
+    if (!lack.empty() && (needs_times || needs_lds)) warn(trace, lack);
+    return rows;
+  }
+
+  std::vector<std::string>* warnings_;
+  pass_index by_prefix_;
+  pass_index by_guid_;
+  const pass_data* first_with_uncounted_ = nullptr;
+  std::size_t uncounted_ = 0;
+  std::size_t traced_ = 0;
+};
+
+WAVEMETER_INLINE std::vector<pass_data*> absorb_traces(std::span<pass_data* const> passes,
+                                                       std::vector<std::string>& warnings) {
+  trace_absorber absorber{passes, warnings};
+  std::set<std::filesystem::path> traced_folders;
+  std::vector<pass_data*> others;
+  for (pass_data* pass : passes) {
+    if (is_kernel_trace(*pass) && absorber.absorb(*pass)) {
+      traced_folders.insert(pass->path.parent_path());
+    } else {
+      others.push_back(pass);
+    }
+  }
+  absorber.warn_of_uncounted();
+  // Where the counters have their own traces, another is of a process that collected none.
+  std::vector<pass_data*> left;
+  for (pass_data* pass : others) {
+    if (is_kernel_trace(*pass) && traced_folders.contains(pass->path.parent_path())) {
+      warnings.push_back(trace_without_counters(*pass));
+    } else {
+      left.push_back(pass);
+    }
+  }
+  return left;
+}
+
+WAVEMETER_INLINE std::string trace_without_counters(const pass_data& trace) {
+  return fmt::format("{}: the profile leaves out {} of a process that has no counters", trace.path.string(),
+                     counted(trace.launches.size(), "dispatch", "dispatches"));
+}
+
+}  // namespace wavemeter::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <wavemeter/core/result.hpp>
+#include <wavemeter/core/text.hpp>
+#include <wavemeter/write/escape.hpp>
+
+#include <concepts>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// Writes JSON front to back, and puts the commas in. Each object starts a line.
+class json_writer {
+ public:
+  json_writer& key(std::string_view name) {
+    raw(json_string(name) + ':');
+    needs_comma_ = false;
+    return *this;
+  }
+
+  void value(std::string_view text) { raw(json_string(text)); }
+  void value(double number) { raw(exact_number(number)); }
+  void value(const result& number) { raw(number ? exact_number(*number) : "null"); }
+  template <std::integral Number>
+  void value(Number number) {
+    if constexpr (std::same_as<Number, bool>) {
+      raw(number ? "true" : "false");
+    } else {
+      raw(std::to_string(number));
+    }
+  }
+
+  /// JSON that is ready.
+  void raw(std::string_view json) {
+    if (needs_comma_) out_ += ',';
+    out_ += json;
+    needs_comma_ = true;
+  }
+
+  void object(auto write_members) {
+    enclose(out_.empty() || out_.ends_with(':') ? "{" : "\n{", write_members, '}');
+  }
+  void array(auto write_items) { enclose("[", write_items, ']'); }
+
+  /// An array with one object per item.
+  void objects(const auto& items, auto write_members) {
+    array([&] {
+      for (const auto& item : items) object([&] { write_members(item); });
+    });
+  }
+
+  void values(const auto& items) {
+    array([&] {
+      for (const auto& item : items) value(item);
+    });
+  }
+
+  [[nodiscard]] std::string take() { return std::move(out_ += '\n'); }
+
+ private:
+  void enclose(std::string_view opening, auto write_inside, char closing) {
+    raw(opening);
+    needs_comma_ = false;
+    write_inside();
+    out_ += closing;
+    needs_comma_ = true;
+  }
+
+  std::string out_;
+  bool needs_comma_ = false;
+};
+
+}  // namespace wavemeter::detail

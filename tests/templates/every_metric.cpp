@@ -1,0 +1,205 @@
+// For every arch and every metric, the template gives what the engine gives.
+
+#include <wavemeter/arch/archs.hpp>
+#include <wavemeter/arch/figures.hpp>
+#include <wavemeter/arch/generated/all_archs.hpp>
+#include <wavemeter/catalog/catalog.hpp>
+#include <wavemeter/catalog/summarize.hpp>
+#include <wavemeter/eval/summary/summary_data.hpp>
+#include <wavemeter/expr/templates/inputs.hpp>
+#include <wavemeter/parse/formula.hpp>
+#include <wavemeter/read/load.hpp>
+#include <wavemeter/read/system.hpp>
+#include <wavemeter/views/borrowed_table.hpp>
+#include <wavemeter/views/dispatch.hpp>
+
+#include <support/catch.hpp>
+#include <support/files.hpp>
+
+#include <cmath>
+#include <deque>
+#include <random>
+
+namespace {
+
+namespace wm = wavemeter;
+namespace typed = wm::detail::typed;
+
+template <class Gpu>
+constexpr auto keys_of = [] {
+  struct {
+    std::array<std::string_view, 1024> keys{};
+    std::size_t count = 0;
+  } found;
+  const char* start = Gpu::metric_keys;
+  for (const char* at = start; *at != 0; ++at) {
+    if (*at == ' ') found.keys[found.count++] = {std::exchange(start, at + 1), at};
+  }
+  return found;
+}();
+
+/// Supplies a dispatch of a profile. A record of all the counters would make each symbol's name kilobytes
+/// long.
+struct dispatch_source {
+  wm::detail::table_row at;
+  /// Where several passes have a counter, the one to take it from.
+  wm::detail::pass_id pass;
+
+  template <class Tag>
+  [[nodiscard]] double value(const Tag& tag) const {
+    wm::detail::postfix leaf;
+    lower(tag, leaf);
+    return value_of_leaf(leaf.code.front());
+  }
+
+  [[nodiscard]] double value_of_leaf(const wm::detail::instruction& leaf) const {
+    if (leaf.code == wm::detail::op::name) {
+      const auto parts =
+          at.data->columns().resolve(leaf.name, leaf.subscript, pass, at.data->system().total_l2_chan);
+      double sum = parts.empty() ? std::nan("") : 0;
+      for (const auto part : parts) sum += at.data->value(part, at.row);
+      return sum;
+    }
+    if (leaf.name == "denom") return 1;
+    return wm::figures_of<wm::schema<"any">>(at.data->system()).*
+           wm::detail::figure_members.at(wm::detail::spec_position(leaf.name));
+  }
+};
+
+struct metric_template {
+  std::string_view key;
+  bool per_channel;
+  double (*value)(int channel, const dispatch_source&);
+  void (*define)(typed::key_definer);
+};
+
+template <class Gpu, std::size_t Index>
+constexpr metric_template template_at() {
+  constexpr std::string_view key = keys_of<Gpu>.keys[Index];
+  constexpr wm::detail::fixed_string<key.size() + 1> name{key};
+  using tag = typed::metric_tag<Gpu, name>;
+  return {
+      key, typed::builtin<name>::per_channel,
+      [](int channel, const dispatch_source& source) { return typed::value_on(tag{{}, channel}, source); },
+      [](typed::key_definer definer) { typed::walk(tag{}, definer); }};
+}
+
+template <class Gpu, std::size_t... Indices>
+std::vector<metric_template> templates_of(std::index_sequence<Indices...> /*all*/) {
+  return {template_at<Gpu, Indices>()...};
+}
+
+template <class... Gpus>
+std::map<const wm::schema_info*, std::vector<metric_template>> all_templates(
+    wm::detail::arch_list<Gpus...> /*archs*/) {
+  return {{&Gpus::info, templates_of<Gpus>(std::make_index_sequence<keys_of<Gpus>.count>{})}...};
+}
+
+const std::vector<metric_template>& templates_on(const wm::schema_info& schema) {
+  static const auto by_arch = all_templates(wm::detail::all_archs{});
+  return by_arch.at(&schema);
+}
+
+constexpr int some_channel = 13;
+
+std::vector<wm::any_formula> keys_on(const wm::schema_info& schema) {
+  std::vector<wm::any_formula> keys;
+  for (const metric_template& each : templates_on(schema))
+    keys.push_back(wm::runtime(
+        wm::detail::subscripted(each.key, each.per_channel ? some_channel : wm::detail::no_subscript)));
+  return keys;
+}
+
+/// A formula with an accumulator reads that pass.
+wm::detail::pass_id pass_of(const wm::any_formula& key, const wm::any_profile& profile) {
+  const wm::detail::column_index& columns = table_of(profile).columns();
+  for (const std::string& counter : wm::catalog::builtin().counters(key, *profile.schema())) {
+    const auto column = columns.find(counter);
+    if (column && counter.ends_with("_ACCUM")) return columns.columns()[*column].pass;
+  }
+  return wm::detail::any_pass;
+}
+
+/// Returns how many metrics had no value to compare; those have none by either way.
+std::size_t check_templates(const wm::any_profile& profile) {
+  const std::vector<metric_template>& templates = templates_on(*profile.schema());
+  const std::vector<wm::any_formula> keys = keys_on(*profile.schema());
+  std::set<std::string_view> compared;
+  for (wm::detail::row_index row = 0; row < profile.size(); ++row) {
+    const wm::dispatch_id id = table_of(profile).id(row);
+    const std::vector<wm::result> expected =
+        wm::evaluate_all(keys, wm::select(profile, {.dispatches = {std::to_string(id.value)}})).values;
+    for (std::size_t i = 0; i < templates.size(); ++i) {
+      const dispatch_source source{{&table_of(profile), row}, pass_of(keys[i], profile)};
+      const double value =
+          templates[i].value(templates[i].per_channel ? some_channel : wm::detail::no_subscript, source);
+      CAPTURE(templates[i].key, row, value, *expected[i]);
+      REQUIRE(std::isnan(value) == !expected[i].has_value());
+      if (!expected[i]) continue;
+      REQUIRE(std::abs(value - *expected[i]) <= 1e-12 * std::abs(*expected[i]));
+      compared.insert(templates[i].key);
+    }
+  }
+  return templates.size() - compared.size();
+}
+
+wm::system_info whole_system(const wm::schema_info& schema) {
+  wm::system_info system = wm::system_of_gpu("MI210");
+  system.gpu_arch = schema.name;
+  system.total_l2_chan = 16;
+  return system;
+}
+
+}  // namespace
+
+TEST_CASE("on synthetic counters, every template equals the engine") {
+  std::mt19937 random{3};
+  for (const wm::schema_info* schema : wm::gpu_schemas()) {
+    CAPTURE(schema->name);
+    std::deque<std::array<double, 3>> values;
+    std::vector<wm::detail::lent_column> columns;
+    const auto add = [&](const std::string& name) {
+      const auto some = [&] { return static_cast<double>(1 + random() % 100'000); };
+      values.push_back({some(), random() % 2 == 0 ? some() : 0, random() % 9 != 0 ? some() : std::nan("")});
+      columns.push_back({name, values.back()});
+    };
+    for (const wm::detail::launch_field& field : wm::detail::launch_fields) add(std::string{field.name});
+    for (const wm::counter_info& counter : schema->counters) {
+      // The engine pools a counter that is tested against None only over the dispatches that have it.
+      if (counter.name.starts_with("TCC_EA1")) continue;
+      add(std::string{counter.name});
+      for (int i = 0; i < 16 && counter.instances > 0; ++i) add(wm::detail::subscripted(counter.name, i));
+    }
+    CHECK(check_templates(wm::detail::borrowed_table(*schema, columns, {.system = whole_system(*schema)})) ==
+          0);
+  }
+}
+
+TEST_CASE("on the dense profiles, every template equals the engine", "[.shared]") {
+  for (const wm::schema_info* schema : wm::gpu_schemas()) {
+    CAPTURE(schema->name);
+    const auto folder =
+        test::source_folder() / "../shared/workloads" / wm::detail::concat("dense_", schema->name);
+    // These profiles lack a few counters.
+    CHECK(check_templates(wm::load(folder)) <= 5);
+  }
+}
+
+TEST_CASE("a recorder makes the same program, notes and units of the templates as of the catalogue") {
+  for (const wm::schema_info* schema : wm::gpu_schemas()) {
+    CAPTURE(schema->name);
+    wm::detail::template_definitions defined;
+    for (const metric_template& each : templates_on(*schema)) each.define({&defined});
+    const wm::recorder_options options{.system = whole_system(*schema), .per = wm::normalization::per_wave};
+    wm::any_recorder plain = wm::detail::make_recorder(*schema, keys_on(*schema), options, &defined);
+    wm::any_recorder full = wm::record_formulas(*schema, keys_on(*schema), options);
+    const wm::detail::recording& found = data_of(plain.results())->plan();
+    const wm::detail::recording& expected = data_of(full.results())->plan();
+    CHECK(found.shape == expected.shape);
+    CHECK(plain.needed_counters() == full.needed_counters());
+    for (std::size_t i = 0; i < expected.code.outputs().size(); ++i) {
+      CHECK(found.code.outputs()[i].note->text == expected.code.outputs()[i].note->text);
+      CHECK(found.code.outputs()[i].note->unit == expected.code.outputs()[i].note->unit);
+    }
+  }
+}
