@@ -3,6 +3,9 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 include(support/python_tests.cmake)
 
+# Debian 12's plain clang++ is older than those that are supported.
+find_program(WAVEMETER_CLANG NAMES clang++-15 clang++)
+
 set(shared ${PROJECT_SOURCE_DIR}/../shared)
 
 # Optimising the tests' own code takes far longer than it saves.

@@ -813,6 +813,11 @@ inline constexpr std::array<spec_field, 21> spec_fields{{
     {"vgprs_per_count", "vgprs_per_count", &system_info::vgprs_per_count},
 }};
 
+/// Profilers, HIP and the SDK all give 0 for a figure that they do not know.
+inline std::optional<double> if_positive(double value) {
+  return value > 0 ? std::optional{value} : std::nullopt;
+}
+
 /// Their number if there is none of that name.
 constexpr std::size_t spec_position(std::string_view name) {
   std::size_t at = 0;
@@ -18264,6 +18269,8 @@ class compiler {
 
   /// As the Avg column does it. A scalar is its own average.
   node_id average(node_id value);
+  /// For a node that reads no dispatch, and so has become a number or a reason.
+  [[nodiscard]] result folded_value(node_id id) const;
 
   [[nodiscard]] const compile_context& context() const { return context_; }
   [[nodiscard]] graph& nodes() { return graph_; }
@@ -19175,7 +19182,6 @@ class row_gatherer {
     return static_cast<std::uint32_t>(kernel);
   }
 
-  [[nodiscard]] std::size_t kernel_count() const { return last_held_.size(); }
   [[nodiscard]] std::size_t width() const { return plan_->columns.size(); }
 
   /// `row` has a value for each of the recording's columns.
@@ -20117,6 +20123,23 @@ WAVEMETER_INLINE summary summary::deserialize(std::string_view bytes) {
 
 }  // namespace wavemeter
 
+// ---- wavemeter/core/add_once.hpp
+
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// For short lists whose order matters.
+template <class Item, class Value>
+void add_once(std::vector<Item>& items, const Value& value) {
+  for (const Item& each : items) {
+    if (each == value) return;
+  }
+  items.emplace_back(value);
+}
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/eval/compile/inputs.ipp
 
 #include <algorithm>
@@ -20138,8 +20161,8 @@ class input_collector {
       } else if (at.is_key()) {
         visit_key(at.name, at.subscript >= 0 ? at.subscript : channel);
       } else if (at.code == op::name && at.name != "channel") {
-        add(launch_field_name(at.name).empty() ? found.counters : found.launch_fields,
-            subscripted(at.name, subscript));
+        add_once(launch_field_name(at.name).empty() ? found.counters : found.launch_fields,
+                 subscripted(at.name, subscript));
       }
     }
   }
@@ -20147,18 +20170,14 @@ class input_collector {
   formula_inputs found;
 
  private:
-  static void add(std::vector<std::string>& list, std::string_view name) {
-    if (std::find(list.begin(), list.end(), name) == list.end()) list.emplace_back(name);
-  }
-
   void visit_key(const std::string& key, int channel) {
-    add(found.keys, key);
+    add_once(found.keys, key);
     const postfix* const formula = keys_ != nullptr ? keys_->meaning(key, schema_).formula : nullptr;
     if (formula != nullptr && visited_.emplace(formula, channel).second) visit(*formula, channel);
   }
 
   void visit_variable(std::string_view name) {
-    if (const spec_field* field = find_spec_field(name)) add(found.spec_fields, field->name);
+    if (const spec_field* field = find_spec_field(name)) add_once(found.spec_fields, field->name);
     if (const builtin_variable* defined = find_builtin_variable(name, per_))
       visit(to_postfix(defined->steps), no_subscript);
   }
@@ -24939,10 +24958,7 @@ class work_ceilings {
     const catalog_model& model = model_of(catalog::builtin());
     const column_index no_columns;
     compiler code{{&no_columns, &system, schema_, &model}};
-    const node_id id = theoretical_ceiling(code, model, resource.theoretical);
-    const node& folded = code.nodes()[id];
-    return folded.code == op::none ? result{missing_value, code.nodes().reason(folded)}
-                                   : result{folded.number};
+    return code.folded_value(theoretical_ceiling(code, model, resource.theoretical));
   }
 
   const work_options* options_;
@@ -28667,6 +28683,9 @@ std::optional<std::size_t> field_named(std::span<const std::string> names, std::
 /// Whether some arch has this counter, in any letter case, as a sum or as an instance.
 bool is_hardware_counter(std::string_view name);
 
+/// Whether it is neither a launch field, nor a label, nor the profiler's bookkeeping.
+bool is_counter_column(const column_info& column);
+
 /// A hash of the counters among `columns`, in any order; 0 when there are none.
 std::size_t counter_set_of(std::span<const column_info> columns);
 
@@ -30183,9 +30202,7 @@ WAVEMETER_INLINE node_id compiler::compile_checked(const postfix& formula, int c
 WAVEMETER_INLINE node_id compiler::take_cautions(node_id value) {
   std::vector<std::string> notes;
   for (const caution* said : std::exchange(cautions_, {})) {
-    std::vector<std::string>& texts = said->is_warning ? warnings_ : notes;
-    if (graph_[value].code != op::none && std::ranges::count(texts, said->text) == 0)
-      texts.push_back(said->text);
+    if (graph_[value].code != op::none) add_once(said->is_warning ? warnings_ : notes, said->text);
   }
   last_note_ = notes.empty() ? nullptr : make_remark(missing_cause::none, join(notes, "; "));
   return value;
@@ -30290,9 +30307,7 @@ WAVEMETER_INLINE node_id compiler::expand(std::string_view key, const key_meanin
     if (graph_[value].code == op::none) cautions_.clear();
     known = expanded_.try_emplace(use, value, std::exchange(cautions_, std::move(outer))).first;
   }
-  for (const caution* said : known->second.second) {
-    if (std::ranges::count(cautions_, said) == 0) cautions_.push_back(said);
-  }
+  for (const caution* said : known->second.second) add_once(cautions_, said);
   return known->second.first;
 }
 
@@ -30416,13 +30431,15 @@ WAVEMETER_INLINE node_id compiler::variable(const frame& in, const instruction& 
   return figure ? graph_.constant(*figure) : graph_.missing(figure.cause(), std::string{figure.why()});
 }
 
+WAVEMETER_INLINE result compiler::folded_value(node_id id) const {
+  const node& folded = graph_[id];
+  return folded.code == op::none ? result{missing_value, graph_.reason(folded)} : result{folded.number};
+}
+
 WAVEMETER_INLINE result system_figure(const postfix& formula, const system_info& system) {
   const column_index no_columns;
   compiler aside{{.columns = &no_columns, .system = &system}};
-  const node_id id = aside.compile_checked(formula);
-  const node& folded = aside.nodes()[id];
-  return folded.code == op::none ? result{missing_value, aside.nodes().reason(folded)}
-                                 : result{folded.number};
+  return aside.folded_value(aside.compile_checked(formula));
 }
 
 WAVEMETER_INLINE result hbm_bandwidth(const system_info& system) {
@@ -32534,7 +32551,7 @@ WAVEMETER_INLINE bool rule_plan::apply(const ranked_kernel& kernel, advice& into
     const bool withheld = is_withheld(holds);
     const bool lacks_data = withheld || holds.cause() == missing_cause::not_collected ||
                             holds.cause() == missing_cause::unknown_spec;
-    if (lacks_data && std::ranges::count(into.unchecked_rules, key) == 0) into.unchecked_rules.push_back(key);
+    if (lacks_data) add_once(into.unchecked_rules, key);
     is_complete = is_complete && !withheld;
     const bool applies = holds.value_or(0) != 0;
     if (!key.starts_with(bound_group)) {
@@ -34315,8 +34332,7 @@ WAVEMETER_INLINE pass_plan plan_within(const schema_info& schema, const plan_opt
   if (!formulas.empty()) return std::move(plan).finish();
 
   std::vector<std::string> panels = options.blocks;
-  const bool names_advice =
-      std::erase_if(panels, [](const std::string& block) { return to_upper(block) == "ADVICE"; }) > 0;
+  const bool names_advice = std::erase_if(panels, is_advice_block) > 0;
   if (!names_advice || !panels.empty()) {
     for (const placed_table& table : lay_out(model, &schema, panels, channels)) plan.want_table(table);
   }
@@ -36984,8 +37000,7 @@ class pass_holdings {
       : pass{&of}, policy{stated} {
     std::map<std::uint32_t, column_id> counters;
     for (column_id id = 0; id < of.columns.size(); ++id) {
-      if (counter_set_of({&of.columns[id], 1}) != 0)
-        counters.emplace(names.number_of(of.columns[id].name), id);
+      if (is_counter_column(of.columns[id])) counters.emplace(names.number_of(of.columns[id].name), id);
     }
     for (const auto& [number, id] : counters) {
       all.push_back(number);
@@ -37320,9 +37335,7 @@ inline void take_file(const found_folders& found, found_file& file, profile_file
     throw error{{.file = file.path.string()}, content.refusal};
   if (!content.refusal.empty() && !content.is_own_output && belongs_to_profile(file.path))
     into.warnings.push_back(fmt::format("{} is left out: {}", file.path.string(), content.refusal));
-  for (const std::string& warning : content.warnings) {
-    if (std::ranges::count(into.warnings, warning) == 0) into.warnings.push_back(warning);
-  }
+  for (const std::string& warning : content.warnings) add_once(into.warnings, warning);
   into.labels.insert(content.labels.begin(), content.labels.end());
   if (into.ceilings.empty()) into.ceilings = content.ceilings;
   if (content.passes.empty()) return;
@@ -37437,7 +37450,7 @@ inline std::map<std::string, std::string> counters_of_rank(const rank_passes& ra
   std::map<std::string, std::string> counters;
   for (const pass_data* pass : rank.passes) {
     for (const column_info& column : pass->columns) {
-      if (counter_set_of({&column, 1}) != 0) counters.emplace(folded_name(column.name), column.name);
+      if (is_counter_column(column)) counters.emplace(folded_name(column.name), column.name);
     }
   }
   return counters;
@@ -37524,7 +37537,7 @@ inline void warn_of_copies(std::span<const rank_passes> ranks, std::vector<std::
       std::error_code failure;
       const std::uintmax_t size = std::filesystem::file_size(pass->path, failure);
       // Without timestamps, two ranks may well write the same.
-      if (failure || pass->counter_set == 0 || pass->launches.empty() ||
+      if (failure || !pass->has_counters() || pass->launches.empty() ||
           is_missing(pass->launches.back().start))
         continue;
       alike[{size, pass->process, pass->counter_set, pass->launches.back().start}].emplace(pass->path, &rank);
@@ -37633,7 +37646,7 @@ inline std::string path_text(const placed_pass& each) { return file_of(each).str
 /// Moves the files that only give times out of `files`, unless there are no others.
 inline pass_group take_time_files(pass_group& files) {
   const auto only_times = [](const placed_pass& each) {
-    return each.pass->counter_set == 0 && !is_main_pass(each);
+    return !each.pass->has_counters() && !is_main_pass(each);
   };
   pass_group times;
   if (std::ranges::all_of(files, only_times)) return times;
@@ -37738,9 +37751,7 @@ class rank_finder {
       "nothing tells which process of one pass is which of another, so they are paired in the order of their "
       "names or rows; give each rank its own folder, or keep all files apart with --files-are ranks";
 
-  void note(std::string_view text) {
-    if (std::ranges::find(*warnings_, text) == warnings_->end()) warnings_->emplace_back(text);
-  }
+  void note(std::string_view text) { add_once(*warnings_, text); }
 
   static std::set<std::size_t> counter_sets_of(const pass_group& rank) {
     std::set<std::size_t> sets;
@@ -38063,10 +38074,6 @@ class page_reports {
   std::map<std::pair<std::size_t, std::string>, std::vector<change>> changes_;
 };
 
-inline void add_once(std::vector<std::string>& lines, const std::string& line) {
-  if (std::ranges::count(lines, line) == 0) lines.push_back(line);
-}
-
 inline std::vector<std::string> page_warnings(const survey& run) {
   std::vector<std::string> warnings;
   for (const auto* said : {&run.warnings, &run.whole.warnings, &run.groups.warnings}) {
@@ -38333,7 +38340,7 @@ WAVEMETER_INLINE text_cell sheet_maker::cell(const report_table& table, std::siz
   if (const std::string_view remark = value ? value.note() : value.why(); !remark.empty()) {
     auto& [cause, ids] = remarks_[{!value, std::string{remark}}];
     cause = value.cause();
-    if (std::find(ids.begin(), ids.end(), shown.id) == ids.end()) ids.emplace_back(shown.id);
+    add_once(ids, shown.id);
   }
   if (!value) return {"n/a", tone::faint};
   launches_.add(value);
@@ -39237,12 +39244,19 @@ WAVEMETER_INLINE bool is_hardware_counter(std::string_view name) {
   return known.contains(key);
 }
 
+inline bool is_counter_key(std::string_view key) {
+  return !key.empty() && look_up_key(key).role == column_role::counter;
+}
+
+WAVEMETER_INLINE bool is_counter_column(const column_info& column) {
+  return !column.is_label && is_counter_key(header_key(column.name));
+}
+
 WAVEMETER_INLINE std::size_t counter_set_of(std::span<const column_info> columns) {
   std::size_t hash = 0;
   for (const column_info& column : columns) {
     const std::string key = header_key(column.name);
-    if (!key.empty() && !column.is_label && look_up_key(key).role == column_role::counter)
-      hash += string_hash{}(key);
+    if (is_counter_key(key) && !column.is_label) hash += string_hash{}(key);
   }
   return hash;
 }
@@ -39327,10 +39341,6 @@ WAVEMETER_INLINE bool is_agent_header(std::span<const std::string> names) {
 
 WAVEMETER_INLINE bool is_roofline_header(std::span<const std::string> names) {
   return field_named(names, "DEVICE") && (field_named(names, "HBMBW") || field_named(names, "FP32FLOPS"));
-}
-
-inline std::optional<double> if_positive(double value) {
-  return value > 0 ? std::optional{value} : std::nullopt;
 }
 
 /// Chip ids come in either base.
@@ -39942,9 +39952,7 @@ namespace wavemeter::detail {
 inline formula_needs needs_of_all(std::span<const formula_needs> operands) {
   formula_needs all;
   for (const formula_needs& operand : operands) {
-    for (const counter_use& use : operand.counters) {
-      if (std::ranges::count(all.counters, use) == 0) all.counters.push_back(use);
-    }
+    for (const counter_use& use : operand.counters) add_once(all.counters, use);
   }
   return all;
 }
@@ -41388,7 +41396,7 @@ WAVEMETER_INLINE process_pairing pair_processes(std::span<const process_marks> r
 namespace wavemeter::detail {
 
 WAVEMETER_INLINE bool is_kernel_trace(const pass_data& pass) {
-  return pass.counter_set == 0 && pass.has_times &&
+  return !pass.has_counters() && pass.has_times &&
          (pass.total_lds_column || to_upper(file_stem(pass.path)).ends_with("KERNEL_TRACE"));
 }
 
@@ -41436,7 +41444,7 @@ class trace_absorber {
   trace_absorber(std::span<pass_data* const> passes, std::vector<std::string>& warnings)
       : warnings_{&warnings} {
     for (pass_data* pass : passes) {
-      if (pass->counter_set == 0) continue;
+      if (!pass->has_counters()) continue;
       by_prefix_[{pass->path.parent_path(), process_prefix(pass->path)}].push_back(pass);
       if (!pass->first_process().guid.empty())
         by_guid_[{pass->path.parent_path(), pass->first_process().guid}].push_back(pass);
@@ -41617,7 +41625,7 @@ class filled_pass {
     const std::optional<column_id> total_lds = pass.total_lds_column;
     for (column_id id = 0; id < old_.columns().size(); ++id) {
       const column_info& column = old_.columns()[id];
-      if (counter_set_of({&column, 1}) != 0) continue;
+      if (is_counter_column(column)) continue;
       if (total_lds == id) pass.total_lds_column = static_cast<column_id>(pass.columns.size());
       add({column.name, 0, column.is_label}, {0, id});
     }
@@ -42390,13 +42398,12 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
 }
 
 WAVEMETER_INLINE launch launch_parser::parse(const csv_row& row) {
-  const auto kernel = (*roles_)[column_role::kernel];
   const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
   if (kernel_fields_.names().empty())
     numbers_gpus_by_type_ = equal_ignoring_case(bare_field(text(row, column_role::gpu)).substr(0, 3), "GPU");
   launch parsed{
       .id = id(row, by_correlation ? column_role::correlation : column_role::id),
-      .kernel = kernel_fields_.number_of(kernel ? row.field(*kernel) : std::string_view{}),
+      .kernel = kernel_fields_.number_of(text(row, column_role::kernel)),
       .gpu = static_cast<std::uint32_t>(id(row, column_role::gpu)),
       .process = processes_.number_of(text(row, column_role::process), text(row, column_role::guid)),
       .correlation = correlation(row),

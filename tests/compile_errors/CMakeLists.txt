@@ -3,7 +3,6 @@ set_property(TEST compile_errors.mistakes APPEND PROPERTY ENVIRONMENT CXX=${CMAK
 set_tests_properties(compile_errors.mistakes PROPERTIES COST 15)
 
 # The messages depend on the compiler.
-find_program(WAVEMETER_CLANG NAMES clang++-15 clang++)
 if(WAVEMETER_CLANG AND NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_test(NAME compile_errors.clang COMMAND Python3::Interpreter -B -m unittest test_mistakes
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,5 +1,4 @@
 # These test the ways into a build, so CI gives them clang, which needs half the time.
-find_program(WAVEMETER_CLANG NAMES clang++-15 clang++)
 set(compiler $<IF:$<STREQUAL:$ENV{CI},true>,${WAVEMETER_CLANG},${CMAKE_CXX_COMPILER}>)
 foreach(route package source)
   add_python_test(consumers ${CMAKE_CURRENT_SOURCE_DIR}/test_${route}.py)

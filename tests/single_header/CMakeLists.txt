@@ -3,8 +3,6 @@ add_test(NAME generated.single_header COMMAND Python3::Interpreter ${PROJECT_SOU
 if(NOT WAVEMETER_BUILD_PROGRAMS)
   return()
 endif()
-# Debian 12's plain clang++ is older than those that are supported.
-find_program(WAVEMETER_CLANG NAMES clang++-15 clang++)
 set(command_of_g++ g++)
 set(command_of_clang++ ${WAVEMETER_CLANG})
 foreach(compiler g++ clang++)

@@ -181,7 +181,7 @@ TEST_CASE("on the dense profiles, every template equals the engine", "[.shared]"
     const auto folder =
         test::source_folder() / "../shared/workloads" / wm::detail::concat("dense_", schema->name);
     // These profiles lack a few counters.
-    CHECK(check_templates(wm::load(folder)) <= 5);
+    CHECK(check_templates(wm::load(folder)) <= 4);
   }
 }
 

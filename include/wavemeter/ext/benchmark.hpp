@@ -47,7 +47,7 @@ void publish_counters(::benchmark::State& state, const std::vector<named_formula
 
 }  // namespace detail
 
-/// A recorder whose results become a benchmark's user counters: commit a dispatch an iteration, then
+/// A recorder whose results become a benchmark's user counters: commit a dispatch per iteration, then
 /// `publish`.
 template <counter_schema Schema>
 class benchmark_recorder : public recorder<Schema> {

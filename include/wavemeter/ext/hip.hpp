@@ -16,22 +16,11 @@
 #include <cstddef>
 #include <exception>
 #include <limits>
-#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 
-namespace wavemeter {
-namespace detail {
-
-/// HIP reports 0 for what it does not know.
-inline std::optional<double> hip_figure(double value) {
-  return value > 0 ? std::optional{value} : std::nullopt;
-}
-
-}  // namespace detail
-
-namespace hip {
+namespace wavemeter::hip {
 
 /// The number of GPUs: 0 when there is none, or no driver.
 inline int device_count() {
@@ -53,14 +42,14 @@ inline system_info system_of_device(int device = 0) {
   const std::string_view target = properties.gcnArchName;  // such as "gfx90a:sramecc+:xnack-"
   system_info system{.gpu_arch = std::string{target.substr(0, target.find(':'))},
                      .gpu_model = properties.name};
-  system.cu_per_gpu = detail::hip_figure(properties.multiProcessorCount);
-  system.wave_size = detail::hip_figure(properties.warpSize);
-  system.workgroup_max_size = detail::hip_figure(properties.maxThreadsPerBlock);
-  system.max_sclk = detail::hip_figure(properties.clockRate / 1e3);
-  system.max_mclk = detail::hip_figure(properties.memoryClockRate / 1e3);
-  system.gpu_l2 = detail::hip_figure(properties.l2CacheSize / 1024.0);
+  system.cu_per_gpu = detail::if_positive(properties.multiProcessorCount);
+  system.wave_size = detail::if_positive(properties.warpSize);
+  system.workgroup_max_size = detail::if_positive(properties.maxThreadsPerBlock);
+  system.max_sclk = detail::if_positive(properties.clockRate / 1e3);
+  system.max_mclk = detail::if_positive(properties.memoryClockRate / 1e3);
+  system.gpu_l2 = detail::if_positive(properties.l2CacheSize / 1024.0);
   if (system.wave_size) {
-    system.max_waves_per_cu = detail::hip_figure(properties.maxThreadsPerMultiProcessor / *system.wave_size);
+    system.max_waves_per_cu = detail::if_positive(properties.maxThreadsPerMultiProcessor / *system.wave_size);
   }
   return system;
 }
@@ -227,5 +216,4 @@ class timer {
   detail::launch_pool pool_;
 };
 
-}  // namespace hip
-}  // namespace wavemeter
+}  // namespace wavemeter::hip

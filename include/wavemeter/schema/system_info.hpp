@@ -77,6 +77,11 @@ inline constexpr std::array<spec_field, 21> spec_fields{{
     {"vgprs_per_count", "vgprs_per_count", &system_info::vgprs_per_count},
 }};
 
+/// Profilers, HIP and the SDK all give 0 for a figure that they do not know.
+inline std::optional<double> if_positive(double value) {
+  return value > 0 ? std::optional{value} : std::nullopt;
+}
+
 /// Their number if there is none of that name.
 constexpr std::size_t spec_position(std::string_view name) {
   std::size_t at = 0;

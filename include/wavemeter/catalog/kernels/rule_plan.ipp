@@ -2,6 +2,7 @@
 
 #include <wavemeter/catalog/kernels/rule_plan.hpp>
 #include <wavemeter/catalog/panels/layout.hpp>
+#include <wavemeter/core/add_once.hpp>
 #include <wavemeter/eval/summary/withheld.hpp>
 
 #include <algorithm>
@@ -91,7 +92,7 @@ WAVEMETER_INLINE bool rule_plan::apply(const ranked_kernel& kernel, advice& into
     const bool withheld = is_withheld(holds);
     const bool lacks_data = withheld || holds.cause() == missing_cause::not_collected ||
                             holds.cause() == missing_cause::unknown_spec;
-    if (lacks_data && std::ranges::count(into.unchecked_rules, key) == 0) into.unchecked_rules.push_back(key);
+    if (lacks_data) add_once(into.unchecked_rules, key);
     is_complete = is_complete && !withheld;
     const bool applies = holds.value_or(0) != 0;
     if (!key.starts_with(bound_group)) {

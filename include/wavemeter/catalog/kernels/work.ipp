@@ -119,10 +119,7 @@ class work_ceilings {
     const catalog_model& model = model_of(catalog::builtin());
     const column_index no_columns;
     compiler code{{&no_columns, &system, schema_, &model}};
-    const node_id id = theoretical_ceiling(code, model, resource.theoretical);
-    const node& folded = code.nodes()[id];
-    return folded.code == op::none ? result{missing_value, code.nodes().reason(folded)}
-                                   : result{folded.number};
+    return code.folded_value(theoretical_ceiling(code, model, resource.theoretical));
   }
 
   const work_options* options_;

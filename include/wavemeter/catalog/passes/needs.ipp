@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/catalog/passes/needs.hpp>
+#include <wavemeter/core/add_once.hpp>
 #include <wavemeter/eval/compile/variables.hpp>
 
 #include <algorithm>
@@ -13,9 +14,7 @@ namespace wavemeter::detail {
 inline formula_needs needs_of_all(std::span<const formula_needs> operands) {
   formula_needs all;
   for (const formula_needs& operand : operands) {
-    for (const counter_use& use : operand.counters) {
-      if (std::ranges::count(all.counters, use) == 0) all.counters.push_back(use);
-    }
+    for (const counter_use& use : operand.counters) add_once(all.counters, use);
   }
   return all;
 }

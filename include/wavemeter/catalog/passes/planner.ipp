@@ -141,8 +141,7 @@ WAVEMETER_INLINE pass_plan plan_within(const schema_info& schema, const plan_opt
   if (!formulas.empty()) return std::move(plan).finish();
 
   std::vector<std::string> panels = options.blocks;
-  const bool names_advice =
-      std::erase_if(panels, [](const std::string& block) { return to_upper(block) == "ADVICE"; }) > 0;
+  const bool names_advice = std::erase_if(panels, is_advice_block) > 0;
   if (!names_advice || !panels.empty()) {
     for (const placed_table& table : lay_out(model, &schema, panels, channels)) plan.want_table(table);
   }

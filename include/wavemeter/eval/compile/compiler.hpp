@@ -57,6 +57,8 @@ class compiler {
 
   /// As the Avg column does it. A scalar is its own average.
   node_id average(node_id value);
+  /// For a node that reads no dispatch, and so has become a number or a reason.
+  [[nodiscard]] result folded_value(node_id id) const;
 
   [[nodiscard]] const compile_context& context() const { return context_; }
   [[nodiscard]] graph& nodes() { return graph_; }

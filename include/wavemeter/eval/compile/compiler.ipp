@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/core/add_once.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/eval/compile/channels.hpp>
 #include <wavemeter/eval/compile/compiler.hpp>
@@ -35,9 +36,7 @@ WAVEMETER_INLINE node_id compiler::compile_checked(const postfix& formula, int c
 WAVEMETER_INLINE node_id compiler::take_cautions(node_id value) {
   std::vector<std::string> notes;
   for (const caution* said : std::exchange(cautions_, {})) {
-    std::vector<std::string>& texts = said->is_warning ? warnings_ : notes;
-    if (graph_[value].code != op::none && std::ranges::count(texts, said->text) == 0)
-      texts.push_back(said->text);
+    if (graph_[value].code != op::none) add_once(said->is_warning ? warnings_ : notes, said->text);
   }
   last_note_ = notes.empty() ? nullptr : make_remark(missing_cause::none, join(notes, "; "));
   return value;
@@ -142,9 +141,7 @@ WAVEMETER_INLINE node_id compiler::expand(std::string_view key, const key_meanin
     if (graph_[value].code == op::none) cautions_.clear();
     known = expanded_.try_emplace(use, value, std::exchange(cautions_, std::move(outer))).first;
   }
-  for (const caution* said : known->second.second) {
-    if (std::ranges::count(cautions_, said) == 0) cautions_.push_back(said);
-  }
+  for (const caution* said : known->second.second) add_once(cautions_, said);
   return known->second.first;
 }
 
@@ -268,13 +265,15 @@ WAVEMETER_INLINE node_id compiler::variable(const frame& in, const instruction& 
   return figure ? graph_.constant(*figure) : graph_.missing(figure.cause(), std::string{figure.why()});
 }
 
+WAVEMETER_INLINE result compiler::folded_value(node_id id) const {
+  const node& folded = graph_[id];
+  return folded.code == op::none ? result{missing_value, graph_.reason(folded)} : result{folded.number};
+}
+
 WAVEMETER_INLINE result system_figure(const postfix& formula, const system_info& system) {
   const column_index no_columns;
   compiler aside{{.columns = &no_columns, .system = &system}};
-  const node_id id = aside.compile_checked(formula);
-  const node& folded = aside.nodes()[id];
-  return folded.code == op::none ? result{missing_value, aside.nodes().reason(folded)}
-                                 : result{folded.number};
+  return aside.folded_value(aside.compile_checked(formula));
 }
 
 WAVEMETER_INLINE result hbm_bandwidth(const system_info& system) {

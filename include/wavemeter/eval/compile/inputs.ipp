@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/core/add_once.hpp>
 #include <wavemeter/eval/compile/inputs.hpp>
 #include <wavemeter/eval/compile/variables.hpp>
 #include <wavemeter/schema/system_info.hpp>
@@ -23,8 +24,8 @@ class input_collector {
       } else if (at.is_key()) {
         visit_key(at.name, at.subscript >= 0 ? at.subscript : channel);
       } else if (at.code == op::name && at.name != "channel") {
-        add(launch_field_name(at.name).empty() ? found.counters : found.launch_fields,
-            subscripted(at.name, subscript));
+        add_once(launch_field_name(at.name).empty() ? found.counters : found.launch_fields,
+                 subscripted(at.name, subscript));
       }
     }
   }
@@ -32,18 +33,14 @@ class input_collector {
   formula_inputs found;
 
  private:
-  static void add(std::vector<std::string>& list, std::string_view name) {
-    if (std::find(list.begin(), list.end(), name) == list.end()) list.emplace_back(name);
-  }
-
   void visit_key(const std::string& key, int channel) {
-    add(found.keys, key);
+    add_once(found.keys, key);
     const postfix* const formula = keys_ != nullptr ? keys_->meaning(key, schema_).formula : nullptr;
     if (formula != nullptr && visited_.emplace(formula, channel).second) visit(*formula, channel);
   }
 
   void visit_variable(std::string_view name) {
-    if (const spec_field* field = find_spec_field(name)) add(found.spec_fields, field->name);
+    if (const spec_field* field = find_spec_field(name)) add_once(found.spec_fields, field->name);
     if (const builtin_variable* defined = find_builtin_variable(name, per_))
       visit(to_postfix(defined->steps), no_subscript);
   }

@@ -29,7 +29,6 @@ class row_gatherer {
     return static_cast<std::uint32_t>(kernel);
   }
 
-  [[nodiscard]] std::size_t kernel_count() const { return last_held_.size(); }
   [[nodiscard]] std::size_t width() const { return plan_->columns.size(); }
 
   /// `row` has a value for each of the recording's columns.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/core/add_once.hpp>
 #include <wavemeter/ext/rocprofiler/gpu_group.hpp>
 #include <wavemeter/ext/rocprofiler/record_reader.hpp>
 #include <wavemeter/read/formats/kernel_names.hpp>
@@ -83,9 +84,7 @@ class collection {
   bool start_next_run() { return !groups_.empty() && ++run_ < groups_.front().sets.size(); }
 
   /// Says it once, in every summary.
-  void warn(std::string text) {
-    if (std::ranges::count(warnings_, text) == 0) warnings_.push_back(std::move(text));
-  }
+  void warn(std::string_view text) { add_once(warnings_, text); }
 
   /// Why there is no summary, if there is none.
   [[nodiscard]] std::string cause() const {

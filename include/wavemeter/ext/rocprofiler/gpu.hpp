@@ -56,15 +56,15 @@ class gpu {
   [[nodiscard]] system_info reported_system() const {
     system_info found{.gpu_arch = arch};
     if (const gpu_model* row = find_gpu_model(text_of(agent.product_name))) found.gpu_model = row->model;
-    found.cu_per_gpu = known(agent.cu_count);
-    found.se_per_gpu = known(agent.num_shader_banks);
-    found.simd_per_cu = known(agent.simd_per_cu);
-    found.wave_size = known(agent.wave_front_size);
-    found.workgroup_max_size = known(agent.workgroup_max_size);
-    found.max_waves_per_cu = known(agent.max_waves_per_cu);
-    found.max_sclk = known(agent.max_engine_clk_fcompute);
-    found.num_xcd = known(agent.num_xcc);
-    found.gpu_chip_id = known(agent.device_id);
+    found.cu_per_gpu = if_positive(agent.cu_count);
+    found.se_per_gpu = if_positive(agent.num_shader_banks);
+    found.simd_per_cu = if_positive(agent.simd_per_cu);
+    found.wave_size = if_positive(agent.wave_front_size);
+    found.workgroup_max_size = if_positive(agent.workgroup_max_size);
+    found.max_waves_per_cu = if_positive(agent.max_waves_per_cu);
+    found.max_sclk = if_positive(agent.max_engine_clk_fcompute);
+    found.num_xcd = if_positive(agent.num_xcc);
+    found.gpu_chip_id = if_positive(agent.device_id);
     return found;
   }
 
@@ -72,7 +72,7 @@ class gpu {
   [[nodiscard]] system_info system(std::vector<std::string>& notes) {
     system_info found = reported_system();
     complete_system(found, {}, notes);
-    if (!found.total_l2_chan) found.total_l2_chan = known(channels());
+    if (!found.total_l2_chan) found.total_l2_chan = if_positive(channels());
     return found;
   }
 
@@ -92,8 +92,6 @@ class gpu {
   std::string arch;
 
  private:
-  static std::optional<double> known(double value) { return value > 0 ? std::optional{value} : std::nullopt; }
-
   /// The agent does not tell, but a counter with an instance per channel does.
   double channels() {
     for (const counter_info& counter : find_schema(arch)->counters) {

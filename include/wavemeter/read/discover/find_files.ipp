@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/core/add_once.hpp>
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
@@ -155,9 +156,7 @@ inline void take_file(const found_folders& found, found_file& file, profile_file
     throw error{{.file = file.path.string()}, content.refusal};
   if (!content.refusal.empty() && !content.is_own_output && belongs_to_profile(file.path))
     into.warnings.push_back(fmt::format("{} is left out: {}", file.path.string(), content.refusal));
-  for (const std::string& warning : content.warnings) {
-    if (std::ranges::count(into.warnings, warning) == 0) into.warnings.push_back(warning);
-  }
+  for (const std::string& warning : content.warnings) add_once(into.warnings, warning);
   into.labels.insert(content.labels.begin(), content.labels.end());
   if (into.ceilings.empty()) into.ceilings = content.ceilings;
   if (content.passes.empty()) return;

@@ -76,6 +76,9 @@ std::optional<std::size_t> field_named(std::span<const std::string> names, std::
 /// Whether some arch has this counter, in any letter case, as a sum or as an instance.
 bool is_hardware_counter(std::string_view name);
 
+/// Whether it is neither a launch field, nor a label, nor the profiler's bookkeeping.
+bool is_counter_column(const column_info& column);
+
 /// A hash of the counters among `columns`, in any order; 0 when there are none.
 std::size_t counter_set_of(std::span<const column_info> columns);
 

@@ -143,12 +143,19 @@ WAVEMETER_INLINE bool is_hardware_counter(std::string_view name) {
   return known.contains(key);
 }
 
+inline bool is_counter_key(std::string_view key) {
+  return !key.empty() && look_up_key(key).role == column_role::counter;
+}
+
+WAVEMETER_INLINE bool is_counter_column(const column_info& column) {
+  return !column.is_label && is_counter_key(header_key(column.name));
+}
+
 WAVEMETER_INLINE std::size_t counter_set_of(std::span<const column_info> columns) {
   std::size_t hash = 0;
   for (const column_info& column : columns) {
     const std::string key = header_key(column.name);
-    if (!key.empty() && !column.is_label && look_up_key(key).role == column_role::counter)
-      hash += string_hash{}(key);
+    if (is_counter_key(key) && !column.is_label) hash += string_hash{}(key);
   }
   return hash;
 }

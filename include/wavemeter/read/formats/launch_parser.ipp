@@ -108,13 +108,12 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
 }
 
 WAVEMETER_INLINE launch launch_parser::parse(const csv_row& row) {
-  const auto kernel = (*roles_)[column_role::kernel];
   const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
   if (kernel_fields_.names().empty())
     numbers_gpus_by_type_ = equal_ignoring_case(bare_field(text(row, column_role::gpu)).substr(0, 3), "GPU");
   launch parsed{
       .id = id(row, by_correlation ? column_role::correlation : column_role::id),
-      .kernel = kernel_fields_.number_of(kernel ? row.field(*kernel) : std::string_view{}),
+      .kernel = kernel_fields_.number_of(text(row, column_role::kernel)),
       .gpu = static_cast<std::uint32_t>(id(row, column_role::gpu)),
       .process = processes_.number_of(text(row, column_role::process), text(row, column_role::guid)),
       .correlation = correlation(row),

@@ -38,10 +38,6 @@ WAVEMETER_INLINE bool is_roofline_header(std::span<const std::string> names) {
   return field_named(names, "DEVICE") && (field_named(names, "HBMBW") || field_named(names, "FP32FLOPS"));
 }
 
-inline std::optional<double> if_positive(double value) {
-  return value > 0 ? std::optional{value} : std::nullopt;
-}
-
 /// Chip ids come in either base.
 inline cell read_spec_cell(std::string_view text, number_style style) {
   std::uint32_t value = 0;

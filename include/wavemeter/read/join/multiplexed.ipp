@@ -44,8 +44,7 @@ class pass_holdings {
       : pass{&of}, policy{stated} {
     std::map<std::uint32_t, column_id> counters;
     for (column_id id = 0; id < of.columns.size(); ++id) {
-      if (counter_set_of({&of.columns[id], 1}) != 0)
-        counters.emplace(names.number_of(of.columns[id].name), id);
+      if (is_counter_column(of.columns[id])) counters.emplace(names.number_of(of.columns[id].name), id);
     }
     for (const auto& [number, id] : counters) {
       all.push_back(number);

@@ -32,7 +32,7 @@ inline std::map<std::string, std::string> counters_of_rank(const rank_passes& ra
   std::map<std::string, std::string> counters;
   for (const pass_data* pass : rank.passes) {
     for (const column_info& column : pass->columns) {
-      if (counter_set_of({&column, 1}) != 0) counters.emplace(folded_name(column.name), column.name);
+      if (is_counter_column(column)) counters.emplace(folded_name(column.name), column.name);
     }
   }
   return counters;
@@ -119,7 +119,7 @@ inline void warn_of_copies(std::span<const rank_passes> ranks, std::vector<std::
       std::error_code failure;
       const std::uintmax_t size = std::filesystem::file_size(pass->path, failure);
       // Without timestamps, two ranks may well write the same.
-      if (failure || pass->counter_set == 0 || pass->launches.empty() ||
+      if (failure || !pass->has_counters() || pass->launches.empty() ||
           is_missing(pass->launches.back().start))
         continue;
       alike[{size, pass->process, pass->counter_set, pass->launches.back().start}].emplace(pass->path, &rank);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/core/add_once.hpp>
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
@@ -65,7 +66,7 @@ inline std::string path_text(const placed_pass& each) { return file_of(each).str
 /// Moves the files that only give times out of `files`, unless there are no others.
 inline pass_group take_time_files(pass_group& files) {
   const auto only_times = [](const placed_pass& each) {
-    return each.pass->counter_set == 0 && !is_main_pass(each);
+    return !each.pass->has_counters() && !is_main_pass(each);
   };
   pass_group times;
   if (std::ranges::all_of(files, only_times)) return times;
@@ -170,9 +171,7 @@ class rank_finder {
       "nothing tells which process of one pass is which of another, so they are paired in the order of their "
       "names or rows; give each rank its own folder, or keep all files apart with --files-are ranks";
 
-  void note(std::string_view text) {
-    if (std::ranges::find(*warnings_, text) == warnings_->end()) warnings_->emplace_back(text);
-  }
+  void note(std::string_view text) { add_once(*warnings_, text); }
 
   static std::set<std::size_t> counter_sets_of(const pass_group& rank) {
     std::set<std::size_t> sets;

@@ -79,7 +79,7 @@ class filled_pass {
     const std::optional<column_id> total_lds = pass.total_lds_column;
     for (column_id id = 0; id < old_.columns().size(); ++id) {
       const column_info& column = old_.columns()[id];
-      if (counter_set_of({&column, 1}) != 0) continue;
+      if (is_counter_column(column)) continue;
       if (total_lds == id) pass.total_lds_column = static_cast<column_id>(pass.columns.size());
       add({column.name, 0, column.is_label}, {0, id});
     }

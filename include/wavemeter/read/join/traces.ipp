@@ -15,7 +15,7 @@
 namespace wavemeter::detail {
 
 WAVEMETER_INLINE bool is_kernel_trace(const pass_data& pass) {
-  return pass.counter_set == 0 && pass.has_times &&
+  return !pass.has_counters() && pass.has_times &&
          (pass.total_lds_column || to_upper(file_stem(pass.path)).ends_with("KERNEL_TRACE"));
 }
 
@@ -63,7 +63,7 @@ class trace_absorber {
   trace_absorber(std::span<pass_data* const> passes, std::vector<std::string>& warnings)
       : warnings_{&warnings} {
     for (pass_data* pass : passes) {
-      if (pass->counter_set == 0) continue;
+      if (!pass->has_counters()) continue;
       by_prefix_[{pass->path.parent_path(), process_prefix(pass->path)}].push_back(pass);
       if (!pass->first_process().guid.empty())
         by_guid_[{pass->path.parent_path(), pass->first_process().guid}].push_back(pass);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/catalog/compare.hpp>
+#include <wavemeter/core/add_once.hpp>
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/write/document/labels.hpp>
@@ -77,7 +78,7 @@ WAVEMETER_INLINE text_cell sheet_maker::cell(const report_table& table, std::siz
   if (const std::string_view remark = value ? value.note() : value.why(); !remark.empty()) {
     auto& [cause, ids] = remarks_[{!value, std::string{remark}}];
     cause = value.cause();
-    if (std::find(ids.begin(), ids.end(), shown.id) == ids.end()) ids.emplace_back(shown.id);
+    add_once(ids, shown.id);
   }
   if (!value) return {"n/a", tone::faint};
   launches_.add(value);

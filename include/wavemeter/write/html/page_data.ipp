@@ -2,6 +2,7 @@
 
 #include <wavemeter/catalog/compare.hpp>
 #include <wavemeter/catalog/compare/align.hpp>
+#include <wavemeter/core/add_once.hpp>
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/write/data/json_change.hpp>
 #include <wavemeter/write/data/json_writer.hpp>
@@ -118,10 +119,6 @@ class page_reports {
   /// By run and group.
   std::map<std::pair<std::size_t, std::string>, std::vector<change>> changes_;
 };
-
-inline void add_once(std::vector<std::string>& lines, const std::string& line) {
-  if (std::ranges::count(lines, line) == 0) lines.push_back(line);
-}
 
 inline std::vector<std::string> page_warnings(const survey& run) {
   std::vector<std::string> warnings;
