@@ -57,7 +57,7 @@ class typed_spelling {
       return {at.name == "denom" ? "spec::denom" : concat("variable_tag<Gpu, \"$", at.name, "\">{}")};
     }
     const std::string tag =
-        at.is_key() ? concat("metric_tag<Gpu, \"", at.name, "\">{}") : concat("Gpu::", at.name);
+        at.is_key() ? concat("key_tag<Gpu, \"", at.name, "\">{}") : concat("Gpu::", at.name);
     if (at.subscript >= 0) return {concat("instance_of(", tag, ", ", at.subscript, ')')};
     if (at.subscript == all_channels) return {concat("instance_of(", tag, ", all_channels)")};
     return {at.subscript == each_channel || is_channel_key ? concat("instance_of(", tag, ", channel)") : tag};

@@ -57,7 +57,7 @@ def metric_tags(is_per_channel: dict[str, bool]) -> list[str]:
     for key in sorted(is_per_channel):
         group, name = key.split(".")
         tag = "channel_metric_tag" if is_per_channel[key] else "metric_tag"
-        groups.setdefault(group, []).append(f'      static constexpr {tag}<"{key}"> {name}{{}};')
+        groups.setdefault(group, []).append(f'      static constexpr {tag} {name}{{of<"{key}">()}};')
     return [line for group, tags in groups.items() for line in (f"    struct {group} {{", *tags, "    };")]
 
 
@@ -77,13 +77,13 @@ def arch_header(arch: Arch, keys: dict[str, Definition]) -> str:
         *counter_tags(arch),
         "",
         " private:",
-        "  /// A template, so that only the groups that are used cost time to compile.",
+        "  /// A template, so that only the metrics that are used cost time to compile.",
         "  template <class Gpu>",
         "  struct metrics_of {",
+        "    using metric_tag = detail::typed::metric_tag<Gpu>;",
+        f"    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, {arch.channels}>;",
         "    template <detail::fixed_string Key>",
-        "    using metric_tag = detail::typed::metric_tag<Gpu, Key>;",
-        "    template <detail::fixed_string Key>",
-        f"    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, Key, {arch.channels}>;",
+        "    static constexpr metric_tag of() { return detail::typed::metric_of<Gpu, Key>(); }",
         "",
         *metric_tags(metrics),
         "  };",
@@ -98,7 +98,7 @@ def arch_header(arch: Arch, keys: dict[str, Definition]) -> str:
         "};",
     ]
     includes = [f"wavemeter/arch/generated/{name}.hpp" for name in (f"{arch.name}_schema", "templates")]
-    return header([*includes, "wavemeter/expr/functions.hpp"], body, "wavemeter")
+    return header([*includes, "wavemeter/expr/functions.hpp", "wavemeter/expr/templates/metric.hpp"], body, "wavemeter")
 
 
 def all_archs_header(archs: list[Arch]) -> str:

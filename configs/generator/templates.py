@@ -50,10 +50,10 @@ def caution_lines(definition: Definition) -> list[str]:
         for text, is_warning in cautions:
             places.setdefault((text, is_warning), []).append(arch)
     lines = [
-        f"    if ({is_one_of(archs)}) say({quoted(text)}, {str(is_warning).lower()});"
+        f"    if ({is_one_of(archs)}) facts.add_caution({quoted(text)}, {str(is_warning).lower()});"
         for (text, is_warning), archs in places.items()
     ]
-    return ["  template <class Gpu> static constexpr void cautions(auto say) {", *lines, "  }"] if lines else []
+    return ["  template <class Gpu> static constexpr void cautions(auto& facts) {", *lines, "  }"] if lines else []
 
 
 def templates_header(archs: list[Arch], definitions: dict[str, Definition]) -> str:

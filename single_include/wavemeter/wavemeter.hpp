@@ -43,6 +43,13 @@
 #define WAVEMETER_LIFETIME_BOUND
 #endif
 
+// Marks a function that device code may refer to, though it is not constexpr.
+#ifdef __HIP__
+#define WAVEMETER_HOST_AND_DEVICE __attribute__((host, device))
+#else
+#define WAVEMETER_HOST_AND_DEVICE
+#endif
+
 #ifdef WAVEMETER_SEPARATE_COMPILATION
 #define WAVEMETER_INLINE
 #else
@@ -391,6 +398,19 @@ struct gpu_id : detail::strong_id<gpu_id, std::uint32_t> {
 
 }  // namespace wavemeter
 
+// ---- wavemeter/core/missing.hpp
+
+#include <limits>
+
+namespace wavemeter::detail {
+
+/// How a missing value is held in columns and blocks.
+inline constexpr double missing_value = std::numeric_limits<double>::quiet_NaN();
+
+constexpr bool is_missing(double value) { return value != value; }  // NOLINT(misc-redundant-expression)
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/core/result.hpp
 
 #include <cstddef>
@@ -415,11 +435,6 @@ enum class missing_cause {
 };
 
 namespace detail {
-
-/// How a missing value is held in columns and blocks.
-inline constexpr double missing_value = std::numeric_limits<double>::quiet_NaN();
-
-constexpr bool is_missing(double value) { return value != value; }  // NOLINT(misc-redundant-expression)
 
 /// What it was that a profile did not collect.
 enum class lack { other, counter, launch_field };
@@ -941,23 +956,40 @@ struct denom_tag : node_traits<void, true> {
   }
 };
 
-/// A metric or a let of the built-in catalogue. `definition_of` gives its formula.
-template <class Schema, fixed_string Key>
+struct key_facts;
+struct any_record;
+
+/// What a metric's template has become. g++ 12 takes no pointer to a function within a template argument, so
+/// a `metric_tag` points here.
+struct metric_code {
+  const key_facts* facts;
+  double (*evaluate)(const any_record&, int instance);
+};
+
+/// A metric of the built-in catalogue. Those of an arch share this type, and each leads to its own template.
+template <class Schema>
 struct metric_tag : node_traits<Schema, true, false, true> {
-  static constexpr const char* key = Key.text;
+  const char* key = nullptr;
   int instance = whole_counter;
+  const metric_code* compiled = nullptr;
 };
 
 /// A per-channel metric, which becomes an expression once it is given a channel.
-template <class Schema, fixed_string Key, unsigned Channels>
+template <class Schema, unsigned Channels>
 struct channel_metric_tag {
-  static constexpr const char* key = Key.text;
+  const char* key;
+  const metric_code* compiled;
 
-  constexpr metric_tag<Schema, Key> operator[](channel_index<Channels> index) const {
-    return {{}, index.value};
+  constexpr explicit channel_metric_tag(metric_tag<Schema> whole)
+      : key{whole.key}, compiled{whole.compiled} {}
+
+  /// It is const, as the arch's own metrics are, so that `value_of` checks it while compiling.
+  // NOLINTNEXTLINE(readability-const-return-type)
+  constexpr const metric_tag<Schema> operator[](channel_index<Channels> index) const {
+    return {{}, key, index.value, compiled};
   }
-  [[nodiscard]] metric_tag<Schema, Key> at(std::size_t index) const {
-    return {{}, checked_channel(key, index, Channels)};
+  [[nodiscard]] metric_tag<Schema> at(std::size_t index) const {
+    return {{}, key, checked_channel(key, index, Channels), compiled};
   }
 };
 
@@ -1260,6 +1292,8 @@ inline constexpr std::array<op, function_names.size()> function_operations{
     op::avg,      op::min,    op::max,   op::sum,    op::count,  op::quantile,    op::std_dev,
     op::quantile, op::pooled, op::round, op::to_int, op::modulo, op::noise_clamp, op::concat};
 
+constexpr bool is_presence_test(op code) { return code == op::is_present || code == op::is_absent; }
+
 /// Whether it gives 1 or 0.
 constexpr bool is_condition(op code) {
   return (code >= op::less && code <= op::logical_or) || (code >= op::logical_not && code <= op::is_absent);
@@ -1413,8 +1447,29 @@ struct operation {
 template <fixed_string Unit, class Inner>
 struct unit_tag
     : node_traits<typename Inner::schema_type, Inner::per_dispatch, Inner::has_reduction, Inner::has_key> {
+  static constexpr auto unit = Unit;
+
   Inner inner;
 };
+
+template <fixed_string Unit, class Inner>
+constexpr unit_tag<Unit, Inner> labelled_as(Inner inner) {
+  return {{}, inner};
+}
+
+template <class Node>
+inline constexpr bool is_metric_tag = false;
+template <class Schema>
+inline constexpr bool is_metric_tag<metric_tag<Schema>> = true;
+
+/// Whether it takes the expression's value, and not just its type, to tell what it reads.
+template <class Node>
+inline constexpr bool holds_metric_tag = is_metric_tag<Node>;
+template <op Code, class A, class B, class C>
+inline constexpr bool holds_metric_tag<operation<Code, A, B, C>> =
+    holds_metric_tag<A> || holds_metric_tag<B> || holds_metric_tag<C>;
+template <fixed_string Unit, class Inner>
+inline constexpr bool holds_metric_tag<unit_tag<Unit, Inner>> = holds_metric_tag<Inner>;
 
 template <class Value>
 concept operand = expression<Value> || number<Value>;
@@ -1455,12 +1510,18 @@ struct plain_definition {
   static constexpr bool per_channel = false;
   static constexpr const char* unit = "";
 
-  /// Calls `say(text, is_warning)` for each of its notes and warnings on an arch.
+  /// Calls `facts.add_caution(text, is_warning)` for each of its notes and warnings on an arch.
   template <class Gpu>
-  static constexpr void cautions(auto /*say*/) {}
+  static constexpr void cautions(auto& /*facts*/) {}
 };
 struct metric_definition : plain_definition {
   static constexpr bool is_metric = true;
+};
+
+/// A metric or a let whose key is in its type, as in the catalogue's own templates and in `expr`.
+template <class Schema, fixed_string Key>
+struct key_tag : node_traits<Schema, true, false, true> {
+  int instance = whole_counter;
 };
 
 /// A `$variable` that has a formula.
@@ -1468,7 +1529,7 @@ template <class Schema, fixed_string Name, class Formula = decltype(builtin<Name
 struct variable_tag : node_traits<Schema, Formula::per_dispatch, Formula::has_reduction> {};
 
 template <class Schema, fixed_string Key>
-constexpr auto definition_of(metric_tag<Schema, Key> metric) {
+constexpr auto definition_of(key_tag<Schema, Key> metric) {
   return builtin<Key>::template on<Schema>(metric.instance);
 }
 template <class Schema, fixed_string Name, class Formula>
@@ -2320,7 +2381,7 @@ constexpr auto named_leaf() {
                   "wavemeter: a metric of your own needs `formula` or `runtime`");
     static_assert(builtin<Name>::per_channel ? Subscript >= 0 : Subscript == no_subscript,
                   "wavemeter: a per-channel metric needs a channel's number, and no other takes one");
-    return metric_tag<Schema, Name>{{}, Subscript};
+    return key_tag<Schema, Name>{{}, Subscript};
   } else if constexpr (!launch_field_name(name).empty()) {
     return launch_tag<position_in(launch_fields, name)>{};
   } else {
@@ -2509,28 +2570,15 @@ template <op Code>
 
 // ---- wavemeter/expr/templates/inputs.hpp
 
-// What a typed expression reads, and its value once something supplies that. A source has `has<Tag>` and
-// `value(tag)`, and `reduced(node)` if it is to meet reductions.
+// What a typed expression reads, and its value once something supplies that. A source has `value(tag)`, and
+// `reduced(node)` if it is to meet reductions.
 
 
 #include <cstddef>
 #include <string_view>
 #include <type_traits>
 
-namespace wavemeter::detail {
-
-// These have no definitions. A wrong call picks an overload that returns one, so the compiler prints its name
-// at the caller's line, and nothing else.
-namespace mistake {
-struct a_reduction_needs_many_dispatches_not_one_record;
-struct the_record_is_of_another_arch_or_schema;
-template <fixed_string Name>
-struct the_record_lacks;
-template <fixed_string Name>
-struct give_system_figures_as_the_third_argument_for;
-}  // namespace mistake
-
-namespace typed {
+namespace wavemeter::detail::typed {
 
 enum class input_kind { none, counter, launch_field, figure, denom };
 
@@ -2574,51 +2622,12 @@ constexpr int instance_in(const Tag& tag) {
   }
 }
 
-template <class Node>
-concept presence_test = operation_node<Node> && (Node::code == op::is_present || Node::code == op::is_absent);
-
-/// The first input that `Source` lacks. What is only tested for a value, or read once it has one, may be
-/// absent.
-template <class Source, class Node>
-constexpr input_id first_lacking() {
-  if constexpr (input_node<Node>) {
-    return Source::template has<Node> ? input_id{} : input_of<Node>;
-  } else if constexpr (defined_node<Node>) {
-    return first_lacking<Source, definition_type<Node>>();
-  } else if constexpr (operation_node<Node> && !presence_test<Node>) {
-    using condition = decltype(Node::b);
-    const input_id parts[]{first_lacking<Source, decltype(Node::a)>(), first_lacking<Source, condition>(),
-                           first_lacking<Source, decltype(Node::c)>()};
-    if constexpr (Node::code == op::select && presence_test<condition>) {
-      if (first_lacking<Source, decltype(condition::a)>() != input_id{})
-        return parts[condition::code == op::is_present ? 2 : 0];
-    }
-    return parts[0] != input_id{} ? parts[0] : parts[parts[1] != input_id{} ? 1 : 2];
-  } else {
-    return {};
-  }
-}
-
-/// The mistake that says what `Source` lacks, in a `type_identity`; void if it lacks nothing.
-template <class Source, class Node>
-constexpr auto lack_in() {
-  constexpr input_id lacking = first_lacking<Source, Node>();
-  if constexpr (lacking.kind == input_kind::none) {
-    return std::type_identity<void>{};
-  } else {
-    constexpr std::string_view name = name_of_input<typename Node::schema_type>(lacking);
-    constexpr fixed_string<name.size() + 1> shown{name};
-    using of_figure = mistake::give_system_figures_as_the_third_argument_for<shown>;
-    using of_counter = mistake::the_record_lacks<shown>;
-    return std::type_identity<
-        std::conditional_t<lacking.kind == input_kind::figure, of_figure, of_counter>>{};
-  }
-}
-
 template <class Node, class Source>
 [[gnu::always_inline]] constexpr double value_on(const Node& node, Source& source) {
   if constexpr (input_node<Node>) {
     return source.value(node);
+  } else if constexpr (is_metric_tag<Node>) {
+    return node.compiled->evaluate(source, node.instance);
   } else if constexpr (defined_node<Node>) {
     return typed::value_on(typed::definition_of(node), source);
   } else if constexpr (std::is_same_v<Node, constant>) {
@@ -2635,35 +2644,356 @@ template <class Node, class Source>
   }
 }
 
-}  // namespace typed
-}  // namespace wavemeter::detail
+}  // namespace wavemeter::detail::typed
 
-// ---- wavemeter/expr/record.hpp
+// ---- wavemeter/expr/templates/steps.hpp
+
+// A typed expression as constant data, operands before their operation. Whatever only looks at a formula
+// reads this, and so needs neither its type nor a template of its own.
+
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+/// Calling one of these while compiling stops the compiler, which then prints the function's name.
+namespace wavemeter::detail::mistake::in_a_metric {
+template <fixed_string Name>
+WAVEMETER_HOST_AND_DEVICE void the_record_lacks() {}
+template <fixed_string Name>
+WAVEMETER_HOST_AND_DEVICE void give_system_figures_as_the_third_argument_for() {}
+}  // namespace wavemeter::detail::mistake::in_a_metric
+
+namespace wavemeter::detail::typed {
+
+struct step {
+  op code = op::none;
+  /// Of an input, a key, or a variable without its `$`.
+  std::string_view name{};
+  int instance = whole_counter;
+  bool as_sum = false;
+  input_id input{};
+  /// The mistake of a record that lacks the input.
+  void (*refuse)() = nullptr;
+  const key_facts* defined = nullptr;
+  double number = 0;
+  /// What `with_unit` says of the value that this completes.
+  std::string_view unit{};
+
+  [[nodiscard]] constexpr bool is_input() const { return input.kind != input_kind::none; }
+  /// Under its sanitizers, g++ cannot compare `defined` with null while compiling.
+  [[nodiscard]] constexpr bool is_defined() const {
+    return (code == op::name || code == op::variable) && !is_input();
+  }
+};
+
+struct caution_text {
+  const char* text = nullptr;
+  bool is_warning = false;
+};
+
+/// The definition of a key, or of a `$variable`, on one arch.
+struct key_facts {
+  std::span<const step> formula{};
+  std::string_view unit{};
+  bool is_metric = false;
+  bool per_channel = false;
+  std::array<caution_text, 4> cautions{};
+  std::size_t caution_count = 0;
+
+  constexpr void add_caution(const char* text, bool is_warning) {
+    cautions.at(caution_count++) = {text, is_warning};
+  }
+};
+
+template <class Node>
+inline constexpr std::size_t step_count = 1;
+template <>
+inline constexpr std::size_t step_count<no_operand> = 0;
+template <op Code, class A, class B, class C>
+inline constexpr std::size_t step_count<operation<Code, A, B, C>> =
+    step_count<A> + step_count<B> + step_count<C> + 1;
+template <fixed_string Unit, class Inner>
+inline constexpr std::size_t step_count<unit_tag<Unit, Inner>> = step_count<Inner>;
+
+/// `add_steps` is found through its argument.
+template <class Node>
+constexpr std::array<step, step_count<Node>> steps_of(const Node& formula) {
+  std::array<step, step_count<Node>> steps{};
+  add_steps(formula, steps.data());
+  return steps;
+}
+
+template <class Schema, fixed_string Name>
+inline constexpr auto steps_of_key = typed::steps_of(builtin<Name>::template on<Schema>(each_channel));
+
+template <class Schema, fixed_string Name>
+inline constexpr key_facts facts_of = [] {
+  using defined = builtin<Name>;
+  key_facts facts{steps_of_key<Schema, Name>, defined::unit, defined::is_metric, defined::per_channel};
+  defined::template cautions<Schema>(facts);
+  return facts;
+}();
+
+template <class Tag>
+inline constexpr step step_of_input = [] {
+  constexpr input_id input = input_of<Tag>;
+  constexpr std::string_view name = name_of_input<typename Tag::schema_type>(input);
+  constexpr fixed_string<name.size() + 1> shown{name};
+  if constexpr (input.kind == input_kind::figure || input.kind == input_kind::denom) {
+    return step{.code = op::variable,
+                .name = name,
+                .input = input,
+                .refuse = mistake::in_a_metric::give_system_figures_as_the_third_argument_for<shown>};
+  } else {
+    return step{op::name, name, whole_counter, false, input, mistake::in_a_metric::the_record_lacks<shown>};
+  }
+}();
+
+// Each of these returns the place after its steps.
+
+template <input_node Tag>
+constexpr step* add_steps([[maybe_unused]] const Tag& leaf, step* at) {
+  *at = step_of_input<Tag>;
+  if constexpr (input_of<Tag>.kind == input_kind::counter) {
+    at->instance = leaf.instance;
+    at->as_sum = leaf.as_sum;
+  }
+  return at + 1;
+}
+
+template <class Schema>
+constexpr step* add_steps(const metric_tag<Schema>& leaf, step* at) {
+  *at = {.code = op::name, .name = leaf.key, .instance = leaf.instance, .defined = leaf.compiled->facts};
+  return at + 1;
+}
+
+template <class Schema, fixed_string Key>
+constexpr step* add_steps(const key_tag<Schema, Key>& leaf, step* at) {
+  *at = {.code = op::name, .name = Key.view(), .instance = leaf.instance, .defined = &facts_of<Schema, Key>};
+  return at + 1;
+}
+
+template <class Schema, fixed_string Name, class Formula>
+constexpr step* add_steps(const variable_tag<Schema, Name, Formula>& /*leaf*/, step* at) {
+  *at = {.code = op::variable, .name = Name.view().substr(1), .defined = &facts_of<Schema, Name>};
+  return at + 1;
+}
+
+constexpr step* add_steps(const constant& leaf, step* at) {
+  *at = {.code = op::number, .number = leaf.value};
+  return at + 1;
+}
+
+constexpr step* add_steps(const none_tag& /*leaf*/, step* at) { return at + 1; }
+constexpr step* add_steps(const no_operand& /*leaf*/, step* at) { return at; }
+
+template <fixed_string Unit, class Inner>
+constexpr step* add_steps(const unit_tag<Unit, Inner>& labelled, step* at) {
+  at = add_steps(labelled.inner, at);
+  at[-1].unit = Unit.view();
+  return at;
+}
+
+template <op Code, class A, class B, class C>
+constexpr step* add_steps(const operation<Code, A, B, C>& node, step* at) {
+  at = add_steps(node.c, add_steps(node.b, add_steps(node.a, at)));
+  at->code = Code;
+  return at + 1;
+}
+
+}  // namespace wavemeter::detail::typed
+
+// ---- wavemeter/expr/templates/lacks.hpp
+
+// Finds, while compiling, what a formula reads and a record lacks.
+
+
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+// These have no definitions. A wrong call picks an overload that returns one, so the compiler prints its name
+// at the caller's line, and nothing else.
+namespace wavemeter::detail::mistake {
+struct a_reduction_needs_many_dispatches_not_one_record;
+struct the_record_is_of_another_arch_or_schema;
+template <fixed_string Name>
+struct the_record_lacks;
+template <fixed_string Name>
+struct give_system_figures_as_the_third_argument_for;
+}  // namespace wavemeter::detail::mistake
+
+namespace wavemeter::detail::typed {
+
+struct lack_finder {
+  std::span<const input_id> in_record;
+  bool has_figures;
+
+  /// The first input that is lacking, or a step with no input. What is only tested for a value, or read once
+  /// it has one, may be absent.
+  [[nodiscard]] constexpr step first_in(std::span<const step> formula) const {
+    const step* end = formula.data() + formula.size();
+    return in_operand_before(end);
+  }
+
+ private:
+  [[nodiscard]] constexpr bool has(input_id input) const {
+    for (const input_id& given : in_record) {
+      if (given == input) return true;
+    }
+    return input.kind == input_kind::denom || (has_figures && input.kind == input_kind::figure);
+  }
+
+  /// Moves `end` to the operand's start.
+  constexpr step in_operand_before(const step*& end) const {
+    const step& last = *--end;
+    if (last.is_defined()) return first_in(last.defined->formula);
+    if (last.is_input()) return has(last.input) ? step{} : last;
+    const unsigned operands = operand_count(last.code);
+    const step c = operands > 2 ? in_operand_before(end) : step{};
+    const op test = last.code == op::select && is_presence_test(end[-1].code) ? (--end)->code : op::none;
+    const step b = operands > 1 ? in_operand_before(end) : step{};
+    const step a = operands > 0 ? in_operand_before(end) : step{};
+    if (is_presence_test(last.code)) return {};
+    if (test != op::none && b.is_input()) return test == op::is_present ? c : a;
+    if (a.is_input()) return a;
+    return b.is_input() ? b : c;
+  }
+};
+
+/// The mistake that says what a record of `Tags` lacks, in a `type_identity`; void if it lacks nothing.
+template <class Node, bool HasFigures, class... Tags>
+constexpr auto lack_in() {
+  constexpr step lacking = [] {
+    const input_id given[]{
+        (schemas_agree<typename Node::schema_type, typename Tags::schema_type> ? input_of<Tags>
+                                                                               : input_id{})...,
+        {}};
+    return lack_finder{given, HasFigures}.first_in(typed::steps_of(Node{}));
+  }();
+  if constexpr (!lacking.is_input()) {
+    return std::type_identity<void>{};
+  } else {
+    constexpr fixed_string<lacking.name.size() + 1> shown{lacking.name};
+    using of_figure = mistake::give_system_figures_as_the_third_argument_for<shown>;
+    using of_counter = mistake::the_record_lacks<shown>;
+    return std::type_identity<
+        std::conditional_t<lacking.input.kind == input_kind::figure, of_figure, of_counter>>{};
+  }
+}
+
+}  // namespace wavemeter::detail::typed
+
+// ---- wavemeter/expr/templates/any_record.hpp
+
+// A record without its type, which is what the function in a `metric_tag` reads.
+
+
+#include <cstddef>
+
+namespace wavemeter::detail::typed {
+
+struct record_entry {
+  double value;
+  int instance;
+  bool as_sum;
+};
+
+/// From the first entry of an input to past its last.
+struct entry_range {
+  unsigned begin = 0;
+  unsigned end = 0;
+};
+
+/// The sum of an input's values, or of one instance's. `inputs` says what each entry is of. `instances` gains
+/// one for each value that has an instance.
+[[gnu::always_inline]] constexpr double sum_of_entries(const record_entry* entries, const input_id* inputs,
+                                                       entry_range where, int instance, unsigned& instances) {
+  double total = missing_value;
+  bool has_part = false;
+  for (unsigned at = where.begin; at < where.end; ++at) {
+    if (where.end - where.begin > 2 && inputs[at] != inputs[where.begin]) continue;
+    if (instance != whole_counter && instance != entries[at].instance) continue;
+    total = has_part ? detail::apply<op::add>(total, entries[at].value, 0) : entries[at].value;
+    has_part = true;
+    instances += entries[at].instance != whole_counter ? 1 : 0;
+  }
+  return total;
+}
+
+/// What an input is worth when the record has no entry for it.
+template <input_id Input>
+[[gnu::always_inline]] constexpr double value_beside_record([[maybe_unused]] const system_figures& figures) {
+  if constexpr (Input.kind == input_kind::figure) {
+    constexpr auto member = figure_members[Input.index];
+    return figures.*member;
+  } else {
+    return Input.kind == input_kind::denom ? 1 : missing_value;
+  }
+}
+
+/// Numbers the inputs of a schema. Slot 0 is for what is none of them.
+constexpr std::size_t slot_of(input_id input) {
+  constexpr std::size_t first_field = 2;
+  constexpr std::size_t first_figure = first_field + launch_fields.size();
+  constexpr std::size_t first_counter = first_figure + spec_fields.size();
+  switch (input.kind) {
+    case input_kind::counter: return first_counter + input.index;
+    case input_kind::figure: return first_figure + input.index;
+    case input_kind::launch_field: return first_field + input.index;
+    default: return input.kind == input_kind::denom ? 1 : 0;
+  }
+}
+
+/// What a type of record holds, for the formulas of one schema.
+struct record_layout {
+  /// By entry.
+  const input_id* inputs;
+  /// By slot.
+  const entry_range* ranges;
+};
+
+struct any_record {
+  record_layout layout;
+  const record_entry* entries;
+  const system_figures* figures;
+
+  template <class Tag>
+  [[nodiscard, gnu::always_inline]] constexpr double value(const Tag& tag) const {
+    constexpr std::size_t slot = slot_of(input_of<Tag>);
+    if (layout.ranges[slot].end == 0) return value_beside_record<input_of<Tag>>(*figures);
+    return sum_at(slot, instance_in(tag));
+  }
+
+  [[nodiscard]] constexpr double sum_at(std::size_t slot, int instance) const {
+    unsigned instances = 0;
+    return sum_of_entries(entries, layout.inputs, layout.ranges[slot], instance, instances);
+  }
+};
+
+}  // namespace wavemeter::detail::typed
+
+// ---- wavemeter/expr/templates/record_entries.hpp
 
 #include <cstddef>
 #include <type_traits>
 
-namespace wavemeter {
-namespace detail::typed {
+namespace wavemeter::detail::typed {
+
+template <std::size_t Slots>
+struct range_table {
+  entry_range by_slot[Slots]{};
+};
 
 /// A record's values, in an array that device code can use too.
 template <class... Tags>
 struct record_entries {
-  struct entry {
-    double value;
-    int instance;
-    bool as_sum;
-  };
-  /// From the first entry of an input to past its last.
-  struct range {
-    std::size_t begin = 0;
-    std::size_t end = 0;
-  };
-
-  entry entries[sizeof...(Tags) == 0 ? 1 : sizeof...(Tags)];
+  record_entry entries[sizeof...(Tags) == 0 ? 1 : sizeof...(Tags)];
 
   template <class Tag>
-  static constexpr entry entry_of(binding<Tag> given) {
+  static constexpr record_entry entry_of(binding<Tag> given) {
     if constexpr (input_of<Tag>.kind == input_kind::counter) {
       return {given.value, given.tag.instance, given.tag.as_sum};
     } else {
@@ -2672,7 +3002,7 @@ struct record_entries {
   }
 
   template <class Tag>
-  static constexpr Tag tag_of(const entry& given) {
+  static constexpr Tag tag_of(const record_entry& given) {
     if constexpr (input_of<Tag>.kind == input_kind::counter) {
       return {{}, given.as_sum, given.instance};
     } else {
@@ -2686,35 +3016,161 @@ struct record_entries {
       (schemas_agree<Schema, typename Tags::schema_type> ? input_of<Tags> : input_id{})..., {}};
 
   template <class Schema>
-  static constexpr range range_of(input_id input) {
-    range found;
-    for (std::size_t at = 0; at < sizeof...(Tags); ++at) {
+  static constexpr entry_range range_of(input_id input) {
+    entry_range found;
+    for (unsigned at = 0; at < sizeof...(Tags); ++at) {
       if (inputs<Schema>[at].index == input.index && inputs<Schema>[at].kind == input.kind)
         found = {found.end == 0 ? at : found.begin, at + 1};
     }
     return found;
   }
 
-  /// The sum of an input's values, or of one instance's. `instances` gains one for each that has an instance.
+  template <class Schema>
+  static constexpr auto ranges = [] {
+    range_table<slot_of({input_kind::counter, Schema::info.counters.size()})> table;
+    for (unsigned at = 0; at < sizeof...(Tags); ++at) {
+      entry_range& found = table.by_slot[slot_of(inputs<Schema>[at])];
+      found = {found.end == 0 ? at : found.begin, at + 1};
+    }
+    return table;
+  }();
+
+  template <class Schema>
+  static constexpr record_layout layout_for() {
+    return {inputs<Schema>, ranges<Schema>.by_slot};
+  }
+
   template <class Schema, input_id Input>
   [[gnu::always_inline]] constexpr double sum(int instance, unsigned& instances) const {
-    constexpr range where = range_of<Schema>(Input);
-    double total = missing_value;
-    bool has_part = false;
-    for (std::size_t at = where.begin; at < where.end; ++at) {
-      if constexpr (where.end - where.begin > 2) {
-        if (inputs<Schema>[at] != Input) continue;
-      }
-      if (instance != whole_counter && instance != entries[at].instance) continue;
-      total = has_part ? detail::apply<op::add>(total, entries[at].value, 0) : entries[at].value;
-      has_part = true;
-      instances += entries[at].instance != whole_counter ? 1 : 0;
-    }
-    return total;
+    constexpr entry_range where = range_of<Schema>(Input);
+    return sum_of_entries(entries, inputs<Schema>, where, instance, instances);
   }
 };
 
-}  // namespace detail::typed
+/// Supplies a record's values. It may hold figures too, which then come first, and `$denom`, which is
+/// otherwise 1.
+template <class... Tags>
+struct record_source {
+  const record_entries<Tags...>& values;
+  const system_figures* figures;
+
+  template <class Tag>
+  static constexpr bool in_record = (std::is_same_v<Tag, Tags> || ...);
+
+  template <class Tag>
+  [[gnu::always_inline]] constexpr double value([[maybe_unused]] const Tag& tag) const {
+    if constexpr (in_record<Tag>) {
+      unsigned instances = 0;
+      return values.template sum<typename Tag::schema_type, input_of<Tag>>(instance_in(tag), instances);
+    } else {
+      return value_beside_record<input_of<Tag>>(*figures);
+    }
+  }
+};
+
+}  // namespace wavemeter::detail::typed
+
+// ---- wavemeter/expr/templates/checked_formula.hpp
+
+#include <cstddef>
+#include <type_traits>
+
+namespace wavemeter::detail::typed {
+
+/// What the type of an expression does not say of one of its leaves.
+struct leaf_value {
+  const metric_code* metric = nullptr;
+  double number = 0;
+};
+
+/// Copies the leaves' values out of an expression, or into it. Returns the place after them.
+template <class Node, class Leaf>
+[[gnu::always_inline]] constexpr Leaf* copy_leaves(Node& node, Leaf* at) {
+  using type = std::remove_const_t<Node>;
+  constexpr bool stores = std::is_const_v<Node>;
+  if constexpr (operation_node<type>) {
+    return typed::copy_leaves(node.c, typed::copy_leaves(node.b, typed::copy_leaves(node.a, at)));
+  } else if constexpr (requires { node.inner; }) {
+    return typed::copy_leaves(node.inner, at);
+  } else if constexpr (std::is_same_v<type, constant>) {
+    if constexpr (stores) at->number = node.value;
+    if constexpr (!stores) node.value = at->number;
+    return at + 1;
+  } else if constexpr (requires { node.instance; }) {
+    if constexpr (stores) at->number = node.instance;
+    if constexpr (!stores) node.instance = static_cast<int>(at->number);
+    if constexpr (stores && is_metric_tag<type>) at->metric = node.compiled;
+    if constexpr (!stores && is_metric_tag<type>) node.compiled = at->metric;
+    return at + 1;
+  } else {
+    return at;
+  }
+}
+
+template <class Expression>
+constexpr double evaluate_leaves(const leaf_value* leaves, const any_record& values) {
+  Expression formula{};
+  typed::copy_leaves(formula, leaves);
+  return typed::value_on(formula, values);
+}
+
+inline constexpr std::size_t most_leaf_values = 64;
+
+/// An expression without its type.
+struct erased_formula {
+  record_layout layout;
+  double (*evaluate)(const leaf_value*, const any_record&);
+  bool is_one_metric;
+  leaf_value leaves[most_leaf_values]{};
+};
+
+template <class Node>
+inline constexpr std::size_t leaf_count = step_count<Node>;
+template <op Code, class A, class B, class C>
+inline constexpr std::size_t leaf_count<operation<Code, A, B, C>> =
+    leaf_count<A> + leaf_count<B> + leaf_count<C>;
+template <fixed_string Unit, class Inner>
+inline constexpr std::size_t leaf_count<unit_tag<Unit, Inner>> = leaf_count<Inner>;
+
+/// An expression with metrics, checked against a record of `Tags` as it is passed. A metric's type does not
+/// say what it reads, so only a constructor that runs while compiling can tell.
+template <bool HasFigures, class... Tags>
+class checked_formula {
+ public:
+  template <class Expression>
+    requires holds_metric_tag<Expression>
+  consteval checked_formula(const Expression& formula)  // NOLINT(google-explicit-constructor)
+      : erased_{record_entries<Tags...>::template layout_for<typename Expression::schema_type>(),
+                evaluate_leaves<Expression>, is_metric_tag<Expression>} {
+    static_assert(leaf_count<Expression> <= most_leaf_values,
+                  "wavemeter: with more than 64 operands, write the formula as an `expr`");
+    const lack_finder finder{{erased_.layout.inputs, sizeof...(Tags)}, HasFigures};
+    const step lacking = finder.first_in(typed::steps_of(formula));
+    if (lacking.is_input()) lacking.refuse();
+    typed::copy_leaves(formula, erased_.leaves);
+  }
+
+  [[nodiscard, gnu::always_inline]] constexpr double value(const record_entries<Tags...>& values,
+                                                           const system_figures& figures) const {
+    const any_record source{erased_.layout, values.entries, &figures};
+    const leaf_value& first = erased_.leaves[0];
+    // With this shortcut, an optimiser drops the other leaves.
+    if (erased_.is_one_metric) return first.metric->evaluate(source, static_cast<int>(first.number));
+    return erased_.evaluate(erased_.leaves, source);
+  }
+
+ private:
+  /// One member, since clang 15 crashes on a consteval constructor's result if it has padding between them.
+  erased_formula erased_;
+};
+
+}  // namespace wavemeter::detail::typed
+
+// ---- wavemeter/expr/record.hpp
+
+#include <type_traits>
+
+namespace wavemeter {
 
 /// The values of one dispatch, on the stack: `record{gpu::SQ_INSTS_VALU = 640, gpu::SQ_WAVES = 64}`.
 /// As in a recorder, values of the same counter add up.
@@ -2739,34 +3195,6 @@ class record {
 
 namespace detail::typed {
 
-/// Supplies a record's values. It may hold figures too, which then come first, and `$denom`, which is
-/// otherwise 1.
-template <bool HasFigures, class... Tags>
-struct record_source {
-  const record_entries<Tags...>& values;
-  const system_figures* figures;
-
-  template <class Tag>
-  static constexpr bool in_record = (std::is_same_v<Tag, Tags> || ...);
-  template <class Tag>
-  static constexpr bool has = in_record<Tag> || input_of<Tag>.kind == input_kind::denom ||
-                              (HasFigures && input_of<Tag>.kind == input_kind::figure);
-
-  template <class Tag>
-  [[gnu::always_inline]] constexpr double value([[maybe_unused]] const Tag& tag) const {
-    constexpr input_id input = input_of<Tag>;
-    if constexpr (in_record<Tag>) {
-      unsigned instances = 0;
-      return values.template sum<typename Tag::schema_type, input>(instance_in(tag), instances);
-    } else if constexpr (input.kind == input_kind::figure && HasFigures) {
-      constexpr auto member = figure_members[input.index];
-      return figures->*member;
-    } else {
-      return input.kind == input_kind::denom ? 1 : missing_value;
-    }
-  }
-};
-
 /// Whether the expression has counters, and the record has some, but only of other schemas.
 template <class Expression, class... Tags>
 inline constexpr bool is_foreign_record =
@@ -2780,30 +3208,86 @@ constexpr auto mistake_on_record() {
     return std::type_identity<mistake::a_reduction_needs_many_dispatches_not_one_record>{};
   } else if constexpr (is_foreign_record<Expression, Tags...>) {
     return std::type_identity<mistake::the_record_is_of_another_arch_or_schema>{};
+  } else if constexpr (holds_metric_tag<Expression>) {
+    return std::type_identity<void>{};
   } else {
-    return lack_in<record_source<HasFigures, Tags...>, Expression>();
+    return lack_in<Expression, HasFigures, Tags...>();
   }
 }
 
 template <bool HasFigures, class Expression, class... Tags>
 using record_check = decltype(mistake_on_record<HasFigures, Expression, Tags...>());
 
+template <bool HasFigures, class Expression, class... Tags>
+concept fits_by_type = expression<Expression> && !holds_metric_tag<Expression> &&
+                       !failed<record_check<HasFigures, Expression, Tags...>>;
+
+/// What a forwarding reference deduces for an expression whose metrics are chosen at run time: a variable
+/// that is not const, or what `at` returns.
+template <class Argument, class Expression = std::remove_reference_t<Argument>>
+concept chosen_at_run_time =
+    holds_metric_tag<Expression> && (std::is_reference_v<Argument> || is_metric_tag<Expression>);
+
+/// Whether `value_of` takes the argument as it is, and not as a `checked_formula`.
+template <class Argument, class... Tags>
+concept taken_as_it_is = expression<Argument> && chosen_at_run_time<Argument> &&
+                         !failed<record_check<true, std::remove_reference_t<Argument>, Tags...>>;
+
+template <class Expression, class... Tags>
+[[gnu::always_inline]] constexpr double value_on_record(const Expression& formula,
+                                                        const record<Tags...>& values,
+                                                        const system_figures& figures) {
+  if constexpr (holds_metric_tag<Expression>) {
+    const any_record source{record_entries<Tags...>::template layout_for<typename Expression::schema_type>(),
+                            entries_of(values).entries, &figures};
+    return typed::value_on(formula, source);
+  } else {
+    const record_source<Tags...> source{entries_of(values), &figures};
+    return typed::value_on(formula, source);
+  }
+}
+
+inline constexpr system_figures no_figures{};
+
 }  // namespace detail::typed
 
 /// The expression's value on one record, or NaN when it is missing. It allocates nothing, and works in
-/// constant expressions and in device code.
-template <expression Expression, class... Tags>
+/// constant expressions and in device code. A record that lacks what it reads does not compile.
+template <class Expression, class... Tags>
+  requires detail::typed::fits_by_type<false, Expression, Tags...>
 [[gnu::always_inline]] constexpr double value_of(Expression formula, const record<Tags...>& values) {
-  const detail::typed::record_source<false, Tags...> source{entries_of(values), nullptr};
-  return detail::typed::value_on(formula, source);
+  return detail::typed::value_on_record(formula, values, detail::typed::no_figures);
 }
 
 /// The same for an expression that reads figures of the system, such as the number of CUs.
-template <expression Expression, class... Tags>
+template <class Expression, class... Tags>
+  requires detail::typed::fits_by_type<true, Expression, Tags...>
 [[gnu::always_inline]] constexpr double value_of(Expression formula, const record<Tags...>& values,
                                                  const system_figures& figures) {
-  const detail::typed::record_source<true, Tags...> source{entries_of(values), &figures};
-  return detail::typed::value_on(formula, source);
+  return detail::typed::value_on_record(formula, values, figures);
+}
+
+/// The same for a constant expression with metrics of `gpu::metrics`.
+template <class... Tags>
+[[gnu::always_inline]] constexpr double value_of(
+    std::type_identity_t<detail::typed::checked_formula<false, Tags...>> formula,
+    const record<Tags...>& values) {
+  return formula.value(entries_of(values), detail::typed::no_figures);
+}
+template <class... Tags>
+[[gnu::always_inline]] constexpr double value_of(
+    std::type_identity_t<detail::typed::checked_formula<true, Tags...>> formula,
+    const record<Tags...>& values, const system_figures& figures) {
+  return formula.value(entries_of(values), figures);
+}
+
+/// The same for metrics that are chosen at run time, in a variable that is not const. What they lack makes
+/// the value NaN.
+template <class Argument, class... Tags>
+  requires detail::typed::taken_as_it_is<Argument, Tags...>
+[[gnu::always_inline]] constexpr double value_of(Argument&& formula, const record<Tags...>& values,
+                                                 const system_figures& figures = detail::typed::no_figures) {
+  return detail::typed::value_on_record(formula, values, figures);
 }
 
 /// A call that picks one of these does not compile.
@@ -2961,9 +3445,11 @@ class template_definitions final : public definitions {
 // ---- wavemeter/expr/typed_formula.hpp
 
 #include <concepts>
+#include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 // Lowers typed expressions to the code that the parser makes of text.
 
@@ -2977,72 +3463,40 @@ namespace typed {
 
 static_assert(whole_counter == no_subscript);
 
-template <class Schema, std::size_t Index, unsigned Channels>
-void lower(counter_tag<Schema, Index, Channels> leaf, postfix& out) {
-  const std::string_view name = Schema::info.counters[Index].name;
-  out.push_name(leaf.as_sum ? std::string{name}.append(sum_suffix) : name, leaf.instance);
-}
-
-template <std::size_t Index>
-void lower(launch_tag<Index> /*leaf*/, postfix& out) {
-  out.push_name(launch_fields[Index].name);
-}
-
-template <std::size_t Index>
-void lower(spec_tag<Index> /*leaf*/, postfix& out) {
-  out.push_variable(spec_fields[Index].name);
-}
-
-template <class Schema, fixed_string Key>
-void lower(metric_tag<Schema, Key> leaf, postfix& out) {
-  out.push_name(Key.view(), leaf.instance);
-}
-
-template <class Schema, fixed_string Name, class Formula>
-void lower(variable_tag<Schema, Name, Formula> /*leaf*/, postfix& out) {
-  out.push_variable(Name.view().substr(1));
-}
-
-template <fixed_string Unit, class Inner>
-void lower(const unit_tag<Unit, Inner>& labelled, postfix& out) {
-  lower(labelled.inner, out);
-  out.code.back().unit = Unit.view();
-}
-
-inline void lower(denom_tag /*leaf*/, postfix& out) { out.push_variable("denom"); }
-inline void lower(constant leaf, postfix& out) { out.push_number(leaf.value); }
-inline void lower(none_tag /*leaf*/, postfix& out) { out.push(op::none); }
-inline void lower(no_operand /*leaf*/, postfix& /*out*/) {}
-
-template <op Code, class A, class B, class C>
-void lower(const operation<Code, A, B, C>& node, postfix& out) {
-  lower(node.a, out);
-  lower(node.b, out);
-  lower(node.c, out);
-  out.push(Code);
-}
-
-/// Adds the definitions of the keys that it meets.
-struct key_definer {
-  template_definitions* keys;
-
-  void operator()(const auto& /*node*/) const {}
-
-  template <class Schema, fixed_string Key>
-  void operator()(const metric_tag<Schema, Key>& /*metric*/) const {
-    using defined = builtin<Key>;
-    if (keys->find(Key.view()) != nullptr) return;
-    template_definitions::entry& added = keys->entries.emplace_back();
-    added.key = Key.view();
-    added.traits = {.known = true,
-                    .is_metric = defined::is_metric,
-                    .per_channel = defined::per_channel,
-                    .unit = defined::unit};
-    lower(defined::template on<Schema>(each_channel), added.formula);
-    defined::template cautions<Schema>(
-        [&](const char* text, bool is_warning) { added.cautions.push_back({text, is_warning}); });
+inline postfix lowered(std::span<const step> formula) {
+  postfix out;
+  for (const step& at : formula) {
+    if (at.code == op::name) {
+      out.push_name(at.as_sum ? std::string{at.name}.append(sum_suffix) : at.name, at.instance);
+    } else if (at.code == op::variable) {
+      out.push_variable(at.name);
+    } else if (at.code == op::number) {
+      out.push_number(at.number);
+    } else {
+      out.push(at.code);
+    }
+    if (!at.unit.empty()) out.code.back().unit = at.unit;
   }
-};
+  return out;
+}
+
+/// Adds the definitions of the formula's keys, and of theirs.
+inline void define_keys(std::span<const step> formula, template_definitions& keys) {
+  for (const step& at : formula) {
+    if (!at.is_defined() || keys.find(at.name) != nullptr) continue;
+    const key_facts& facts = *at.defined;
+    if (at.code == op::name) {
+      template_definitions::entry& added = keys.entries.emplace_back();
+      added.key = at.name;
+      added.formula = lowered(facts.formula);
+      added.traits = {
+          .known = true, .is_metric = facts.is_metric, .per_channel = facts.per_channel, .unit = facts.unit};
+      for (const caution_text& said : std::span{facts.cautions}.first(facts.caution_count))
+        added.cautions.push_back({said.text, said.is_warning});
+    }
+    define_keys(facts.formula, keys);
+  }
+}
 
 }  // namespace typed
 
@@ -3059,7 +3513,7 @@ using deferred = std::conditional_t<std::is_void_v<Trigger>, void, Type>;
 // These are templates, so that only those who need the catalogue include it, and with it the parser.
 
 template <class Catalog>
-const definitions* keys_of_text(template_definitions& /*spare*/) {
+const definitions* keys_of_text(std::span<const typed::step> /*formula*/, template_definitions& /*spare*/) {
   static_assert(
       requires { sizeof(Catalog); },
       "wavemeter: include <wavemeter/catalog/catalog.hpp> for text with an arch");
@@ -3068,13 +3522,13 @@ const definitions* keys_of_text(template_definitions& /*spare*/) {
 
 /// The catalogue also has the stand-ins, and the formulas of earlier releases. Where only some files of a
 /// program include it, the linker takes either version, and both give the same values.
-template <class Catalog, class Expression>
-const definitions* keys_of_expression(template_definitions& spare) {
+template <class Catalog>
+const definitions* keys_of_expression([[maybe_unused]] std::span<const typed::step> formula,
+                                      [[maybe_unused]] template_definitions& spare) {
   if constexpr (requires { sizeof(Catalog); }) {
     return &model_of(Catalog::builtin());
   } else {
-    typed::key_definer definer{&spare};
-    typed::walk(Expression{}, definer);
+    typed::define_keys(formula, spare);
     return &spare;
   }
 }
@@ -3092,9 +3546,7 @@ concept formula_like =
 template <formula_like Formula>
 any_formula to_formula(const Formula& formula) {
   if constexpr (expression<Formula>) {
-    detail::postfix code;
-    lower(formula, code);
-    return any_formula{std::move(code)};
+    return any_formula{detail::typed::lowered(detail::typed::steps_of(formula))};
   } else if constexpr (std::same_as<Formula, any_formula>) {
     return formula;
   } else {
@@ -3115,7 +3567,11 @@ class typed_formula {
                   "wavemeter: the formula is for another arch or schema than the dispatches");
     using maybe_included = detail::deferred<catalog, Formula>;
     if constexpr (expression<Formula>) {
-      if constexpr (Formula::has_key) find_keys_ = detail::keys_of_expression<maybe_included, Formula>;
+      if constexpr (Formula::has_key) {
+        const auto steps = detail::typed::steps_of(formula);
+        steps_.assign(steps.begin(), steps.end());
+        find_keys_ = detail::keys_of_expression<maybe_included>;
+      }
     } else if constexpr (detail::has_builtin_metrics<Schema>) {
       find_keys_ = detail::keys_of_text<maybe_included>;
     }
@@ -3127,12 +3583,15 @@ class typed_formula {
   /// none.
   friend const detail::definitions* builtin_keys_of(const typed_formula& formula,
                                                     detail::template_definitions& spare) {
-    return formula.find_keys_ != nullptr ? formula.find_keys_(spare) : nullptr;
+    return formula.find_keys_ != nullptr ? formula.find_keys_(formula.steps_, spare) : nullptr;
   }
 
  private:
   any_formula formula_;
-  const detail::definitions* (*find_keys_)(detail::template_definitions&) = nullptr;
+  /// Of an expression with keys.
+  std::vector<detail::typed::step> steps_;
+  const detail::definitions* (*find_keys_)(std::span<const detail::typed::step>,
+                                           detail::template_definitions&) = nullptr;
 };
 
 }  // namespace wavemeter
@@ -3223,6 +3682,9 @@ namespace mistake {
 /// It has no definition, so the compiler's error shows its arguments.
 template <fixed_string One, fixed_string Other>
 struct these_units_do_not_go_together;
+namespace in_a_metric {
+inline void these_units_do_not_go_together() {}
+}  // namespace in_a_metric
 }  // namespace mistake
 
 namespace typed {
@@ -3235,6 +3697,7 @@ struct unit_check {
   quantity other{};
 };
 
+/// Of a leaf whose type says it.
 template <class Node>
 inline constexpr unit_check units_in{};
 template <class Schema, std::size_t Index, unsigned Channels>
@@ -3247,12 +3710,9 @@ inline constexpr unit_check units_in<spec_tag<Index>>{quantity_of(spec_fields[In
 template <>
 inline constexpr unit_check units_in<denom_tag>{denom_quantity};
 template <class Schema, fixed_string Key>
-inline constexpr unit_check units_in<metric_tag<Schema, Key>>{quantity_in(builtin<Key>::unit)};
+inline constexpr unit_check units_in<key_tag<Schema, Key>>{quantity_in(builtin<Key>::unit)};
 template <class Schema, fixed_string Name, class Formula>
 inline constexpr unit_check units_in<variable_tag<Schema, Name, Formula>>{quantity_in(builtin<Name>::unit)};
-template <fixed_string Unit, class Inner>
-inline constexpr unit_check units_in<unit_tag<Unit, Inner>>{
-    quantity_in(Unit.view()), units_in<Inner>.has_clash, units_in<Inner>.one, units_in<Inner>.other};
 
 constexpr unit_check units_after(op code, const unit_check& a, const unit_check& b, const unit_check& c) {
   const quantity& last = code == op::select ? c.whole : b.whole;
@@ -3262,9 +3722,20 @@ constexpr unit_check units_after(op code, const unit_check& a, const unit_check&
   return found;
 }
 
-template <op Code, class A, class B, class C>
-inline constexpr unit_check units_in<operation<Code, A, B, C>> =
-    units_after(Code, units_in<A>, units_in<B>, units_in<C>);
+template <class Node>
+constexpr unit_check units_of([[maybe_unused]] const Node& node) {
+  if constexpr (operation_node<Node>) {
+    return units_after(Node::code, typed::units_of(node.a), typed::units_of(node.b), typed::units_of(node.c));
+  } else if constexpr (is_metric_tag<Node>) {
+    return {quantity_in(node.compiled->facts->unit)};
+  } else if constexpr (requires { node.inner; }) {
+    unit_check found = typed::units_of(node.inner);
+    found.whole = quantity_in(Node::unit.view());
+    return found;
+  } else {
+    return units_in<Node>;
+  }
+}
 
 /// A unit or, failing that, a dimension in words: "bytes/count".
 struct unit_words {
@@ -3297,10 +3768,12 @@ struct unit_words {
 };
 
 template <class Node>
+  requires(!holds_metric_tag<Node>)
 constexpr auto clash_in() {
-  if constexpr (units_in<Node>.has_clash) {
-    constexpr unit_words one{units_in<Node>.one};
-    constexpr unit_words other{units_in<Node>.other};
+  constexpr unit_check found = typed::units_of(Node{});
+  if constexpr (found.has_clash) {
+    constexpr unit_words one{found.one};
+    constexpr unit_words other{found.other};
     constexpr fixed_string<one.size + 1> first{std::string_view{one.text, one.size}};
     constexpr fixed_string<other.size + 1> second{std::string_view{other.text, other.size}};
     return std::type_identity<mistake::these_units_do_not_go_together<first, second>>{};
@@ -3317,6 +3790,14 @@ template <expression Expression>
 constexpr Expression check_units(Expression formula) {
   return formula;
 }
+/// One with metrics of `gpu::metrics` has to be a constant, since their type does not say their units.
+template <expression Expression>
+  requires detail::typed::holds_metric_tag<Expression>
+consteval Expression check_units(Expression formula) {
+  if (detail::typed::units_of(formula).has_clash)
+    detail::mistake::in_a_metric::these_units_do_not_go_together();
+  return formula;
+}
 template <expression Expression>
   requires detail::typed::failed<decltype(detail::typed::clash_in<Expression>())>
 auto check_units(Expression) -> typename decltype(detail::typed::clash_in<Expression>())::type;
@@ -3324,14 +3805,13 @@ auto check_units(Expression) -> typename decltype(detail::typed::clash_in<Expres
 /// Says what a number or an expression is in: `with_unit<"bytes/request">(64)`. It changes no value.
 template <detail::fixed_string Unit>
 constexpr auto with_unit(detail::typed::operand auto value) {
-  return detail::typed::unit_tag<Unit, decltype(detail::typed::as_node(value))>{
-      {}, detail::typed::as_node(value)};
+  return detail::typed::labelled_as<Unit>(detail::typed::as_node(value));
 }
 
 /// Empty where it cannot be told, as for a counter of your own.
 template <expression Expression>
-constexpr std::optional<dimension> dimension_of(const Expression& /*formula*/) {
-  constexpr detail::typed::unit_check found = detail::typed::units_in<Expression>;
+constexpr std::optional<dimension> dimension_of(const Expression& formula) {
+  const detail::typed::unit_check found = detail::typed::units_of(formula);
   if (found.has_clash || found.whole.is == detail::quantity::unknown) return std::nullopt;
   return found.whole.measures;
 }
@@ -5604,7 +6084,7 @@ template <> struct builtin<"branch.instructions"> : metric_definition {
 };
 template <> struct builtin<"branch.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_MISC / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_MISC / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"channel.atomic_latency"> : metric_definition {
   static constexpr bool per_channel = true;
@@ -5719,7 +6199,7 @@ template <> struct builtin<"clock.channel_rate"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return spec::max_sclk / 1000 * spec::total_l2_chan; }
 };
 template <> struct builtin<"clock.cu_cycles"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.cycles">{} * spec::cu_per_gpu; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.cycles">{} * spec::cu_per_gpu; }
 };
 template <> struct builtin<"clock.cu_rate"> : plain_definition {
   static constexpr const char* unit = "events/ns";
@@ -5797,7 +6277,7 @@ template <> struct builtin<"cpf.utilization"> : metric_definition {
 };
 template <> struct builtin<"cu.active"> : metric_definition {
   static constexpr const char* unit = "CUs";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_BUSY_CU_CYCLES / metric_tag<Gpu, "clock.cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_BUSY_CU_CYCLES / key_tag<Gpu, "clock.cycles">{}; }
 };
 template <> struct builtin<"cu.count"> : metric_definition {
   static constexpr const char* unit = "CUs";
@@ -5813,11 +6293,11 @@ template <> struct builtin<"cu.issued_ipc"> : metric_definition {
 };
 template <> struct builtin<"cu.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "cu.active">{} / spec::cu_per_gpu; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "cu.active">{} / spec::cu_per_gpu; }
 };
 template <> struct builtin<"device.engine_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_BUSY_CYCLES / (metric_tag<Gpu, "clock.cycles">{} * spec::se_per_gpu); }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_BUSY_CYCLES / (key_tag<Gpu, "clock.cycles">{} * spec::se_per_gpu); }
 };
 template <> struct builtin<"device.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -5837,16 +6317,16 @@ template <> struct builtin<"fabric.atomics"> : metric_definition {
 };
 template <> struct builtin<"fabric.hbm_atomic_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_ATOMIC_DRAM_32B_sum / Gpu::Duration; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_ATOMIC_DRAM_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_EA0_WRREQ_ATOMIC_DRAM_sum / spec::denom; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_peak_bandwidth"> : metric_definition {
@@ -5856,22 +6336,22 @@ template <> struct builtin<"fabric.hbm_peak_bandwidth"> : metric_definition {
 template <> struct builtin<"fabric.hbm_plain_writes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_EA0_WRREQ_WRITE_DRAM_sum / spec::denom; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_read_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_RDREQ_DRAM_32B_sum / Gpu::Duration; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_RDREQ_DRAM_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_read_share"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_EA0_RDREQ_DRAM_sum / Gpu::TCC_EA0_RDREQ_sum; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_read_stall"> : metric_definition {
@@ -5881,22 +6361,22 @@ template <> struct builtin<"fabric.hbm_read_stall"> : metric_definition {
 template <> struct builtin<"fabric.hbm_reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_EA0_RDREQ_DRAM_sum / spec::denom; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_write_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_WRITE_DRAM_32B_sum / Gpu::Duration; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_WRITE_DRAM_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_write_share"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_EA0_WRREQ_DRAM_sum / Gpu::TCC_EA0_WRREQ_sum; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_write_stall"> : metric_definition {
@@ -5906,17 +6386,17 @@ template <> struct builtin<"fabric.hbm_write_stall"> : metric_definition {
 template <> struct builtin<"fabric.hbm_writes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_EA0_WRREQ_DRAM_sum / spec::denom; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.link_atomic_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_ATOMIC_GMI_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_ATOMIC_GMI_32B_sum / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.link_read_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_RDREQ_GMI_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_RDREQ_GMI_32B_sum / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.link_read_stall"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -5924,7 +6404,7 @@ template <> struct builtin<"fabric.link_read_stall"> : metric_definition {
 };
 template <> struct builtin<"fabric.link_write_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_WRITE_GMI_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_WRITE_GMI_32B_sum / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.link_write_stall"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -5932,11 +6412,11 @@ template <> struct builtin<"fabric.link_write_stall"> : metric_definition {
 };
 template <> struct builtin<"fabric.pcie_atomic_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_ATOMIC_IO_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_ATOMIC_IO_32B_sum / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.pcie_read_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_RDREQ_IO_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_RDREQ_IO_32B_sum / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.pcie_read_stall"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -5944,7 +6424,7 @@ template <> struct builtin<"fabric.pcie_read_stall"> : metric_definition {
 };
 template <> struct builtin<"fabric.pcie_write_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_WRITE_IO_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_WRITE_IO_32B_sum / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.pcie_write_stall"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -5952,16 +6432,16 @@ template <> struct builtin<"fabric.pcie_write_stall"> : metric_definition {
 };
 template <> struct builtin<"fabric.read_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.read_bytes">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.read_bytes">{} / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.read_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
   template <class Gpu> static constexpr auto on(int) {
-    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a>) return metric_tag<Gpu, "fabric.size_32b">{} * metric_tag<Gpu, "fabric.read_count_32b">{} + metric_tag<Gpu, "fabric.size_64b">{} * metric_tag<Gpu, "fabric.read_count_64b">{}; else
-    return metric_tag<Gpu, "fabric.size_32b">{} * metric_tag<Gpu, "fabric.read_count_32b">{} + metric_tag<Gpu, "fabric.size_64b">{} * metric_tag<Gpu, "fabric.read_count_64b">{} + metric_tag<Gpu, "fabric.size_128b">{} * metric_tag<Gpu, "fabric.read_count_128b">{};
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a>) return key_tag<Gpu, "fabric.size_32b">{} * key_tag<Gpu, "fabric.read_count_32b">{} + key_tag<Gpu, "fabric.size_64b">{} * key_tag<Gpu, "fabric.read_count_64b">{}; else
+    return key_tag<Gpu, "fabric.size_32b">{} * key_tag<Gpu, "fabric.read_count_32b">{} + key_tag<Gpu, "fabric.size_64b">{} * key_tag<Gpu, "fabric.read_count_64b">{} + key_tag<Gpu, "fabric.size_128b">{} * key_tag<Gpu, "fabric.read_count_128b">{};
   }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.read_count"> : plain_definition {
@@ -5984,8 +6464,8 @@ template <> struct builtin<"fabric.read_count_32b"> : plain_definition {
 };
 template <> struct builtin<"fabric.read_count_64b"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
-    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a>) return metric_tag<Gpu, "fabric.read_count">{} - metric_tag<Gpu, "fabric.read_count_32b">{}; else
-    if constexpr (is_one_of<Gpu, gfx940, gfx941, gfx942>) return metric_tag<Gpu, "fabric.read_count">{} - metric_tag<Gpu, "fabric.read_count_128b">{} - metric_tag<Gpu, "fabric.read_count_32b">{}; else
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a>) return key_tag<Gpu, "fabric.read_count">{} - key_tag<Gpu, "fabric.read_count_32b">{}; else
+    if constexpr (is_one_of<Gpu, gfx940, gfx941, gfx942>) return key_tag<Gpu, "fabric.read_count">{} - key_tag<Gpu, "fabric.read_count_128b">{} - key_tag<Gpu, "fabric.read_count_32b">{}; else
     return Gpu::TCC_EA0_RDREQ_64B_sum;
   }
 };
@@ -5995,45 +6475,45 @@ template <> struct builtin<"fabric.read_latency"> : metric_definition {
 };
 template <> struct builtin<"fabric.read_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.pcie_read_stall">{} + metric_tag<Gpu, "fabric.link_read_stall">{} + metric_tag<Gpu, "fabric.hbm_read_stall">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.pcie_read_stall">{} + key_tag<Gpu, "fabric.link_read_stall">{} + key_tag<Gpu, "fabric.hbm_read_stall">{}; }
 };
 template <> struct builtin<"fabric.reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.read_count">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.read_count">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.reads_128b"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.read_count_128b">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.read_count_128b">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.reads_32b"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.read_count_32b">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.read_count_32b">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.reads_64b"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.read_count_64b">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.read_count_64b">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.remote_read_count"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return make<op::larger>(Gpu::TCC_EA0_RDREQ_sum - Gpu::TCC_EA0_RDREQ_DRAM_sum, 0); }
 };
 template <> struct builtin<"fabric.remote_read_share"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "fabric.remote_read_count">{} / Gpu::TCC_EA0_RDREQ_sum; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "fabric.remote_read_count">{} / Gpu::TCC_EA0_RDREQ_sum; }
 };
 template <> struct builtin<"fabric.remote_reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.remote_read_count">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.remote_read_count">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.remote_write_count"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return make<op::larger>(Gpu::TCC_EA0_WRREQ_sum - Gpu::TCC_EA0_WRREQ_DRAM_sum, 0); }
 };
 template <> struct builtin<"fabric.remote_write_share"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "fabric.remote_write_count">{} / Gpu::TCC_EA0_WRREQ_sum; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "fabric.remote_write_count">{} / Gpu::TCC_EA0_WRREQ_sum; }
 };
 template <> struct builtin<"fabric.remote_writes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.remote_write_count">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.remote_write_count">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.size_128b"> : plain_definition {
   static constexpr const char* unit = "bytes/request";
@@ -6065,13 +6545,13 @@ template <> struct builtin<"fabric.uncached_writes"> : metric_definition {
 };
 template <> struct builtin<"fabric.write_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.write_bytes">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.write_bytes">{} / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.write_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * metric_tag<Gpu, "fabric.write_count_32b">{} + metric_tag<Gpu, "fabric.size_64b">{} * metric_tag<Gpu, "fabric.write_count_64b">{}; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * key_tag<Gpu, "fabric.write_count_32b">{} + key_tag<Gpu, "fabric.size_64b">{} * key_tag<Gpu, "fabric.write_count_64b">{}; }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.write_count"> : plain_definition {
@@ -6081,7 +6561,7 @@ template <> struct builtin<"fabric.write_count"> : plain_definition {
   }
 };
 template <> struct builtin<"fabric.write_count_32b"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.write_count">{} - metric_tag<Gpu, "fabric.write_count_64b">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.write_count">{} - key_tag<Gpu, "fabric.write_count_64b">{}; }
 };
 template <> struct builtin<"fabric.write_count_64b"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
@@ -6103,15 +6583,15 @@ template <> struct builtin<"fabric.write_starvation"> : metric_definition {
 };
 template <> struct builtin<"fabric.writes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.write_count">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.write_count">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.writes_32b"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.write_count_32b">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.write_count_32b">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.writes_64b"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.write_count_64b">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.write_count_64b">{} / spec::denom; }
 };
 template <> struct builtin<"gds.instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -6119,7 +6599,7 @@ template <> struct builtin<"gds.instructions"> : metric_definition {
 };
 template <> struct builtin<"kernel.cycles"> : metric_definition {
   static constexpr const char* unit = "cycles";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.cycles">{}; }
 };
 template <> struct builtin<"kernel.duration"> : metric_definition {
   static constexpr const char* unit = "ns";
@@ -6127,11 +6607,11 @@ template <> struct builtin<"kernel.duration"> : metric_definition {
 };
 template <> struct builtin<"l1i.bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "sqc.line_bytes">{} * Gpu::SQC_ICACHE_REQ / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "sqc.line_bytes">{} * Gpu::SQC_ICACHE_REQ / Gpu::Duration; }
 };
 template <> struct builtin<"l1i.bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "l1i.bandwidth">{} / metric_tag<Gpu, "sqc.peak_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "l1i.bandwidth">{} / key_tag<Gpu, "sqc.peak_bandwidth">{}; }
 };
 template <> struct builtin<"l1i.duplicate_misses"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -6151,11 +6631,11 @@ template <> struct builtin<"l1i.hits"> : metric_definition {
 };
 template <> struct builtin<"l1i.l2_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "sqc.line_bytes">{} * Gpu::SQC_TC_INST_REQ / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "sqc.line_bytes">{} * Gpu::SQC_TC_INST_REQ / Gpu::Duration; }
 };
 template <> struct builtin<"l1i.l2_bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "l1i.l2_bandwidth">{} / metric_tag<Gpu, "sqc.peak_l2_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "l1i.l2_bandwidth">{} / key_tag<Gpu, "sqc.peak_l2_bandwidth">{}; }
 };
 template <> struct builtin<"l1i.l2_reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -6171,7 +6651,7 @@ template <> struct builtin<"l1i.requests"> : metric_definition {
 };
 template <> struct builtin<"l2.atomic_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_ATOMIC_SECTORS_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_ATOMIC_SECTORS_sum / Gpu::Duration; }
 };
 template <> struct builtin<"l2.atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -6179,11 +6659,11 @@ template <> struct builtin<"l2.atomics"> : metric_definition {
 };
 template <> struct builtin<"l2.bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "l2.line_bytes">{} * Gpu::TCC_REQ_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "l2.line_bytes">{} * Gpu::TCC_REQ_sum / Gpu::Duration; }
 };
 template <> struct builtin<"l2.bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "l2.bandwidth">{} / metric_tag<Gpu, "l2.peak_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "l2.bandwidth">{} / key_tag<Gpu, "l2.peak_bandwidth">{}; }
 };
 template <> struct builtin<"l2.bypass_requests"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -6237,7 +6717,7 @@ template <> struct builtin<"l2.nc_requests"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_NC_REQ_sum / spec::denom; }
 };
 template <> struct builtin<"l2.peak_bandwidth"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "l2.line_bytes">{} * metric_tag<Gpu, "clock.channel_rate">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "l2.line_bytes">{} * key_tag<Gpu, "clock.channel_rate">{}; }
 };
 template <> struct builtin<"l2.probes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -6245,7 +6725,7 @@ template <> struct builtin<"l2.probes"> : metric_definition {
 };
 template <> struct builtin<"l2.read_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_READ_SECTORS_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_READ_SECTORS_sum / Gpu::Duration; }
 };
 template <> struct builtin<"l2.reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -6281,11 +6761,11 @@ template <> struct builtin<"l2.uc_requests"> : metric_definition {
 };
 template <> struct builtin<"l2.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_BUSY_sum / (metric_tag<Gpu, "clock.cycles">{} * spec::total_l2_chan); }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_BUSY_sum / (key_tag<Gpu, "clock.cycles">{} * spec::total_l2_chan); }
 };
 template <> struct builtin<"l2.write_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_WRITE_SECTORS_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_WRITE_SECTORS_sum / Gpu::Duration; }
 };
 template <> struct builtin<"l2.write_fifo_full_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -6329,7 +6809,7 @@ template <> struct builtin<"launch.workgroup_size"> : metric_definition {
 };
 template <> struct builtin<"lds.access_rate"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return as_node(100) * 2 * Gpu::SQ_ACTIVE_INST_LDS / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return as_node(100) * 2 * Gpu::SQ_ACTIVE_INST_LDS / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"lds.active_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -6341,7 +6821,7 @@ template <> struct builtin<"lds.address_conflict_cycles"> : metric_definition {
 };
 template <> struct builtin<"lds.atomic_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.bytes_per_count">{} * Gpu::SQ_INSTS_LDS_ATOMIC_BANDWIDTH / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bytes_per_count">{} * Gpu::SQ_INSTS_LDS_ATOMIC_BANDWIDTH / Gpu::Duration; }
 };
 template <> struct builtin<"lds.atomic_return_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -6353,11 +6833,11 @@ template <> struct builtin<"lds.atomics"> : metric_definition {
 };
 template <> struct builtin<"lds.bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.bytes">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bytes">{} / Gpu::Duration; }
 };
 template <> struct builtin<"lds.bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "lds.bandwidth">{} / metric_tag<Gpu, "lds.peak_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "lds.bandwidth">{} / key_tag<Gpu, "lds.peak_bandwidth">{}; }
 };
 template <> struct builtin<"lds.bank_bytes"> : plain_definition {
   static constexpr const char* unit = "bytes/cycle";
@@ -6368,7 +6848,7 @@ template <> struct builtin<"lds.bank_conflict_cycles"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LDS_BANK_CONFLICT / spec::denom; }
 };
 template <> struct builtin<"lds.bytes"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.useful_cycles">{} * metric_tag<Gpu, "lds.bank_bytes">{} * spec::lds_banks_per_cu; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.useful_cycles">{} * key_tag<Gpu, "lds.bank_bytes">{} * spec::lds_banks_per_cu; }
 };
 template <> struct builtin<"lds.bytes_per_count"> : plain_definition {
   static constexpr const char* unit = "bytes/event";
@@ -6380,11 +6860,11 @@ template <> struct builtin<"lds.command_fifo_full_cycles"> : metric_definition {
 };
 template <> struct builtin<"lds.conflict_rate"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "lds.conflicts_per_access">{} / metric_tag<Gpu, "lds.peak_conflicts">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "lds.conflicts_per_access">{} / key_tag<Gpu, "lds.peak_conflicts">{}; }
 };
 template <> struct builtin<"lds.conflicts_per_access"> : metric_definition {
   static constexpr const char* unit = "conflicts/access";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LDS_BANK_CONFLICT / metric_tag<Gpu, "lds.useful_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LDS_BANK_CONFLICT / key_tag<Gpu, "lds.useful_cycles">{}; }
 };
 template <> struct builtin<"lds.data_fifo_full_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -6400,7 +6880,7 @@ template <> struct builtin<"lds.latency"> : metric_definition {
 };
 template <> struct builtin<"lds.load_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.bytes_per_count">{} * Gpu::SQ_INSTS_LDS_LOAD_BANDWIDTH / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bytes_per_count">{} * Gpu::SQ_INSTS_LDS_LOAD_BANDWIDTH / Gpu::Duration; }
 };
 template <> struct builtin<"lds.loads"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -6408,14 +6888,14 @@ template <> struct builtin<"lds.loads"> : metric_definition {
 };
 template <> struct builtin<"lds.peak_bandwidth"> : plain_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.bank_bytes">{} * spec::lds_banks_per_cu * metric_tag<Gpu, "clock.cu_rate">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bank_bytes">{} * spec::lds_banks_per_cu * key_tag<Gpu, "clock.cu_rate">{}; }
 };
 template <> struct builtin<"lds.peak_conflicts"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return as_node(32); }
 };
 template <> struct builtin<"lds.store_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.bytes_per_count">{} * Gpu::SQ_INSTS_LDS_STORE_BANDWIDTH / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bytes_per_count">{} * Gpu::SQ_INSTS_LDS_STORE_BANDWIDTH / Gpu::Duration; }
 };
 template <> struct builtin<"lds.stores"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -6430,7 +6910,7 @@ template <> struct builtin<"lds.useful_cycles"> : plain_definition {
 };
 template <> struct builtin<"lds.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_LDS_IDX_ACTIVE / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_LDS_IDX_ACTIVE / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"lds.violations"> : metric_definition {
   static constexpr const char* unit = "accesses per $denom";
@@ -6438,68 +6918,68 @@ template <> struct builtin<"lds.violations"> : metric_definition {
 };
 template <> struct builtin<"limiter.barriers"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_BAR_CU_FULL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_BAR_CU_FULL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"limiter.lds"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_LDS_CU_FULL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_LDS_CU_FULL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"limiter.scratch"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_TMP_STALL_CSN / metric_tag<Gpu, "spi.engine_busy_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_TMP_STALL_CSN / key_tag<Gpu, "spi.engine_busy_cycles">{}; }
 };
 template <> struct builtin<"limiter.sgprs"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_SGPR_SIMD_FULL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_SGPR_SIMD_FULL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"limiter.vgprs"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_VGPR_SIMD_FULL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_VGPR_SIMD_FULL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"limiter.wave_slots"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_WAVE_SIMD_FULL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_WAVE_SIMD_FULL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"limiter.waves"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_WVLIM_STALL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_WVLIM_STALL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"limiter.workgroups"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_TGLIM_CU_FULL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_TGLIM_CU_FULL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"mfma.counted_f6f4"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f6f4">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f6f4">{}; }
 };
 template <> struct builtin<"mfma.counted_f8"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f8">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f8">{}; }
 };
 template <> struct builtin<"mfma.float_ops"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.narrow_float_ops">{} + metric_tag<Gpu, "mfma.wide_float_ops">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.narrow_float_ops">{} + key_tag<Gpu, "mfma.wide_float_ops">{}; }
 };
 template <> struct builtin<"mfma.flops_bf16"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_bf16">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_bf16">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.flops_f16"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f16">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f16">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.flops_f32"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f32">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f32">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.flops_f64"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f64">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f64">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.flops_f6f4"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f6f4">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f6f4">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.flops_f8"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f8">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f8">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.instruction_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles/instruction";
@@ -6539,35 +7019,35 @@ template <> struct builtin<"mfma.instructions_i8"> : metric_definition {
 };
 template <> struct builtin<"mfma.iops_i8"> : metric_definition {
   static constexpr const char* unit = "GIOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_i8">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_i8">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.narrow_float_ops"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
     if constexpr (is_one_of<Gpu, gfx90a>) return as_node(0); else
-    if constexpr (is_one_of<Gpu, gfx940, gfx941, gfx942>) return metric_tag<Gpu, "mfma.counted_f8">{}; else
-    return metric_tag<Gpu, "mfma.counted_f8">{} + metric_tag<Gpu, "mfma.counted_f6f4">{};
+    if constexpr (is_one_of<Gpu, gfx940, gfx941, gfx942>) return key_tag<Gpu, "mfma.counted_f8">{}; else
+    return key_tag<Gpu, "mfma.counted_f8">{} + key_tag<Gpu, "mfma.counted_f6f4">{};
   }
 };
 template <> struct builtin<"mfma.ops_bf16"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_BF16; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_BF16; }
 };
 template <> struct builtin<"mfma.ops_f16"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F16; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F16; }
 };
 template <> struct builtin<"mfma.ops_f32"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F32; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F32; }
 };
 template <> struct builtin<"mfma.ops_f64"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F64; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F64; }
 };
 template <> struct builtin<"mfma.ops_f6f4"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F6F4; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F6F4; }
 };
 template <> struct builtin<"mfma.ops_f8"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F8; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F8; }
 };
 template <> struct builtin<"mfma.ops_i8"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_I8; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_I8; }
 };
 template <> struct builtin<"mfma.ops_per_count"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return as_node(512); }
@@ -6577,66 +7057,66 @@ template <> struct builtin<"mfma.units_per_cu"> : plain_definition {
 };
 template <> struct builtin<"mfma.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_VALU_MFMA_BUSY_CYCLES / (metric_tag<Gpu, "mfma.units_per_cu">{} * metric_tag<Gpu, "clock.cu_cycles">{}); }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_VALU_MFMA_BUSY_CYCLES / (key_tag<Gpu, "mfma.units_per_cu">{} * key_tag<Gpu, "clock.cu_cycles">{}); }
 };
 template <> struct builtin<"mfma.wide_float_ops"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_bf16">{} + metric_tag<Gpu, "mfma.ops_f16">{} + metric_tag<Gpu, "mfma.ops_f32">{} + metric_tag<Gpu, "mfma.ops_f64">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_bf16">{} + key_tag<Gpu, "mfma.ops_f16">{} + key_tag<Gpu, "mfma.ops_f32">{} + key_tag<Gpu, "mfma.ops_f64">{}; }
 };
 template <> struct builtin<"ops.bf16"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_bf16">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_bf16">{} / spec::denom; }
 };
 template <> struct builtin<"ops.f16"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return (metric_tag<Gpu, "valu.ops_f16">{} + metric_tag<Gpu, "mfma.ops_f16">{}) / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return (key_tag<Gpu, "valu.ops_f16">{} + key_tag<Gpu, "mfma.ops_f16">{}) / spec::denom; }
 };
 template <> struct builtin<"ops.f32"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return (metric_tag<Gpu, "valu.ops_f32">{} + metric_tag<Gpu, "mfma.ops_f32">{}) / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return (key_tag<Gpu, "valu.ops_f32">{} + key_tag<Gpu, "mfma.ops_f32">{}) / spec::denom; }
 };
 template <> struct builtin<"ops.f64"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return (metric_tag<Gpu, "valu.ops_f64">{} + metric_tag<Gpu, "mfma.ops_f64">{}) / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return (key_tag<Gpu, "valu.ops_f64">{} + key_tag<Gpu, "mfma.ops_f64">{}) / spec::denom; }
 };
 template <> struct builtin<"ops.f6f4"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f6f4">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f6f4">{} / spec::denom; }
 };
 template <> struct builtin<"ops.f8"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f8">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f8">{} / spec::denom; }
 };
 template <> struct builtin<"ops.floating_point"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return (metric_tag<Gpu, "valu.float_ops">{} + metric_tag<Gpu, "mfma.float_ops">{}) / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return (key_tag<Gpu, "valu.float_ops">{} + key_tag<Gpu, "mfma.float_ops">{}) / spec::denom; }
 };
 template <> struct builtin<"ops.i8"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_i8">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_i8">{} / spec::denom; }
 };
 template <> struct builtin<"ops.integer"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return (metric_tag<Gpu, "valu.integer_ops">{} + metric_tag<Gpu, "mfma.ops_i8">{}) / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return (key_tag<Gpu, "valu.integer_ops">{} + key_tag<Gpu, "mfma.ops_i8">{}) / spec::denom; }
 };
 template <> struct builtin<"roofline.flops"> : metric_definition {
   static constexpr const char* unit = "FLOP";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.float_ops">{} + metric_tag<Gpu, "mfma.wide_float_ops">{} + metric_tag<Gpu, "mfma.narrow_float_ops">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.float_ops">{} + key_tag<Gpu, "mfma.wide_float_ops">{} + key_tag<Gpu, "mfma.narrow_float_ops">{}; }
 };
 template <> struct builtin<"roofline.hbm_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.read_bytes">{} + metric_tag<Gpu, "fabric.write_bytes">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.read_bytes">{} + key_tag<Gpu, "fabric.write_bytes">{}; }
 };
 template <> struct builtin<"roofline.l1_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.bytes">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.bytes">{}; }
 };
 template <> struct builtin<"roofline.l2_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.l2_bytes">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.l2_bytes">{}; }
 };
 template <> struct builtin<"roofline.lds_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.bytes">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bytes">{}; }
 };
 template <> struct builtin<"salu.instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -6644,7 +7124,7 @@ template <> struct builtin<"salu.instructions"> : metric_definition {
 };
 template <> struct builtin<"salu.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_SCA / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_SCA / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"sl1d.atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -6652,11 +7132,11 @@ template <> struct builtin<"sl1d.atomics"> : metric_definition {
 };
 template <> struct builtin<"sl1d.bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "sqc.line_bytes">{} * Gpu::SQC_DCACHE_REQ / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "sqc.line_bytes">{} * Gpu::SQC_DCACHE_REQ / Gpu::Duration; }
 };
 template <> struct builtin<"sl1d.bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "sl1d.bandwidth">{} / metric_tag<Gpu, "sqc.peak_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "sl1d.bandwidth">{} / key_tag<Gpu, "sqc.peak_bandwidth">{}; }
 };
 template <> struct builtin<"sl1d.duplicate_misses"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -6676,11 +7156,11 @@ template <> struct builtin<"sl1d.l2_atomics"> : metric_definition {
 };
 template <> struct builtin<"sl1d.l2_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "sqc.line_bytes">{} * (Gpu::SQC_TC_DATA_READ_REQ + Gpu::SQC_TC_DATA_WRITE_REQ + Gpu::SQC_TC_DATA_ATOMIC_REQ) / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "sqc.line_bytes">{} * (Gpu::SQC_TC_DATA_READ_REQ + Gpu::SQC_TC_DATA_WRITE_REQ + Gpu::SQC_TC_DATA_ATOMIC_REQ) / Gpu::Duration; }
 };
 template <> struct builtin<"sl1d.l2_bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "sl1d.l2_bandwidth">{} / metric_tag<Gpu, "sqc.peak_l2_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "sl1d.l2_bandwidth">{} / key_tag<Gpu, "sqc.peak_l2_bandwidth">{}; }
 };
 template <> struct builtin<"sl1d.l2_reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -6704,7 +7184,7 @@ template <> struct builtin<"sl1d.misses"> : metric_definition {
 };
 template <> struct builtin<"sl1d.reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "sl1d.reads_4b">{} + metric_tag<Gpu, "sl1d.reads_8b">{} + metric_tag<Gpu, "sl1d.reads_16b">{} + metric_tag<Gpu, "sl1d.reads_32b">{} + metric_tag<Gpu, "sl1d.reads_64b">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "sl1d.reads_4b">{} + key_tag<Gpu, "sl1d.reads_8b">{} + key_tag<Gpu, "sl1d.reads_16b">{} + key_tag<Gpu, "sl1d.reads_32b">{} + key_tag<Gpu, "sl1d.reads_64b">{}; }
 };
 template <> struct builtin<"sl1d.reads_16b"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -6742,11 +7222,11 @@ template <> struct builtin<"spi.busy_cycles"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::GRBM_SPI_BUSY / spec::num_xcd; }
 };
 template <> struct builtin<"spi.engine_busy_cycles"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "spi.busy_cycles">{} * spec::se_per_gpu; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "spi.busy_cycles">{} * spec::se_per_gpu; }
 };
 template <> struct builtin<"spi.not_scheduled"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_REQ_NO_ALLOC_CSN / metric_tag<Gpu, "spi.engine_busy_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_REQ_NO_ALLOC_CSN / key_tag<Gpu, "spi.engine_busy_cycles">{}; }
 };
 template <> struct builtin<"spi.pipe_busy_cycles"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
@@ -6755,45 +7235,45 @@ template <> struct builtin<"spi.pipe_busy_cycles"> : plain_definition {
   }
 };
 template <> struct builtin<"spi.pipe_cycles"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.cycles">{} * spec::pipes_per_gpu * spec::se_per_gpu; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.cycles">{} * spec::pipes_per_gpu * spec::se_per_gpu; }
 };
 template <> struct builtin<"spi.pipe_fifo_full"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * (Gpu::SPI_CS0_CRAWLER_STALL + Gpu::SPI_CS1_CRAWLER_STALL + Gpu::SPI_CS2_CRAWLER_STALL + Gpu::SPI_CS3_CRAWLER_STALL) / metric_tag<Gpu, "spi.engine_busy_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * (Gpu::SPI_CS0_CRAWLER_STALL + Gpu::SPI_CS1_CRAWLER_STALL + Gpu::SPI_CS2_CRAWLER_STALL + Gpu::SPI_CS3_CRAWLER_STALL) / key_tag<Gpu, "spi.engine_busy_cycles">{}; }
 };
 template <> struct builtin<"spi.pipe_not_scheduled"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_REQ_NO_ALLOC / metric_tag<Gpu, "spi.engine_busy_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_REQ_NO_ALLOC / key_tag<Gpu, "spi.engine_busy_cycles">{}; }
 };
 template <> struct builtin<"spi.pipe_occupancy"> : metric_definition {
   static constexpr const char* unit = "waves";
-  template <class Gpu> static constexpr auto on(int) { return (Gpu::SPI_CSQ_P0_OCCUPANCY + Gpu::SPI_CSQ_P1_OCCUPANCY + Gpu::SPI_CSQ_P2_OCCUPANCY + Gpu::SPI_CSQ_P3_OCCUPANCY) / metric_tag<Gpu, "clock.cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return (Gpu::SPI_CSQ_P0_OCCUPANCY + Gpu::SPI_CSQ_P1_OCCUPANCY + Gpu::SPI_CSQ_P2_OCCUPANCY + Gpu::SPI_CSQ_P3_OCCUPANCY) / key_tag<Gpu, "clock.cycles">{}; }
 };
 template <> struct builtin<"spi.pipe_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "spi.pipe_busy_cycles">{} / metric_tag<Gpu, "spi.pipe_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "spi.pipe_busy_cycles">{} / key_tag<Gpu, "spi.pipe_cycles">{}; }
 };
 template <> struct builtin<"spi.pipe_wave_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_CSC_WAVE_CNT_BUSY / metric_tag<Gpu, "spi.pipe_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_CSC_WAVE_CNT_BUSY / key_tag<Gpu, "spi.pipe_cycles">{}; }
 };
 template <> struct builtin<"spi.resource_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_RES_STALL_CSN / metric_tag<Gpu, "spi.engine_busy_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_RES_STALL_CSN / key_tag<Gpu, "spi.engine_busy_cycles">{}; }
 };
 template <> struct builtin<"spi.sgpr_init_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles/wave";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SPI_SWC_CSC_WR / metric_tag<Gpu, "spi.waves">{}; }
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SPI_SWC_CSC_WR / key_tag<Gpu, "spi.waves">{}; }
 };
 template <> struct builtin<"spi.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "spi.busy_cycles">{} / metric_tag<Gpu, "clock.cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "spi.busy_cycles">{} / key_tag<Gpu, "clock.cycles">{}; }
 };
 template <> struct builtin<"spi.vgpr_init_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles/wave";
   template <class Gpu> static constexpr auto on(int) {
-    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942>) return metric_tag<Gpu, "clock.quad">{} * Gpu::SPI_VWC_CSC_WR / metric_tag<Gpu, "spi.waves">{}; else
-    return (Gpu::SPI_VWC0_VDATA_VALID_WR + Gpu::SPI_VWC1_VDATA_VALID_WR) / metric_tag<Gpu, "spi.waves">{};
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942>) return key_tag<Gpu, "clock.quad">{} * Gpu::SPI_VWC_CSC_WR / key_tag<Gpu, "spi.waves">{}; else
+    return (Gpu::SPI_VWC0_VDATA_VALID_WR + Gpu::SPI_VWC1_VDATA_VALID_WR) / key_tag<Gpu, "spi.waves">{};
   }
 };
 template <> struct builtin<"spi.waves"> : metric_definition {
@@ -6815,10 +7295,10 @@ template <> struct builtin<"sqc.line_bytes"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return as_node(64); }
 };
 template <> struct builtin<"sqc.peak_bandwidth"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "sqc.line_bytes">{} * metric_tag<Gpu, "clock.sqc_rate">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "sqc.line_bytes">{} * key_tag<Gpu, "clock.sqc_rate">{}; }
 };
 template <> struct builtin<"sqc.peak_l2_bandwidth"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return 2 * metric_tag<Gpu, "sqc.peak_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 2 * key_tag<Gpu, "sqc.peak_bandwidth">{}; }
 };
 template <> struct builtin<"ta.address_fifo_full_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -6826,7 +7306,7 @@ template <> struct builtin<"ta.address_fifo_full_cycles"> : metric_definition {
 };
 template <> struct builtin<"ta.address_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_ADDR_STALLED_BY_TC_CYCLES_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_ADDR_STALLED_BY_TC_CYCLES_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"ta.buffer_atomics"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -6874,11 +7354,11 @@ template <> struct builtin<"ta.data_fifo_full_cycles"> : metric_definition {
 };
 template <> struct builtin<"ta.data_return_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_ADDR_STALLED_BY_TD_CYCLES_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_ADDR_STALLED_BY_TD_CYCLES_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"ta.data_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_DATA_STALLED_BY_TC_CYCLES_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_DATA_STALLED_BY_TC_CYCLES_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"ta.global_atomics"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -6906,7 +7386,7 @@ template <> struct builtin<"ta.instructions"> : metric_definition {
 };
 template <> struct builtin<"ta.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_TA_BUSY_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_TA_BUSY_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"td.atomics"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -6914,7 +7394,7 @@ template <> struct builtin<"td.atomics"> : metric_definition {
 };
 template <> struct builtin<"td.cache_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TD_TC_STALL_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TD_TC_STALL_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"td.coalescable"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -6926,11 +7406,11 @@ template <> struct builtin<"td.reads"> : metric_definition {
 };
 template <> struct builtin<"td.spi_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TD_SPI_STALL_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TD_SPI_STALL_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"td.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TD_TD_BUSY_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TD_TD_BUSY_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"td.write_acks"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -7021,11 +7501,11 @@ template <> struct builtin<"valu.conversions"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_VALU_CVT / spec::denom; }
 };
 template <> struct builtin<"valu.float_ops"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.ops_f16">{} + metric_tag<Gpu, "valu.ops_f32">{} + metric_tag<Gpu, "valu.ops_f64">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.ops_f16">{} + key_tag<Gpu, "valu.ops_f32">{} + key_tag<Gpu, "valu.ops_f64">{}; }
 };
 template <> struct builtin<"valu.flops"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.float_ops">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.float_ops">{} / Gpu::Duration; }
 };
 template <> struct builtin<"valu.fma_f16"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -7052,11 +7532,11 @@ template <> struct builtin<"valu.int64"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_VALU_INT64 / spec::denom; }
 };
 template <> struct builtin<"valu.integer_ops"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_INT32 + Gpu::SQ_INSTS_VALU_INT64); }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_INT32 + Gpu::SQ_INSTS_VALU_INT64); }
 };
 template <> struct builtin<"valu.iops"> : metric_definition {
   static constexpr const char* unit = "GIOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.integer_ops">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.integer_ops">{} / Gpu::Duration; }
 };
 template <> struct builtin<"valu.issued_instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -7078,19 +7558,19 @@ template <> struct builtin<"valu.mul_f64"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_VALU_MUL_F64 / spec::denom; }
 };
 template <> struct builtin<"valu.ops_f16"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_ADD_F16 + Gpu::SQ_INSTS_VALU_MUL_F16 + Gpu::SQ_INSTS_VALU_TRANS_F16 + 2 * Gpu::SQ_INSTS_VALU_FMA_F16); }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx90a, gfx940, gfx941, gfx942, gfx950>) say("a packed FP16 or FP32 instruction counts once, so the true figure can be up to twice this", false);
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_ADD_F16 + Gpu::SQ_INSTS_VALU_MUL_F16 + Gpu::SQ_INSTS_VALU_TRANS_F16 + 2 * Gpu::SQ_INSTS_VALU_FMA_F16); }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx90a, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("a packed FP16 or FP32 instruction counts once, so the true figure can be up to twice this", false);
   }
 };
 template <> struct builtin<"valu.ops_f32"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_ADD_F32 + Gpu::SQ_INSTS_VALU_MUL_F32 + Gpu::SQ_INSTS_VALU_TRANS_F32 + 2 * Gpu::SQ_INSTS_VALU_FMA_F32); }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx90a, gfx940, gfx941, gfx942, gfx950>) say("a packed FP16 or FP32 instruction counts once, so the true figure can be up to twice this", false);
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_ADD_F32 + Gpu::SQ_INSTS_VALU_MUL_F32 + Gpu::SQ_INSTS_VALU_TRANS_F32 + 2 * Gpu::SQ_INSTS_VALU_FMA_F32); }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx90a, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("a packed FP16 or FP32 instruction counts once, so the true figure can be up to twice this", false);
   }
 };
 template <> struct builtin<"valu.ops_f64"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_ADD_F64 + Gpu::SQ_INSTS_VALU_MUL_F64 + Gpu::SQ_INSTS_VALU_TRANS_F64 + 2 * Gpu::SQ_INSTS_VALU_FMA_F64); }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_ADD_F64 + Gpu::SQ_INSTS_VALU_MUL_F64 + Gpu::SQ_INSTS_VALU_TRANS_F64 + 2 * Gpu::SQ_INSTS_VALU_FMA_F64); }
 };
 template <> struct builtin<"valu.trans_f16"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -7106,7 +7586,7 @@ template <> struct builtin<"valu.trans_f64"> : metric_definition {
 };
 template <> struct builtin<"valu.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_VALU / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_VALU / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"vl1d.accesses"> : metric_definition {
   static constexpr const char* unit = "lines per $denom";
@@ -7114,11 +7594,11 @@ template <> struct builtin<"vl1d.accesses"> : metric_definition {
 };
 template <> struct builtin<"vl1d.address_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCP_TA_ADDR_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCP_TA_ADDR_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.atomic_tag_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_ATOMIC_TAGCONFLICT_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_ATOMIC_TAGCONFLICT_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -7126,14 +7606,14 @@ template <> struct builtin<"vl1d.atomics"> : metric_definition {
 };
 template <> struct builtin<"vl1d.bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.bytes">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.bytes">{} / Gpu::Duration; }
 };
 template <> struct builtin<"vl1d.bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "vl1d.bandwidth">{} / metric_tag<Gpu, "vl1d.peak_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "vl1d.bandwidth">{} / key_tag<Gpu, "vl1d.peak_bandwidth">{}; }
 };
 template <> struct builtin<"vl1d.bytes"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.line_bytes">{} * Gpu::TCP_TOTAL_CACHE_ACCESSES_sum; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.line_bytes">{} * Gpu::TCP_TOTAL_CACHE_ACCESSES_sum; }
 };
 template <> struct builtin<"vl1d.cc_atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -7152,22 +7632,22 @@ template <> struct builtin<"vl1d.clocked_cycles"> : plain_definition {
 };
 template <> struct builtin<"vl1d.coalescing"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * (metric_tag<Gpu, "valu.lanes">{} / 4) * Gpu::TA_TOTAL_WAVEFRONTS_sum / Gpu::TCP_TOTAL_ACCESSES_sum; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * (key_tag<Gpu, "valu.lanes">{} / 4) * Gpu::TA_TOTAL_WAVEFRONTS_sum / Gpu::TCP_TOTAL_ACCESSES_sum; }
 };
 template <> struct builtin<"vl1d.data_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCP_TA_DATA_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCP_TA_DATA_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.hit_count"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TOTAL_CACHE_ACCESSES_sum - Gpu::TCP_TCC_READ_REQ_sum - metric_tag<Gpu, "vl1d.l2_update_count">{}; }
+  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TOTAL_CACHE_ACCESSES_sum - Gpu::TCP_TCC_READ_REQ_sum - key_tag<Gpu, "vl1d.l2_update_count">{}; }
 };
 template <> struct builtin<"vl1d.hit_rate"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "vl1d.hit_count">{} / Gpu::TCP_TOTAL_CACHE_ACCESSES_sum; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "vl1d.hit_count">{} / Gpu::TCP_TOTAL_CACHE_ACCESSES_sum; }
 };
 template <> struct builtin<"vl1d.hits"> : metric_definition {
   static constexpr const char* unit = "lines per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.hit_count">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.hit_count">{} / spec::denom; }
 };
 template <> struct builtin<"vl1d.invalidations"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -7178,18 +7658,18 @@ template <> struct builtin<"vl1d.l2_atomic_count"> : plain_definition {
 };
 template <> struct builtin<"vl1d.l2_atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.l2_atomic_count">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.l2_atomic_count">{} / spec::denom; }
 };
 template <> struct builtin<"vl1d.l2_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.l2_bytes">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.l2_bytes">{} / Gpu::Duration; }
 };
 template <> struct builtin<"vl1d.l2_bytes"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.line_bytes">{} * Gpu::TCP_TCC_READ_REQ_sum + metric_tag<Gpu, "vl1d.l2_write_bytes">{} * metric_tag<Gpu, "vl1d.l2_update_count">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.line_bytes">{} * Gpu::TCP_TCC_READ_REQ_sum + key_tag<Gpu, "vl1d.l2_write_bytes">{} * key_tag<Gpu, "vl1d.l2_update_count">{}; }
 };
 template <> struct builtin<"vl1d.l2_data_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_PENDING_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_PENDING_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.l2_read_latency"> : metric_definition {
   static constexpr const char* unit = "cycles";
@@ -7201,10 +7681,10 @@ template <> struct builtin<"vl1d.l2_reads"> : metric_definition {
 };
 template <> struct builtin<"vl1d.l2_request_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCR_TCP_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCR_TCP_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.l2_update_count"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TCC_WRITE_REQ_sum + metric_tag<Gpu, "vl1d.l2_atomic_count">{}; }
+  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TCC_WRITE_REQ_sum + key_tag<Gpu, "vl1d.l2_atomic_count">{}; }
 };
 template <> struct builtin<"vl1d.l2_write_bytes"> : plain_definition {
   static constexpr const char* unit = "bytes/request";
@@ -7224,7 +7704,7 @@ template <> struct builtin<"vl1d.latency"> : metric_definition {
 };
 template <> struct builtin<"vl1d.latency_fifo_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_LFIFO_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_LFIFO_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.line_bytes"> : plain_definition {
   static constexpr const char* unit = "bytes/request";
@@ -7246,15 +7726,15 @@ template <> struct builtin<"vl1d.nc_writes"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TCC_NC_WRITE_REQ_sum / spec::denom; }
 };
 template <> struct builtin<"vl1d.peak_bandwidth"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.line_bytes">{} * metric_tag<Gpu, "clock.cu_rate">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.line_bytes">{} * key_tag<Gpu, "clock.cu_rate">{}; }
 };
 template <> struct builtin<"vl1d.read_return_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCR_RDRET_STALL_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCR_RDRET_STALL_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.read_tag_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_READ_TAGCONFLICT_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_READ_TAGCONFLICT_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -7262,7 +7742,7 @@ template <> struct builtin<"vl1d.reads"> : metric_definition {
 };
 template <> struct builtin<"vl1d.request_fifo_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_RFIFO_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_RFIFO_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.requests"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -7310,11 +7790,11 @@ template <> struct builtin<"vl1d.uc_writes"> : metric_definition {
 };
 template <> struct builtin<"vl1d.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_GATE_EN2_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_GATE_EN2_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.write_tag_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_WRITE_TAGCONFLICT_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_WRITE_TAGCONFLICT_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.writes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -7324,7 +7804,7 @@ template <> struct builtin<"vmem.instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
   template <class Gpu> static constexpr auto on(int) {
     if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a>) return (Gpu::SQ_INSTS_VMEM - Gpu::SQ_INSTS_FLAT_LDS_ONLY) / spec::denom; else
-    return metric_tag<Gpu, "vmem.issued_instructions">{};
+    return key_tag<Gpu, "vmem.issued_instructions">{};
   }
 };
 template <> struct builtin<"vmem.issued_instructions"> : metric_definition {
@@ -7337,19 +7817,19 @@ template <> struct builtin<"vmem.latency"> : metric_definition {
 };
 template <> struct builtin<"vmem.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * (Gpu::SQ_ACTIVE_INST_FLAT + Gpu::SQ_ACTIVE_INST_VMEM) / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * (Gpu::SQ_ACTIVE_INST_FLAT + Gpu::SQ_ACTIVE_INST_VMEM) / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"wave.active_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.quad">{} * Gpu::SQ_ACTIVE_INST_ANY / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_ACTIVE_INST_ANY / spec::denom; }
 };
 template <> struct builtin<"wave.cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAVE_CYCLES / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAVE_CYCLES / spec::denom; }
 };
 template <> struct builtin<"wave.dependency_wait_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAIT_ANY / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAIT_ANY / spec::denom; }
 };
 template <> struct builtin<"wave.instructions"> : metric_definition {
   static constexpr const char* unit = "instructions/wave";
@@ -7357,15 +7837,15 @@ template <> struct builtin<"wave.instructions"> : metric_definition {
 };
 template <> struct builtin<"wave.issue_wait_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAIT_INST_ANY / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAIT_INST_ANY / spec::denom; }
 };
 template <> struct builtin<"wave.lifetime"> : metric_definition {
   static constexpr const char* unit = "cycles/wave";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAVE_CYCLES / Gpu::SQ_WAVES; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAVE_CYCLES / Gpu::SQ_WAVES; }
 };
 template <> struct builtin<"wave.occupancy"> : metric_definition {
   static constexpr const char* unit = "waves";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LEVEL_WAVES_ACCUM / metric_tag<Gpu, "clock.cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LEVEL_WAVES_ACCUM / key_tag<Gpu, "clock.cycles">{}; }
 };
 template <> struct builtin<"wave.occupancy_per_cu"> : metric_definition {
   static constexpr const char* unit = "waves/CU";
@@ -7384,6 +7864,53 @@ template <> struct builtin<"wave.saved"> : metric_definition {
 // NOLINTEND(readability-else-after-return)
 
 }  // namespace wavemeter
+
+// ---- wavemeter/expr/templates/metric.hpp
+
+// An arch's metrics share one type, so that they can stand in a list or a loop. These go from a key's
+// template to such a value, and back.
+
+
+#include <string_view>
+#include <type_traits>
+
+namespace wavemeter::detail::typed {
+
+template <class Schema, fixed_string Key>
+constexpr double evaluate_key(const any_record& values, int instance) {
+  return typed::value_on(builtin<Key>::template on<Schema>(instance), values);
+}
+
+template <class Schema, fixed_string Key>
+inline constexpr metric_code code_of_key{&facts_of<Schema, Key>, evaluate_key<Schema, Key>};
+
+/// g++ does not let a template argument point into another.
+template <fixed_string Key>
+inline constexpr auto key_text = Key;
+
+template <class Schema, fixed_string Key>
+constexpr metric_tag<Schema> metric_of() {
+  return {{}, key_text<Key>.text, whole_counter, &code_of_key<Schema, Key>};
+}
+
+/// The same expression, with each metric's key in its type.
+template <auto Node>
+constexpr auto with_keys_in_types() {
+  using type = std::remove_const_t<decltype(Node)>;
+  if constexpr (!holds_metric_tag<type>) {
+    return Node;
+  } else if constexpr (is_metric_tag<type>) {
+    constexpr std::string_view key = Node.key;
+    return key_tag<typename type::schema_type, fixed_string<key.size() + 1>{key}>{{}, Node.instance};
+  } else if constexpr (operation_node<type>) {
+    return make<type::code>(with_keys_in_types<Node.a>(), with_keys_in_types<Node.b>(),
+                            with_keys_in_types<Node.c>());
+  } else {
+    return labelled_as<type::unit>(with_keys_in_types<Node.inner>());
+  }
+}
+
+}  // namespace wavemeter::detail::typed
 
 // ---- wavemeter/arch/gfx906.hpp
 
@@ -7681,297 +8208,297 @@ struct gfx906 : detail::typed::launch_tags {
   static constexpr counter_tag<187, 0> TD_TD_BUSY_sum{{}, true};
 
  private:
-  /// A template, so that only the groups that are used cost time to compile.
+  /// A template, so that only the metrics that are used cost time to compile.
   template <class Gpu>
   struct metrics_of {
+    using metric_tag = detail::typed::metric_tag<Gpu>;
+    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, 16>;
     template <detail::fixed_string Key>
-    using metric_tag = detail::typed::metric_tag<Gpu, Key>;
-    template <detail::fixed_string Key>
-    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, Key, 16>;
+    static constexpr metric_tag of() { return detail::typed::metric_of<Gpu, Key>(); }
 
     struct branch {
-      static constexpr metric_tag<"branch.instructions"> instructions{};
+      static constexpr metric_tag instructions{of<"branch.instructions">()};
     };
     struct channel {
-      static constexpr channel_metric_tag<"channel.atomic_latency"> atomic_latency{};
-      static constexpr channel_metric_tag<"channel.atomics"> atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_atomics"> fabric_atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_reads"> fabric_reads{};
-      static constexpr channel_metric_tag<"channel.fabric_writes"> fabric_writes{};
-      static constexpr channel_metric_tag<"channel.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"channel.overall_hit_rate"> overall_hit_rate{};
-      static constexpr channel_metric_tag<"channel.read_latency"> read_latency{};
-      static constexpr channel_metric_tag<"channel.reads"> reads{};
-      static constexpr channel_metric_tag<"channel.requests"> requests{};
-      static constexpr channel_metric_tag<"channel.write_latency"> write_latency{};
-      static constexpr channel_metric_tag<"channel.write_starvation_cycles"> write_starvation_cycles{};
-      static constexpr channel_metric_tag<"channel.writes"> writes{};
+      static constexpr channel_metric_tag atomic_latency{of<"channel.atomic_latency">()};
+      static constexpr channel_metric_tag atomics{of<"channel.atomics">()};
+      static constexpr channel_metric_tag fabric_atomics{of<"channel.fabric_atomics">()};
+      static constexpr channel_metric_tag fabric_reads{of<"channel.fabric_reads">()};
+      static constexpr channel_metric_tag fabric_writes{of<"channel.fabric_writes">()};
+      static constexpr channel_metric_tag hit_rate{of<"channel.hit_rate">()};
+      static constexpr metric_tag overall_hit_rate{of<"channel.overall_hit_rate">()};
+      static constexpr channel_metric_tag read_latency{of<"channel.read_latency">()};
+      static constexpr channel_metric_tag reads{of<"channel.reads">()};
+      static constexpr channel_metric_tag requests{of<"channel.requests">()};
+      static constexpr channel_metric_tag write_latency{of<"channel.write_latency">()};
+      static constexpr channel_metric_tag write_starvation_cycles{of<"channel.write_starvation_cycles">()};
+      static constexpr channel_metric_tag writes{of<"channel.writes">()};
     };
     struct cpc {
-      static constexpr metric_tag<"cpc.decode_utilization"> decode_utilization{};
-      static constexpr metric_tag<"cpc.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpc.spi_utilization"> spi_utilization{};
-      static constexpr metric_tag<"cpc.stall"> stall{};
-      static constexpr metric_tag<"cpc.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpc.utcl2_utilization"> utcl2_utilization{};
-      static constexpr metric_tag<"cpc.utilization"> utilization{};
+      static constexpr metric_tag decode_utilization{of<"cpc.decode_utilization">()};
+      static constexpr metric_tag l2_utilization{of<"cpc.l2_utilization">()};
+      static constexpr metric_tag spi_utilization{of<"cpc.spi_utilization">()};
+      static constexpr metric_tag stall{of<"cpc.stall">()};
+      static constexpr metric_tag translation_stall{of<"cpc.translation_stall">()};
+      static constexpr metric_tag utcl2_utilization{of<"cpc.utcl2_utilization">()};
+      static constexpr metric_tag utilization{of<"cpc.utilization">()};
     };
     struct cpf {
-      static constexpr metric_tag<"cpf.l2_stall"> l2_stall{};
-      static constexpr metric_tag<"cpf.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpf.stall"> stall{};
-      static constexpr metric_tag<"cpf.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpf.utilization"> utilization{};
+      static constexpr metric_tag l2_stall{of<"cpf.l2_stall">()};
+      static constexpr metric_tag l2_utilization{of<"cpf.l2_utilization">()};
+      static constexpr metric_tag stall{of<"cpf.stall">()};
+      static constexpr metric_tag translation_stall{of<"cpf.translation_stall">()};
+      static constexpr metric_tag utilization{of<"cpf.utilization">()};
     };
     struct cu {
-      static constexpr metric_tag<"cu.active"> active{};
-      static constexpr metric_tag<"cu.count"> count{};
-      static constexpr metric_tag<"cu.ipc"> ipc{};
-      static constexpr metric_tag<"cu.issued_ipc"> issued_ipc{};
-      static constexpr metric_tag<"cu.utilization"> utilization{};
+      static constexpr metric_tag active{of<"cu.active">()};
+      static constexpr metric_tag count{of<"cu.count">()};
+      static constexpr metric_tag ipc{of<"cu.ipc">()};
+      static constexpr metric_tag issued_ipc{of<"cu.issued_ipc">()};
+      static constexpr metric_tag utilization{of<"cu.utilization">()};
     };
     struct device {
-      static constexpr metric_tag<"device.engine_utilization"> engine_utilization{};
-      static constexpr metric_tag<"device.utilization"> utilization{};
+      static constexpr metric_tag engine_utilization{of<"device.engine_utilization">()};
+      static constexpr metric_tag utilization{of<"device.utilization">()};
     };
     struct fabric {
-      static constexpr metric_tag<"fabric.atomic_latency"> atomic_latency{};
-      static constexpr metric_tag<"fabric.atomic_share"> atomic_share{};
-      static constexpr metric_tag<"fabric.atomics"> atomics{};
-      static constexpr metric_tag<"fabric.hbm_peak_bandwidth"> hbm_peak_bandwidth{};
-      static constexpr metric_tag<"fabric.hbm_read_share"> hbm_read_share{};
-      static constexpr metric_tag<"fabric.hbm_reads"> hbm_reads{};
-      static constexpr metric_tag<"fabric.hbm_write_share"> hbm_write_share{};
-      static constexpr metric_tag<"fabric.hbm_writes"> hbm_writes{};
-      static constexpr metric_tag<"fabric.read_bandwidth"> read_bandwidth{};
-      static constexpr metric_tag<"fabric.read_bytes"> read_bytes{};
-      static constexpr metric_tag<"fabric.read_latency"> read_latency{};
-      static constexpr metric_tag<"fabric.reads"> reads{};
-      static constexpr metric_tag<"fabric.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"fabric.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"fabric.remote_read_share"> remote_read_share{};
-      static constexpr metric_tag<"fabric.remote_reads"> remote_reads{};
-      static constexpr metric_tag<"fabric.remote_write_share"> remote_write_share{};
-      static constexpr metric_tag<"fabric.remote_writes"> remote_writes{};
-      static constexpr metric_tag<"fabric.uncached_read_share"> uncached_read_share{};
-      static constexpr metric_tag<"fabric.uncached_reads"> uncached_reads{};
-      static constexpr metric_tag<"fabric.uncached_write_share"> uncached_write_share{};
-      static constexpr metric_tag<"fabric.uncached_writes"> uncached_writes{};
-      static constexpr metric_tag<"fabric.write_bandwidth"> write_bandwidth{};
-      static constexpr metric_tag<"fabric.write_bytes"> write_bytes{};
-      static constexpr metric_tag<"fabric.write_latency"> write_latency{};
-      static constexpr metric_tag<"fabric.write_starvation"> write_starvation{};
-      static constexpr metric_tag<"fabric.writes"> writes{};
-      static constexpr metric_tag<"fabric.writes_32b"> writes_32b{};
-      static constexpr metric_tag<"fabric.writes_64b"> writes_64b{};
+      static constexpr metric_tag atomic_latency{of<"fabric.atomic_latency">()};
+      static constexpr metric_tag atomic_share{of<"fabric.atomic_share">()};
+      static constexpr metric_tag atomics{of<"fabric.atomics">()};
+      static constexpr metric_tag hbm_peak_bandwidth{of<"fabric.hbm_peak_bandwidth">()};
+      static constexpr metric_tag hbm_read_share{of<"fabric.hbm_read_share">()};
+      static constexpr metric_tag hbm_reads{of<"fabric.hbm_reads">()};
+      static constexpr metric_tag hbm_write_share{of<"fabric.hbm_write_share">()};
+      static constexpr metric_tag hbm_writes{of<"fabric.hbm_writes">()};
+      static constexpr metric_tag read_bandwidth{of<"fabric.read_bandwidth">()};
+      static constexpr metric_tag read_bytes{of<"fabric.read_bytes">()};
+      static constexpr metric_tag read_latency{of<"fabric.read_latency">()};
+      static constexpr metric_tag reads{of<"fabric.reads">()};
+      static constexpr metric_tag reads_32b{of<"fabric.reads_32b">()};
+      static constexpr metric_tag reads_64b{of<"fabric.reads_64b">()};
+      static constexpr metric_tag remote_read_share{of<"fabric.remote_read_share">()};
+      static constexpr metric_tag remote_reads{of<"fabric.remote_reads">()};
+      static constexpr metric_tag remote_write_share{of<"fabric.remote_write_share">()};
+      static constexpr metric_tag remote_writes{of<"fabric.remote_writes">()};
+      static constexpr metric_tag uncached_read_share{of<"fabric.uncached_read_share">()};
+      static constexpr metric_tag uncached_reads{of<"fabric.uncached_reads">()};
+      static constexpr metric_tag uncached_write_share{of<"fabric.uncached_write_share">()};
+      static constexpr metric_tag uncached_writes{of<"fabric.uncached_writes">()};
+      static constexpr metric_tag write_bandwidth{of<"fabric.write_bandwidth">()};
+      static constexpr metric_tag write_bytes{of<"fabric.write_bytes">()};
+      static constexpr metric_tag write_latency{of<"fabric.write_latency">()};
+      static constexpr metric_tag write_starvation{of<"fabric.write_starvation">()};
+      static constexpr metric_tag writes{of<"fabric.writes">()};
+      static constexpr metric_tag writes_32b{of<"fabric.writes_32b">()};
+      static constexpr metric_tag writes_64b{of<"fabric.writes_64b">()};
     };
     struct gds {
-      static constexpr metric_tag<"gds.instructions"> instructions{};
+      static constexpr metric_tag instructions{of<"gds.instructions">()};
     };
     struct kernel {
-      static constexpr metric_tag<"kernel.cycles"> cycles{};
-      static constexpr metric_tag<"kernel.duration"> duration{};
+      static constexpr metric_tag cycles{of<"kernel.cycles">()};
+      static constexpr metric_tag duration{of<"kernel.duration">()};
     };
     struct l1i {
-      static constexpr metric_tag<"l1i.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l1i.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"l1i.fetch_latency"> fetch_latency{};
-      static constexpr metric_tag<"l1i.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l1i.hits"> hits{};
-      static constexpr metric_tag<"l1i.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"l1i.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"l1i.misses"> misses{};
-      static constexpr metric_tag<"l1i.requests"> requests{};
+      static constexpr metric_tag bandwidth{of<"l1i.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l1i.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"l1i.duplicate_misses">()};
+      static constexpr metric_tag fetch_latency{of<"l1i.fetch_latency">()};
+      static constexpr metric_tag hit_rate{of<"l1i.hit_rate">()};
+      static constexpr metric_tag hits{of<"l1i.hits">()};
+      static constexpr metric_tag l2_bandwidth{of<"l1i.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"l1i.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"l1i.l2_reads">()};
+      static constexpr metric_tag misses{of<"l1i.misses">()};
+      static constexpr metric_tag requests{of<"l1i.requests">()};
     };
     struct l2 {
-      static constexpr metric_tag<"l2.atomics"> atomics{};
-      static constexpr metric_tag<"l2.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l2.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l2.cc_requests"> cc_requests{};
-      static constexpr metric_tag<"l2.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l2.hits"> hits{};
-      static constexpr metric_tag<"l2.internal_evictions"> internal_evictions{};
-      static constexpr metric_tag<"l2.internal_writebacks"> internal_writebacks{};
-      static constexpr metric_tag<"l2.misses"> misses{};
-      static constexpr metric_tag<"l2.nc_requests"> nc_requests{};
-      static constexpr metric_tag<"l2.probes"> probes{};
-      static constexpr metric_tag<"l2.reads"> reads{};
-      static constexpr metric_tag<"l2.requested_evictions"> requested_evictions{};
-      static constexpr metric_tag<"l2.requested_writebacks"> requested_writebacks{};
-      static constexpr metric_tag<"l2.requests"> requests{};
-      static constexpr metric_tag<"l2.streaming_requests"> streaming_requests{};
-      static constexpr metric_tag<"l2.uc_requests"> uc_requests{};
-      static constexpr metric_tag<"l2.utilization"> utilization{};
-      static constexpr metric_tag<"l2.writebacks"> writebacks{};
-      static constexpr metric_tag<"l2.writes"> writes{};
+      static constexpr metric_tag atomics{of<"l2.atomics">()};
+      static constexpr metric_tag bandwidth{of<"l2.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l2.bandwidth_utilization">()};
+      static constexpr metric_tag cc_requests{of<"l2.cc_requests">()};
+      static constexpr metric_tag hit_rate{of<"l2.hit_rate">()};
+      static constexpr metric_tag hits{of<"l2.hits">()};
+      static constexpr metric_tag internal_evictions{of<"l2.internal_evictions">()};
+      static constexpr metric_tag internal_writebacks{of<"l2.internal_writebacks">()};
+      static constexpr metric_tag misses{of<"l2.misses">()};
+      static constexpr metric_tag nc_requests{of<"l2.nc_requests">()};
+      static constexpr metric_tag probes{of<"l2.probes">()};
+      static constexpr metric_tag reads{of<"l2.reads">()};
+      static constexpr metric_tag requested_evictions{of<"l2.requested_evictions">()};
+      static constexpr metric_tag requested_writebacks{of<"l2.requested_writebacks">()};
+      static constexpr metric_tag requests{of<"l2.requests">()};
+      static constexpr metric_tag streaming_requests{of<"l2.streaming_requests">()};
+      static constexpr metric_tag uc_requests{of<"l2.uc_requests">()};
+      static constexpr metric_tag utilization{of<"l2.utilization">()};
+      static constexpr metric_tag writebacks{of<"l2.writebacks">()};
+      static constexpr metric_tag writes{of<"l2.writes">()};
     };
     struct launch {
-      static constexpr metric_tag<"launch.agprs"> agprs{};
-      static constexpr metric_tag<"launch.grid_size"> grid_size{};
-      static constexpr metric_tag<"launch.lds_bytes"> lds_bytes{};
-      static constexpr metric_tag<"launch.scratch_bytes"> scratch_bytes{};
-      static constexpr metric_tag<"launch.sgprs"> sgprs{};
-      static constexpr metric_tag<"launch.vgprs"> vgprs{};
-      static constexpr metric_tag<"launch.workgroup_size"> workgroup_size{};
+      static constexpr metric_tag agprs{of<"launch.agprs">()};
+      static constexpr metric_tag grid_size{of<"launch.grid_size">()};
+      static constexpr metric_tag lds_bytes{of<"launch.lds_bytes">()};
+      static constexpr metric_tag scratch_bytes{of<"launch.scratch_bytes">()};
+      static constexpr metric_tag sgprs{of<"launch.sgprs">()};
+      static constexpr metric_tag vgprs{of<"launch.vgprs">()};
+      static constexpr metric_tag workgroup_size{of<"launch.workgroup_size">()};
     };
     struct lds {
-      static constexpr metric_tag<"lds.access_rate"> access_rate{};
-      static constexpr metric_tag<"lds.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"lds.address_conflict_cycles"> address_conflict_cycles{};
-      static constexpr metric_tag<"lds.atomic_return_cycles"> atomic_return_cycles{};
-      static constexpr metric_tag<"lds.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"lds.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"lds.bank_conflict_cycles"> bank_conflict_cycles{};
-      static constexpr metric_tag<"lds.conflict_rate"> conflict_rate{};
-      static constexpr metric_tag<"lds.conflicts_per_access"> conflicts_per_access{};
-      static constexpr metric_tag<"lds.instructions"> instructions{};
-      static constexpr metric_tag<"lds.latency"> latency{};
-      static constexpr metric_tag<"lds.unaligned_stall_cycles"> unaligned_stall_cycles{};
-      static constexpr metric_tag<"lds.utilization"> utilization{};
-      static constexpr metric_tag<"lds.violations"> violations{};
+      static constexpr metric_tag access_rate{of<"lds.access_rate">()};
+      static constexpr metric_tag active_cycles{of<"lds.active_cycles">()};
+      static constexpr metric_tag address_conflict_cycles{of<"lds.address_conflict_cycles">()};
+      static constexpr metric_tag atomic_return_cycles{of<"lds.atomic_return_cycles">()};
+      static constexpr metric_tag bandwidth{of<"lds.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"lds.bandwidth_utilization">()};
+      static constexpr metric_tag bank_conflict_cycles{of<"lds.bank_conflict_cycles">()};
+      static constexpr metric_tag conflict_rate{of<"lds.conflict_rate">()};
+      static constexpr metric_tag conflicts_per_access{of<"lds.conflicts_per_access">()};
+      static constexpr metric_tag instructions{of<"lds.instructions">()};
+      static constexpr metric_tag latency{of<"lds.latency">()};
+      static constexpr metric_tag unaligned_stall_cycles{of<"lds.unaligned_stall_cycles">()};
+      static constexpr metric_tag utilization{of<"lds.utilization">()};
+      static constexpr metric_tag violations{of<"lds.violations">()};
     };
     struct limiter {
-      static constexpr metric_tag<"limiter.barriers"> barriers{};
-      static constexpr metric_tag<"limiter.lds"> lds{};
-      static constexpr metric_tag<"limiter.scratch"> scratch{};
-      static constexpr metric_tag<"limiter.sgprs"> sgprs{};
-      static constexpr metric_tag<"limiter.vgprs"> vgprs{};
-      static constexpr metric_tag<"limiter.wave_slots"> wave_slots{};
-      static constexpr metric_tag<"limiter.waves"> waves{};
-      static constexpr metric_tag<"limiter.workgroups"> workgroups{};
+      static constexpr metric_tag barriers{of<"limiter.barriers">()};
+      static constexpr metric_tag lds{of<"limiter.lds">()};
+      static constexpr metric_tag scratch{of<"limiter.scratch">()};
+      static constexpr metric_tag sgprs{of<"limiter.sgprs">()};
+      static constexpr metric_tag vgprs{of<"limiter.vgprs">()};
+      static constexpr metric_tag wave_slots{of<"limiter.wave_slots">()};
+      static constexpr metric_tag waves{of<"limiter.waves">()};
+      static constexpr metric_tag workgroups{of<"limiter.workgroups">()};
     };
     struct roofline {
-      static constexpr metric_tag<"roofline.hbm_bytes"> hbm_bytes{};
-      static constexpr metric_tag<"roofline.l1_bytes"> l1_bytes{};
-      static constexpr metric_tag<"roofline.l2_bytes"> l2_bytes{};
-      static constexpr metric_tag<"roofline.lds_bytes"> lds_bytes{};
+      static constexpr metric_tag hbm_bytes{of<"roofline.hbm_bytes">()};
+      static constexpr metric_tag l1_bytes{of<"roofline.l1_bytes">()};
+      static constexpr metric_tag l2_bytes{of<"roofline.l2_bytes">()};
+      static constexpr metric_tag lds_bytes{of<"roofline.lds_bytes">()};
     };
     struct salu {
-      static constexpr metric_tag<"salu.instructions"> instructions{};
-      static constexpr metric_tag<"salu.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"salu.instructions">()};
+      static constexpr metric_tag utilization{of<"salu.utilization">()};
     };
     struct sl1d {
-      static constexpr metric_tag<"sl1d.atomics"> atomics{};
-      static constexpr metric_tag<"sl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"sl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"sl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"sl1d.hits"> hits{};
-      static constexpr metric_tag<"sl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"sl1d.l2_stall_cycles"> l2_stall_cycles{};
-      static constexpr metric_tag<"sl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"sl1d.latency"> latency{};
-      static constexpr metric_tag<"sl1d.misses"> misses{};
-      static constexpr metric_tag<"sl1d.reads"> reads{};
-      static constexpr metric_tag<"sl1d.reads_16b"> reads_16b{};
-      static constexpr metric_tag<"sl1d.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"sl1d.reads_4b"> reads_4b{};
-      static constexpr metric_tag<"sl1d.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"sl1d.reads_8b"> reads_8b{};
-      static constexpr metric_tag<"sl1d.requests"> requests{};
+      static constexpr metric_tag atomics{of<"sl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"sl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"sl1d.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"sl1d.duplicate_misses">()};
+      static constexpr metric_tag hit_rate{of<"sl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"sl1d.hits">()};
+      static constexpr metric_tag l2_atomics{of<"sl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"sl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"sl1d.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"sl1d.l2_reads">()};
+      static constexpr metric_tag l2_stall_cycles{of<"sl1d.l2_stall_cycles">()};
+      static constexpr metric_tag l2_writes{of<"sl1d.l2_writes">()};
+      static constexpr metric_tag latency{of<"sl1d.latency">()};
+      static constexpr metric_tag misses{of<"sl1d.misses">()};
+      static constexpr metric_tag reads{of<"sl1d.reads">()};
+      static constexpr metric_tag reads_16b{of<"sl1d.reads_16b">()};
+      static constexpr metric_tag reads_32b{of<"sl1d.reads_32b">()};
+      static constexpr metric_tag reads_4b{of<"sl1d.reads_4b">()};
+      static constexpr metric_tag reads_64b{of<"sl1d.reads_64b">()};
+      static constexpr metric_tag reads_8b{of<"sl1d.reads_8b">()};
+      static constexpr metric_tag requests{of<"sl1d.requests">()};
     };
     struct smem {
-      static constexpr metric_tag<"smem.instructions"> instructions{};
+      static constexpr metric_tag instructions{of<"smem.instructions">()};
     };
     struct spi {
-      static constexpr metric_tag<"spi.not_scheduled"> not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_not_scheduled"> pipe_not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_utilization"> pipe_utilization{};
-      static constexpr metric_tag<"spi.resource_stall"> resource_stall{};
-      static constexpr metric_tag<"spi.sgpr_init_cycles"> sgpr_init_cycles{};
-      static constexpr metric_tag<"spi.utilization"> utilization{};
-      static constexpr metric_tag<"spi.vgpr_init_cycles"> vgpr_init_cycles{};
-      static constexpr metric_tag<"spi.waves"> waves{};
-      static constexpr metric_tag<"spi.workgroups"> workgroups{};
+      static constexpr metric_tag not_scheduled{of<"spi.not_scheduled">()};
+      static constexpr metric_tag pipe_not_scheduled{of<"spi.pipe_not_scheduled">()};
+      static constexpr metric_tag pipe_utilization{of<"spi.pipe_utilization">()};
+      static constexpr metric_tag resource_stall{of<"spi.resource_stall">()};
+      static constexpr metric_tag sgpr_init_cycles{of<"spi.sgpr_init_cycles">()};
+      static constexpr metric_tag utilization{of<"spi.utilization">()};
+      static constexpr metric_tag vgpr_init_cycles{of<"spi.vgpr_init_cycles">()};
+      static constexpr metric_tag waves{of<"spi.waves">()};
+      static constexpr metric_tag workgroups{of<"spi.workgroups">()};
     };
     struct ta {
-      static constexpr metric_tag<"ta.address_stall"> address_stall{};
-      static constexpr metric_tag<"ta.buffer_atomics"> buffer_atomics{};
-      static constexpr metric_tag<"ta.buffer_coalesced_read_cycles"> buffer_coalesced_read_cycles{};
-      static constexpr metric_tag<"ta.buffer_coalesced_write_cycles"> buffer_coalesced_write_cycles{};
-      static constexpr metric_tag<"ta.buffer_cycles"> buffer_cycles{};
-      static constexpr metric_tag<"ta.buffer_instructions"> buffer_instructions{};
-      static constexpr metric_tag<"ta.buffer_reads"> buffer_reads{};
-      static constexpr metric_tag<"ta.buffer_writes"> buffer_writes{};
-      static constexpr metric_tag<"ta.data_return_stall"> data_return_stall{};
-      static constexpr metric_tag<"ta.data_stall"> data_stall{};
-      static constexpr metric_tag<"ta.global_atomics"> global_atomics{};
-      static constexpr metric_tag<"ta.global_instructions"> global_instructions{};
-      static constexpr metric_tag<"ta.global_reads"> global_reads{};
-      static constexpr metric_tag<"ta.global_writes"> global_writes{};
-      static constexpr metric_tag<"ta.instructions"> instructions{};
-      static constexpr metric_tag<"ta.utilization"> utilization{};
+      static constexpr metric_tag address_stall{of<"ta.address_stall">()};
+      static constexpr metric_tag buffer_atomics{of<"ta.buffer_atomics">()};
+      static constexpr metric_tag buffer_coalesced_read_cycles{of<"ta.buffer_coalesced_read_cycles">()};
+      static constexpr metric_tag buffer_coalesced_write_cycles{of<"ta.buffer_coalesced_write_cycles">()};
+      static constexpr metric_tag buffer_cycles{of<"ta.buffer_cycles">()};
+      static constexpr metric_tag buffer_instructions{of<"ta.buffer_instructions">()};
+      static constexpr metric_tag buffer_reads{of<"ta.buffer_reads">()};
+      static constexpr metric_tag buffer_writes{of<"ta.buffer_writes">()};
+      static constexpr metric_tag data_return_stall{of<"ta.data_return_stall">()};
+      static constexpr metric_tag data_stall{of<"ta.data_stall">()};
+      static constexpr metric_tag global_atomics{of<"ta.global_atomics">()};
+      static constexpr metric_tag global_instructions{of<"ta.global_instructions">()};
+      static constexpr metric_tag global_reads{of<"ta.global_reads">()};
+      static constexpr metric_tag global_writes{of<"ta.global_writes">()};
+      static constexpr metric_tag instructions{of<"ta.instructions">()};
+      static constexpr metric_tag utilization{of<"ta.utilization">()};
     };
     struct td {
-      static constexpr metric_tag<"td.atomics"> atomics{};
-      static constexpr metric_tag<"td.cache_stall"> cache_stall{};
-      static constexpr metric_tag<"td.coalescable"> coalescable{};
-      static constexpr metric_tag<"td.reads"> reads{};
-      static constexpr metric_tag<"td.utilization"> utilization{};
-      static constexpr metric_tag<"td.writes"> writes{};
+      static constexpr metric_tag atomics{of<"td.atomics">()};
+      static constexpr metric_tag cache_stall{of<"td.cache_stall">()};
+      static constexpr metric_tag coalescable{of<"td.coalescable">()};
+      static constexpr metric_tag reads{of<"td.reads">()};
+      static constexpr metric_tag utilization{of<"td.utilization">()};
+      static constexpr metric_tag writes{of<"td.writes">()};
     };
     struct utcl1 {
-      static constexpr metric_tag<"utcl1.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"utcl1.hits"> hits{};
-      static constexpr metric_tag<"utcl1.misses"> misses{};
-      static constexpr metric_tag<"utcl1.permission_misses"> permission_misses{};
-      static constexpr metric_tag<"utcl1.requests"> requests{};
+      static constexpr metric_tag hit_rate{of<"utcl1.hit_rate">()};
+      static constexpr metric_tag hits{of<"utcl1.hits">()};
+      static constexpr metric_tag misses{of<"utcl1.misses">()};
+      static constexpr metric_tag permission_misses{of<"utcl1.permission_misses">()};
+      static constexpr metric_tag requests{of<"utcl1.requests">()};
     };
     struct valu {
-      static constexpr metric_tag<"valu.active_threads"> active_threads{};
-      static constexpr metric_tag<"valu.issued_instructions"> issued_instructions{};
-      static constexpr metric_tag<"valu.utilization"> utilization{};
+      static constexpr metric_tag active_threads{of<"valu.active_threads">()};
+      static constexpr metric_tag issued_instructions{of<"valu.issued_instructions">()};
+      static constexpr metric_tag utilization{of<"valu.utilization">()};
     };
     struct vl1d {
-      static constexpr metric_tag<"vl1d.accesses"> accesses{};
-      static constexpr metric_tag<"vl1d.atomic_tag_stall"> atomic_tag_stall{};
-      static constexpr metric_tag<"vl1d.atomics"> atomics{};
-      static constexpr metric_tag<"vl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"vl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"vl1d.cc_writes"> cc_writes{};
-      static constexpr metric_tag<"vl1d.coalescing"> coalescing{};
-      static constexpr metric_tag<"vl1d.data_stall"> data_stall{};
-      static constexpr metric_tag<"vl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"vl1d.hits"> hits{};
-      static constexpr metric_tag<"vl1d.invalidations"> invalidations{};
-      static constexpr metric_tag<"vl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"vl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"vl1d.l2_data_stall"> l2_data_stall{};
-      static constexpr metric_tag<"vl1d.l2_read_latency"> l2_read_latency{};
-      static constexpr metric_tag<"vl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"vl1d.l2_request_stall"> l2_request_stall{};
-      static constexpr metric_tag<"vl1d.l2_write_latency"> l2_write_latency{};
-      static constexpr metric_tag<"vl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"vl1d.latency"> latency{};
-      static constexpr metric_tag<"vl1d.nc_writes"> nc_writes{};
-      static constexpr metric_tag<"vl1d.read_tag_stall"> read_tag_stall{};
-      static constexpr metric_tag<"vl1d.reads"> reads{};
-      static constexpr metric_tag<"vl1d.requests"> requests{};
-      static constexpr metric_tag<"vl1d.uc_writes"> uc_writes{};
-      static constexpr metric_tag<"vl1d.utilization"> utilization{};
-      static constexpr metric_tag<"vl1d.write_tag_stall"> write_tag_stall{};
-      static constexpr metric_tag<"vl1d.writes"> writes{};
+      static constexpr metric_tag accesses{of<"vl1d.accesses">()};
+      static constexpr metric_tag atomic_tag_stall{of<"vl1d.atomic_tag_stall">()};
+      static constexpr metric_tag atomics{of<"vl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"vl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"vl1d.bandwidth_utilization">()};
+      static constexpr metric_tag cc_writes{of<"vl1d.cc_writes">()};
+      static constexpr metric_tag coalescing{of<"vl1d.coalescing">()};
+      static constexpr metric_tag data_stall{of<"vl1d.data_stall">()};
+      static constexpr metric_tag hit_rate{of<"vl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"vl1d.hits">()};
+      static constexpr metric_tag invalidations{of<"vl1d.invalidations">()};
+      static constexpr metric_tag l2_atomics{of<"vl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"vl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_data_stall{of<"vl1d.l2_data_stall">()};
+      static constexpr metric_tag l2_read_latency{of<"vl1d.l2_read_latency">()};
+      static constexpr metric_tag l2_reads{of<"vl1d.l2_reads">()};
+      static constexpr metric_tag l2_request_stall{of<"vl1d.l2_request_stall">()};
+      static constexpr metric_tag l2_write_latency{of<"vl1d.l2_write_latency">()};
+      static constexpr metric_tag l2_writes{of<"vl1d.l2_writes">()};
+      static constexpr metric_tag latency{of<"vl1d.latency">()};
+      static constexpr metric_tag nc_writes{of<"vl1d.nc_writes">()};
+      static constexpr metric_tag read_tag_stall{of<"vl1d.read_tag_stall">()};
+      static constexpr metric_tag reads{of<"vl1d.reads">()};
+      static constexpr metric_tag requests{of<"vl1d.requests">()};
+      static constexpr metric_tag uc_writes{of<"vl1d.uc_writes">()};
+      static constexpr metric_tag utilization{of<"vl1d.utilization">()};
+      static constexpr metric_tag write_tag_stall{of<"vl1d.write_tag_stall">()};
+      static constexpr metric_tag writes{of<"vl1d.writes">()};
     };
     struct vmem {
-      static constexpr metric_tag<"vmem.instructions"> instructions{};
-      static constexpr metric_tag<"vmem.issued_instructions"> issued_instructions{};
+      static constexpr metric_tag instructions{of<"vmem.instructions">()};
+      static constexpr metric_tag issued_instructions{of<"vmem.issued_instructions">()};
     };
     struct wave {
-      static constexpr metric_tag<"wave.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"wave.cycles"> cycles{};
-      static constexpr metric_tag<"wave.dependency_wait_cycles"> dependency_wait_cycles{};
-      static constexpr metric_tag<"wave.instructions"> instructions{};
-      static constexpr metric_tag<"wave.issue_wait_cycles"> issue_wait_cycles{};
-      static constexpr metric_tag<"wave.lifetime"> lifetime{};
-      static constexpr metric_tag<"wave.occupancy"> occupancy{};
-      static constexpr metric_tag<"wave.occupancy_per_cu"> occupancy_per_cu{};
-      static constexpr metric_tag<"wave.restored"> restored{};
-      static constexpr metric_tag<"wave.saved"> saved{};
+      static constexpr metric_tag active_cycles{of<"wave.active_cycles">()};
+      static constexpr metric_tag cycles{of<"wave.cycles">()};
+      static constexpr metric_tag dependency_wait_cycles{of<"wave.dependency_wait_cycles">()};
+      static constexpr metric_tag instructions{of<"wave.instructions">()};
+      static constexpr metric_tag issue_wait_cycles{of<"wave.issue_wait_cycles">()};
+      static constexpr metric_tag lifetime{of<"wave.lifetime">()};
+      static constexpr metric_tag occupancy{of<"wave.occupancy">()};
+      static constexpr metric_tag occupancy_per_cu{of<"wave.occupancy_per_cu">()};
+      static constexpr metric_tag restored{of<"wave.restored">()};
+      static constexpr metric_tag saved{of<"wave.saved">()};
     };
   };
 
@@ -8413,309 +8940,309 @@ struct gfx908 : detail::typed::launch_tags {
   static constexpr counter_tag<248, 0> TD_TD_BUSY_sum{{}, true};
 
  private:
-  /// A template, so that only the groups that are used cost time to compile.
+  /// A template, so that only the metrics that are used cost time to compile.
   template <class Gpu>
   struct metrics_of {
+    using metric_tag = detail::typed::metric_tag<Gpu>;
+    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, 32>;
     template <detail::fixed_string Key>
-    using metric_tag = detail::typed::metric_tag<Gpu, Key>;
-    template <detail::fixed_string Key>
-    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, Key, 32>;
+    static constexpr metric_tag of() { return detail::typed::metric_of<Gpu, Key>(); }
 
     struct branch {
-      static constexpr metric_tag<"branch.instructions"> instructions{};
+      static constexpr metric_tag instructions{of<"branch.instructions">()};
     };
     struct channel {
-      static constexpr channel_metric_tag<"channel.atomic_latency"> atomic_latency{};
-      static constexpr channel_metric_tag<"channel.atomics"> atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_atomics"> fabric_atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_reads"> fabric_reads{};
-      static constexpr channel_metric_tag<"channel.fabric_writes"> fabric_writes{};
-      static constexpr channel_metric_tag<"channel.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"channel.overall_hit_rate"> overall_hit_rate{};
-      static constexpr channel_metric_tag<"channel.read_latency"> read_latency{};
-      static constexpr channel_metric_tag<"channel.reads"> reads{};
-      static constexpr channel_metric_tag<"channel.requests"> requests{};
-      static constexpr channel_metric_tag<"channel.write_latency"> write_latency{};
-      static constexpr channel_metric_tag<"channel.write_starvation_cycles"> write_starvation_cycles{};
-      static constexpr channel_metric_tag<"channel.writes"> writes{};
+      static constexpr channel_metric_tag atomic_latency{of<"channel.atomic_latency">()};
+      static constexpr channel_metric_tag atomics{of<"channel.atomics">()};
+      static constexpr channel_metric_tag fabric_atomics{of<"channel.fabric_atomics">()};
+      static constexpr channel_metric_tag fabric_reads{of<"channel.fabric_reads">()};
+      static constexpr channel_metric_tag fabric_writes{of<"channel.fabric_writes">()};
+      static constexpr channel_metric_tag hit_rate{of<"channel.hit_rate">()};
+      static constexpr metric_tag overall_hit_rate{of<"channel.overall_hit_rate">()};
+      static constexpr channel_metric_tag read_latency{of<"channel.read_latency">()};
+      static constexpr channel_metric_tag reads{of<"channel.reads">()};
+      static constexpr channel_metric_tag requests{of<"channel.requests">()};
+      static constexpr channel_metric_tag write_latency{of<"channel.write_latency">()};
+      static constexpr channel_metric_tag write_starvation_cycles{of<"channel.write_starvation_cycles">()};
+      static constexpr channel_metric_tag writes{of<"channel.writes">()};
     };
     struct cpc {
-      static constexpr metric_tag<"cpc.decode_utilization"> decode_utilization{};
-      static constexpr metric_tag<"cpc.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpc.spi_utilization"> spi_utilization{};
-      static constexpr metric_tag<"cpc.stall"> stall{};
-      static constexpr metric_tag<"cpc.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpc.utcl2_utilization"> utcl2_utilization{};
-      static constexpr metric_tag<"cpc.utilization"> utilization{};
+      static constexpr metric_tag decode_utilization{of<"cpc.decode_utilization">()};
+      static constexpr metric_tag l2_utilization{of<"cpc.l2_utilization">()};
+      static constexpr metric_tag spi_utilization{of<"cpc.spi_utilization">()};
+      static constexpr metric_tag stall{of<"cpc.stall">()};
+      static constexpr metric_tag translation_stall{of<"cpc.translation_stall">()};
+      static constexpr metric_tag utcl2_utilization{of<"cpc.utcl2_utilization">()};
+      static constexpr metric_tag utilization{of<"cpc.utilization">()};
     };
     struct cpf {
-      static constexpr metric_tag<"cpf.l2_stall"> l2_stall{};
-      static constexpr metric_tag<"cpf.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpf.stall"> stall{};
-      static constexpr metric_tag<"cpf.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpf.utilization"> utilization{};
+      static constexpr metric_tag l2_stall{of<"cpf.l2_stall">()};
+      static constexpr metric_tag l2_utilization{of<"cpf.l2_utilization">()};
+      static constexpr metric_tag stall{of<"cpf.stall">()};
+      static constexpr metric_tag translation_stall{of<"cpf.translation_stall">()};
+      static constexpr metric_tag utilization{of<"cpf.utilization">()};
     };
     struct cu {
-      static constexpr metric_tag<"cu.active"> active{};
-      static constexpr metric_tag<"cu.count"> count{};
-      static constexpr metric_tag<"cu.ipc"> ipc{};
-      static constexpr metric_tag<"cu.issued_ipc"> issued_ipc{};
-      static constexpr metric_tag<"cu.utilization"> utilization{};
+      static constexpr metric_tag active{of<"cu.active">()};
+      static constexpr metric_tag count{of<"cu.count">()};
+      static constexpr metric_tag ipc{of<"cu.ipc">()};
+      static constexpr metric_tag issued_ipc{of<"cu.issued_ipc">()};
+      static constexpr metric_tag utilization{of<"cu.utilization">()};
     };
     struct device {
-      static constexpr metric_tag<"device.engine_utilization"> engine_utilization{};
-      static constexpr metric_tag<"device.utilization"> utilization{};
+      static constexpr metric_tag engine_utilization{of<"device.engine_utilization">()};
+      static constexpr metric_tag utilization{of<"device.utilization">()};
     };
     struct fabric {
-      static constexpr metric_tag<"fabric.atomic_latency"> atomic_latency{};
-      static constexpr metric_tag<"fabric.atomic_share"> atomic_share{};
-      static constexpr metric_tag<"fabric.atomics"> atomics{};
-      static constexpr metric_tag<"fabric.hbm_peak_bandwidth"> hbm_peak_bandwidth{};
-      static constexpr metric_tag<"fabric.hbm_read_share"> hbm_read_share{};
-      static constexpr metric_tag<"fabric.hbm_reads"> hbm_reads{};
-      static constexpr metric_tag<"fabric.hbm_write_share"> hbm_write_share{};
-      static constexpr metric_tag<"fabric.hbm_writes"> hbm_writes{};
-      static constexpr metric_tag<"fabric.read_bandwidth"> read_bandwidth{};
-      static constexpr metric_tag<"fabric.read_bytes"> read_bytes{};
-      static constexpr metric_tag<"fabric.read_latency"> read_latency{};
-      static constexpr metric_tag<"fabric.reads"> reads{};
-      static constexpr metric_tag<"fabric.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"fabric.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"fabric.remote_read_share"> remote_read_share{};
-      static constexpr metric_tag<"fabric.remote_reads"> remote_reads{};
-      static constexpr metric_tag<"fabric.remote_write_share"> remote_write_share{};
-      static constexpr metric_tag<"fabric.remote_writes"> remote_writes{};
-      static constexpr metric_tag<"fabric.uncached_read_share"> uncached_read_share{};
-      static constexpr metric_tag<"fabric.uncached_reads"> uncached_reads{};
-      static constexpr metric_tag<"fabric.uncached_write_share"> uncached_write_share{};
-      static constexpr metric_tag<"fabric.uncached_writes"> uncached_writes{};
-      static constexpr metric_tag<"fabric.write_bandwidth"> write_bandwidth{};
-      static constexpr metric_tag<"fabric.write_bytes"> write_bytes{};
-      static constexpr metric_tag<"fabric.write_latency"> write_latency{};
-      static constexpr metric_tag<"fabric.write_starvation"> write_starvation{};
-      static constexpr metric_tag<"fabric.writes"> writes{};
-      static constexpr metric_tag<"fabric.writes_32b"> writes_32b{};
-      static constexpr metric_tag<"fabric.writes_64b"> writes_64b{};
+      static constexpr metric_tag atomic_latency{of<"fabric.atomic_latency">()};
+      static constexpr metric_tag atomic_share{of<"fabric.atomic_share">()};
+      static constexpr metric_tag atomics{of<"fabric.atomics">()};
+      static constexpr metric_tag hbm_peak_bandwidth{of<"fabric.hbm_peak_bandwidth">()};
+      static constexpr metric_tag hbm_read_share{of<"fabric.hbm_read_share">()};
+      static constexpr metric_tag hbm_reads{of<"fabric.hbm_reads">()};
+      static constexpr metric_tag hbm_write_share{of<"fabric.hbm_write_share">()};
+      static constexpr metric_tag hbm_writes{of<"fabric.hbm_writes">()};
+      static constexpr metric_tag read_bandwidth{of<"fabric.read_bandwidth">()};
+      static constexpr metric_tag read_bytes{of<"fabric.read_bytes">()};
+      static constexpr metric_tag read_latency{of<"fabric.read_latency">()};
+      static constexpr metric_tag reads{of<"fabric.reads">()};
+      static constexpr metric_tag reads_32b{of<"fabric.reads_32b">()};
+      static constexpr metric_tag reads_64b{of<"fabric.reads_64b">()};
+      static constexpr metric_tag remote_read_share{of<"fabric.remote_read_share">()};
+      static constexpr metric_tag remote_reads{of<"fabric.remote_reads">()};
+      static constexpr metric_tag remote_write_share{of<"fabric.remote_write_share">()};
+      static constexpr metric_tag remote_writes{of<"fabric.remote_writes">()};
+      static constexpr metric_tag uncached_read_share{of<"fabric.uncached_read_share">()};
+      static constexpr metric_tag uncached_reads{of<"fabric.uncached_reads">()};
+      static constexpr metric_tag uncached_write_share{of<"fabric.uncached_write_share">()};
+      static constexpr metric_tag uncached_writes{of<"fabric.uncached_writes">()};
+      static constexpr metric_tag write_bandwidth{of<"fabric.write_bandwidth">()};
+      static constexpr metric_tag write_bytes{of<"fabric.write_bytes">()};
+      static constexpr metric_tag write_latency{of<"fabric.write_latency">()};
+      static constexpr metric_tag write_starvation{of<"fabric.write_starvation">()};
+      static constexpr metric_tag writes{of<"fabric.writes">()};
+      static constexpr metric_tag writes_32b{of<"fabric.writes_32b">()};
+      static constexpr metric_tag writes_64b{of<"fabric.writes_64b">()};
     };
     struct gds {
-      static constexpr metric_tag<"gds.instructions"> instructions{};
+      static constexpr metric_tag instructions{of<"gds.instructions">()};
     };
     struct kernel {
-      static constexpr metric_tag<"kernel.cycles"> cycles{};
-      static constexpr metric_tag<"kernel.duration"> duration{};
+      static constexpr metric_tag cycles{of<"kernel.cycles">()};
+      static constexpr metric_tag duration{of<"kernel.duration">()};
     };
     struct l1i {
-      static constexpr metric_tag<"l1i.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l1i.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"l1i.fetch_latency"> fetch_latency{};
-      static constexpr metric_tag<"l1i.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l1i.hits"> hits{};
-      static constexpr metric_tag<"l1i.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"l1i.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"l1i.misses"> misses{};
-      static constexpr metric_tag<"l1i.requests"> requests{};
+      static constexpr metric_tag bandwidth{of<"l1i.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l1i.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"l1i.duplicate_misses">()};
+      static constexpr metric_tag fetch_latency{of<"l1i.fetch_latency">()};
+      static constexpr metric_tag hit_rate{of<"l1i.hit_rate">()};
+      static constexpr metric_tag hits{of<"l1i.hits">()};
+      static constexpr metric_tag l2_bandwidth{of<"l1i.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"l1i.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"l1i.l2_reads">()};
+      static constexpr metric_tag misses{of<"l1i.misses">()};
+      static constexpr metric_tag requests{of<"l1i.requests">()};
     };
     struct l2 {
-      static constexpr metric_tag<"l2.atomics"> atomics{};
-      static constexpr metric_tag<"l2.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l2.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l2.cc_requests"> cc_requests{};
-      static constexpr metric_tag<"l2.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l2.hits"> hits{};
-      static constexpr metric_tag<"l2.internal_evictions"> internal_evictions{};
-      static constexpr metric_tag<"l2.internal_writebacks"> internal_writebacks{};
-      static constexpr metric_tag<"l2.misses"> misses{};
-      static constexpr metric_tag<"l2.nc_requests"> nc_requests{};
-      static constexpr metric_tag<"l2.probes"> probes{};
-      static constexpr metric_tag<"l2.reads"> reads{};
-      static constexpr metric_tag<"l2.requested_evictions"> requested_evictions{};
-      static constexpr metric_tag<"l2.requested_writebacks"> requested_writebacks{};
-      static constexpr metric_tag<"l2.requests"> requests{};
-      static constexpr metric_tag<"l2.rw_requests"> rw_requests{};
-      static constexpr metric_tag<"l2.streaming_requests"> streaming_requests{};
-      static constexpr metric_tag<"l2.uc_requests"> uc_requests{};
-      static constexpr metric_tag<"l2.utilization"> utilization{};
-      static constexpr metric_tag<"l2.writebacks"> writebacks{};
-      static constexpr metric_tag<"l2.writes"> writes{};
+      static constexpr metric_tag atomics{of<"l2.atomics">()};
+      static constexpr metric_tag bandwidth{of<"l2.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l2.bandwidth_utilization">()};
+      static constexpr metric_tag cc_requests{of<"l2.cc_requests">()};
+      static constexpr metric_tag hit_rate{of<"l2.hit_rate">()};
+      static constexpr metric_tag hits{of<"l2.hits">()};
+      static constexpr metric_tag internal_evictions{of<"l2.internal_evictions">()};
+      static constexpr metric_tag internal_writebacks{of<"l2.internal_writebacks">()};
+      static constexpr metric_tag misses{of<"l2.misses">()};
+      static constexpr metric_tag nc_requests{of<"l2.nc_requests">()};
+      static constexpr metric_tag probes{of<"l2.probes">()};
+      static constexpr metric_tag reads{of<"l2.reads">()};
+      static constexpr metric_tag requested_evictions{of<"l2.requested_evictions">()};
+      static constexpr metric_tag requested_writebacks{of<"l2.requested_writebacks">()};
+      static constexpr metric_tag requests{of<"l2.requests">()};
+      static constexpr metric_tag rw_requests{of<"l2.rw_requests">()};
+      static constexpr metric_tag streaming_requests{of<"l2.streaming_requests">()};
+      static constexpr metric_tag uc_requests{of<"l2.uc_requests">()};
+      static constexpr metric_tag utilization{of<"l2.utilization">()};
+      static constexpr metric_tag writebacks{of<"l2.writebacks">()};
+      static constexpr metric_tag writes{of<"l2.writes">()};
     };
     struct launch {
-      static constexpr metric_tag<"launch.agprs"> agprs{};
-      static constexpr metric_tag<"launch.grid_size"> grid_size{};
-      static constexpr metric_tag<"launch.lds_bytes"> lds_bytes{};
-      static constexpr metric_tag<"launch.scratch_bytes"> scratch_bytes{};
-      static constexpr metric_tag<"launch.sgprs"> sgprs{};
-      static constexpr metric_tag<"launch.vgprs"> vgprs{};
-      static constexpr metric_tag<"launch.workgroup_size"> workgroup_size{};
+      static constexpr metric_tag agprs{of<"launch.agprs">()};
+      static constexpr metric_tag grid_size{of<"launch.grid_size">()};
+      static constexpr metric_tag lds_bytes{of<"launch.lds_bytes">()};
+      static constexpr metric_tag scratch_bytes{of<"launch.scratch_bytes">()};
+      static constexpr metric_tag sgprs{of<"launch.sgprs">()};
+      static constexpr metric_tag vgprs{of<"launch.vgprs">()};
+      static constexpr metric_tag workgroup_size{of<"launch.workgroup_size">()};
     };
     struct lds {
-      static constexpr metric_tag<"lds.access_rate"> access_rate{};
-      static constexpr metric_tag<"lds.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"lds.address_conflict_cycles"> address_conflict_cycles{};
-      static constexpr metric_tag<"lds.atomic_return_cycles"> atomic_return_cycles{};
-      static constexpr metric_tag<"lds.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"lds.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"lds.bank_conflict_cycles"> bank_conflict_cycles{};
-      static constexpr metric_tag<"lds.conflict_rate"> conflict_rate{};
-      static constexpr metric_tag<"lds.conflicts_per_access"> conflicts_per_access{};
-      static constexpr metric_tag<"lds.instructions"> instructions{};
-      static constexpr metric_tag<"lds.latency"> latency{};
-      static constexpr metric_tag<"lds.unaligned_stall_cycles"> unaligned_stall_cycles{};
-      static constexpr metric_tag<"lds.utilization"> utilization{};
-      static constexpr metric_tag<"lds.violations"> violations{};
+      static constexpr metric_tag access_rate{of<"lds.access_rate">()};
+      static constexpr metric_tag active_cycles{of<"lds.active_cycles">()};
+      static constexpr metric_tag address_conflict_cycles{of<"lds.address_conflict_cycles">()};
+      static constexpr metric_tag atomic_return_cycles{of<"lds.atomic_return_cycles">()};
+      static constexpr metric_tag bandwidth{of<"lds.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"lds.bandwidth_utilization">()};
+      static constexpr metric_tag bank_conflict_cycles{of<"lds.bank_conflict_cycles">()};
+      static constexpr metric_tag conflict_rate{of<"lds.conflict_rate">()};
+      static constexpr metric_tag conflicts_per_access{of<"lds.conflicts_per_access">()};
+      static constexpr metric_tag instructions{of<"lds.instructions">()};
+      static constexpr metric_tag latency{of<"lds.latency">()};
+      static constexpr metric_tag unaligned_stall_cycles{of<"lds.unaligned_stall_cycles">()};
+      static constexpr metric_tag utilization{of<"lds.utilization">()};
+      static constexpr metric_tag violations{of<"lds.violations">()};
     };
     struct limiter {
-      static constexpr metric_tag<"limiter.barriers"> barriers{};
-      static constexpr metric_tag<"limiter.lds"> lds{};
-      static constexpr metric_tag<"limiter.scratch"> scratch{};
-      static constexpr metric_tag<"limiter.sgprs"> sgprs{};
-      static constexpr metric_tag<"limiter.vgprs"> vgprs{};
-      static constexpr metric_tag<"limiter.wave_slots"> wave_slots{};
-      static constexpr metric_tag<"limiter.waves"> waves{};
-      static constexpr metric_tag<"limiter.workgroups"> workgroups{};
+      static constexpr metric_tag barriers{of<"limiter.barriers">()};
+      static constexpr metric_tag lds{of<"limiter.lds">()};
+      static constexpr metric_tag scratch{of<"limiter.scratch">()};
+      static constexpr metric_tag sgprs{of<"limiter.sgprs">()};
+      static constexpr metric_tag vgprs{of<"limiter.vgprs">()};
+      static constexpr metric_tag wave_slots{of<"limiter.wave_slots">()};
+      static constexpr metric_tag waves{of<"limiter.waves">()};
+      static constexpr metric_tag workgroups{of<"limiter.workgroups">()};
     };
     struct roofline {
-      static constexpr metric_tag<"roofline.hbm_bytes"> hbm_bytes{};
-      static constexpr metric_tag<"roofline.l1_bytes"> l1_bytes{};
-      static constexpr metric_tag<"roofline.l2_bytes"> l2_bytes{};
-      static constexpr metric_tag<"roofline.lds_bytes"> lds_bytes{};
+      static constexpr metric_tag hbm_bytes{of<"roofline.hbm_bytes">()};
+      static constexpr metric_tag l1_bytes{of<"roofline.l1_bytes">()};
+      static constexpr metric_tag l2_bytes{of<"roofline.l2_bytes">()};
+      static constexpr metric_tag lds_bytes{of<"roofline.lds_bytes">()};
     };
     struct salu {
-      static constexpr metric_tag<"salu.instructions"> instructions{};
-      static constexpr metric_tag<"salu.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"salu.instructions">()};
+      static constexpr metric_tag utilization{of<"salu.utilization">()};
     };
     struct sl1d {
-      static constexpr metric_tag<"sl1d.atomics"> atomics{};
-      static constexpr metric_tag<"sl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"sl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"sl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"sl1d.hits"> hits{};
-      static constexpr metric_tag<"sl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"sl1d.l2_stall_cycles"> l2_stall_cycles{};
-      static constexpr metric_tag<"sl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"sl1d.latency"> latency{};
-      static constexpr metric_tag<"sl1d.misses"> misses{};
-      static constexpr metric_tag<"sl1d.reads"> reads{};
-      static constexpr metric_tag<"sl1d.reads_16b"> reads_16b{};
-      static constexpr metric_tag<"sl1d.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"sl1d.reads_4b"> reads_4b{};
-      static constexpr metric_tag<"sl1d.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"sl1d.reads_8b"> reads_8b{};
-      static constexpr metric_tag<"sl1d.requests"> requests{};
+      static constexpr metric_tag atomics{of<"sl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"sl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"sl1d.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"sl1d.duplicate_misses">()};
+      static constexpr metric_tag hit_rate{of<"sl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"sl1d.hits">()};
+      static constexpr metric_tag l2_atomics{of<"sl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"sl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"sl1d.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"sl1d.l2_reads">()};
+      static constexpr metric_tag l2_stall_cycles{of<"sl1d.l2_stall_cycles">()};
+      static constexpr metric_tag l2_writes{of<"sl1d.l2_writes">()};
+      static constexpr metric_tag latency{of<"sl1d.latency">()};
+      static constexpr metric_tag misses{of<"sl1d.misses">()};
+      static constexpr metric_tag reads{of<"sl1d.reads">()};
+      static constexpr metric_tag reads_16b{of<"sl1d.reads_16b">()};
+      static constexpr metric_tag reads_32b{of<"sl1d.reads_32b">()};
+      static constexpr metric_tag reads_4b{of<"sl1d.reads_4b">()};
+      static constexpr metric_tag reads_64b{of<"sl1d.reads_64b">()};
+      static constexpr metric_tag reads_8b{of<"sl1d.reads_8b">()};
+      static constexpr metric_tag requests{of<"sl1d.requests">()};
     };
     struct smem {
-      static constexpr metric_tag<"smem.instructions"> instructions{};
-      static constexpr metric_tag<"smem.latency"> latency{};
+      static constexpr metric_tag instructions{of<"smem.instructions">()};
+      static constexpr metric_tag latency{of<"smem.latency">()};
     };
     struct spi {
-      static constexpr metric_tag<"spi.not_scheduled"> not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_not_scheduled"> pipe_not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_utilization"> pipe_utilization{};
-      static constexpr metric_tag<"spi.resource_stall"> resource_stall{};
-      static constexpr metric_tag<"spi.sgpr_init_cycles"> sgpr_init_cycles{};
-      static constexpr metric_tag<"spi.utilization"> utilization{};
-      static constexpr metric_tag<"spi.vgpr_init_cycles"> vgpr_init_cycles{};
-      static constexpr metric_tag<"spi.waves"> waves{};
-      static constexpr metric_tag<"spi.workgroups"> workgroups{};
+      static constexpr metric_tag not_scheduled{of<"spi.not_scheduled">()};
+      static constexpr metric_tag pipe_not_scheduled{of<"spi.pipe_not_scheduled">()};
+      static constexpr metric_tag pipe_utilization{of<"spi.pipe_utilization">()};
+      static constexpr metric_tag resource_stall{of<"spi.resource_stall">()};
+      static constexpr metric_tag sgpr_init_cycles{of<"spi.sgpr_init_cycles">()};
+      static constexpr metric_tag utilization{of<"spi.utilization">()};
+      static constexpr metric_tag vgpr_init_cycles{of<"spi.vgpr_init_cycles">()};
+      static constexpr metric_tag waves{of<"spi.waves">()};
+      static constexpr metric_tag workgroups{of<"spi.workgroups">()};
     };
     struct ta {
-      static constexpr metric_tag<"ta.address_stall"> address_stall{};
-      static constexpr metric_tag<"ta.buffer_atomics"> buffer_atomics{};
-      static constexpr metric_tag<"ta.buffer_coalesced_read_cycles"> buffer_coalesced_read_cycles{};
-      static constexpr metric_tag<"ta.buffer_coalesced_write_cycles"> buffer_coalesced_write_cycles{};
-      static constexpr metric_tag<"ta.buffer_cycles"> buffer_cycles{};
-      static constexpr metric_tag<"ta.buffer_instructions"> buffer_instructions{};
-      static constexpr metric_tag<"ta.buffer_reads"> buffer_reads{};
-      static constexpr metric_tag<"ta.buffer_writes"> buffer_writes{};
-      static constexpr metric_tag<"ta.data_return_stall"> data_return_stall{};
-      static constexpr metric_tag<"ta.data_stall"> data_stall{};
-      static constexpr metric_tag<"ta.global_atomics"> global_atomics{};
-      static constexpr metric_tag<"ta.global_instructions"> global_instructions{};
-      static constexpr metric_tag<"ta.global_reads"> global_reads{};
-      static constexpr metric_tag<"ta.global_writes"> global_writes{};
-      static constexpr metric_tag<"ta.instructions"> instructions{};
-      static constexpr metric_tag<"ta.utilization"> utilization{};
+      static constexpr metric_tag address_stall{of<"ta.address_stall">()};
+      static constexpr metric_tag buffer_atomics{of<"ta.buffer_atomics">()};
+      static constexpr metric_tag buffer_coalesced_read_cycles{of<"ta.buffer_coalesced_read_cycles">()};
+      static constexpr metric_tag buffer_coalesced_write_cycles{of<"ta.buffer_coalesced_write_cycles">()};
+      static constexpr metric_tag buffer_cycles{of<"ta.buffer_cycles">()};
+      static constexpr metric_tag buffer_instructions{of<"ta.buffer_instructions">()};
+      static constexpr metric_tag buffer_reads{of<"ta.buffer_reads">()};
+      static constexpr metric_tag buffer_writes{of<"ta.buffer_writes">()};
+      static constexpr metric_tag data_return_stall{of<"ta.data_return_stall">()};
+      static constexpr metric_tag data_stall{of<"ta.data_stall">()};
+      static constexpr metric_tag global_atomics{of<"ta.global_atomics">()};
+      static constexpr metric_tag global_instructions{of<"ta.global_instructions">()};
+      static constexpr metric_tag global_reads{of<"ta.global_reads">()};
+      static constexpr metric_tag global_writes{of<"ta.global_writes">()};
+      static constexpr metric_tag instructions{of<"ta.instructions">()};
+      static constexpr metric_tag utilization{of<"ta.utilization">()};
     };
     struct td {
-      static constexpr metric_tag<"td.atomics"> atomics{};
-      static constexpr metric_tag<"td.cache_stall"> cache_stall{};
-      static constexpr metric_tag<"td.coalescable"> coalescable{};
-      static constexpr metric_tag<"td.reads"> reads{};
-      static constexpr metric_tag<"td.utilization"> utilization{};
-      static constexpr metric_tag<"td.writes"> writes{};
+      static constexpr metric_tag atomics{of<"td.atomics">()};
+      static constexpr metric_tag cache_stall{of<"td.cache_stall">()};
+      static constexpr metric_tag coalescable{of<"td.coalescable">()};
+      static constexpr metric_tag reads{of<"td.reads">()};
+      static constexpr metric_tag utilization{of<"td.utilization">()};
+      static constexpr metric_tag writes{of<"td.writes">()};
     };
     struct utcl1 {
-      static constexpr metric_tag<"utcl1.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"utcl1.hits"> hits{};
-      static constexpr metric_tag<"utcl1.misses"> misses{};
-      static constexpr metric_tag<"utcl1.permission_misses"> permission_misses{};
-      static constexpr metric_tag<"utcl1.requests"> requests{};
+      static constexpr metric_tag hit_rate{of<"utcl1.hit_rate">()};
+      static constexpr metric_tag hits{of<"utcl1.hits">()};
+      static constexpr metric_tag misses{of<"utcl1.misses">()};
+      static constexpr metric_tag permission_misses{of<"utcl1.permission_misses">()};
+      static constexpr metric_tag requests{of<"utcl1.requests">()};
     };
     struct valu {
-      static constexpr metric_tag<"valu.active_threads"> active_threads{};
-      static constexpr metric_tag<"valu.issued_instructions"> issued_instructions{};
-      static constexpr metric_tag<"valu.utilization"> utilization{};
+      static constexpr metric_tag active_threads{of<"valu.active_threads">()};
+      static constexpr metric_tag issued_instructions{of<"valu.issued_instructions">()};
+      static constexpr metric_tag utilization{of<"valu.utilization">()};
     };
     struct vl1d {
-      static constexpr metric_tag<"vl1d.accesses"> accesses{};
-      static constexpr metric_tag<"vl1d.atomic_tag_stall"> atomic_tag_stall{};
-      static constexpr metric_tag<"vl1d.atomics"> atomics{};
-      static constexpr metric_tag<"vl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"vl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"vl1d.cc_atomics"> cc_atomics{};
-      static constexpr metric_tag<"vl1d.cc_reads"> cc_reads{};
-      static constexpr metric_tag<"vl1d.cc_writes"> cc_writes{};
-      static constexpr metric_tag<"vl1d.coalescing"> coalescing{};
-      static constexpr metric_tag<"vl1d.data_stall"> data_stall{};
-      static constexpr metric_tag<"vl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"vl1d.hits"> hits{};
-      static constexpr metric_tag<"vl1d.invalidations"> invalidations{};
-      static constexpr metric_tag<"vl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"vl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"vl1d.l2_data_stall"> l2_data_stall{};
-      static constexpr metric_tag<"vl1d.l2_read_latency"> l2_read_latency{};
-      static constexpr metric_tag<"vl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"vl1d.l2_request_stall"> l2_request_stall{};
-      static constexpr metric_tag<"vl1d.l2_write_latency"> l2_write_latency{};
-      static constexpr metric_tag<"vl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"vl1d.latency"> latency{};
-      static constexpr metric_tag<"vl1d.nc_atomics"> nc_atomics{};
-      static constexpr metric_tag<"vl1d.nc_reads"> nc_reads{};
-      static constexpr metric_tag<"vl1d.nc_writes"> nc_writes{};
-      static constexpr metric_tag<"vl1d.read_tag_stall"> read_tag_stall{};
-      static constexpr metric_tag<"vl1d.reads"> reads{};
-      static constexpr metric_tag<"vl1d.requests"> requests{};
-      static constexpr metric_tag<"vl1d.rw_atomics"> rw_atomics{};
-      static constexpr metric_tag<"vl1d.rw_reads"> rw_reads{};
-      static constexpr metric_tag<"vl1d.rw_writes"> rw_writes{};
-      static constexpr metric_tag<"vl1d.uc_atomics"> uc_atomics{};
-      static constexpr metric_tag<"vl1d.uc_reads"> uc_reads{};
-      static constexpr metric_tag<"vl1d.uc_writes"> uc_writes{};
-      static constexpr metric_tag<"vl1d.utilization"> utilization{};
-      static constexpr metric_tag<"vl1d.write_tag_stall"> write_tag_stall{};
-      static constexpr metric_tag<"vl1d.writes"> writes{};
+      static constexpr metric_tag accesses{of<"vl1d.accesses">()};
+      static constexpr metric_tag atomic_tag_stall{of<"vl1d.atomic_tag_stall">()};
+      static constexpr metric_tag atomics{of<"vl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"vl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"vl1d.bandwidth_utilization">()};
+      static constexpr metric_tag cc_atomics{of<"vl1d.cc_atomics">()};
+      static constexpr metric_tag cc_reads{of<"vl1d.cc_reads">()};
+      static constexpr metric_tag cc_writes{of<"vl1d.cc_writes">()};
+      static constexpr metric_tag coalescing{of<"vl1d.coalescing">()};
+      static constexpr metric_tag data_stall{of<"vl1d.data_stall">()};
+      static constexpr metric_tag hit_rate{of<"vl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"vl1d.hits">()};
+      static constexpr metric_tag invalidations{of<"vl1d.invalidations">()};
+      static constexpr metric_tag l2_atomics{of<"vl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"vl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_data_stall{of<"vl1d.l2_data_stall">()};
+      static constexpr metric_tag l2_read_latency{of<"vl1d.l2_read_latency">()};
+      static constexpr metric_tag l2_reads{of<"vl1d.l2_reads">()};
+      static constexpr metric_tag l2_request_stall{of<"vl1d.l2_request_stall">()};
+      static constexpr metric_tag l2_write_latency{of<"vl1d.l2_write_latency">()};
+      static constexpr metric_tag l2_writes{of<"vl1d.l2_writes">()};
+      static constexpr metric_tag latency{of<"vl1d.latency">()};
+      static constexpr metric_tag nc_atomics{of<"vl1d.nc_atomics">()};
+      static constexpr metric_tag nc_reads{of<"vl1d.nc_reads">()};
+      static constexpr metric_tag nc_writes{of<"vl1d.nc_writes">()};
+      static constexpr metric_tag read_tag_stall{of<"vl1d.read_tag_stall">()};
+      static constexpr metric_tag reads{of<"vl1d.reads">()};
+      static constexpr metric_tag requests{of<"vl1d.requests">()};
+      static constexpr metric_tag rw_atomics{of<"vl1d.rw_atomics">()};
+      static constexpr metric_tag rw_reads{of<"vl1d.rw_reads">()};
+      static constexpr metric_tag rw_writes{of<"vl1d.rw_writes">()};
+      static constexpr metric_tag uc_atomics{of<"vl1d.uc_atomics">()};
+      static constexpr metric_tag uc_reads{of<"vl1d.uc_reads">()};
+      static constexpr metric_tag uc_writes{of<"vl1d.uc_writes">()};
+      static constexpr metric_tag utilization{of<"vl1d.utilization">()};
+      static constexpr metric_tag write_tag_stall{of<"vl1d.write_tag_stall">()};
+      static constexpr metric_tag writes{of<"vl1d.writes">()};
     };
     struct vmem {
-      static constexpr metric_tag<"vmem.instructions"> instructions{};
-      static constexpr metric_tag<"vmem.issued_instructions"> issued_instructions{};
-      static constexpr metric_tag<"vmem.latency"> latency{};
+      static constexpr metric_tag instructions{of<"vmem.instructions">()};
+      static constexpr metric_tag issued_instructions{of<"vmem.issued_instructions">()};
+      static constexpr metric_tag latency{of<"vmem.latency">()};
     };
     struct wave {
-      static constexpr metric_tag<"wave.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"wave.cycles"> cycles{};
-      static constexpr metric_tag<"wave.dependency_wait_cycles"> dependency_wait_cycles{};
-      static constexpr metric_tag<"wave.instructions"> instructions{};
-      static constexpr metric_tag<"wave.issue_wait_cycles"> issue_wait_cycles{};
-      static constexpr metric_tag<"wave.lifetime"> lifetime{};
-      static constexpr metric_tag<"wave.occupancy"> occupancy{};
-      static constexpr metric_tag<"wave.occupancy_per_cu"> occupancy_per_cu{};
-      static constexpr metric_tag<"wave.restored"> restored{};
-      static constexpr metric_tag<"wave.saved"> saved{};
+      static constexpr metric_tag active_cycles{of<"wave.active_cycles">()};
+      static constexpr metric_tag cycles{of<"wave.cycles">()};
+      static constexpr metric_tag dependency_wait_cycles{of<"wave.dependency_wait_cycles">()};
+      static constexpr metric_tag instructions{of<"wave.instructions">()};
+      static constexpr metric_tag issue_wait_cycles{of<"wave.issue_wait_cycles">()};
+      static constexpr metric_tag lifetime{of<"wave.lifetime">()};
+      static constexpr metric_tag occupancy{of<"wave.occupancy">()};
+      static constexpr metric_tag occupancy_per_cu{of<"wave.occupancy_per_cu">()};
+      static constexpr metric_tag restored{of<"wave.restored">()};
+      static constexpr metric_tag saved{of<"wave.saved">()};
     };
   };
 
@@ -9173,358 +9700,358 @@ struct gfx90a : detail::typed::launch_tags {
   static constexpr counter_tag<270, 0> TD_TD_BUSY_sum{{}, true};
 
  private:
-  /// A template, so that only the groups that are used cost time to compile.
+  /// A template, so that only the metrics that are used cost time to compile.
   template <class Gpu>
   struct metrics_of {
+    using metric_tag = detail::typed::metric_tag<Gpu>;
+    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, 32>;
     template <detail::fixed_string Key>
-    using metric_tag = detail::typed::metric_tag<Gpu, Key>;
-    template <detail::fixed_string Key>
-    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, Key, 32>;
+    static constexpr metric_tag of() { return detail::typed::metric_of<Gpu, Key>(); }
 
     struct branch {
-      static constexpr metric_tag<"branch.instructions"> instructions{};
-      static constexpr metric_tag<"branch.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"branch.instructions">()};
+      static constexpr metric_tag utilization{of<"branch.utilization">()};
     };
     struct channel {
-      static constexpr channel_metric_tag<"channel.atomic_latency"> atomic_latency{};
-      static constexpr channel_metric_tag<"channel.atomics"> atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_atomics"> fabric_atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_reads"> fabric_reads{};
-      static constexpr channel_metric_tag<"channel.fabric_writes"> fabric_writes{};
-      static constexpr channel_metric_tag<"channel.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"channel.overall_hit_rate"> overall_hit_rate{};
-      static constexpr channel_metric_tag<"channel.read_latency"> read_latency{};
-      static constexpr channel_metric_tag<"channel.reads"> reads{};
-      static constexpr channel_metric_tag<"channel.requests"> requests{};
-      static constexpr channel_metric_tag<"channel.write_latency"> write_latency{};
-      static constexpr channel_metric_tag<"channel.write_starvation_cycles"> write_starvation_cycles{};
-      static constexpr channel_metric_tag<"channel.writes"> writes{};
+      static constexpr channel_metric_tag atomic_latency{of<"channel.atomic_latency">()};
+      static constexpr channel_metric_tag atomics{of<"channel.atomics">()};
+      static constexpr channel_metric_tag fabric_atomics{of<"channel.fabric_atomics">()};
+      static constexpr channel_metric_tag fabric_reads{of<"channel.fabric_reads">()};
+      static constexpr channel_metric_tag fabric_writes{of<"channel.fabric_writes">()};
+      static constexpr channel_metric_tag hit_rate{of<"channel.hit_rate">()};
+      static constexpr metric_tag overall_hit_rate{of<"channel.overall_hit_rate">()};
+      static constexpr channel_metric_tag read_latency{of<"channel.read_latency">()};
+      static constexpr channel_metric_tag reads{of<"channel.reads">()};
+      static constexpr channel_metric_tag requests{of<"channel.requests">()};
+      static constexpr channel_metric_tag write_latency{of<"channel.write_latency">()};
+      static constexpr channel_metric_tag write_starvation_cycles{of<"channel.write_starvation_cycles">()};
+      static constexpr channel_metric_tag writes{of<"channel.writes">()};
     };
     struct cpc {
-      static constexpr metric_tag<"cpc.decode_utilization"> decode_utilization{};
-      static constexpr metric_tag<"cpc.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpc.spi_utilization"> spi_utilization{};
-      static constexpr metric_tag<"cpc.stall"> stall{};
-      static constexpr metric_tag<"cpc.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpc.utcl2_utilization"> utcl2_utilization{};
-      static constexpr metric_tag<"cpc.utilization"> utilization{};
+      static constexpr metric_tag decode_utilization{of<"cpc.decode_utilization">()};
+      static constexpr metric_tag l2_utilization{of<"cpc.l2_utilization">()};
+      static constexpr metric_tag spi_utilization{of<"cpc.spi_utilization">()};
+      static constexpr metric_tag stall{of<"cpc.stall">()};
+      static constexpr metric_tag translation_stall{of<"cpc.translation_stall">()};
+      static constexpr metric_tag utcl2_utilization{of<"cpc.utcl2_utilization">()};
+      static constexpr metric_tag utilization{of<"cpc.utilization">()};
     };
     struct cpf {
-      static constexpr metric_tag<"cpf.l2_stall"> l2_stall{};
-      static constexpr metric_tag<"cpf.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpf.stall"> stall{};
-      static constexpr metric_tag<"cpf.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpf.utilization"> utilization{};
+      static constexpr metric_tag l2_stall{of<"cpf.l2_stall">()};
+      static constexpr metric_tag l2_utilization{of<"cpf.l2_utilization">()};
+      static constexpr metric_tag stall{of<"cpf.stall">()};
+      static constexpr metric_tag translation_stall{of<"cpf.translation_stall">()};
+      static constexpr metric_tag utilization{of<"cpf.utilization">()};
     };
     struct cu {
-      static constexpr metric_tag<"cu.active"> active{};
-      static constexpr metric_tag<"cu.count"> count{};
-      static constexpr metric_tag<"cu.ipc"> ipc{};
-      static constexpr metric_tag<"cu.issued_ipc"> issued_ipc{};
-      static constexpr metric_tag<"cu.utilization"> utilization{};
+      static constexpr metric_tag active{of<"cu.active">()};
+      static constexpr metric_tag count{of<"cu.count">()};
+      static constexpr metric_tag ipc{of<"cu.ipc">()};
+      static constexpr metric_tag issued_ipc{of<"cu.issued_ipc">()};
+      static constexpr metric_tag utilization{of<"cu.utilization">()};
     };
     struct device {
-      static constexpr metric_tag<"device.engine_utilization"> engine_utilization{};
-      static constexpr metric_tag<"device.utilization"> utilization{};
+      static constexpr metric_tag engine_utilization{of<"device.engine_utilization">()};
+      static constexpr metric_tag utilization{of<"device.utilization">()};
     };
     struct fabric {
-      static constexpr metric_tag<"fabric.atomic_latency"> atomic_latency{};
-      static constexpr metric_tag<"fabric.atomic_share"> atomic_share{};
-      static constexpr metric_tag<"fabric.atomics"> atomics{};
-      static constexpr metric_tag<"fabric.hbm_peak_bandwidth"> hbm_peak_bandwidth{};
-      static constexpr metric_tag<"fabric.hbm_read_share"> hbm_read_share{};
-      static constexpr metric_tag<"fabric.hbm_reads"> hbm_reads{};
-      static constexpr metric_tag<"fabric.hbm_write_share"> hbm_write_share{};
-      static constexpr metric_tag<"fabric.hbm_writes"> hbm_writes{};
-      static constexpr metric_tag<"fabric.read_bandwidth"> read_bandwidth{};
-      static constexpr metric_tag<"fabric.read_bytes"> read_bytes{};
-      static constexpr metric_tag<"fabric.read_latency"> read_latency{};
-      static constexpr metric_tag<"fabric.reads"> reads{};
-      static constexpr metric_tag<"fabric.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"fabric.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"fabric.remote_read_share"> remote_read_share{};
-      static constexpr metric_tag<"fabric.remote_reads"> remote_reads{};
-      static constexpr metric_tag<"fabric.remote_write_share"> remote_write_share{};
-      static constexpr metric_tag<"fabric.remote_writes"> remote_writes{};
-      static constexpr metric_tag<"fabric.uncached_read_share"> uncached_read_share{};
-      static constexpr metric_tag<"fabric.uncached_reads"> uncached_reads{};
-      static constexpr metric_tag<"fabric.uncached_write_share"> uncached_write_share{};
-      static constexpr metric_tag<"fabric.uncached_writes"> uncached_writes{};
-      static constexpr metric_tag<"fabric.write_bandwidth"> write_bandwidth{};
-      static constexpr metric_tag<"fabric.write_bytes"> write_bytes{};
-      static constexpr metric_tag<"fabric.write_latency"> write_latency{};
-      static constexpr metric_tag<"fabric.write_starvation"> write_starvation{};
-      static constexpr metric_tag<"fabric.writes"> writes{};
-      static constexpr metric_tag<"fabric.writes_32b"> writes_32b{};
-      static constexpr metric_tag<"fabric.writes_64b"> writes_64b{};
+      static constexpr metric_tag atomic_latency{of<"fabric.atomic_latency">()};
+      static constexpr metric_tag atomic_share{of<"fabric.atomic_share">()};
+      static constexpr metric_tag atomics{of<"fabric.atomics">()};
+      static constexpr metric_tag hbm_peak_bandwidth{of<"fabric.hbm_peak_bandwidth">()};
+      static constexpr metric_tag hbm_read_share{of<"fabric.hbm_read_share">()};
+      static constexpr metric_tag hbm_reads{of<"fabric.hbm_reads">()};
+      static constexpr metric_tag hbm_write_share{of<"fabric.hbm_write_share">()};
+      static constexpr metric_tag hbm_writes{of<"fabric.hbm_writes">()};
+      static constexpr metric_tag read_bandwidth{of<"fabric.read_bandwidth">()};
+      static constexpr metric_tag read_bytes{of<"fabric.read_bytes">()};
+      static constexpr metric_tag read_latency{of<"fabric.read_latency">()};
+      static constexpr metric_tag reads{of<"fabric.reads">()};
+      static constexpr metric_tag reads_32b{of<"fabric.reads_32b">()};
+      static constexpr metric_tag reads_64b{of<"fabric.reads_64b">()};
+      static constexpr metric_tag remote_read_share{of<"fabric.remote_read_share">()};
+      static constexpr metric_tag remote_reads{of<"fabric.remote_reads">()};
+      static constexpr metric_tag remote_write_share{of<"fabric.remote_write_share">()};
+      static constexpr metric_tag remote_writes{of<"fabric.remote_writes">()};
+      static constexpr metric_tag uncached_read_share{of<"fabric.uncached_read_share">()};
+      static constexpr metric_tag uncached_reads{of<"fabric.uncached_reads">()};
+      static constexpr metric_tag uncached_write_share{of<"fabric.uncached_write_share">()};
+      static constexpr metric_tag uncached_writes{of<"fabric.uncached_writes">()};
+      static constexpr metric_tag write_bandwidth{of<"fabric.write_bandwidth">()};
+      static constexpr metric_tag write_bytes{of<"fabric.write_bytes">()};
+      static constexpr metric_tag write_latency{of<"fabric.write_latency">()};
+      static constexpr metric_tag write_starvation{of<"fabric.write_starvation">()};
+      static constexpr metric_tag writes{of<"fabric.writes">()};
+      static constexpr metric_tag writes_32b{of<"fabric.writes_32b">()};
+      static constexpr metric_tag writes_64b{of<"fabric.writes_64b">()};
     };
     struct gds {
-      static constexpr metric_tag<"gds.instructions"> instructions{};
+      static constexpr metric_tag instructions{of<"gds.instructions">()};
     };
     struct kernel {
-      static constexpr metric_tag<"kernel.cycles"> cycles{};
-      static constexpr metric_tag<"kernel.duration"> duration{};
+      static constexpr metric_tag cycles{of<"kernel.cycles">()};
+      static constexpr metric_tag duration{of<"kernel.duration">()};
     };
     struct l1i {
-      static constexpr metric_tag<"l1i.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l1i.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"l1i.fetch_latency"> fetch_latency{};
-      static constexpr metric_tag<"l1i.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l1i.hits"> hits{};
-      static constexpr metric_tag<"l1i.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"l1i.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"l1i.misses"> misses{};
-      static constexpr metric_tag<"l1i.requests"> requests{};
+      static constexpr metric_tag bandwidth{of<"l1i.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l1i.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"l1i.duplicate_misses">()};
+      static constexpr metric_tag fetch_latency{of<"l1i.fetch_latency">()};
+      static constexpr metric_tag hit_rate{of<"l1i.hit_rate">()};
+      static constexpr metric_tag hits{of<"l1i.hits">()};
+      static constexpr metric_tag l2_bandwidth{of<"l1i.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"l1i.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"l1i.l2_reads">()};
+      static constexpr metric_tag misses{of<"l1i.misses">()};
+      static constexpr metric_tag requests{of<"l1i.requests">()};
     };
     struct l2 {
-      static constexpr metric_tag<"l2.atomics"> atomics{};
-      static constexpr metric_tag<"l2.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l2.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l2.cc_requests"> cc_requests{};
-      static constexpr metric_tag<"l2.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l2.hits"> hits{};
-      static constexpr metric_tag<"l2.internal_evictions"> internal_evictions{};
-      static constexpr metric_tag<"l2.internal_writebacks"> internal_writebacks{};
-      static constexpr metric_tag<"l2.misses"> misses{};
-      static constexpr metric_tag<"l2.nc_requests"> nc_requests{};
-      static constexpr metric_tag<"l2.probes"> probes{};
-      static constexpr metric_tag<"l2.reads"> reads{};
-      static constexpr metric_tag<"l2.requested_evictions"> requested_evictions{};
-      static constexpr metric_tag<"l2.requested_writebacks"> requested_writebacks{};
-      static constexpr metric_tag<"l2.requests"> requests{};
-      static constexpr metric_tag<"l2.rw_requests"> rw_requests{};
-      static constexpr metric_tag<"l2.streaming_requests"> streaming_requests{};
-      static constexpr metric_tag<"l2.uc_requests"> uc_requests{};
-      static constexpr metric_tag<"l2.utilization"> utilization{};
-      static constexpr metric_tag<"l2.writebacks"> writebacks{};
-      static constexpr metric_tag<"l2.writes"> writes{};
+      static constexpr metric_tag atomics{of<"l2.atomics">()};
+      static constexpr metric_tag bandwidth{of<"l2.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l2.bandwidth_utilization">()};
+      static constexpr metric_tag cc_requests{of<"l2.cc_requests">()};
+      static constexpr metric_tag hit_rate{of<"l2.hit_rate">()};
+      static constexpr metric_tag hits{of<"l2.hits">()};
+      static constexpr metric_tag internal_evictions{of<"l2.internal_evictions">()};
+      static constexpr metric_tag internal_writebacks{of<"l2.internal_writebacks">()};
+      static constexpr metric_tag misses{of<"l2.misses">()};
+      static constexpr metric_tag nc_requests{of<"l2.nc_requests">()};
+      static constexpr metric_tag probes{of<"l2.probes">()};
+      static constexpr metric_tag reads{of<"l2.reads">()};
+      static constexpr metric_tag requested_evictions{of<"l2.requested_evictions">()};
+      static constexpr metric_tag requested_writebacks{of<"l2.requested_writebacks">()};
+      static constexpr metric_tag requests{of<"l2.requests">()};
+      static constexpr metric_tag rw_requests{of<"l2.rw_requests">()};
+      static constexpr metric_tag streaming_requests{of<"l2.streaming_requests">()};
+      static constexpr metric_tag uc_requests{of<"l2.uc_requests">()};
+      static constexpr metric_tag utilization{of<"l2.utilization">()};
+      static constexpr metric_tag writebacks{of<"l2.writebacks">()};
+      static constexpr metric_tag writes{of<"l2.writes">()};
     };
     struct launch {
-      static constexpr metric_tag<"launch.agprs"> agprs{};
-      static constexpr metric_tag<"launch.grid_size"> grid_size{};
-      static constexpr metric_tag<"launch.lds_bytes"> lds_bytes{};
-      static constexpr metric_tag<"launch.scratch_bytes"> scratch_bytes{};
-      static constexpr metric_tag<"launch.sgprs"> sgprs{};
-      static constexpr metric_tag<"launch.vgprs"> vgprs{};
-      static constexpr metric_tag<"launch.workgroup_size"> workgroup_size{};
+      static constexpr metric_tag agprs{of<"launch.agprs">()};
+      static constexpr metric_tag grid_size{of<"launch.grid_size">()};
+      static constexpr metric_tag lds_bytes{of<"launch.lds_bytes">()};
+      static constexpr metric_tag scratch_bytes{of<"launch.scratch_bytes">()};
+      static constexpr metric_tag sgprs{of<"launch.sgprs">()};
+      static constexpr metric_tag vgprs{of<"launch.vgprs">()};
+      static constexpr metric_tag workgroup_size{of<"launch.workgroup_size">()};
     };
     struct lds {
-      static constexpr metric_tag<"lds.access_rate"> access_rate{};
-      static constexpr metric_tag<"lds.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"lds.address_conflict_cycles"> address_conflict_cycles{};
-      static constexpr metric_tag<"lds.atomic_return_cycles"> atomic_return_cycles{};
-      static constexpr metric_tag<"lds.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"lds.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"lds.bank_conflict_cycles"> bank_conflict_cycles{};
-      static constexpr metric_tag<"lds.conflict_rate"> conflict_rate{};
-      static constexpr metric_tag<"lds.conflicts_per_access"> conflicts_per_access{};
-      static constexpr metric_tag<"lds.instructions"> instructions{};
-      static constexpr metric_tag<"lds.latency"> latency{};
-      static constexpr metric_tag<"lds.unaligned_stall_cycles"> unaligned_stall_cycles{};
-      static constexpr metric_tag<"lds.utilization"> utilization{};
-      static constexpr metric_tag<"lds.violations"> violations{};
+      static constexpr metric_tag access_rate{of<"lds.access_rate">()};
+      static constexpr metric_tag active_cycles{of<"lds.active_cycles">()};
+      static constexpr metric_tag address_conflict_cycles{of<"lds.address_conflict_cycles">()};
+      static constexpr metric_tag atomic_return_cycles{of<"lds.atomic_return_cycles">()};
+      static constexpr metric_tag bandwidth{of<"lds.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"lds.bandwidth_utilization">()};
+      static constexpr metric_tag bank_conflict_cycles{of<"lds.bank_conflict_cycles">()};
+      static constexpr metric_tag conflict_rate{of<"lds.conflict_rate">()};
+      static constexpr metric_tag conflicts_per_access{of<"lds.conflicts_per_access">()};
+      static constexpr metric_tag instructions{of<"lds.instructions">()};
+      static constexpr metric_tag latency{of<"lds.latency">()};
+      static constexpr metric_tag unaligned_stall_cycles{of<"lds.unaligned_stall_cycles">()};
+      static constexpr metric_tag utilization{of<"lds.utilization">()};
+      static constexpr metric_tag violations{of<"lds.violations">()};
     };
     struct limiter {
-      static constexpr metric_tag<"limiter.barriers"> barriers{};
-      static constexpr metric_tag<"limiter.lds"> lds{};
-      static constexpr metric_tag<"limiter.scratch"> scratch{};
-      static constexpr metric_tag<"limiter.sgprs"> sgprs{};
-      static constexpr metric_tag<"limiter.vgprs"> vgprs{};
-      static constexpr metric_tag<"limiter.wave_slots"> wave_slots{};
-      static constexpr metric_tag<"limiter.waves"> waves{};
-      static constexpr metric_tag<"limiter.workgroups"> workgroups{};
+      static constexpr metric_tag barriers{of<"limiter.barriers">()};
+      static constexpr metric_tag lds{of<"limiter.lds">()};
+      static constexpr metric_tag scratch{of<"limiter.scratch">()};
+      static constexpr metric_tag sgprs{of<"limiter.sgprs">()};
+      static constexpr metric_tag vgprs{of<"limiter.vgprs">()};
+      static constexpr metric_tag wave_slots{of<"limiter.wave_slots">()};
+      static constexpr metric_tag waves{of<"limiter.waves">()};
+      static constexpr metric_tag workgroups{of<"limiter.workgroups">()};
     };
     struct mfma {
-      static constexpr metric_tag<"mfma.flops_bf16"> flops_bf16{};
-      static constexpr metric_tag<"mfma.flops_f16"> flops_f16{};
-      static constexpr metric_tag<"mfma.flops_f32"> flops_f32{};
-      static constexpr metric_tag<"mfma.flops_f64"> flops_f64{};
-      static constexpr metric_tag<"mfma.instruction_cycles"> instruction_cycles{};
-      static constexpr metric_tag<"mfma.instructions"> instructions{};
-      static constexpr metric_tag<"mfma.instructions_bf16"> instructions_bf16{};
-      static constexpr metric_tag<"mfma.instructions_f16"> instructions_f16{};
-      static constexpr metric_tag<"mfma.instructions_f32"> instructions_f32{};
-      static constexpr metric_tag<"mfma.instructions_f64"> instructions_f64{};
-      static constexpr metric_tag<"mfma.instructions_i8"> instructions_i8{};
-      static constexpr metric_tag<"mfma.iops_i8"> iops_i8{};
-      static constexpr metric_tag<"mfma.utilization"> utilization{};
+      static constexpr metric_tag flops_bf16{of<"mfma.flops_bf16">()};
+      static constexpr metric_tag flops_f16{of<"mfma.flops_f16">()};
+      static constexpr metric_tag flops_f32{of<"mfma.flops_f32">()};
+      static constexpr metric_tag flops_f64{of<"mfma.flops_f64">()};
+      static constexpr metric_tag instruction_cycles{of<"mfma.instruction_cycles">()};
+      static constexpr metric_tag instructions{of<"mfma.instructions">()};
+      static constexpr metric_tag instructions_bf16{of<"mfma.instructions_bf16">()};
+      static constexpr metric_tag instructions_f16{of<"mfma.instructions_f16">()};
+      static constexpr metric_tag instructions_f32{of<"mfma.instructions_f32">()};
+      static constexpr metric_tag instructions_f64{of<"mfma.instructions_f64">()};
+      static constexpr metric_tag instructions_i8{of<"mfma.instructions_i8">()};
+      static constexpr metric_tag iops_i8{of<"mfma.iops_i8">()};
+      static constexpr metric_tag utilization{of<"mfma.utilization">()};
     };
     struct ops {
-      static constexpr metric_tag<"ops.bf16"> bf16{};
-      static constexpr metric_tag<"ops.f16"> f16{};
-      static constexpr metric_tag<"ops.f32"> f32{};
-      static constexpr metric_tag<"ops.f64"> f64{};
-      static constexpr metric_tag<"ops.floating_point"> floating_point{};
-      static constexpr metric_tag<"ops.i8"> i8{};
-      static constexpr metric_tag<"ops.integer"> integer{};
+      static constexpr metric_tag bf16{of<"ops.bf16">()};
+      static constexpr metric_tag f16{of<"ops.f16">()};
+      static constexpr metric_tag f32{of<"ops.f32">()};
+      static constexpr metric_tag f64{of<"ops.f64">()};
+      static constexpr metric_tag floating_point{of<"ops.floating_point">()};
+      static constexpr metric_tag i8{of<"ops.i8">()};
+      static constexpr metric_tag integer{of<"ops.integer">()};
     };
     struct roofline {
-      static constexpr metric_tag<"roofline.flops"> flops{};
-      static constexpr metric_tag<"roofline.hbm_bytes"> hbm_bytes{};
-      static constexpr metric_tag<"roofline.l1_bytes"> l1_bytes{};
-      static constexpr metric_tag<"roofline.l2_bytes"> l2_bytes{};
-      static constexpr metric_tag<"roofline.lds_bytes"> lds_bytes{};
+      static constexpr metric_tag flops{of<"roofline.flops">()};
+      static constexpr metric_tag hbm_bytes{of<"roofline.hbm_bytes">()};
+      static constexpr metric_tag l1_bytes{of<"roofline.l1_bytes">()};
+      static constexpr metric_tag l2_bytes{of<"roofline.l2_bytes">()};
+      static constexpr metric_tag lds_bytes{of<"roofline.lds_bytes">()};
     };
     struct salu {
-      static constexpr metric_tag<"salu.instructions"> instructions{};
-      static constexpr metric_tag<"salu.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"salu.instructions">()};
+      static constexpr metric_tag utilization{of<"salu.utilization">()};
     };
     struct sl1d {
-      static constexpr metric_tag<"sl1d.atomics"> atomics{};
-      static constexpr metric_tag<"sl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"sl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"sl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"sl1d.hits"> hits{};
-      static constexpr metric_tag<"sl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"sl1d.l2_stall_cycles"> l2_stall_cycles{};
-      static constexpr metric_tag<"sl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"sl1d.latency"> latency{};
-      static constexpr metric_tag<"sl1d.misses"> misses{};
-      static constexpr metric_tag<"sl1d.reads"> reads{};
-      static constexpr metric_tag<"sl1d.reads_16b"> reads_16b{};
-      static constexpr metric_tag<"sl1d.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"sl1d.reads_4b"> reads_4b{};
-      static constexpr metric_tag<"sl1d.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"sl1d.reads_8b"> reads_8b{};
-      static constexpr metric_tag<"sl1d.requests"> requests{};
+      static constexpr metric_tag atomics{of<"sl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"sl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"sl1d.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"sl1d.duplicate_misses">()};
+      static constexpr metric_tag hit_rate{of<"sl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"sl1d.hits">()};
+      static constexpr metric_tag l2_atomics{of<"sl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"sl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"sl1d.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"sl1d.l2_reads">()};
+      static constexpr metric_tag l2_stall_cycles{of<"sl1d.l2_stall_cycles">()};
+      static constexpr metric_tag l2_writes{of<"sl1d.l2_writes">()};
+      static constexpr metric_tag latency{of<"sl1d.latency">()};
+      static constexpr metric_tag misses{of<"sl1d.misses">()};
+      static constexpr metric_tag reads{of<"sl1d.reads">()};
+      static constexpr metric_tag reads_16b{of<"sl1d.reads_16b">()};
+      static constexpr metric_tag reads_32b{of<"sl1d.reads_32b">()};
+      static constexpr metric_tag reads_4b{of<"sl1d.reads_4b">()};
+      static constexpr metric_tag reads_64b{of<"sl1d.reads_64b">()};
+      static constexpr metric_tag reads_8b{of<"sl1d.reads_8b">()};
+      static constexpr metric_tag requests{of<"sl1d.requests">()};
     };
     struct smem {
-      static constexpr metric_tag<"smem.instructions"> instructions{};
-      static constexpr metric_tag<"smem.latency"> latency{};
+      static constexpr metric_tag instructions{of<"smem.instructions">()};
+      static constexpr metric_tag latency{of<"smem.latency">()};
     };
     struct spi {
-      static constexpr metric_tag<"spi.not_scheduled"> not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_not_scheduled"> pipe_not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_utilization"> pipe_utilization{};
-      static constexpr metric_tag<"spi.resource_stall"> resource_stall{};
-      static constexpr metric_tag<"spi.sgpr_init_cycles"> sgpr_init_cycles{};
-      static constexpr metric_tag<"spi.utilization"> utilization{};
-      static constexpr metric_tag<"spi.vgpr_init_cycles"> vgpr_init_cycles{};
-      static constexpr metric_tag<"spi.waves"> waves{};
-      static constexpr metric_tag<"spi.workgroups"> workgroups{};
+      static constexpr metric_tag not_scheduled{of<"spi.not_scheduled">()};
+      static constexpr metric_tag pipe_not_scheduled{of<"spi.pipe_not_scheduled">()};
+      static constexpr metric_tag pipe_utilization{of<"spi.pipe_utilization">()};
+      static constexpr metric_tag resource_stall{of<"spi.resource_stall">()};
+      static constexpr metric_tag sgpr_init_cycles{of<"spi.sgpr_init_cycles">()};
+      static constexpr metric_tag utilization{of<"spi.utilization">()};
+      static constexpr metric_tag vgpr_init_cycles{of<"spi.vgpr_init_cycles">()};
+      static constexpr metric_tag waves{of<"spi.waves">()};
+      static constexpr metric_tag workgroups{of<"spi.workgroups">()};
     };
     struct ta {
-      static constexpr metric_tag<"ta.address_fifo_full_cycles"> address_fifo_full_cycles{};
-      static constexpr metric_tag<"ta.address_stall"> address_stall{};
-      static constexpr metric_tag<"ta.buffer_atomics"> buffer_atomics{};
-      static constexpr metric_tag<"ta.buffer_coalesced_read_cycles"> buffer_coalesced_read_cycles{};
-      static constexpr metric_tag<"ta.buffer_coalesced_write_cycles"> buffer_coalesced_write_cycles{};
-      static constexpr metric_tag<"ta.buffer_cycles"> buffer_cycles{};
-      static constexpr metric_tag<"ta.buffer_instructions"> buffer_instructions{};
-      static constexpr metric_tag<"ta.buffer_reads"> buffer_reads{};
-      static constexpr metric_tag<"ta.buffer_writes"> buffer_writes{};
-      static constexpr metric_tag<"ta.command_fifo_full_cycles"> command_fifo_full_cycles{};
-      static constexpr metric_tag<"ta.data_fifo_full_cycles"> data_fifo_full_cycles{};
-      static constexpr metric_tag<"ta.data_return_stall"> data_return_stall{};
-      static constexpr metric_tag<"ta.data_stall"> data_stall{};
-      static constexpr metric_tag<"ta.global_atomics"> global_atomics{};
-      static constexpr metric_tag<"ta.global_instructions"> global_instructions{};
-      static constexpr metric_tag<"ta.global_reads"> global_reads{};
-      static constexpr metric_tag<"ta.global_writes"> global_writes{};
-      static constexpr metric_tag<"ta.instructions"> instructions{};
-      static constexpr metric_tag<"ta.utilization"> utilization{};
+      static constexpr metric_tag address_fifo_full_cycles{of<"ta.address_fifo_full_cycles">()};
+      static constexpr metric_tag address_stall{of<"ta.address_stall">()};
+      static constexpr metric_tag buffer_atomics{of<"ta.buffer_atomics">()};
+      static constexpr metric_tag buffer_coalesced_read_cycles{of<"ta.buffer_coalesced_read_cycles">()};
+      static constexpr metric_tag buffer_coalesced_write_cycles{of<"ta.buffer_coalesced_write_cycles">()};
+      static constexpr metric_tag buffer_cycles{of<"ta.buffer_cycles">()};
+      static constexpr metric_tag buffer_instructions{of<"ta.buffer_instructions">()};
+      static constexpr metric_tag buffer_reads{of<"ta.buffer_reads">()};
+      static constexpr metric_tag buffer_writes{of<"ta.buffer_writes">()};
+      static constexpr metric_tag command_fifo_full_cycles{of<"ta.command_fifo_full_cycles">()};
+      static constexpr metric_tag data_fifo_full_cycles{of<"ta.data_fifo_full_cycles">()};
+      static constexpr metric_tag data_return_stall{of<"ta.data_return_stall">()};
+      static constexpr metric_tag data_stall{of<"ta.data_stall">()};
+      static constexpr metric_tag global_atomics{of<"ta.global_atomics">()};
+      static constexpr metric_tag global_instructions{of<"ta.global_instructions">()};
+      static constexpr metric_tag global_reads{of<"ta.global_reads">()};
+      static constexpr metric_tag global_writes{of<"ta.global_writes">()};
+      static constexpr metric_tag instructions{of<"ta.instructions">()};
+      static constexpr metric_tag utilization{of<"ta.utilization">()};
     };
     struct td {
-      static constexpr metric_tag<"td.atomics"> atomics{};
-      static constexpr metric_tag<"td.cache_stall"> cache_stall{};
-      static constexpr metric_tag<"td.coalescable"> coalescable{};
-      static constexpr metric_tag<"td.reads"> reads{};
-      static constexpr metric_tag<"td.spi_stall"> spi_stall{};
-      static constexpr metric_tag<"td.utilization"> utilization{};
-      static constexpr metric_tag<"td.writes"> writes{};
+      static constexpr metric_tag atomics{of<"td.atomics">()};
+      static constexpr metric_tag cache_stall{of<"td.cache_stall">()};
+      static constexpr metric_tag coalescable{of<"td.coalescable">()};
+      static constexpr metric_tag reads{of<"td.reads">()};
+      static constexpr metric_tag spi_stall{of<"td.spi_stall">()};
+      static constexpr metric_tag utilization{of<"td.utilization">()};
+      static constexpr metric_tag writes{of<"td.writes">()};
     };
     struct utcl1 {
-      static constexpr metric_tag<"utcl1.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"utcl1.hits"> hits{};
-      static constexpr metric_tag<"utcl1.misses"> misses{};
-      static constexpr metric_tag<"utcl1.permission_misses"> permission_misses{};
-      static constexpr metric_tag<"utcl1.requests"> requests{};
+      static constexpr metric_tag hit_rate{of<"utcl1.hit_rate">()};
+      static constexpr metric_tag hits{of<"utcl1.hits">()};
+      static constexpr metric_tag misses{of<"utcl1.misses">()};
+      static constexpr metric_tag permission_misses{of<"utcl1.permission_misses">()};
+      static constexpr metric_tag requests{of<"utcl1.requests">()};
     };
     struct valu {
-      static constexpr metric_tag<"valu.active_threads"> active_threads{};
-      static constexpr metric_tag<"valu.add_f16"> add_f16{};
-      static constexpr metric_tag<"valu.add_f32"> add_f32{};
-      static constexpr metric_tag<"valu.add_f64"> add_f64{};
-      static constexpr metric_tag<"valu.conversions"> conversions{};
-      static constexpr metric_tag<"valu.flops"> flops{};
-      static constexpr metric_tag<"valu.fma_f16"> fma_f16{};
-      static constexpr metric_tag<"valu.fma_f32"> fma_f32{};
-      static constexpr metric_tag<"valu.fma_f64"> fma_f64{};
-      static constexpr metric_tag<"valu.instructions"> instructions{};
-      static constexpr metric_tag<"valu.int32"> int32{};
-      static constexpr metric_tag<"valu.int64"> int64{};
-      static constexpr metric_tag<"valu.iops"> iops{};
-      static constexpr metric_tag<"valu.issued_instructions"> issued_instructions{};
-      static constexpr metric_tag<"valu.mul_f16"> mul_f16{};
-      static constexpr metric_tag<"valu.mul_f32"> mul_f32{};
-      static constexpr metric_tag<"valu.mul_f64"> mul_f64{};
-      static constexpr metric_tag<"valu.trans_f16"> trans_f16{};
-      static constexpr metric_tag<"valu.trans_f32"> trans_f32{};
-      static constexpr metric_tag<"valu.trans_f64"> trans_f64{};
-      static constexpr metric_tag<"valu.utilization"> utilization{};
+      static constexpr metric_tag active_threads{of<"valu.active_threads">()};
+      static constexpr metric_tag add_f16{of<"valu.add_f16">()};
+      static constexpr metric_tag add_f32{of<"valu.add_f32">()};
+      static constexpr metric_tag add_f64{of<"valu.add_f64">()};
+      static constexpr metric_tag conversions{of<"valu.conversions">()};
+      static constexpr metric_tag flops{of<"valu.flops">()};
+      static constexpr metric_tag fma_f16{of<"valu.fma_f16">()};
+      static constexpr metric_tag fma_f32{of<"valu.fma_f32">()};
+      static constexpr metric_tag fma_f64{of<"valu.fma_f64">()};
+      static constexpr metric_tag instructions{of<"valu.instructions">()};
+      static constexpr metric_tag int32{of<"valu.int32">()};
+      static constexpr metric_tag int64{of<"valu.int64">()};
+      static constexpr metric_tag iops{of<"valu.iops">()};
+      static constexpr metric_tag issued_instructions{of<"valu.issued_instructions">()};
+      static constexpr metric_tag mul_f16{of<"valu.mul_f16">()};
+      static constexpr metric_tag mul_f32{of<"valu.mul_f32">()};
+      static constexpr metric_tag mul_f64{of<"valu.mul_f64">()};
+      static constexpr metric_tag trans_f16{of<"valu.trans_f16">()};
+      static constexpr metric_tag trans_f32{of<"valu.trans_f32">()};
+      static constexpr metric_tag trans_f64{of<"valu.trans_f64">()};
+      static constexpr metric_tag utilization{of<"valu.utilization">()};
     };
     struct vl1d {
-      static constexpr metric_tag<"vl1d.accesses"> accesses{};
-      static constexpr metric_tag<"vl1d.atomic_tag_stall"> atomic_tag_stall{};
-      static constexpr metric_tag<"vl1d.atomics"> atomics{};
-      static constexpr metric_tag<"vl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"vl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"vl1d.cc_atomics"> cc_atomics{};
-      static constexpr metric_tag<"vl1d.cc_reads"> cc_reads{};
-      static constexpr metric_tag<"vl1d.cc_writes"> cc_writes{};
-      static constexpr metric_tag<"vl1d.coalescing"> coalescing{};
-      static constexpr metric_tag<"vl1d.data_stall"> data_stall{};
-      static constexpr metric_tag<"vl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"vl1d.hits"> hits{};
-      static constexpr metric_tag<"vl1d.invalidations"> invalidations{};
-      static constexpr metric_tag<"vl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"vl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"vl1d.l2_data_stall"> l2_data_stall{};
-      static constexpr metric_tag<"vl1d.l2_read_latency"> l2_read_latency{};
-      static constexpr metric_tag<"vl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"vl1d.l2_request_stall"> l2_request_stall{};
-      static constexpr metric_tag<"vl1d.l2_write_latency"> l2_write_latency{};
-      static constexpr metric_tag<"vl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"vl1d.latency"> latency{};
-      static constexpr metric_tag<"vl1d.nc_atomics"> nc_atomics{};
-      static constexpr metric_tag<"vl1d.nc_reads"> nc_reads{};
-      static constexpr metric_tag<"vl1d.nc_writes"> nc_writes{};
-      static constexpr metric_tag<"vl1d.read_tag_stall"> read_tag_stall{};
-      static constexpr metric_tag<"vl1d.reads"> reads{};
-      static constexpr metric_tag<"vl1d.requests"> requests{};
-      static constexpr metric_tag<"vl1d.rw_atomics"> rw_atomics{};
-      static constexpr metric_tag<"vl1d.rw_reads"> rw_reads{};
-      static constexpr metric_tag<"vl1d.rw_writes"> rw_writes{};
-      static constexpr metric_tag<"vl1d.uc_atomics"> uc_atomics{};
-      static constexpr metric_tag<"vl1d.uc_reads"> uc_reads{};
-      static constexpr metric_tag<"vl1d.uc_writes"> uc_writes{};
-      static constexpr metric_tag<"vl1d.utilization"> utilization{};
-      static constexpr metric_tag<"vl1d.write_tag_stall"> write_tag_stall{};
-      static constexpr metric_tag<"vl1d.writes"> writes{};
+      static constexpr metric_tag accesses{of<"vl1d.accesses">()};
+      static constexpr metric_tag atomic_tag_stall{of<"vl1d.atomic_tag_stall">()};
+      static constexpr metric_tag atomics{of<"vl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"vl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"vl1d.bandwidth_utilization">()};
+      static constexpr metric_tag cc_atomics{of<"vl1d.cc_atomics">()};
+      static constexpr metric_tag cc_reads{of<"vl1d.cc_reads">()};
+      static constexpr metric_tag cc_writes{of<"vl1d.cc_writes">()};
+      static constexpr metric_tag coalescing{of<"vl1d.coalescing">()};
+      static constexpr metric_tag data_stall{of<"vl1d.data_stall">()};
+      static constexpr metric_tag hit_rate{of<"vl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"vl1d.hits">()};
+      static constexpr metric_tag invalidations{of<"vl1d.invalidations">()};
+      static constexpr metric_tag l2_atomics{of<"vl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"vl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_data_stall{of<"vl1d.l2_data_stall">()};
+      static constexpr metric_tag l2_read_latency{of<"vl1d.l2_read_latency">()};
+      static constexpr metric_tag l2_reads{of<"vl1d.l2_reads">()};
+      static constexpr metric_tag l2_request_stall{of<"vl1d.l2_request_stall">()};
+      static constexpr metric_tag l2_write_latency{of<"vl1d.l2_write_latency">()};
+      static constexpr metric_tag l2_writes{of<"vl1d.l2_writes">()};
+      static constexpr metric_tag latency{of<"vl1d.latency">()};
+      static constexpr metric_tag nc_atomics{of<"vl1d.nc_atomics">()};
+      static constexpr metric_tag nc_reads{of<"vl1d.nc_reads">()};
+      static constexpr metric_tag nc_writes{of<"vl1d.nc_writes">()};
+      static constexpr metric_tag read_tag_stall{of<"vl1d.read_tag_stall">()};
+      static constexpr metric_tag reads{of<"vl1d.reads">()};
+      static constexpr metric_tag requests{of<"vl1d.requests">()};
+      static constexpr metric_tag rw_atomics{of<"vl1d.rw_atomics">()};
+      static constexpr metric_tag rw_reads{of<"vl1d.rw_reads">()};
+      static constexpr metric_tag rw_writes{of<"vl1d.rw_writes">()};
+      static constexpr metric_tag uc_atomics{of<"vl1d.uc_atomics">()};
+      static constexpr metric_tag uc_reads{of<"vl1d.uc_reads">()};
+      static constexpr metric_tag uc_writes{of<"vl1d.uc_writes">()};
+      static constexpr metric_tag utilization{of<"vl1d.utilization">()};
+      static constexpr metric_tag write_tag_stall{of<"vl1d.write_tag_stall">()};
+      static constexpr metric_tag writes{of<"vl1d.writes">()};
     };
     struct vmem {
-      static constexpr metric_tag<"vmem.instructions"> instructions{};
-      static constexpr metric_tag<"vmem.issued_instructions"> issued_instructions{};
-      static constexpr metric_tag<"vmem.latency"> latency{};
-      static constexpr metric_tag<"vmem.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"vmem.instructions">()};
+      static constexpr metric_tag issued_instructions{of<"vmem.issued_instructions">()};
+      static constexpr metric_tag latency{of<"vmem.latency">()};
+      static constexpr metric_tag utilization{of<"vmem.utilization">()};
     };
     struct wave {
-      static constexpr metric_tag<"wave.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"wave.cycles"> cycles{};
-      static constexpr metric_tag<"wave.dependency_wait_cycles"> dependency_wait_cycles{};
-      static constexpr metric_tag<"wave.instructions"> instructions{};
-      static constexpr metric_tag<"wave.issue_wait_cycles"> issue_wait_cycles{};
-      static constexpr metric_tag<"wave.lifetime"> lifetime{};
-      static constexpr metric_tag<"wave.occupancy"> occupancy{};
-      static constexpr metric_tag<"wave.occupancy_per_cu"> occupancy_per_cu{};
-      static constexpr metric_tag<"wave.restored"> restored{};
-      static constexpr metric_tag<"wave.saved"> saved{};
+      static constexpr metric_tag active_cycles{of<"wave.active_cycles">()};
+      static constexpr metric_tag cycles{of<"wave.cycles">()};
+      static constexpr metric_tag dependency_wait_cycles{of<"wave.dependency_wait_cycles">()};
+      static constexpr metric_tag instructions{of<"wave.instructions">()};
+      static constexpr metric_tag issue_wait_cycles{of<"wave.issue_wait_cycles">()};
+      static constexpr metric_tag lifetime{of<"wave.lifetime">()};
+      static constexpr metric_tag occupancy{of<"wave.occupancy">()};
+      static constexpr metric_tag occupancy_per_cu{of<"wave.occupancy_per_cu">()};
+      static constexpr metric_tag restored{of<"wave.restored">()};
+      static constexpr metric_tag saved{of<"wave.saved">()};
     };
   };
 
@@ -9991,357 +10518,357 @@ struct gfx940 : detail::typed::launch_tags {
   static constexpr counter_tag<271, 0> TD_TD_BUSY_sum{{}, true};
 
  private:
-  /// A template, so that only the groups that are used cost time to compile.
+  /// A template, so that only the metrics that are used cost time to compile.
   template <class Gpu>
   struct metrics_of {
+    using metric_tag = detail::typed::metric_tag<Gpu>;
+    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, 128>;
     template <detail::fixed_string Key>
-    using metric_tag = detail::typed::metric_tag<Gpu, Key>;
-    template <detail::fixed_string Key>
-    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, Key, 128>;
+    static constexpr metric_tag of() { return detail::typed::metric_of<Gpu, Key>(); }
 
     struct branch {
-      static constexpr metric_tag<"branch.instructions"> instructions{};
-      static constexpr metric_tag<"branch.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"branch.instructions">()};
+      static constexpr metric_tag utilization{of<"branch.utilization">()};
     };
     struct channel {
-      static constexpr channel_metric_tag<"channel.atomic_latency"> atomic_latency{};
-      static constexpr channel_metric_tag<"channel.atomics"> atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_atomics"> fabric_atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_reads"> fabric_reads{};
-      static constexpr channel_metric_tag<"channel.fabric_reads_128b"> fabric_reads_128b{};
-      static constexpr channel_metric_tag<"channel.fabric_writes"> fabric_writes{};
-      static constexpr channel_metric_tag<"channel.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"channel.overall_hit_rate"> overall_hit_rate{};
-      static constexpr channel_metric_tag<"channel.read_latency"> read_latency{};
-      static constexpr channel_metric_tag<"channel.reads"> reads{};
-      static constexpr channel_metric_tag<"channel.requests"> requests{};
-      static constexpr channel_metric_tag<"channel.write_latency"> write_latency{};
-      static constexpr channel_metric_tag<"channel.write_starvation_cycles"> write_starvation_cycles{};
-      static constexpr channel_metric_tag<"channel.writes"> writes{};
+      static constexpr channel_metric_tag atomic_latency{of<"channel.atomic_latency">()};
+      static constexpr channel_metric_tag atomics{of<"channel.atomics">()};
+      static constexpr channel_metric_tag fabric_atomics{of<"channel.fabric_atomics">()};
+      static constexpr channel_metric_tag fabric_reads{of<"channel.fabric_reads">()};
+      static constexpr channel_metric_tag fabric_reads_128b{of<"channel.fabric_reads_128b">()};
+      static constexpr channel_metric_tag fabric_writes{of<"channel.fabric_writes">()};
+      static constexpr channel_metric_tag hit_rate{of<"channel.hit_rate">()};
+      static constexpr metric_tag overall_hit_rate{of<"channel.overall_hit_rate">()};
+      static constexpr channel_metric_tag read_latency{of<"channel.read_latency">()};
+      static constexpr channel_metric_tag reads{of<"channel.reads">()};
+      static constexpr channel_metric_tag requests{of<"channel.requests">()};
+      static constexpr channel_metric_tag write_latency{of<"channel.write_latency">()};
+      static constexpr channel_metric_tag write_starvation_cycles{of<"channel.write_starvation_cycles">()};
+      static constexpr channel_metric_tag writes{of<"channel.writes">()};
     };
     struct cpc {
-      static constexpr metric_tag<"cpc.decode_utilization"> decode_utilization{};
-      static constexpr metric_tag<"cpc.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpc.spi_utilization"> spi_utilization{};
-      static constexpr metric_tag<"cpc.stall"> stall{};
-      static constexpr metric_tag<"cpc.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpc.utcl2_utilization"> utcl2_utilization{};
-      static constexpr metric_tag<"cpc.utilization"> utilization{};
+      static constexpr metric_tag decode_utilization{of<"cpc.decode_utilization">()};
+      static constexpr metric_tag l2_utilization{of<"cpc.l2_utilization">()};
+      static constexpr metric_tag spi_utilization{of<"cpc.spi_utilization">()};
+      static constexpr metric_tag stall{of<"cpc.stall">()};
+      static constexpr metric_tag translation_stall{of<"cpc.translation_stall">()};
+      static constexpr metric_tag utcl2_utilization{of<"cpc.utcl2_utilization">()};
+      static constexpr metric_tag utilization{of<"cpc.utilization">()};
     };
     struct cpf {
-      static constexpr metric_tag<"cpf.l2_stall"> l2_stall{};
-      static constexpr metric_tag<"cpf.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpf.stall"> stall{};
-      static constexpr metric_tag<"cpf.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpf.utilization"> utilization{};
+      static constexpr metric_tag l2_stall{of<"cpf.l2_stall">()};
+      static constexpr metric_tag l2_utilization{of<"cpf.l2_utilization">()};
+      static constexpr metric_tag stall{of<"cpf.stall">()};
+      static constexpr metric_tag translation_stall{of<"cpf.translation_stall">()};
+      static constexpr metric_tag utilization{of<"cpf.utilization">()};
     };
     struct cu {
-      static constexpr metric_tag<"cu.active"> active{};
-      static constexpr metric_tag<"cu.count"> count{};
-      static constexpr metric_tag<"cu.ipc"> ipc{};
-      static constexpr metric_tag<"cu.issued_ipc"> issued_ipc{};
-      static constexpr metric_tag<"cu.utilization"> utilization{};
+      static constexpr metric_tag active{of<"cu.active">()};
+      static constexpr metric_tag count{of<"cu.count">()};
+      static constexpr metric_tag ipc{of<"cu.ipc">()};
+      static constexpr metric_tag issued_ipc{of<"cu.issued_ipc">()};
+      static constexpr metric_tag utilization{of<"cu.utilization">()};
     };
     struct device {
-      static constexpr metric_tag<"device.engine_utilization"> engine_utilization{};
-      static constexpr metric_tag<"device.utilization"> utilization{};
+      static constexpr metric_tag engine_utilization{of<"device.engine_utilization">()};
+      static constexpr metric_tag utilization{of<"device.utilization">()};
     };
     struct fabric {
-      static constexpr metric_tag<"fabric.atomic_latency"> atomic_latency{};
-      static constexpr metric_tag<"fabric.atomic_share"> atomic_share{};
-      static constexpr metric_tag<"fabric.atomics"> atomics{};
-      static constexpr metric_tag<"fabric.hbm_peak_bandwidth"> hbm_peak_bandwidth{};
-      static constexpr metric_tag<"fabric.hbm_read_share"> hbm_read_share{};
-      static constexpr metric_tag<"fabric.hbm_reads"> hbm_reads{};
-      static constexpr metric_tag<"fabric.hbm_write_share"> hbm_write_share{};
-      static constexpr metric_tag<"fabric.hbm_writes"> hbm_writes{};
-      static constexpr metric_tag<"fabric.read_bandwidth"> read_bandwidth{};
-      static constexpr metric_tag<"fabric.read_bytes"> read_bytes{};
-      static constexpr metric_tag<"fabric.read_latency"> read_latency{};
-      static constexpr metric_tag<"fabric.reads"> reads{};
-      static constexpr metric_tag<"fabric.reads_128b"> reads_128b{};
-      static constexpr metric_tag<"fabric.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"fabric.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"fabric.remote_read_share"> remote_read_share{};
-      static constexpr metric_tag<"fabric.remote_reads"> remote_reads{};
-      static constexpr metric_tag<"fabric.remote_write_share"> remote_write_share{};
-      static constexpr metric_tag<"fabric.remote_writes"> remote_writes{};
-      static constexpr metric_tag<"fabric.uncached_read_share"> uncached_read_share{};
-      static constexpr metric_tag<"fabric.uncached_reads"> uncached_reads{};
-      static constexpr metric_tag<"fabric.uncached_write_share"> uncached_write_share{};
-      static constexpr metric_tag<"fabric.uncached_writes"> uncached_writes{};
-      static constexpr metric_tag<"fabric.write_bandwidth"> write_bandwidth{};
-      static constexpr metric_tag<"fabric.write_bytes"> write_bytes{};
-      static constexpr metric_tag<"fabric.write_latency"> write_latency{};
-      static constexpr metric_tag<"fabric.write_starvation"> write_starvation{};
-      static constexpr metric_tag<"fabric.writes"> writes{};
-      static constexpr metric_tag<"fabric.writes_32b"> writes_32b{};
-      static constexpr metric_tag<"fabric.writes_64b"> writes_64b{};
+      static constexpr metric_tag atomic_latency{of<"fabric.atomic_latency">()};
+      static constexpr metric_tag atomic_share{of<"fabric.atomic_share">()};
+      static constexpr metric_tag atomics{of<"fabric.atomics">()};
+      static constexpr metric_tag hbm_peak_bandwidth{of<"fabric.hbm_peak_bandwidth">()};
+      static constexpr metric_tag hbm_read_share{of<"fabric.hbm_read_share">()};
+      static constexpr metric_tag hbm_reads{of<"fabric.hbm_reads">()};
+      static constexpr metric_tag hbm_write_share{of<"fabric.hbm_write_share">()};
+      static constexpr metric_tag hbm_writes{of<"fabric.hbm_writes">()};
+      static constexpr metric_tag read_bandwidth{of<"fabric.read_bandwidth">()};
+      static constexpr metric_tag read_bytes{of<"fabric.read_bytes">()};
+      static constexpr metric_tag read_latency{of<"fabric.read_latency">()};
+      static constexpr metric_tag reads{of<"fabric.reads">()};
+      static constexpr metric_tag reads_128b{of<"fabric.reads_128b">()};
+      static constexpr metric_tag reads_32b{of<"fabric.reads_32b">()};
+      static constexpr metric_tag reads_64b{of<"fabric.reads_64b">()};
+      static constexpr metric_tag remote_read_share{of<"fabric.remote_read_share">()};
+      static constexpr metric_tag remote_reads{of<"fabric.remote_reads">()};
+      static constexpr metric_tag remote_write_share{of<"fabric.remote_write_share">()};
+      static constexpr metric_tag remote_writes{of<"fabric.remote_writes">()};
+      static constexpr metric_tag uncached_read_share{of<"fabric.uncached_read_share">()};
+      static constexpr metric_tag uncached_reads{of<"fabric.uncached_reads">()};
+      static constexpr metric_tag uncached_write_share{of<"fabric.uncached_write_share">()};
+      static constexpr metric_tag uncached_writes{of<"fabric.uncached_writes">()};
+      static constexpr metric_tag write_bandwidth{of<"fabric.write_bandwidth">()};
+      static constexpr metric_tag write_bytes{of<"fabric.write_bytes">()};
+      static constexpr metric_tag write_latency{of<"fabric.write_latency">()};
+      static constexpr metric_tag write_starvation{of<"fabric.write_starvation">()};
+      static constexpr metric_tag writes{of<"fabric.writes">()};
+      static constexpr metric_tag writes_32b{of<"fabric.writes_32b">()};
+      static constexpr metric_tag writes_64b{of<"fabric.writes_64b">()};
     };
     struct gds {
-      static constexpr metric_tag<"gds.instructions"> instructions{};
+      static constexpr metric_tag instructions{of<"gds.instructions">()};
     };
     struct kernel {
-      static constexpr metric_tag<"kernel.cycles"> cycles{};
-      static constexpr metric_tag<"kernel.duration"> duration{};
+      static constexpr metric_tag cycles{of<"kernel.cycles">()};
+      static constexpr metric_tag duration{of<"kernel.duration">()};
     };
     struct l1i {
-      static constexpr metric_tag<"l1i.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l1i.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"l1i.fetch_latency"> fetch_latency{};
-      static constexpr metric_tag<"l1i.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l1i.hits"> hits{};
-      static constexpr metric_tag<"l1i.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"l1i.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"l1i.misses"> misses{};
-      static constexpr metric_tag<"l1i.requests"> requests{};
+      static constexpr metric_tag bandwidth{of<"l1i.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l1i.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"l1i.duplicate_misses">()};
+      static constexpr metric_tag fetch_latency{of<"l1i.fetch_latency">()};
+      static constexpr metric_tag hit_rate{of<"l1i.hit_rate">()};
+      static constexpr metric_tag hits{of<"l1i.hits">()};
+      static constexpr metric_tag l2_bandwidth{of<"l1i.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"l1i.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"l1i.l2_reads">()};
+      static constexpr metric_tag misses{of<"l1i.misses">()};
+      static constexpr metric_tag requests{of<"l1i.requests">()};
     };
     struct l2 {
-      static constexpr metric_tag<"l2.atomics"> atomics{};
-      static constexpr metric_tag<"l2.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l2.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l2.cc_requests"> cc_requests{};
-      static constexpr metric_tag<"l2.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l2.hits"> hits{};
-      static constexpr metric_tag<"l2.internal_evictions"> internal_evictions{};
-      static constexpr metric_tag<"l2.internal_writebacks"> internal_writebacks{};
-      static constexpr metric_tag<"l2.misses"> misses{};
-      static constexpr metric_tag<"l2.nc_requests"> nc_requests{};
-      static constexpr metric_tag<"l2.probes"> probes{};
-      static constexpr metric_tag<"l2.reads"> reads{};
-      static constexpr metric_tag<"l2.requested_evictions"> requested_evictions{};
-      static constexpr metric_tag<"l2.requested_writebacks"> requested_writebacks{};
-      static constexpr metric_tag<"l2.requests"> requests{};
-      static constexpr metric_tag<"l2.rw_requests"> rw_requests{};
-      static constexpr metric_tag<"l2.streaming_requests"> streaming_requests{};
-      static constexpr metric_tag<"l2.uc_requests"> uc_requests{};
-      static constexpr metric_tag<"l2.utilization"> utilization{};
-      static constexpr metric_tag<"l2.writebacks"> writebacks{};
-      static constexpr metric_tag<"l2.writes"> writes{};
+      static constexpr metric_tag atomics{of<"l2.atomics">()};
+      static constexpr metric_tag bandwidth{of<"l2.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l2.bandwidth_utilization">()};
+      static constexpr metric_tag cc_requests{of<"l2.cc_requests">()};
+      static constexpr metric_tag hit_rate{of<"l2.hit_rate">()};
+      static constexpr metric_tag hits{of<"l2.hits">()};
+      static constexpr metric_tag internal_evictions{of<"l2.internal_evictions">()};
+      static constexpr metric_tag internal_writebacks{of<"l2.internal_writebacks">()};
+      static constexpr metric_tag misses{of<"l2.misses">()};
+      static constexpr metric_tag nc_requests{of<"l2.nc_requests">()};
+      static constexpr metric_tag probes{of<"l2.probes">()};
+      static constexpr metric_tag reads{of<"l2.reads">()};
+      static constexpr metric_tag requested_evictions{of<"l2.requested_evictions">()};
+      static constexpr metric_tag requested_writebacks{of<"l2.requested_writebacks">()};
+      static constexpr metric_tag requests{of<"l2.requests">()};
+      static constexpr metric_tag rw_requests{of<"l2.rw_requests">()};
+      static constexpr metric_tag streaming_requests{of<"l2.streaming_requests">()};
+      static constexpr metric_tag uc_requests{of<"l2.uc_requests">()};
+      static constexpr metric_tag utilization{of<"l2.utilization">()};
+      static constexpr metric_tag writebacks{of<"l2.writebacks">()};
+      static constexpr metric_tag writes{of<"l2.writes">()};
     };
     struct launch {
-      static constexpr metric_tag<"launch.agprs"> agprs{};
-      static constexpr metric_tag<"launch.grid_size"> grid_size{};
-      static constexpr metric_tag<"launch.lds_bytes"> lds_bytes{};
-      static constexpr metric_tag<"launch.scratch_bytes"> scratch_bytes{};
-      static constexpr metric_tag<"launch.sgprs"> sgprs{};
-      static constexpr metric_tag<"launch.vgprs"> vgprs{};
-      static constexpr metric_tag<"launch.workgroup_size"> workgroup_size{};
+      static constexpr metric_tag agprs{of<"launch.agprs">()};
+      static constexpr metric_tag grid_size{of<"launch.grid_size">()};
+      static constexpr metric_tag lds_bytes{of<"launch.lds_bytes">()};
+      static constexpr metric_tag scratch_bytes{of<"launch.scratch_bytes">()};
+      static constexpr metric_tag sgprs{of<"launch.sgprs">()};
+      static constexpr metric_tag vgprs{of<"launch.vgprs">()};
+      static constexpr metric_tag workgroup_size{of<"launch.workgroup_size">()};
     };
     struct lds {
-      static constexpr metric_tag<"lds.access_rate"> access_rate{};
-      static constexpr metric_tag<"lds.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"lds.address_conflict_cycles"> address_conflict_cycles{};
-      static constexpr metric_tag<"lds.atomic_return_cycles"> atomic_return_cycles{};
-      static constexpr metric_tag<"lds.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"lds.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"lds.bank_conflict_cycles"> bank_conflict_cycles{};
-      static constexpr metric_tag<"lds.conflict_rate"> conflict_rate{};
-      static constexpr metric_tag<"lds.conflicts_per_access"> conflicts_per_access{};
-      static constexpr metric_tag<"lds.instructions"> instructions{};
-      static constexpr metric_tag<"lds.latency"> latency{};
-      static constexpr metric_tag<"lds.unaligned_stall_cycles"> unaligned_stall_cycles{};
-      static constexpr metric_tag<"lds.utilization"> utilization{};
-      static constexpr metric_tag<"lds.violations"> violations{};
+      static constexpr metric_tag access_rate{of<"lds.access_rate">()};
+      static constexpr metric_tag active_cycles{of<"lds.active_cycles">()};
+      static constexpr metric_tag address_conflict_cycles{of<"lds.address_conflict_cycles">()};
+      static constexpr metric_tag atomic_return_cycles{of<"lds.atomic_return_cycles">()};
+      static constexpr metric_tag bandwidth{of<"lds.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"lds.bandwidth_utilization">()};
+      static constexpr metric_tag bank_conflict_cycles{of<"lds.bank_conflict_cycles">()};
+      static constexpr metric_tag conflict_rate{of<"lds.conflict_rate">()};
+      static constexpr metric_tag conflicts_per_access{of<"lds.conflicts_per_access">()};
+      static constexpr metric_tag instructions{of<"lds.instructions">()};
+      static constexpr metric_tag latency{of<"lds.latency">()};
+      static constexpr metric_tag unaligned_stall_cycles{of<"lds.unaligned_stall_cycles">()};
+      static constexpr metric_tag utilization{of<"lds.utilization">()};
+      static constexpr metric_tag violations{of<"lds.violations">()};
     };
     struct limiter {
-      static constexpr metric_tag<"limiter.barriers"> barriers{};
-      static constexpr metric_tag<"limiter.lds"> lds{};
-      static constexpr metric_tag<"limiter.scratch"> scratch{};
-      static constexpr metric_tag<"limiter.sgprs"> sgprs{};
-      static constexpr metric_tag<"limiter.vgprs"> vgprs{};
-      static constexpr metric_tag<"limiter.wave_slots"> wave_slots{};
-      static constexpr metric_tag<"limiter.waves"> waves{};
-      static constexpr metric_tag<"limiter.workgroups"> workgroups{};
+      static constexpr metric_tag barriers{of<"limiter.barriers">()};
+      static constexpr metric_tag lds{of<"limiter.lds">()};
+      static constexpr metric_tag scratch{of<"limiter.scratch">()};
+      static constexpr metric_tag sgprs{of<"limiter.sgprs">()};
+      static constexpr metric_tag vgprs{of<"limiter.vgprs">()};
+      static constexpr metric_tag wave_slots{of<"limiter.wave_slots">()};
+      static constexpr metric_tag waves{of<"limiter.waves">()};
+      static constexpr metric_tag workgroups{of<"limiter.workgroups">()};
     };
     struct mfma {
-      static constexpr metric_tag<"mfma.flops_bf16"> flops_bf16{};
-      static constexpr metric_tag<"mfma.flops_f16"> flops_f16{};
-      static constexpr metric_tag<"mfma.flops_f32"> flops_f32{};
-      static constexpr metric_tag<"mfma.flops_f64"> flops_f64{};
-      static constexpr metric_tag<"mfma.flops_f8"> flops_f8{};
-      static constexpr metric_tag<"mfma.instruction_cycles"> instruction_cycles{};
-      static constexpr metric_tag<"mfma.instructions"> instructions{};
-      static constexpr metric_tag<"mfma.instructions_bf16"> instructions_bf16{};
-      static constexpr metric_tag<"mfma.instructions_f16"> instructions_f16{};
-      static constexpr metric_tag<"mfma.instructions_f32"> instructions_f32{};
-      static constexpr metric_tag<"mfma.instructions_f64"> instructions_f64{};
-      static constexpr metric_tag<"mfma.instructions_f8"> instructions_f8{};
-      static constexpr metric_tag<"mfma.instructions_i8"> instructions_i8{};
-      static constexpr metric_tag<"mfma.iops_i8"> iops_i8{};
-      static constexpr metric_tag<"mfma.utilization"> utilization{};
+      static constexpr metric_tag flops_bf16{of<"mfma.flops_bf16">()};
+      static constexpr metric_tag flops_f16{of<"mfma.flops_f16">()};
+      static constexpr metric_tag flops_f32{of<"mfma.flops_f32">()};
+      static constexpr metric_tag flops_f64{of<"mfma.flops_f64">()};
+      static constexpr metric_tag flops_f8{of<"mfma.flops_f8">()};
+      static constexpr metric_tag instruction_cycles{of<"mfma.instruction_cycles">()};
+      static constexpr metric_tag instructions{of<"mfma.instructions">()};
+      static constexpr metric_tag instructions_bf16{of<"mfma.instructions_bf16">()};
+      static constexpr metric_tag instructions_f16{of<"mfma.instructions_f16">()};
+      static constexpr metric_tag instructions_f32{of<"mfma.instructions_f32">()};
+      static constexpr metric_tag instructions_f64{of<"mfma.instructions_f64">()};
+      static constexpr metric_tag instructions_f8{of<"mfma.instructions_f8">()};
+      static constexpr metric_tag instructions_i8{of<"mfma.instructions_i8">()};
+      static constexpr metric_tag iops_i8{of<"mfma.iops_i8">()};
+      static constexpr metric_tag utilization{of<"mfma.utilization">()};
     };
     struct ops {
-      static constexpr metric_tag<"ops.bf16"> bf16{};
-      static constexpr metric_tag<"ops.f16"> f16{};
-      static constexpr metric_tag<"ops.f32"> f32{};
-      static constexpr metric_tag<"ops.f64"> f64{};
-      static constexpr metric_tag<"ops.f8"> f8{};
-      static constexpr metric_tag<"ops.floating_point"> floating_point{};
-      static constexpr metric_tag<"ops.i8"> i8{};
-      static constexpr metric_tag<"ops.integer"> integer{};
+      static constexpr metric_tag bf16{of<"ops.bf16">()};
+      static constexpr metric_tag f16{of<"ops.f16">()};
+      static constexpr metric_tag f32{of<"ops.f32">()};
+      static constexpr metric_tag f64{of<"ops.f64">()};
+      static constexpr metric_tag f8{of<"ops.f8">()};
+      static constexpr metric_tag floating_point{of<"ops.floating_point">()};
+      static constexpr metric_tag i8{of<"ops.i8">()};
+      static constexpr metric_tag integer{of<"ops.integer">()};
     };
     struct roofline {
-      static constexpr metric_tag<"roofline.flops"> flops{};
-      static constexpr metric_tag<"roofline.hbm_bytes"> hbm_bytes{};
-      static constexpr metric_tag<"roofline.l1_bytes"> l1_bytes{};
-      static constexpr metric_tag<"roofline.l2_bytes"> l2_bytes{};
-      static constexpr metric_tag<"roofline.lds_bytes"> lds_bytes{};
+      static constexpr metric_tag flops{of<"roofline.flops">()};
+      static constexpr metric_tag hbm_bytes{of<"roofline.hbm_bytes">()};
+      static constexpr metric_tag l1_bytes{of<"roofline.l1_bytes">()};
+      static constexpr metric_tag l2_bytes{of<"roofline.l2_bytes">()};
+      static constexpr metric_tag lds_bytes{of<"roofline.lds_bytes">()};
     };
     struct salu {
-      static constexpr metric_tag<"salu.instructions"> instructions{};
-      static constexpr metric_tag<"salu.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"salu.instructions">()};
+      static constexpr metric_tag utilization{of<"salu.utilization">()};
     };
     struct sl1d {
-      static constexpr metric_tag<"sl1d.atomics"> atomics{};
-      static constexpr metric_tag<"sl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"sl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"sl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"sl1d.hits"> hits{};
-      static constexpr metric_tag<"sl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"sl1d.l2_stall_cycles"> l2_stall_cycles{};
-      static constexpr metric_tag<"sl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"sl1d.latency"> latency{};
-      static constexpr metric_tag<"sl1d.misses"> misses{};
-      static constexpr metric_tag<"sl1d.reads"> reads{};
-      static constexpr metric_tag<"sl1d.reads_16b"> reads_16b{};
-      static constexpr metric_tag<"sl1d.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"sl1d.reads_4b"> reads_4b{};
-      static constexpr metric_tag<"sl1d.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"sl1d.reads_8b"> reads_8b{};
-      static constexpr metric_tag<"sl1d.requests"> requests{};
+      static constexpr metric_tag atomics{of<"sl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"sl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"sl1d.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"sl1d.duplicate_misses">()};
+      static constexpr metric_tag hit_rate{of<"sl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"sl1d.hits">()};
+      static constexpr metric_tag l2_atomics{of<"sl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"sl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"sl1d.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"sl1d.l2_reads">()};
+      static constexpr metric_tag l2_stall_cycles{of<"sl1d.l2_stall_cycles">()};
+      static constexpr metric_tag l2_writes{of<"sl1d.l2_writes">()};
+      static constexpr metric_tag latency{of<"sl1d.latency">()};
+      static constexpr metric_tag misses{of<"sl1d.misses">()};
+      static constexpr metric_tag reads{of<"sl1d.reads">()};
+      static constexpr metric_tag reads_16b{of<"sl1d.reads_16b">()};
+      static constexpr metric_tag reads_32b{of<"sl1d.reads_32b">()};
+      static constexpr metric_tag reads_4b{of<"sl1d.reads_4b">()};
+      static constexpr metric_tag reads_64b{of<"sl1d.reads_64b">()};
+      static constexpr metric_tag reads_8b{of<"sl1d.reads_8b">()};
+      static constexpr metric_tag requests{of<"sl1d.requests">()};
     };
     struct smem {
-      static constexpr metric_tag<"smem.instructions"> instructions{};
-      static constexpr metric_tag<"smem.latency"> latency{};
+      static constexpr metric_tag instructions{of<"smem.instructions">()};
+      static constexpr metric_tag latency{of<"smem.latency">()};
     };
     struct spi {
-      static constexpr metric_tag<"spi.not_scheduled"> not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_not_scheduled"> pipe_not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_utilization"> pipe_utilization{};
-      static constexpr metric_tag<"spi.resource_stall"> resource_stall{};
-      static constexpr metric_tag<"spi.sgpr_init_cycles"> sgpr_init_cycles{};
-      static constexpr metric_tag<"spi.utilization"> utilization{};
-      static constexpr metric_tag<"spi.vgpr_init_cycles"> vgpr_init_cycles{};
-      static constexpr metric_tag<"spi.waves"> waves{};
-      static constexpr metric_tag<"spi.workgroups"> workgroups{};
+      static constexpr metric_tag not_scheduled{of<"spi.not_scheduled">()};
+      static constexpr metric_tag pipe_not_scheduled{of<"spi.pipe_not_scheduled">()};
+      static constexpr metric_tag pipe_utilization{of<"spi.pipe_utilization">()};
+      static constexpr metric_tag resource_stall{of<"spi.resource_stall">()};
+      static constexpr metric_tag sgpr_init_cycles{of<"spi.sgpr_init_cycles">()};
+      static constexpr metric_tag utilization{of<"spi.utilization">()};
+      static constexpr metric_tag vgpr_init_cycles{of<"spi.vgpr_init_cycles">()};
+      static constexpr metric_tag waves{of<"spi.waves">()};
+      static constexpr metric_tag workgroups{of<"spi.workgroups">()};
     };
     struct ta {
-      static constexpr metric_tag<"ta.address_stall"> address_stall{};
-      static constexpr metric_tag<"ta.buffer_atomics"> buffer_atomics{};
-      static constexpr metric_tag<"ta.buffer_coalesced_read_cycles"> buffer_coalesced_read_cycles{};
-      static constexpr metric_tag<"ta.buffer_coalesced_write_cycles"> buffer_coalesced_write_cycles{};
-      static constexpr metric_tag<"ta.buffer_cycles"> buffer_cycles{};
-      static constexpr metric_tag<"ta.buffer_instructions"> buffer_instructions{};
-      static constexpr metric_tag<"ta.buffer_reads"> buffer_reads{};
-      static constexpr metric_tag<"ta.buffer_writes"> buffer_writes{};
-      static constexpr metric_tag<"ta.data_return_stall"> data_return_stall{};
-      static constexpr metric_tag<"ta.data_stall"> data_stall{};
-      static constexpr metric_tag<"ta.global_atomics"> global_atomics{};
-      static constexpr metric_tag<"ta.global_instructions"> global_instructions{};
-      static constexpr metric_tag<"ta.global_reads"> global_reads{};
-      static constexpr metric_tag<"ta.global_writes"> global_writes{};
-      static constexpr metric_tag<"ta.instructions"> instructions{};
-      static constexpr metric_tag<"ta.utilization"> utilization{};
+      static constexpr metric_tag address_stall{of<"ta.address_stall">()};
+      static constexpr metric_tag buffer_atomics{of<"ta.buffer_atomics">()};
+      static constexpr metric_tag buffer_coalesced_read_cycles{of<"ta.buffer_coalesced_read_cycles">()};
+      static constexpr metric_tag buffer_coalesced_write_cycles{of<"ta.buffer_coalesced_write_cycles">()};
+      static constexpr metric_tag buffer_cycles{of<"ta.buffer_cycles">()};
+      static constexpr metric_tag buffer_instructions{of<"ta.buffer_instructions">()};
+      static constexpr metric_tag buffer_reads{of<"ta.buffer_reads">()};
+      static constexpr metric_tag buffer_writes{of<"ta.buffer_writes">()};
+      static constexpr metric_tag data_return_stall{of<"ta.data_return_stall">()};
+      static constexpr metric_tag data_stall{of<"ta.data_stall">()};
+      static constexpr metric_tag global_atomics{of<"ta.global_atomics">()};
+      static constexpr metric_tag global_instructions{of<"ta.global_instructions">()};
+      static constexpr metric_tag global_reads{of<"ta.global_reads">()};
+      static constexpr metric_tag global_writes{of<"ta.global_writes">()};
+      static constexpr metric_tag instructions{of<"ta.instructions">()};
+      static constexpr metric_tag utilization{of<"ta.utilization">()};
     };
     struct td {
-      static constexpr metric_tag<"td.atomics"> atomics{};
-      static constexpr metric_tag<"td.cache_stall"> cache_stall{};
-      static constexpr metric_tag<"td.coalescable"> coalescable{};
-      static constexpr metric_tag<"td.reads"> reads{};
-      static constexpr metric_tag<"td.spi_stall"> spi_stall{};
-      static constexpr metric_tag<"td.utilization"> utilization{};
-      static constexpr metric_tag<"td.writes"> writes{};
+      static constexpr metric_tag atomics{of<"td.atomics">()};
+      static constexpr metric_tag cache_stall{of<"td.cache_stall">()};
+      static constexpr metric_tag coalescable{of<"td.coalescable">()};
+      static constexpr metric_tag reads{of<"td.reads">()};
+      static constexpr metric_tag spi_stall{of<"td.spi_stall">()};
+      static constexpr metric_tag utilization{of<"td.utilization">()};
+      static constexpr metric_tag writes{of<"td.writes">()};
     };
     struct utcl1 {
-      static constexpr metric_tag<"utcl1.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"utcl1.hits"> hits{};
-      static constexpr metric_tag<"utcl1.misses"> misses{};
-      static constexpr metric_tag<"utcl1.permission_misses"> permission_misses{};
-      static constexpr metric_tag<"utcl1.requests"> requests{};
+      static constexpr metric_tag hit_rate{of<"utcl1.hit_rate">()};
+      static constexpr metric_tag hits{of<"utcl1.hits">()};
+      static constexpr metric_tag misses{of<"utcl1.misses">()};
+      static constexpr metric_tag permission_misses{of<"utcl1.permission_misses">()};
+      static constexpr metric_tag requests{of<"utcl1.requests">()};
     };
     struct valu {
-      static constexpr metric_tag<"valu.active_threads"> active_threads{};
-      static constexpr metric_tag<"valu.add_f16"> add_f16{};
-      static constexpr metric_tag<"valu.add_f32"> add_f32{};
-      static constexpr metric_tag<"valu.add_f64"> add_f64{};
-      static constexpr metric_tag<"valu.conversions"> conversions{};
-      static constexpr metric_tag<"valu.flops"> flops{};
-      static constexpr metric_tag<"valu.fma_f16"> fma_f16{};
-      static constexpr metric_tag<"valu.fma_f32"> fma_f32{};
-      static constexpr metric_tag<"valu.fma_f64"> fma_f64{};
-      static constexpr metric_tag<"valu.instructions"> instructions{};
-      static constexpr metric_tag<"valu.int32"> int32{};
-      static constexpr metric_tag<"valu.int64"> int64{};
-      static constexpr metric_tag<"valu.iops"> iops{};
-      static constexpr metric_tag<"valu.issued_instructions"> issued_instructions{};
-      static constexpr metric_tag<"valu.mul_f16"> mul_f16{};
-      static constexpr metric_tag<"valu.mul_f32"> mul_f32{};
-      static constexpr metric_tag<"valu.mul_f64"> mul_f64{};
-      static constexpr metric_tag<"valu.trans_f16"> trans_f16{};
-      static constexpr metric_tag<"valu.trans_f32"> trans_f32{};
-      static constexpr metric_tag<"valu.trans_f64"> trans_f64{};
-      static constexpr metric_tag<"valu.utilization"> utilization{};
+      static constexpr metric_tag active_threads{of<"valu.active_threads">()};
+      static constexpr metric_tag add_f16{of<"valu.add_f16">()};
+      static constexpr metric_tag add_f32{of<"valu.add_f32">()};
+      static constexpr metric_tag add_f64{of<"valu.add_f64">()};
+      static constexpr metric_tag conversions{of<"valu.conversions">()};
+      static constexpr metric_tag flops{of<"valu.flops">()};
+      static constexpr metric_tag fma_f16{of<"valu.fma_f16">()};
+      static constexpr metric_tag fma_f32{of<"valu.fma_f32">()};
+      static constexpr metric_tag fma_f64{of<"valu.fma_f64">()};
+      static constexpr metric_tag instructions{of<"valu.instructions">()};
+      static constexpr metric_tag int32{of<"valu.int32">()};
+      static constexpr metric_tag int64{of<"valu.int64">()};
+      static constexpr metric_tag iops{of<"valu.iops">()};
+      static constexpr metric_tag issued_instructions{of<"valu.issued_instructions">()};
+      static constexpr metric_tag mul_f16{of<"valu.mul_f16">()};
+      static constexpr metric_tag mul_f32{of<"valu.mul_f32">()};
+      static constexpr metric_tag mul_f64{of<"valu.mul_f64">()};
+      static constexpr metric_tag trans_f16{of<"valu.trans_f16">()};
+      static constexpr metric_tag trans_f32{of<"valu.trans_f32">()};
+      static constexpr metric_tag trans_f64{of<"valu.trans_f64">()};
+      static constexpr metric_tag utilization{of<"valu.utilization">()};
     };
     struct vl1d {
-      static constexpr metric_tag<"vl1d.accesses"> accesses{};
-      static constexpr metric_tag<"vl1d.atomic_tag_stall"> atomic_tag_stall{};
-      static constexpr metric_tag<"vl1d.atomics"> atomics{};
-      static constexpr metric_tag<"vl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"vl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"vl1d.cc_atomics"> cc_atomics{};
-      static constexpr metric_tag<"vl1d.cc_reads"> cc_reads{};
-      static constexpr metric_tag<"vl1d.cc_writes"> cc_writes{};
-      static constexpr metric_tag<"vl1d.coalescing"> coalescing{};
-      static constexpr metric_tag<"vl1d.data_stall"> data_stall{};
-      static constexpr metric_tag<"vl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"vl1d.hits"> hits{};
-      static constexpr metric_tag<"vl1d.invalidations"> invalidations{};
-      static constexpr metric_tag<"vl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"vl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"vl1d.l2_data_stall"> l2_data_stall{};
-      static constexpr metric_tag<"vl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"vl1d.l2_request_stall"> l2_request_stall{};
-      static constexpr metric_tag<"vl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"vl1d.nc_atomics"> nc_atomics{};
-      static constexpr metric_tag<"vl1d.nc_reads"> nc_reads{};
-      static constexpr metric_tag<"vl1d.nc_writes"> nc_writes{};
-      static constexpr metric_tag<"vl1d.read_tag_stall"> read_tag_stall{};
-      static constexpr metric_tag<"vl1d.reads"> reads{};
-      static constexpr metric_tag<"vl1d.requests"> requests{};
-      static constexpr metric_tag<"vl1d.rw_atomics"> rw_atomics{};
-      static constexpr metric_tag<"vl1d.rw_reads"> rw_reads{};
-      static constexpr metric_tag<"vl1d.rw_writes"> rw_writes{};
-      static constexpr metric_tag<"vl1d.uc_atomics"> uc_atomics{};
-      static constexpr metric_tag<"vl1d.uc_reads"> uc_reads{};
-      static constexpr metric_tag<"vl1d.uc_writes"> uc_writes{};
-      static constexpr metric_tag<"vl1d.utilization"> utilization{};
-      static constexpr metric_tag<"vl1d.write_tag_stall"> write_tag_stall{};
-      static constexpr metric_tag<"vl1d.writes"> writes{};
+      static constexpr metric_tag accesses{of<"vl1d.accesses">()};
+      static constexpr metric_tag atomic_tag_stall{of<"vl1d.atomic_tag_stall">()};
+      static constexpr metric_tag atomics{of<"vl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"vl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"vl1d.bandwidth_utilization">()};
+      static constexpr metric_tag cc_atomics{of<"vl1d.cc_atomics">()};
+      static constexpr metric_tag cc_reads{of<"vl1d.cc_reads">()};
+      static constexpr metric_tag cc_writes{of<"vl1d.cc_writes">()};
+      static constexpr metric_tag coalescing{of<"vl1d.coalescing">()};
+      static constexpr metric_tag data_stall{of<"vl1d.data_stall">()};
+      static constexpr metric_tag hit_rate{of<"vl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"vl1d.hits">()};
+      static constexpr metric_tag invalidations{of<"vl1d.invalidations">()};
+      static constexpr metric_tag l2_atomics{of<"vl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"vl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_data_stall{of<"vl1d.l2_data_stall">()};
+      static constexpr metric_tag l2_reads{of<"vl1d.l2_reads">()};
+      static constexpr metric_tag l2_request_stall{of<"vl1d.l2_request_stall">()};
+      static constexpr metric_tag l2_writes{of<"vl1d.l2_writes">()};
+      static constexpr metric_tag nc_atomics{of<"vl1d.nc_atomics">()};
+      static constexpr metric_tag nc_reads{of<"vl1d.nc_reads">()};
+      static constexpr metric_tag nc_writes{of<"vl1d.nc_writes">()};
+      static constexpr metric_tag read_tag_stall{of<"vl1d.read_tag_stall">()};
+      static constexpr metric_tag reads{of<"vl1d.reads">()};
+      static constexpr metric_tag requests{of<"vl1d.requests">()};
+      static constexpr metric_tag rw_atomics{of<"vl1d.rw_atomics">()};
+      static constexpr metric_tag rw_reads{of<"vl1d.rw_reads">()};
+      static constexpr metric_tag rw_writes{of<"vl1d.rw_writes">()};
+      static constexpr metric_tag uc_atomics{of<"vl1d.uc_atomics">()};
+      static constexpr metric_tag uc_reads{of<"vl1d.uc_reads">()};
+      static constexpr metric_tag uc_writes{of<"vl1d.uc_writes">()};
+      static constexpr metric_tag utilization{of<"vl1d.utilization">()};
+      static constexpr metric_tag write_tag_stall{of<"vl1d.write_tag_stall">()};
+      static constexpr metric_tag writes{of<"vl1d.writes">()};
     };
     struct vmem {
-      static constexpr metric_tag<"vmem.instructions"> instructions{};
-      static constexpr metric_tag<"vmem.issued_instructions"> issued_instructions{};
-      static constexpr metric_tag<"vmem.latency"> latency{};
-      static constexpr metric_tag<"vmem.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"vmem.instructions">()};
+      static constexpr metric_tag issued_instructions{of<"vmem.issued_instructions">()};
+      static constexpr metric_tag latency{of<"vmem.latency">()};
+      static constexpr metric_tag utilization{of<"vmem.utilization">()};
     };
     struct wave {
-      static constexpr metric_tag<"wave.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"wave.cycles"> cycles{};
-      static constexpr metric_tag<"wave.dependency_wait_cycles"> dependency_wait_cycles{};
-      static constexpr metric_tag<"wave.instructions"> instructions{};
-      static constexpr metric_tag<"wave.issue_wait_cycles"> issue_wait_cycles{};
-      static constexpr metric_tag<"wave.lifetime"> lifetime{};
-      static constexpr metric_tag<"wave.occupancy"> occupancy{};
-      static constexpr metric_tag<"wave.occupancy_per_cu"> occupancy_per_cu{};
-      static constexpr metric_tag<"wave.restored"> restored{};
-      static constexpr metric_tag<"wave.saved"> saved{};
+      static constexpr metric_tag active_cycles{of<"wave.active_cycles">()};
+      static constexpr metric_tag cycles{of<"wave.cycles">()};
+      static constexpr metric_tag dependency_wait_cycles{of<"wave.dependency_wait_cycles">()};
+      static constexpr metric_tag instructions{of<"wave.instructions">()};
+      static constexpr metric_tag issue_wait_cycles{of<"wave.issue_wait_cycles">()};
+      static constexpr metric_tag lifetime{of<"wave.lifetime">()};
+      static constexpr metric_tag occupancy{of<"wave.occupancy">()};
+      static constexpr metric_tag occupancy_per_cu{of<"wave.occupancy_per_cu">()};
+      static constexpr metric_tag restored{of<"wave.restored">()};
+      static constexpr metric_tag saved{of<"wave.saved">()};
     };
   };
 
@@ -10808,357 +11335,357 @@ struct gfx941 : detail::typed::launch_tags {
   static constexpr counter_tag<271, 0> TD_TD_BUSY_sum{{}, true};
 
  private:
-  /// A template, so that only the groups that are used cost time to compile.
+  /// A template, so that only the metrics that are used cost time to compile.
   template <class Gpu>
   struct metrics_of {
+    using metric_tag = detail::typed::metric_tag<Gpu>;
+    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, 128>;
     template <detail::fixed_string Key>
-    using metric_tag = detail::typed::metric_tag<Gpu, Key>;
-    template <detail::fixed_string Key>
-    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, Key, 128>;
+    static constexpr metric_tag of() { return detail::typed::metric_of<Gpu, Key>(); }
 
     struct branch {
-      static constexpr metric_tag<"branch.instructions"> instructions{};
-      static constexpr metric_tag<"branch.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"branch.instructions">()};
+      static constexpr metric_tag utilization{of<"branch.utilization">()};
     };
     struct channel {
-      static constexpr channel_metric_tag<"channel.atomic_latency"> atomic_latency{};
-      static constexpr channel_metric_tag<"channel.atomics"> atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_atomics"> fabric_atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_reads"> fabric_reads{};
-      static constexpr channel_metric_tag<"channel.fabric_reads_128b"> fabric_reads_128b{};
-      static constexpr channel_metric_tag<"channel.fabric_writes"> fabric_writes{};
-      static constexpr channel_metric_tag<"channel.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"channel.overall_hit_rate"> overall_hit_rate{};
-      static constexpr channel_metric_tag<"channel.read_latency"> read_latency{};
-      static constexpr channel_metric_tag<"channel.reads"> reads{};
-      static constexpr channel_metric_tag<"channel.requests"> requests{};
-      static constexpr channel_metric_tag<"channel.write_latency"> write_latency{};
-      static constexpr channel_metric_tag<"channel.write_starvation_cycles"> write_starvation_cycles{};
-      static constexpr channel_metric_tag<"channel.writes"> writes{};
+      static constexpr channel_metric_tag atomic_latency{of<"channel.atomic_latency">()};
+      static constexpr channel_metric_tag atomics{of<"channel.atomics">()};
+      static constexpr channel_metric_tag fabric_atomics{of<"channel.fabric_atomics">()};
+      static constexpr channel_metric_tag fabric_reads{of<"channel.fabric_reads">()};
+      static constexpr channel_metric_tag fabric_reads_128b{of<"channel.fabric_reads_128b">()};
+      static constexpr channel_metric_tag fabric_writes{of<"channel.fabric_writes">()};
+      static constexpr channel_metric_tag hit_rate{of<"channel.hit_rate">()};
+      static constexpr metric_tag overall_hit_rate{of<"channel.overall_hit_rate">()};
+      static constexpr channel_metric_tag read_latency{of<"channel.read_latency">()};
+      static constexpr channel_metric_tag reads{of<"channel.reads">()};
+      static constexpr channel_metric_tag requests{of<"channel.requests">()};
+      static constexpr channel_metric_tag write_latency{of<"channel.write_latency">()};
+      static constexpr channel_metric_tag write_starvation_cycles{of<"channel.write_starvation_cycles">()};
+      static constexpr channel_metric_tag writes{of<"channel.writes">()};
     };
     struct cpc {
-      static constexpr metric_tag<"cpc.decode_utilization"> decode_utilization{};
-      static constexpr metric_tag<"cpc.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpc.spi_utilization"> spi_utilization{};
-      static constexpr metric_tag<"cpc.stall"> stall{};
-      static constexpr metric_tag<"cpc.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpc.utcl2_utilization"> utcl2_utilization{};
-      static constexpr metric_tag<"cpc.utilization"> utilization{};
+      static constexpr metric_tag decode_utilization{of<"cpc.decode_utilization">()};
+      static constexpr metric_tag l2_utilization{of<"cpc.l2_utilization">()};
+      static constexpr metric_tag spi_utilization{of<"cpc.spi_utilization">()};
+      static constexpr metric_tag stall{of<"cpc.stall">()};
+      static constexpr metric_tag translation_stall{of<"cpc.translation_stall">()};
+      static constexpr metric_tag utcl2_utilization{of<"cpc.utcl2_utilization">()};
+      static constexpr metric_tag utilization{of<"cpc.utilization">()};
     };
     struct cpf {
-      static constexpr metric_tag<"cpf.l2_stall"> l2_stall{};
-      static constexpr metric_tag<"cpf.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpf.stall"> stall{};
-      static constexpr metric_tag<"cpf.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpf.utilization"> utilization{};
+      static constexpr metric_tag l2_stall{of<"cpf.l2_stall">()};
+      static constexpr metric_tag l2_utilization{of<"cpf.l2_utilization">()};
+      static constexpr metric_tag stall{of<"cpf.stall">()};
+      static constexpr metric_tag translation_stall{of<"cpf.translation_stall">()};
+      static constexpr metric_tag utilization{of<"cpf.utilization">()};
     };
     struct cu {
-      static constexpr metric_tag<"cu.active"> active{};
-      static constexpr metric_tag<"cu.count"> count{};
-      static constexpr metric_tag<"cu.ipc"> ipc{};
-      static constexpr metric_tag<"cu.issued_ipc"> issued_ipc{};
-      static constexpr metric_tag<"cu.utilization"> utilization{};
+      static constexpr metric_tag active{of<"cu.active">()};
+      static constexpr metric_tag count{of<"cu.count">()};
+      static constexpr metric_tag ipc{of<"cu.ipc">()};
+      static constexpr metric_tag issued_ipc{of<"cu.issued_ipc">()};
+      static constexpr metric_tag utilization{of<"cu.utilization">()};
     };
     struct device {
-      static constexpr metric_tag<"device.engine_utilization"> engine_utilization{};
-      static constexpr metric_tag<"device.utilization"> utilization{};
+      static constexpr metric_tag engine_utilization{of<"device.engine_utilization">()};
+      static constexpr metric_tag utilization{of<"device.utilization">()};
     };
     struct fabric {
-      static constexpr metric_tag<"fabric.atomic_latency"> atomic_latency{};
-      static constexpr metric_tag<"fabric.atomic_share"> atomic_share{};
-      static constexpr metric_tag<"fabric.atomics"> atomics{};
-      static constexpr metric_tag<"fabric.hbm_peak_bandwidth"> hbm_peak_bandwidth{};
-      static constexpr metric_tag<"fabric.hbm_read_share"> hbm_read_share{};
-      static constexpr metric_tag<"fabric.hbm_reads"> hbm_reads{};
-      static constexpr metric_tag<"fabric.hbm_write_share"> hbm_write_share{};
-      static constexpr metric_tag<"fabric.hbm_writes"> hbm_writes{};
-      static constexpr metric_tag<"fabric.read_bandwidth"> read_bandwidth{};
-      static constexpr metric_tag<"fabric.read_bytes"> read_bytes{};
-      static constexpr metric_tag<"fabric.read_latency"> read_latency{};
-      static constexpr metric_tag<"fabric.reads"> reads{};
-      static constexpr metric_tag<"fabric.reads_128b"> reads_128b{};
-      static constexpr metric_tag<"fabric.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"fabric.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"fabric.remote_read_share"> remote_read_share{};
-      static constexpr metric_tag<"fabric.remote_reads"> remote_reads{};
-      static constexpr metric_tag<"fabric.remote_write_share"> remote_write_share{};
-      static constexpr metric_tag<"fabric.remote_writes"> remote_writes{};
-      static constexpr metric_tag<"fabric.uncached_read_share"> uncached_read_share{};
-      static constexpr metric_tag<"fabric.uncached_reads"> uncached_reads{};
-      static constexpr metric_tag<"fabric.uncached_write_share"> uncached_write_share{};
-      static constexpr metric_tag<"fabric.uncached_writes"> uncached_writes{};
-      static constexpr metric_tag<"fabric.write_bandwidth"> write_bandwidth{};
-      static constexpr metric_tag<"fabric.write_bytes"> write_bytes{};
-      static constexpr metric_tag<"fabric.write_latency"> write_latency{};
-      static constexpr metric_tag<"fabric.write_starvation"> write_starvation{};
-      static constexpr metric_tag<"fabric.writes"> writes{};
-      static constexpr metric_tag<"fabric.writes_32b"> writes_32b{};
-      static constexpr metric_tag<"fabric.writes_64b"> writes_64b{};
+      static constexpr metric_tag atomic_latency{of<"fabric.atomic_latency">()};
+      static constexpr metric_tag atomic_share{of<"fabric.atomic_share">()};
+      static constexpr metric_tag atomics{of<"fabric.atomics">()};
+      static constexpr metric_tag hbm_peak_bandwidth{of<"fabric.hbm_peak_bandwidth">()};
+      static constexpr metric_tag hbm_read_share{of<"fabric.hbm_read_share">()};
+      static constexpr metric_tag hbm_reads{of<"fabric.hbm_reads">()};
+      static constexpr metric_tag hbm_write_share{of<"fabric.hbm_write_share">()};
+      static constexpr metric_tag hbm_writes{of<"fabric.hbm_writes">()};
+      static constexpr metric_tag read_bandwidth{of<"fabric.read_bandwidth">()};
+      static constexpr metric_tag read_bytes{of<"fabric.read_bytes">()};
+      static constexpr metric_tag read_latency{of<"fabric.read_latency">()};
+      static constexpr metric_tag reads{of<"fabric.reads">()};
+      static constexpr metric_tag reads_128b{of<"fabric.reads_128b">()};
+      static constexpr metric_tag reads_32b{of<"fabric.reads_32b">()};
+      static constexpr metric_tag reads_64b{of<"fabric.reads_64b">()};
+      static constexpr metric_tag remote_read_share{of<"fabric.remote_read_share">()};
+      static constexpr metric_tag remote_reads{of<"fabric.remote_reads">()};
+      static constexpr metric_tag remote_write_share{of<"fabric.remote_write_share">()};
+      static constexpr metric_tag remote_writes{of<"fabric.remote_writes">()};
+      static constexpr metric_tag uncached_read_share{of<"fabric.uncached_read_share">()};
+      static constexpr metric_tag uncached_reads{of<"fabric.uncached_reads">()};
+      static constexpr metric_tag uncached_write_share{of<"fabric.uncached_write_share">()};
+      static constexpr metric_tag uncached_writes{of<"fabric.uncached_writes">()};
+      static constexpr metric_tag write_bandwidth{of<"fabric.write_bandwidth">()};
+      static constexpr metric_tag write_bytes{of<"fabric.write_bytes">()};
+      static constexpr metric_tag write_latency{of<"fabric.write_latency">()};
+      static constexpr metric_tag write_starvation{of<"fabric.write_starvation">()};
+      static constexpr metric_tag writes{of<"fabric.writes">()};
+      static constexpr metric_tag writes_32b{of<"fabric.writes_32b">()};
+      static constexpr metric_tag writes_64b{of<"fabric.writes_64b">()};
     };
     struct gds {
-      static constexpr metric_tag<"gds.instructions"> instructions{};
+      static constexpr metric_tag instructions{of<"gds.instructions">()};
     };
     struct kernel {
-      static constexpr metric_tag<"kernel.cycles"> cycles{};
-      static constexpr metric_tag<"kernel.duration"> duration{};
+      static constexpr metric_tag cycles{of<"kernel.cycles">()};
+      static constexpr metric_tag duration{of<"kernel.duration">()};
     };
     struct l1i {
-      static constexpr metric_tag<"l1i.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l1i.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"l1i.fetch_latency"> fetch_latency{};
-      static constexpr metric_tag<"l1i.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l1i.hits"> hits{};
-      static constexpr metric_tag<"l1i.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"l1i.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"l1i.misses"> misses{};
-      static constexpr metric_tag<"l1i.requests"> requests{};
+      static constexpr metric_tag bandwidth{of<"l1i.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l1i.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"l1i.duplicate_misses">()};
+      static constexpr metric_tag fetch_latency{of<"l1i.fetch_latency">()};
+      static constexpr metric_tag hit_rate{of<"l1i.hit_rate">()};
+      static constexpr metric_tag hits{of<"l1i.hits">()};
+      static constexpr metric_tag l2_bandwidth{of<"l1i.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"l1i.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"l1i.l2_reads">()};
+      static constexpr metric_tag misses{of<"l1i.misses">()};
+      static constexpr metric_tag requests{of<"l1i.requests">()};
     };
     struct l2 {
-      static constexpr metric_tag<"l2.atomics"> atomics{};
-      static constexpr metric_tag<"l2.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l2.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l2.cc_requests"> cc_requests{};
-      static constexpr metric_tag<"l2.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l2.hits"> hits{};
-      static constexpr metric_tag<"l2.internal_evictions"> internal_evictions{};
-      static constexpr metric_tag<"l2.internal_writebacks"> internal_writebacks{};
-      static constexpr metric_tag<"l2.misses"> misses{};
-      static constexpr metric_tag<"l2.nc_requests"> nc_requests{};
-      static constexpr metric_tag<"l2.probes"> probes{};
-      static constexpr metric_tag<"l2.reads"> reads{};
-      static constexpr metric_tag<"l2.requested_evictions"> requested_evictions{};
-      static constexpr metric_tag<"l2.requested_writebacks"> requested_writebacks{};
-      static constexpr metric_tag<"l2.requests"> requests{};
-      static constexpr metric_tag<"l2.rw_requests"> rw_requests{};
-      static constexpr metric_tag<"l2.streaming_requests"> streaming_requests{};
-      static constexpr metric_tag<"l2.uc_requests"> uc_requests{};
-      static constexpr metric_tag<"l2.utilization"> utilization{};
-      static constexpr metric_tag<"l2.writebacks"> writebacks{};
-      static constexpr metric_tag<"l2.writes"> writes{};
+      static constexpr metric_tag atomics{of<"l2.atomics">()};
+      static constexpr metric_tag bandwidth{of<"l2.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l2.bandwidth_utilization">()};
+      static constexpr metric_tag cc_requests{of<"l2.cc_requests">()};
+      static constexpr metric_tag hit_rate{of<"l2.hit_rate">()};
+      static constexpr metric_tag hits{of<"l2.hits">()};
+      static constexpr metric_tag internal_evictions{of<"l2.internal_evictions">()};
+      static constexpr metric_tag internal_writebacks{of<"l2.internal_writebacks">()};
+      static constexpr metric_tag misses{of<"l2.misses">()};
+      static constexpr metric_tag nc_requests{of<"l2.nc_requests">()};
+      static constexpr metric_tag probes{of<"l2.probes">()};
+      static constexpr metric_tag reads{of<"l2.reads">()};
+      static constexpr metric_tag requested_evictions{of<"l2.requested_evictions">()};
+      static constexpr metric_tag requested_writebacks{of<"l2.requested_writebacks">()};
+      static constexpr metric_tag requests{of<"l2.requests">()};
+      static constexpr metric_tag rw_requests{of<"l2.rw_requests">()};
+      static constexpr metric_tag streaming_requests{of<"l2.streaming_requests">()};
+      static constexpr metric_tag uc_requests{of<"l2.uc_requests">()};
+      static constexpr metric_tag utilization{of<"l2.utilization">()};
+      static constexpr metric_tag writebacks{of<"l2.writebacks">()};
+      static constexpr metric_tag writes{of<"l2.writes">()};
     };
     struct launch {
-      static constexpr metric_tag<"launch.agprs"> agprs{};
-      static constexpr metric_tag<"launch.grid_size"> grid_size{};
-      static constexpr metric_tag<"launch.lds_bytes"> lds_bytes{};
-      static constexpr metric_tag<"launch.scratch_bytes"> scratch_bytes{};
-      static constexpr metric_tag<"launch.sgprs"> sgprs{};
-      static constexpr metric_tag<"launch.vgprs"> vgprs{};
-      static constexpr metric_tag<"launch.workgroup_size"> workgroup_size{};
+      static constexpr metric_tag agprs{of<"launch.agprs">()};
+      static constexpr metric_tag grid_size{of<"launch.grid_size">()};
+      static constexpr metric_tag lds_bytes{of<"launch.lds_bytes">()};
+      static constexpr metric_tag scratch_bytes{of<"launch.scratch_bytes">()};
+      static constexpr metric_tag sgprs{of<"launch.sgprs">()};
+      static constexpr metric_tag vgprs{of<"launch.vgprs">()};
+      static constexpr metric_tag workgroup_size{of<"launch.workgroup_size">()};
     };
     struct lds {
-      static constexpr metric_tag<"lds.access_rate"> access_rate{};
-      static constexpr metric_tag<"lds.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"lds.address_conflict_cycles"> address_conflict_cycles{};
-      static constexpr metric_tag<"lds.atomic_return_cycles"> atomic_return_cycles{};
-      static constexpr metric_tag<"lds.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"lds.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"lds.bank_conflict_cycles"> bank_conflict_cycles{};
-      static constexpr metric_tag<"lds.conflict_rate"> conflict_rate{};
-      static constexpr metric_tag<"lds.conflicts_per_access"> conflicts_per_access{};
-      static constexpr metric_tag<"lds.instructions"> instructions{};
-      static constexpr metric_tag<"lds.latency"> latency{};
-      static constexpr metric_tag<"lds.unaligned_stall_cycles"> unaligned_stall_cycles{};
-      static constexpr metric_tag<"lds.utilization"> utilization{};
-      static constexpr metric_tag<"lds.violations"> violations{};
+      static constexpr metric_tag access_rate{of<"lds.access_rate">()};
+      static constexpr metric_tag active_cycles{of<"lds.active_cycles">()};
+      static constexpr metric_tag address_conflict_cycles{of<"lds.address_conflict_cycles">()};
+      static constexpr metric_tag atomic_return_cycles{of<"lds.atomic_return_cycles">()};
+      static constexpr metric_tag bandwidth{of<"lds.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"lds.bandwidth_utilization">()};
+      static constexpr metric_tag bank_conflict_cycles{of<"lds.bank_conflict_cycles">()};
+      static constexpr metric_tag conflict_rate{of<"lds.conflict_rate">()};
+      static constexpr metric_tag conflicts_per_access{of<"lds.conflicts_per_access">()};
+      static constexpr metric_tag instructions{of<"lds.instructions">()};
+      static constexpr metric_tag latency{of<"lds.latency">()};
+      static constexpr metric_tag unaligned_stall_cycles{of<"lds.unaligned_stall_cycles">()};
+      static constexpr metric_tag utilization{of<"lds.utilization">()};
+      static constexpr metric_tag violations{of<"lds.violations">()};
     };
     struct limiter {
-      static constexpr metric_tag<"limiter.barriers"> barriers{};
-      static constexpr metric_tag<"limiter.lds"> lds{};
-      static constexpr metric_tag<"limiter.scratch"> scratch{};
-      static constexpr metric_tag<"limiter.sgprs"> sgprs{};
-      static constexpr metric_tag<"limiter.vgprs"> vgprs{};
-      static constexpr metric_tag<"limiter.wave_slots"> wave_slots{};
-      static constexpr metric_tag<"limiter.waves"> waves{};
-      static constexpr metric_tag<"limiter.workgroups"> workgroups{};
+      static constexpr metric_tag barriers{of<"limiter.barriers">()};
+      static constexpr metric_tag lds{of<"limiter.lds">()};
+      static constexpr metric_tag scratch{of<"limiter.scratch">()};
+      static constexpr metric_tag sgprs{of<"limiter.sgprs">()};
+      static constexpr metric_tag vgprs{of<"limiter.vgprs">()};
+      static constexpr metric_tag wave_slots{of<"limiter.wave_slots">()};
+      static constexpr metric_tag waves{of<"limiter.waves">()};
+      static constexpr metric_tag workgroups{of<"limiter.workgroups">()};
     };
     struct mfma {
-      static constexpr metric_tag<"mfma.flops_bf16"> flops_bf16{};
-      static constexpr metric_tag<"mfma.flops_f16"> flops_f16{};
-      static constexpr metric_tag<"mfma.flops_f32"> flops_f32{};
-      static constexpr metric_tag<"mfma.flops_f64"> flops_f64{};
-      static constexpr metric_tag<"mfma.flops_f8"> flops_f8{};
-      static constexpr metric_tag<"mfma.instruction_cycles"> instruction_cycles{};
-      static constexpr metric_tag<"mfma.instructions"> instructions{};
-      static constexpr metric_tag<"mfma.instructions_bf16"> instructions_bf16{};
-      static constexpr metric_tag<"mfma.instructions_f16"> instructions_f16{};
-      static constexpr metric_tag<"mfma.instructions_f32"> instructions_f32{};
-      static constexpr metric_tag<"mfma.instructions_f64"> instructions_f64{};
-      static constexpr metric_tag<"mfma.instructions_f8"> instructions_f8{};
-      static constexpr metric_tag<"mfma.instructions_i8"> instructions_i8{};
-      static constexpr metric_tag<"mfma.iops_i8"> iops_i8{};
-      static constexpr metric_tag<"mfma.utilization"> utilization{};
+      static constexpr metric_tag flops_bf16{of<"mfma.flops_bf16">()};
+      static constexpr metric_tag flops_f16{of<"mfma.flops_f16">()};
+      static constexpr metric_tag flops_f32{of<"mfma.flops_f32">()};
+      static constexpr metric_tag flops_f64{of<"mfma.flops_f64">()};
+      static constexpr metric_tag flops_f8{of<"mfma.flops_f8">()};
+      static constexpr metric_tag instruction_cycles{of<"mfma.instruction_cycles">()};
+      static constexpr metric_tag instructions{of<"mfma.instructions">()};
+      static constexpr metric_tag instructions_bf16{of<"mfma.instructions_bf16">()};
+      static constexpr metric_tag instructions_f16{of<"mfma.instructions_f16">()};
+      static constexpr metric_tag instructions_f32{of<"mfma.instructions_f32">()};
+      static constexpr metric_tag instructions_f64{of<"mfma.instructions_f64">()};
+      static constexpr metric_tag instructions_f8{of<"mfma.instructions_f8">()};
+      static constexpr metric_tag instructions_i8{of<"mfma.instructions_i8">()};
+      static constexpr metric_tag iops_i8{of<"mfma.iops_i8">()};
+      static constexpr metric_tag utilization{of<"mfma.utilization">()};
     };
     struct ops {
-      static constexpr metric_tag<"ops.bf16"> bf16{};
-      static constexpr metric_tag<"ops.f16"> f16{};
-      static constexpr metric_tag<"ops.f32"> f32{};
-      static constexpr metric_tag<"ops.f64"> f64{};
-      static constexpr metric_tag<"ops.f8"> f8{};
-      static constexpr metric_tag<"ops.floating_point"> floating_point{};
-      static constexpr metric_tag<"ops.i8"> i8{};
-      static constexpr metric_tag<"ops.integer"> integer{};
+      static constexpr metric_tag bf16{of<"ops.bf16">()};
+      static constexpr metric_tag f16{of<"ops.f16">()};
+      static constexpr metric_tag f32{of<"ops.f32">()};
+      static constexpr metric_tag f64{of<"ops.f64">()};
+      static constexpr metric_tag f8{of<"ops.f8">()};
+      static constexpr metric_tag floating_point{of<"ops.floating_point">()};
+      static constexpr metric_tag i8{of<"ops.i8">()};
+      static constexpr metric_tag integer{of<"ops.integer">()};
     };
     struct roofline {
-      static constexpr metric_tag<"roofline.flops"> flops{};
-      static constexpr metric_tag<"roofline.hbm_bytes"> hbm_bytes{};
-      static constexpr metric_tag<"roofline.l1_bytes"> l1_bytes{};
-      static constexpr metric_tag<"roofline.l2_bytes"> l2_bytes{};
-      static constexpr metric_tag<"roofline.lds_bytes"> lds_bytes{};
+      static constexpr metric_tag flops{of<"roofline.flops">()};
+      static constexpr metric_tag hbm_bytes{of<"roofline.hbm_bytes">()};
+      static constexpr metric_tag l1_bytes{of<"roofline.l1_bytes">()};
+      static constexpr metric_tag l2_bytes{of<"roofline.l2_bytes">()};
+      static constexpr metric_tag lds_bytes{of<"roofline.lds_bytes">()};
     };
     struct salu {
-      static constexpr metric_tag<"salu.instructions"> instructions{};
-      static constexpr metric_tag<"salu.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"salu.instructions">()};
+      static constexpr metric_tag utilization{of<"salu.utilization">()};
     };
     struct sl1d {
-      static constexpr metric_tag<"sl1d.atomics"> atomics{};
-      static constexpr metric_tag<"sl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"sl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"sl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"sl1d.hits"> hits{};
-      static constexpr metric_tag<"sl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"sl1d.l2_stall_cycles"> l2_stall_cycles{};
-      static constexpr metric_tag<"sl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"sl1d.latency"> latency{};
-      static constexpr metric_tag<"sl1d.misses"> misses{};
-      static constexpr metric_tag<"sl1d.reads"> reads{};
-      static constexpr metric_tag<"sl1d.reads_16b"> reads_16b{};
-      static constexpr metric_tag<"sl1d.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"sl1d.reads_4b"> reads_4b{};
-      static constexpr metric_tag<"sl1d.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"sl1d.reads_8b"> reads_8b{};
-      static constexpr metric_tag<"sl1d.requests"> requests{};
+      static constexpr metric_tag atomics{of<"sl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"sl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"sl1d.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"sl1d.duplicate_misses">()};
+      static constexpr metric_tag hit_rate{of<"sl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"sl1d.hits">()};
+      static constexpr metric_tag l2_atomics{of<"sl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"sl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"sl1d.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"sl1d.l2_reads">()};
+      static constexpr metric_tag l2_stall_cycles{of<"sl1d.l2_stall_cycles">()};
+      static constexpr metric_tag l2_writes{of<"sl1d.l2_writes">()};
+      static constexpr metric_tag latency{of<"sl1d.latency">()};
+      static constexpr metric_tag misses{of<"sl1d.misses">()};
+      static constexpr metric_tag reads{of<"sl1d.reads">()};
+      static constexpr metric_tag reads_16b{of<"sl1d.reads_16b">()};
+      static constexpr metric_tag reads_32b{of<"sl1d.reads_32b">()};
+      static constexpr metric_tag reads_4b{of<"sl1d.reads_4b">()};
+      static constexpr metric_tag reads_64b{of<"sl1d.reads_64b">()};
+      static constexpr metric_tag reads_8b{of<"sl1d.reads_8b">()};
+      static constexpr metric_tag requests{of<"sl1d.requests">()};
     };
     struct smem {
-      static constexpr metric_tag<"smem.instructions"> instructions{};
-      static constexpr metric_tag<"smem.latency"> latency{};
+      static constexpr metric_tag instructions{of<"smem.instructions">()};
+      static constexpr metric_tag latency{of<"smem.latency">()};
     };
     struct spi {
-      static constexpr metric_tag<"spi.not_scheduled"> not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_not_scheduled"> pipe_not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_utilization"> pipe_utilization{};
-      static constexpr metric_tag<"spi.resource_stall"> resource_stall{};
-      static constexpr metric_tag<"spi.sgpr_init_cycles"> sgpr_init_cycles{};
-      static constexpr metric_tag<"spi.utilization"> utilization{};
-      static constexpr metric_tag<"spi.vgpr_init_cycles"> vgpr_init_cycles{};
-      static constexpr metric_tag<"spi.waves"> waves{};
-      static constexpr metric_tag<"spi.workgroups"> workgroups{};
+      static constexpr metric_tag not_scheduled{of<"spi.not_scheduled">()};
+      static constexpr metric_tag pipe_not_scheduled{of<"spi.pipe_not_scheduled">()};
+      static constexpr metric_tag pipe_utilization{of<"spi.pipe_utilization">()};
+      static constexpr metric_tag resource_stall{of<"spi.resource_stall">()};
+      static constexpr metric_tag sgpr_init_cycles{of<"spi.sgpr_init_cycles">()};
+      static constexpr metric_tag utilization{of<"spi.utilization">()};
+      static constexpr metric_tag vgpr_init_cycles{of<"spi.vgpr_init_cycles">()};
+      static constexpr metric_tag waves{of<"spi.waves">()};
+      static constexpr metric_tag workgroups{of<"spi.workgroups">()};
     };
     struct ta {
-      static constexpr metric_tag<"ta.address_stall"> address_stall{};
-      static constexpr metric_tag<"ta.buffer_atomics"> buffer_atomics{};
-      static constexpr metric_tag<"ta.buffer_coalesced_read_cycles"> buffer_coalesced_read_cycles{};
-      static constexpr metric_tag<"ta.buffer_coalesced_write_cycles"> buffer_coalesced_write_cycles{};
-      static constexpr metric_tag<"ta.buffer_cycles"> buffer_cycles{};
-      static constexpr metric_tag<"ta.buffer_instructions"> buffer_instructions{};
-      static constexpr metric_tag<"ta.buffer_reads"> buffer_reads{};
-      static constexpr metric_tag<"ta.buffer_writes"> buffer_writes{};
-      static constexpr metric_tag<"ta.data_return_stall"> data_return_stall{};
-      static constexpr metric_tag<"ta.data_stall"> data_stall{};
-      static constexpr metric_tag<"ta.global_atomics"> global_atomics{};
-      static constexpr metric_tag<"ta.global_instructions"> global_instructions{};
-      static constexpr metric_tag<"ta.global_reads"> global_reads{};
-      static constexpr metric_tag<"ta.global_writes"> global_writes{};
-      static constexpr metric_tag<"ta.instructions"> instructions{};
-      static constexpr metric_tag<"ta.utilization"> utilization{};
+      static constexpr metric_tag address_stall{of<"ta.address_stall">()};
+      static constexpr metric_tag buffer_atomics{of<"ta.buffer_atomics">()};
+      static constexpr metric_tag buffer_coalesced_read_cycles{of<"ta.buffer_coalesced_read_cycles">()};
+      static constexpr metric_tag buffer_coalesced_write_cycles{of<"ta.buffer_coalesced_write_cycles">()};
+      static constexpr metric_tag buffer_cycles{of<"ta.buffer_cycles">()};
+      static constexpr metric_tag buffer_instructions{of<"ta.buffer_instructions">()};
+      static constexpr metric_tag buffer_reads{of<"ta.buffer_reads">()};
+      static constexpr metric_tag buffer_writes{of<"ta.buffer_writes">()};
+      static constexpr metric_tag data_return_stall{of<"ta.data_return_stall">()};
+      static constexpr metric_tag data_stall{of<"ta.data_stall">()};
+      static constexpr metric_tag global_atomics{of<"ta.global_atomics">()};
+      static constexpr metric_tag global_instructions{of<"ta.global_instructions">()};
+      static constexpr metric_tag global_reads{of<"ta.global_reads">()};
+      static constexpr metric_tag global_writes{of<"ta.global_writes">()};
+      static constexpr metric_tag instructions{of<"ta.instructions">()};
+      static constexpr metric_tag utilization{of<"ta.utilization">()};
     };
     struct td {
-      static constexpr metric_tag<"td.atomics"> atomics{};
-      static constexpr metric_tag<"td.cache_stall"> cache_stall{};
-      static constexpr metric_tag<"td.coalescable"> coalescable{};
-      static constexpr metric_tag<"td.reads"> reads{};
-      static constexpr metric_tag<"td.spi_stall"> spi_stall{};
-      static constexpr metric_tag<"td.utilization"> utilization{};
-      static constexpr metric_tag<"td.writes"> writes{};
+      static constexpr metric_tag atomics{of<"td.atomics">()};
+      static constexpr metric_tag cache_stall{of<"td.cache_stall">()};
+      static constexpr metric_tag coalescable{of<"td.coalescable">()};
+      static constexpr metric_tag reads{of<"td.reads">()};
+      static constexpr metric_tag spi_stall{of<"td.spi_stall">()};
+      static constexpr metric_tag utilization{of<"td.utilization">()};
+      static constexpr metric_tag writes{of<"td.writes">()};
     };
     struct utcl1 {
-      static constexpr metric_tag<"utcl1.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"utcl1.hits"> hits{};
-      static constexpr metric_tag<"utcl1.misses"> misses{};
-      static constexpr metric_tag<"utcl1.permission_misses"> permission_misses{};
-      static constexpr metric_tag<"utcl1.requests"> requests{};
+      static constexpr metric_tag hit_rate{of<"utcl1.hit_rate">()};
+      static constexpr metric_tag hits{of<"utcl1.hits">()};
+      static constexpr metric_tag misses{of<"utcl1.misses">()};
+      static constexpr metric_tag permission_misses{of<"utcl1.permission_misses">()};
+      static constexpr metric_tag requests{of<"utcl1.requests">()};
     };
     struct valu {
-      static constexpr metric_tag<"valu.active_threads"> active_threads{};
-      static constexpr metric_tag<"valu.add_f16"> add_f16{};
-      static constexpr metric_tag<"valu.add_f32"> add_f32{};
-      static constexpr metric_tag<"valu.add_f64"> add_f64{};
-      static constexpr metric_tag<"valu.conversions"> conversions{};
-      static constexpr metric_tag<"valu.flops"> flops{};
-      static constexpr metric_tag<"valu.fma_f16"> fma_f16{};
-      static constexpr metric_tag<"valu.fma_f32"> fma_f32{};
-      static constexpr metric_tag<"valu.fma_f64"> fma_f64{};
-      static constexpr metric_tag<"valu.instructions"> instructions{};
-      static constexpr metric_tag<"valu.int32"> int32{};
-      static constexpr metric_tag<"valu.int64"> int64{};
-      static constexpr metric_tag<"valu.iops"> iops{};
-      static constexpr metric_tag<"valu.issued_instructions"> issued_instructions{};
-      static constexpr metric_tag<"valu.mul_f16"> mul_f16{};
-      static constexpr metric_tag<"valu.mul_f32"> mul_f32{};
-      static constexpr metric_tag<"valu.mul_f64"> mul_f64{};
-      static constexpr metric_tag<"valu.trans_f16"> trans_f16{};
-      static constexpr metric_tag<"valu.trans_f32"> trans_f32{};
-      static constexpr metric_tag<"valu.trans_f64"> trans_f64{};
-      static constexpr metric_tag<"valu.utilization"> utilization{};
+      static constexpr metric_tag active_threads{of<"valu.active_threads">()};
+      static constexpr metric_tag add_f16{of<"valu.add_f16">()};
+      static constexpr metric_tag add_f32{of<"valu.add_f32">()};
+      static constexpr metric_tag add_f64{of<"valu.add_f64">()};
+      static constexpr metric_tag conversions{of<"valu.conversions">()};
+      static constexpr metric_tag flops{of<"valu.flops">()};
+      static constexpr metric_tag fma_f16{of<"valu.fma_f16">()};
+      static constexpr metric_tag fma_f32{of<"valu.fma_f32">()};
+      static constexpr metric_tag fma_f64{of<"valu.fma_f64">()};
+      static constexpr metric_tag instructions{of<"valu.instructions">()};
+      static constexpr metric_tag int32{of<"valu.int32">()};
+      static constexpr metric_tag int64{of<"valu.int64">()};
+      static constexpr metric_tag iops{of<"valu.iops">()};
+      static constexpr metric_tag issued_instructions{of<"valu.issued_instructions">()};
+      static constexpr metric_tag mul_f16{of<"valu.mul_f16">()};
+      static constexpr metric_tag mul_f32{of<"valu.mul_f32">()};
+      static constexpr metric_tag mul_f64{of<"valu.mul_f64">()};
+      static constexpr metric_tag trans_f16{of<"valu.trans_f16">()};
+      static constexpr metric_tag trans_f32{of<"valu.trans_f32">()};
+      static constexpr metric_tag trans_f64{of<"valu.trans_f64">()};
+      static constexpr metric_tag utilization{of<"valu.utilization">()};
     };
     struct vl1d {
-      static constexpr metric_tag<"vl1d.accesses"> accesses{};
-      static constexpr metric_tag<"vl1d.atomic_tag_stall"> atomic_tag_stall{};
-      static constexpr metric_tag<"vl1d.atomics"> atomics{};
-      static constexpr metric_tag<"vl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"vl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"vl1d.cc_atomics"> cc_atomics{};
-      static constexpr metric_tag<"vl1d.cc_reads"> cc_reads{};
-      static constexpr metric_tag<"vl1d.cc_writes"> cc_writes{};
-      static constexpr metric_tag<"vl1d.coalescing"> coalescing{};
-      static constexpr metric_tag<"vl1d.data_stall"> data_stall{};
-      static constexpr metric_tag<"vl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"vl1d.hits"> hits{};
-      static constexpr metric_tag<"vl1d.invalidations"> invalidations{};
-      static constexpr metric_tag<"vl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"vl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"vl1d.l2_data_stall"> l2_data_stall{};
-      static constexpr metric_tag<"vl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"vl1d.l2_request_stall"> l2_request_stall{};
-      static constexpr metric_tag<"vl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"vl1d.nc_atomics"> nc_atomics{};
-      static constexpr metric_tag<"vl1d.nc_reads"> nc_reads{};
-      static constexpr metric_tag<"vl1d.nc_writes"> nc_writes{};
-      static constexpr metric_tag<"vl1d.read_tag_stall"> read_tag_stall{};
-      static constexpr metric_tag<"vl1d.reads"> reads{};
-      static constexpr metric_tag<"vl1d.requests"> requests{};
-      static constexpr metric_tag<"vl1d.rw_atomics"> rw_atomics{};
-      static constexpr metric_tag<"vl1d.rw_reads"> rw_reads{};
-      static constexpr metric_tag<"vl1d.rw_writes"> rw_writes{};
-      static constexpr metric_tag<"vl1d.uc_atomics"> uc_atomics{};
-      static constexpr metric_tag<"vl1d.uc_reads"> uc_reads{};
-      static constexpr metric_tag<"vl1d.uc_writes"> uc_writes{};
-      static constexpr metric_tag<"vl1d.utilization"> utilization{};
-      static constexpr metric_tag<"vl1d.write_tag_stall"> write_tag_stall{};
-      static constexpr metric_tag<"vl1d.writes"> writes{};
+      static constexpr metric_tag accesses{of<"vl1d.accesses">()};
+      static constexpr metric_tag atomic_tag_stall{of<"vl1d.atomic_tag_stall">()};
+      static constexpr metric_tag atomics{of<"vl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"vl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"vl1d.bandwidth_utilization">()};
+      static constexpr metric_tag cc_atomics{of<"vl1d.cc_atomics">()};
+      static constexpr metric_tag cc_reads{of<"vl1d.cc_reads">()};
+      static constexpr metric_tag cc_writes{of<"vl1d.cc_writes">()};
+      static constexpr metric_tag coalescing{of<"vl1d.coalescing">()};
+      static constexpr metric_tag data_stall{of<"vl1d.data_stall">()};
+      static constexpr metric_tag hit_rate{of<"vl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"vl1d.hits">()};
+      static constexpr metric_tag invalidations{of<"vl1d.invalidations">()};
+      static constexpr metric_tag l2_atomics{of<"vl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"vl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_data_stall{of<"vl1d.l2_data_stall">()};
+      static constexpr metric_tag l2_reads{of<"vl1d.l2_reads">()};
+      static constexpr metric_tag l2_request_stall{of<"vl1d.l2_request_stall">()};
+      static constexpr metric_tag l2_writes{of<"vl1d.l2_writes">()};
+      static constexpr metric_tag nc_atomics{of<"vl1d.nc_atomics">()};
+      static constexpr metric_tag nc_reads{of<"vl1d.nc_reads">()};
+      static constexpr metric_tag nc_writes{of<"vl1d.nc_writes">()};
+      static constexpr metric_tag read_tag_stall{of<"vl1d.read_tag_stall">()};
+      static constexpr metric_tag reads{of<"vl1d.reads">()};
+      static constexpr metric_tag requests{of<"vl1d.requests">()};
+      static constexpr metric_tag rw_atomics{of<"vl1d.rw_atomics">()};
+      static constexpr metric_tag rw_reads{of<"vl1d.rw_reads">()};
+      static constexpr metric_tag rw_writes{of<"vl1d.rw_writes">()};
+      static constexpr metric_tag uc_atomics{of<"vl1d.uc_atomics">()};
+      static constexpr metric_tag uc_reads{of<"vl1d.uc_reads">()};
+      static constexpr metric_tag uc_writes{of<"vl1d.uc_writes">()};
+      static constexpr metric_tag utilization{of<"vl1d.utilization">()};
+      static constexpr metric_tag write_tag_stall{of<"vl1d.write_tag_stall">()};
+      static constexpr metric_tag writes{of<"vl1d.writes">()};
     };
     struct vmem {
-      static constexpr metric_tag<"vmem.instructions"> instructions{};
-      static constexpr metric_tag<"vmem.issued_instructions"> issued_instructions{};
-      static constexpr metric_tag<"vmem.latency"> latency{};
-      static constexpr metric_tag<"vmem.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"vmem.instructions">()};
+      static constexpr metric_tag issued_instructions{of<"vmem.issued_instructions">()};
+      static constexpr metric_tag latency{of<"vmem.latency">()};
+      static constexpr metric_tag utilization{of<"vmem.utilization">()};
     };
     struct wave {
-      static constexpr metric_tag<"wave.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"wave.cycles"> cycles{};
-      static constexpr metric_tag<"wave.dependency_wait_cycles"> dependency_wait_cycles{};
-      static constexpr metric_tag<"wave.instructions"> instructions{};
-      static constexpr metric_tag<"wave.issue_wait_cycles"> issue_wait_cycles{};
-      static constexpr metric_tag<"wave.lifetime"> lifetime{};
-      static constexpr metric_tag<"wave.occupancy"> occupancy{};
-      static constexpr metric_tag<"wave.occupancy_per_cu"> occupancy_per_cu{};
-      static constexpr metric_tag<"wave.restored"> restored{};
-      static constexpr metric_tag<"wave.saved"> saved{};
+      static constexpr metric_tag active_cycles{of<"wave.active_cycles">()};
+      static constexpr metric_tag cycles{of<"wave.cycles">()};
+      static constexpr metric_tag dependency_wait_cycles{of<"wave.dependency_wait_cycles">()};
+      static constexpr metric_tag instructions{of<"wave.instructions">()};
+      static constexpr metric_tag issue_wait_cycles{of<"wave.issue_wait_cycles">()};
+      static constexpr metric_tag lifetime{of<"wave.lifetime">()};
+      static constexpr metric_tag occupancy{of<"wave.occupancy">()};
+      static constexpr metric_tag occupancy_per_cu{of<"wave.occupancy_per_cu">()};
+      static constexpr metric_tag restored{of<"wave.restored">()};
+      static constexpr metric_tag saved{of<"wave.saved">()};
     };
   };
 
@@ -11628,360 +12155,360 @@ struct gfx942 : detail::typed::launch_tags {
   static constexpr counter_tag<274, 0> TD_TD_BUSY_sum{{}, true};
 
  private:
-  /// A template, so that only the groups that are used cost time to compile.
+  /// A template, so that only the metrics that are used cost time to compile.
   template <class Gpu>
   struct metrics_of {
+    using metric_tag = detail::typed::metric_tag<Gpu>;
+    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, 128>;
     template <detail::fixed_string Key>
-    using metric_tag = detail::typed::metric_tag<Gpu, Key>;
-    template <detail::fixed_string Key>
-    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, Key, 128>;
+    static constexpr metric_tag of() { return detail::typed::metric_of<Gpu, Key>(); }
 
     struct branch {
-      static constexpr metric_tag<"branch.instructions"> instructions{};
-      static constexpr metric_tag<"branch.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"branch.instructions">()};
+      static constexpr metric_tag utilization{of<"branch.utilization">()};
     };
     struct channel {
-      static constexpr channel_metric_tag<"channel.atomic_latency"> atomic_latency{};
-      static constexpr channel_metric_tag<"channel.atomics"> atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_atomics"> fabric_atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_reads"> fabric_reads{};
-      static constexpr channel_metric_tag<"channel.fabric_reads_128b"> fabric_reads_128b{};
-      static constexpr channel_metric_tag<"channel.fabric_writes"> fabric_writes{};
-      static constexpr channel_metric_tag<"channel.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"channel.overall_hit_rate"> overall_hit_rate{};
-      static constexpr channel_metric_tag<"channel.read_latency"> read_latency{};
-      static constexpr channel_metric_tag<"channel.reads"> reads{};
-      static constexpr channel_metric_tag<"channel.requests"> requests{};
-      static constexpr channel_metric_tag<"channel.write_latency"> write_latency{};
-      static constexpr channel_metric_tag<"channel.write_starvation_cycles"> write_starvation_cycles{};
-      static constexpr channel_metric_tag<"channel.writes"> writes{};
+      static constexpr channel_metric_tag atomic_latency{of<"channel.atomic_latency">()};
+      static constexpr channel_metric_tag atomics{of<"channel.atomics">()};
+      static constexpr channel_metric_tag fabric_atomics{of<"channel.fabric_atomics">()};
+      static constexpr channel_metric_tag fabric_reads{of<"channel.fabric_reads">()};
+      static constexpr channel_metric_tag fabric_reads_128b{of<"channel.fabric_reads_128b">()};
+      static constexpr channel_metric_tag fabric_writes{of<"channel.fabric_writes">()};
+      static constexpr channel_metric_tag hit_rate{of<"channel.hit_rate">()};
+      static constexpr metric_tag overall_hit_rate{of<"channel.overall_hit_rate">()};
+      static constexpr channel_metric_tag read_latency{of<"channel.read_latency">()};
+      static constexpr channel_metric_tag reads{of<"channel.reads">()};
+      static constexpr channel_metric_tag requests{of<"channel.requests">()};
+      static constexpr channel_metric_tag write_latency{of<"channel.write_latency">()};
+      static constexpr channel_metric_tag write_starvation_cycles{of<"channel.write_starvation_cycles">()};
+      static constexpr channel_metric_tag writes{of<"channel.writes">()};
     };
     struct cpc {
-      static constexpr metric_tag<"cpc.decode_utilization"> decode_utilization{};
-      static constexpr metric_tag<"cpc.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpc.spi_utilization"> spi_utilization{};
-      static constexpr metric_tag<"cpc.stall"> stall{};
-      static constexpr metric_tag<"cpc.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpc.utcl2_utilization"> utcl2_utilization{};
-      static constexpr metric_tag<"cpc.utilization"> utilization{};
+      static constexpr metric_tag decode_utilization{of<"cpc.decode_utilization">()};
+      static constexpr metric_tag l2_utilization{of<"cpc.l2_utilization">()};
+      static constexpr metric_tag spi_utilization{of<"cpc.spi_utilization">()};
+      static constexpr metric_tag stall{of<"cpc.stall">()};
+      static constexpr metric_tag translation_stall{of<"cpc.translation_stall">()};
+      static constexpr metric_tag utcl2_utilization{of<"cpc.utcl2_utilization">()};
+      static constexpr metric_tag utilization{of<"cpc.utilization">()};
     };
     struct cpf {
-      static constexpr metric_tag<"cpf.l2_stall"> l2_stall{};
-      static constexpr metric_tag<"cpf.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpf.stall"> stall{};
-      static constexpr metric_tag<"cpf.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpf.utilization"> utilization{};
+      static constexpr metric_tag l2_stall{of<"cpf.l2_stall">()};
+      static constexpr metric_tag l2_utilization{of<"cpf.l2_utilization">()};
+      static constexpr metric_tag stall{of<"cpf.stall">()};
+      static constexpr metric_tag translation_stall{of<"cpf.translation_stall">()};
+      static constexpr metric_tag utilization{of<"cpf.utilization">()};
     };
     struct cu {
-      static constexpr metric_tag<"cu.active"> active{};
-      static constexpr metric_tag<"cu.count"> count{};
-      static constexpr metric_tag<"cu.ipc"> ipc{};
-      static constexpr metric_tag<"cu.issued_ipc"> issued_ipc{};
-      static constexpr metric_tag<"cu.utilization"> utilization{};
+      static constexpr metric_tag active{of<"cu.active">()};
+      static constexpr metric_tag count{of<"cu.count">()};
+      static constexpr metric_tag ipc{of<"cu.ipc">()};
+      static constexpr metric_tag issued_ipc{of<"cu.issued_ipc">()};
+      static constexpr metric_tag utilization{of<"cu.utilization">()};
     };
     struct device {
-      static constexpr metric_tag<"device.engine_utilization"> engine_utilization{};
-      static constexpr metric_tag<"device.utilization"> utilization{};
+      static constexpr metric_tag engine_utilization{of<"device.engine_utilization">()};
+      static constexpr metric_tag utilization{of<"device.utilization">()};
     };
     struct fabric {
-      static constexpr metric_tag<"fabric.atomic_latency"> atomic_latency{};
-      static constexpr metric_tag<"fabric.atomic_share"> atomic_share{};
-      static constexpr metric_tag<"fabric.atomics"> atomics{};
-      static constexpr metric_tag<"fabric.hbm_peak_bandwidth"> hbm_peak_bandwidth{};
-      static constexpr metric_tag<"fabric.hbm_read_share"> hbm_read_share{};
-      static constexpr metric_tag<"fabric.hbm_reads"> hbm_reads{};
-      static constexpr metric_tag<"fabric.hbm_write_share"> hbm_write_share{};
-      static constexpr metric_tag<"fabric.hbm_writes"> hbm_writes{};
-      static constexpr metric_tag<"fabric.read_bandwidth"> read_bandwidth{};
-      static constexpr metric_tag<"fabric.read_bytes"> read_bytes{};
-      static constexpr metric_tag<"fabric.read_latency"> read_latency{};
-      static constexpr metric_tag<"fabric.reads"> reads{};
-      static constexpr metric_tag<"fabric.reads_128b"> reads_128b{};
-      static constexpr metric_tag<"fabric.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"fabric.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"fabric.remote_read_share"> remote_read_share{};
-      static constexpr metric_tag<"fabric.remote_reads"> remote_reads{};
-      static constexpr metric_tag<"fabric.remote_write_share"> remote_write_share{};
-      static constexpr metric_tag<"fabric.remote_writes"> remote_writes{};
-      static constexpr metric_tag<"fabric.uncached_read_share"> uncached_read_share{};
-      static constexpr metric_tag<"fabric.uncached_reads"> uncached_reads{};
-      static constexpr metric_tag<"fabric.uncached_write_share"> uncached_write_share{};
-      static constexpr metric_tag<"fabric.uncached_writes"> uncached_writes{};
-      static constexpr metric_tag<"fabric.write_bandwidth"> write_bandwidth{};
-      static constexpr metric_tag<"fabric.write_bytes"> write_bytes{};
-      static constexpr metric_tag<"fabric.write_latency"> write_latency{};
-      static constexpr metric_tag<"fabric.write_starvation"> write_starvation{};
-      static constexpr metric_tag<"fabric.writes"> writes{};
-      static constexpr metric_tag<"fabric.writes_32b"> writes_32b{};
-      static constexpr metric_tag<"fabric.writes_64b"> writes_64b{};
+      static constexpr metric_tag atomic_latency{of<"fabric.atomic_latency">()};
+      static constexpr metric_tag atomic_share{of<"fabric.atomic_share">()};
+      static constexpr metric_tag atomics{of<"fabric.atomics">()};
+      static constexpr metric_tag hbm_peak_bandwidth{of<"fabric.hbm_peak_bandwidth">()};
+      static constexpr metric_tag hbm_read_share{of<"fabric.hbm_read_share">()};
+      static constexpr metric_tag hbm_reads{of<"fabric.hbm_reads">()};
+      static constexpr metric_tag hbm_write_share{of<"fabric.hbm_write_share">()};
+      static constexpr metric_tag hbm_writes{of<"fabric.hbm_writes">()};
+      static constexpr metric_tag read_bandwidth{of<"fabric.read_bandwidth">()};
+      static constexpr metric_tag read_bytes{of<"fabric.read_bytes">()};
+      static constexpr metric_tag read_latency{of<"fabric.read_latency">()};
+      static constexpr metric_tag reads{of<"fabric.reads">()};
+      static constexpr metric_tag reads_128b{of<"fabric.reads_128b">()};
+      static constexpr metric_tag reads_32b{of<"fabric.reads_32b">()};
+      static constexpr metric_tag reads_64b{of<"fabric.reads_64b">()};
+      static constexpr metric_tag remote_read_share{of<"fabric.remote_read_share">()};
+      static constexpr metric_tag remote_reads{of<"fabric.remote_reads">()};
+      static constexpr metric_tag remote_write_share{of<"fabric.remote_write_share">()};
+      static constexpr metric_tag remote_writes{of<"fabric.remote_writes">()};
+      static constexpr metric_tag uncached_read_share{of<"fabric.uncached_read_share">()};
+      static constexpr metric_tag uncached_reads{of<"fabric.uncached_reads">()};
+      static constexpr metric_tag uncached_write_share{of<"fabric.uncached_write_share">()};
+      static constexpr metric_tag uncached_writes{of<"fabric.uncached_writes">()};
+      static constexpr metric_tag write_bandwidth{of<"fabric.write_bandwidth">()};
+      static constexpr metric_tag write_bytes{of<"fabric.write_bytes">()};
+      static constexpr metric_tag write_latency{of<"fabric.write_latency">()};
+      static constexpr metric_tag write_starvation{of<"fabric.write_starvation">()};
+      static constexpr metric_tag writes{of<"fabric.writes">()};
+      static constexpr metric_tag writes_32b{of<"fabric.writes_32b">()};
+      static constexpr metric_tag writes_64b{of<"fabric.writes_64b">()};
     };
     struct gds {
-      static constexpr metric_tag<"gds.instructions"> instructions{};
+      static constexpr metric_tag instructions{of<"gds.instructions">()};
     };
     struct kernel {
-      static constexpr metric_tag<"kernel.cycles"> cycles{};
-      static constexpr metric_tag<"kernel.duration"> duration{};
+      static constexpr metric_tag cycles{of<"kernel.cycles">()};
+      static constexpr metric_tag duration{of<"kernel.duration">()};
     };
     struct l1i {
-      static constexpr metric_tag<"l1i.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l1i.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"l1i.fetch_latency"> fetch_latency{};
-      static constexpr metric_tag<"l1i.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l1i.hits"> hits{};
-      static constexpr metric_tag<"l1i.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"l1i.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"l1i.misses"> misses{};
-      static constexpr metric_tag<"l1i.requests"> requests{};
+      static constexpr metric_tag bandwidth{of<"l1i.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l1i.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"l1i.duplicate_misses">()};
+      static constexpr metric_tag fetch_latency{of<"l1i.fetch_latency">()};
+      static constexpr metric_tag hit_rate{of<"l1i.hit_rate">()};
+      static constexpr metric_tag hits{of<"l1i.hits">()};
+      static constexpr metric_tag l2_bandwidth{of<"l1i.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"l1i.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"l1i.l2_reads">()};
+      static constexpr metric_tag misses{of<"l1i.misses">()};
+      static constexpr metric_tag requests{of<"l1i.requests">()};
     };
     struct l2 {
-      static constexpr metric_tag<"l2.atomics"> atomics{};
-      static constexpr metric_tag<"l2.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l2.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l2.cc_requests"> cc_requests{};
-      static constexpr metric_tag<"l2.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l2.hits"> hits{};
-      static constexpr metric_tag<"l2.internal_evictions"> internal_evictions{};
-      static constexpr metric_tag<"l2.internal_writebacks"> internal_writebacks{};
-      static constexpr metric_tag<"l2.misses"> misses{};
-      static constexpr metric_tag<"l2.nc_requests"> nc_requests{};
-      static constexpr metric_tag<"l2.probes"> probes{};
-      static constexpr metric_tag<"l2.reads"> reads{};
-      static constexpr metric_tag<"l2.requested_evictions"> requested_evictions{};
-      static constexpr metric_tag<"l2.requested_writebacks"> requested_writebacks{};
-      static constexpr metric_tag<"l2.requests"> requests{};
-      static constexpr metric_tag<"l2.rw_requests"> rw_requests{};
-      static constexpr metric_tag<"l2.streaming_requests"> streaming_requests{};
-      static constexpr metric_tag<"l2.uc_requests"> uc_requests{};
-      static constexpr metric_tag<"l2.utilization"> utilization{};
-      static constexpr metric_tag<"l2.writebacks"> writebacks{};
-      static constexpr metric_tag<"l2.writes"> writes{};
+      static constexpr metric_tag atomics{of<"l2.atomics">()};
+      static constexpr metric_tag bandwidth{of<"l2.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l2.bandwidth_utilization">()};
+      static constexpr metric_tag cc_requests{of<"l2.cc_requests">()};
+      static constexpr metric_tag hit_rate{of<"l2.hit_rate">()};
+      static constexpr metric_tag hits{of<"l2.hits">()};
+      static constexpr metric_tag internal_evictions{of<"l2.internal_evictions">()};
+      static constexpr metric_tag internal_writebacks{of<"l2.internal_writebacks">()};
+      static constexpr metric_tag misses{of<"l2.misses">()};
+      static constexpr metric_tag nc_requests{of<"l2.nc_requests">()};
+      static constexpr metric_tag probes{of<"l2.probes">()};
+      static constexpr metric_tag reads{of<"l2.reads">()};
+      static constexpr metric_tag requested_evictions{of<"l2.requested_evictions">()};
+      static constexpr metric_tag requested_writebacks{of<"l2.requested_writebacks">()};
+      static constexpr metric_tag requests{of<"l2.requests">()};
+      static constexpr metric_tag rw_requests{of<"l2.rw_requests">()};
+      static constexpr metric_tag streaming_requests{of<"l2.streaming_requests">()};
+      static constexpr metric_tag uc_requests{of<"l2.uc_requests">()};
+      static constexpr metric_tag utilization{of<"l2.utilization">()};
+      static constexpr metric_tag writebacks{of<"l2.writebacks">()};
+      static constexpr metric_tag writes{of<"l2.writes">()};
     };
     struct launch {
-      static constexpr metric_tag<"launch.agprs"> agprs{};
-      static constexpr metric_tag<"launch.grid_size"> grid_size{};
-      static constexpr metric_tag<"launch.lds_bytes"> lds_bytes{};
-      static constexpr metric_tag<"launch.scratch_bytes"> scratch_bytes{};
-      static constexpr metric_tag<"launch.sgprs"> sgprs{};
-      static constexpr metric_tag<"launch.vgprs"> vgprs{};
-      static constexpr metric_tag<"launch.workgroup_size"> workgroup_size{};
+      static constexpr metric_tag agprs{of<"launch.agprs">()};
+      static constexpr metric_tag grid_size{of<"launch.grid_size">()};
+      static constexpr metric_tag lds_bytes{of<"launch.lds_bytes">()};
+      static constexpr metric_tag scratch_bytes{of<"launch.scratch_bytes">()};
+      static constexpr metric_tag sgprs{of<"launch.sgprs">()};
+      static constexpr metric_tag vgprs{of<"launch.vgprs">()};
+      static constexpr metric_tag workgroup_size{of<"launch.workgroup_size">()};
     };
     struct lds {
-      static constexpr metric_tag<"lds.access_rate"> access_rate{};
-      static constexpr metric_tag<"lds.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"lds.address_conflict_cycles"> address_conflict_cycles{};
-      static constexpr metric_tag<"lds.atomic_return_cycles"> atomic_return_cycles{};
-      static constexpr metric_tag<"lds.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"lds.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"lds.bank_conflict_cycles"> bank_conflict_cycles{};
-      static constexpr metric_tag<"lds.conflict_rate"> conflict_rate{};
-      static constexpr metric_tag<"lds.conflicts_per_access"> conflicts_per_access{};
-      static constexpr metric_tag<"lds.instructions"> instructions{};
-      static constexpr metric_tag<"lds.latency"> latency{};
-      static constexpr metric_tag<"lds.unaligned_stall_cycles"> unaligned_stall_cycles{};
-      static constexpr metric_tag<"lds.utilization"> utilization{};
-      static constexpr metric_tag<"lds.violations"> violations{};
+      static constexpr metric_tag access_rate{of<"lds.access_rate">()};
+      static constexpr metric_tag active_cycles{of<"lds.active_cycles">()};
+      static constexpr metric_tag address_conflict_cycles{of<"lds.address_conflict_cycles">()};
+      static constexpr metric_tag atomic_return_cycles{of<"lds.atomic_return_cycles">()};
+      static constexpr metric_tag bandwidth{of<"lds.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"lds.bandwidth_utilization">()};
+      static constexpr metric_tag bank_conflict_cycles{of<"lds.bank_conflict_cycles">()};
+      static constexpr metric_tag conflict_rate{of<"lds.conflict_rate">()};
+      static constexpr metric_tag conflicts_per_access{of<"lds.conflicts_per_access">()};
+      static constexpr metric_tag instructions{of<"lds.instructions">()};
+      static constexpr metric_tag latency{of<"lds.latency">()};
+      static constexpr metric_tag unaligned_stall_cycles{of<"lds.unaligned_stall_cycles">()};
+      static constexpr metric_tag utilization{of<"lds.utilization">()};
+      static constexpr metric_tag violations{of<"lds.violations">()};
     };
     struct limiter {
-      static constexpr metric_tag<"limiter.barriers"> barriers{};
-      static constexpr metric_tag<"limiter.lds"> lds{};
-      static constexpr metric_tag<"limiter.scratch"> scratch{};
-      static constexpr metric_tag<"limiter.sgprs"> sgprs{};
-      static constexpr metric_tag<"limiter.vgprs"> vgprs{};
-      static constexpr metric_tag<"limiter.wave_slots"> wave_slots{};
-      static constexpr metric_tag<"limiter.waves"> waves{};
-      static constexpr metric_tag<"limiter.workgroups"> workgroups{};
+      static constexpr metric_tag barriers{of<"limiter.barriers">()};
+      static constexpr metric_tag lds{of<"limiter.lds">()};
+      static constexpr metric_tag scratch{of<"limiter.scratch">()};
+      static constexpr metric_tag sgprs{of<"limiter.sgprs">()};
+      static constexpr metric_tag vgprs{of<"limiter.vgprs">()};
+      static constexpr metric_tag wave_slots{of<"limiter.wave_slots">()};
+      static constexpr metric_tag waves{of<"limiter.waves">()};
+      static constexpr metric_tag workgroups{of<"limiter.workgroups">()};
     };
     struct mfma {
-      static constexpr metric_tag<"mfma.flops_bf16"> flops_bf16{};
-      static constexpr metric_tag<"mfma.flops_f16"> flops_f16{};
-      static constexpr metric_tag<"mfma.flops_f32"> flops_f32{};
-      static constexpr metric_tag<"mfma.flops_f64"> flops_f64{};
-      static constexpr metric_tag<"mfma.flops_f8"> flops_f8{};
-      static constexpr metric_tag<"mfma.instruction_cycles"> instruction_cycles{};
-      static constexpr metric_tag<"mfma.instructions"> instructions{};
-      static constexpr metric_tag<"mfma.instructions_bf16"> instructions_bf16{};
-      static constexpr metric_tag<"mfma.instructions_f16"> instructions_f16{};
-      static constexpr metric_tag<"mfma.instructions_f32"> instructions_f32{};
-      static constexpr metric_tag<"mfma.instructions_f64"> instructions_f64{};
-      static constexpr metric_tag<"mfma.instructions_f8"> instructions_f8{};
-      static constexpr metric_tag<"mfma.instructions_i8"> instructions_i8{};
-      static constexpr metric_tag<"mfma.iops_i8"> iops_i8{};
-      static constexpr metric_tag<"mfma.utilization"> utilization{};
+      static constexpr metric_tag flops_bf16{of<"mfma.flops_bf16">()};
+      static constexpr metric_tag flops_f16{of<"mfma.flops_f16">()};
+      static constexpr metric_tag flops_f32{of<"mfma.flops_f32">()};
+      static constexpr metric_tag flops_f64{of<"mfma.flops_f64">()};
+      static constexpr metric_tag flops_f8{of<"mfma.flops_f8">()};
+      static constexpr metric_tag instruction_cycles{of<"mfma.instruction_cycles">()};
+      static constexpr metric_tag instructions{of<"mfma.instructions">()};
+      static constexpr metric_tag instructions_bf16{of<"mfma.instructions_bf16">()};
+      static constexpr metric_tag instructions_f16{of<"mfma.instructions_f16">()};
+      static constexpr metric_tag instructions_f32{of<"mfma.instructions_f32">()};
+      static constexpr metric_tag instructions_f64{of<"mfma.instructions_f64">()};
+      static constexpr metric_tag instructions_f8{of<"mfma.instructions_f8">()};
+      static constexpr metric_tag instructions_i8{of<"mfma.instructions_i8">()};
+      static constexpr metric_tag iops_i8{of<"mfma.iops_i8">()};
+      static constexpr metric_tag utilization{of<"mfma.utilization">()};
     };
     struct ops {
-      static constexpr metric_tag<"ops.bf16"> bf16{};
-      static constexpr metric_tag<"ops.f16"> f16{};
-      static constexpr metric_tag<"ops.f32"> f32{};
-      static constexpr metric_tag<"ops.f64"> f64{};
-      static constexpr metric_tag<"ops.f8"> f8{};
-      static constexpr metric_tag<"ops.floating_point"> floating_point{};
-      static constexpr metric_tag<"ops.i8"> i8{};
-      static constexpr metric_tag<"ops.integer"> integer{};
+      static constexpr metric_tag bf16{of<"ops.bf16">()};
+      static constexpr metric_tag f16{of<"ops.f16">()};
+      static constexpr metric_tag f32{of<"ops.f32">()};
+      static constexpr metric_tag f64{of<"ops.f64">()};
+      static constexpr metric_tag f8{of<"ops.f8">()};
+      static constexpr metric_tag floating_point{of<"ops.floating_point">()};
+      static constexpr metric_tag i8{of<"ops.i8">()};
+      static constexpr metric_tag integer{of<"ops.integer">()};
     };
     struct roofline {
-      static constexpr metric_tag<"roofline.flops"> flops{};
-      static constexpr metric_tag<"roofline.hbm_bytes"> hbm_bytes{};
-      static constexpr metric_tag<"roofline.l1_bytes"> l1_bytes{};
-      static constexpr metric_tag<"roofline.l2_bytes"> l2_bytes{};
-      static constexpr metric_tag<"roofline.lds_bytes"> lds_bytes{};
+      static constexpr metric_tag flops{of<"roofline.flops">()};
+      static constexpr metric_tag hbm_bytes{of<"roofline.hbm_bytes">()};
+      static constexpr metric_tag l1_bytes{of<"roofline.l1_bytes">()};
+      static constexpr metric_tag l2_bytes{of<"roofline.l2_bytes">()};
+      static constexpr metric_tag lds_bytes{of<"roofline.lds_bytes">()};
     };
     struct salu {
-      static constexpr metric_tag<"salu.instructions"> instructions{};
-      static constexpr metric_tag<"salu.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"salu.instructions">()};
+      static constexpr metric_tag utilization{of<"salu.utilization">()};
     };
     struct sl1d {
-      static constexpr metric_tag<"sl1d.atomics"> atomics{};
-      static constexpr metric_tag<"sl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"sl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"sl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"sl1d.hits"> hits{};
-      static constexpr metric_tag<"sl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"sl1d.l2_stall_cycles"> l2_stall_cycles{};
-      static constexpr metric_tag<"sl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"sl1d.latency"> latency{};
-      static constexpr metric_tag<"sl1d.misses"> misses{};
-      static constexpr metric_tag<"sl1d.reads"> reads{};
-      static constexpr metric_tag<"sl1d.reads_16b"> reads_16b{};
-      static constexpr metric_tag<"sl1d.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"sl1d.reads_4b"> reads_4b{};
-      static constexpr metric_tag<"sl1d.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"sl1d.reads_8b"> reads_8b{};
-      static constexpr metric_tag<"sl1d.requests"> requests{};
+      static constexpr metric_tag atomics{of<"sl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"sl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"sl1d.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"sl1d.duplicate_misses">()};
+      static constexpr metric_tag hit_rate{of<"sl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"sl1d.hits">()};
+      static constexpr metric_tag l2_atomics{of<"sl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"sl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"sl1d.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"sl1d.l2_reads">()};
+      static constexpr metric_tag l2_stall_cycles{of<"sl1d.l2_stall_cycles">()};
+      static constexpr metric_tag l2_writes{of<"sl1d.l2_writes">()};
+      static constexpr metric_tag latency{of<"sl1d.latency">()};
+      static constexpr metric_tag misses{of<"sl1d.misses">()};
+      static constexpr metric_tag reads{of<"sl1d.reads">()};
+      static constexpr metric_tag reads_16b{of<"sl1d.reads_16b">()};
+      static constexpr metric_tag reads_32b{of<"sl1d.reads_32b">()};
+      static constexpr metric_tag reads_4b{of<"sl1d.reads_4b">()};
+      static constexpr metric_tag reads_64b{of<"sl1d.reads_64b">()};
+      static constexpr metric_tag reads_8b{of<"sl1d.reads_8b">()};
+      static constexpr metric_tag requests{of<"sl1d.requests">()};
     };
     struct smem {
-      static constexpr metric_tag<"smem.instructions"> instructions{};
-      static constexpr metric_tag<"smem.latency"> latency{};
+      static constexpr metric_tag instructions{of<"smem.instructions">()};
+      static constexpr metric_tag latency{of<"smem.latency">()};
     };
     struct spi {
-      static constexpr metric_tag<"spi.not_scheduled"> not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_not_scheduled"> pipe_not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_utilization"> pipe_utilization{};
-      static constexpr metric_tag<"spi.resource_stall"> resource_stall{};
-      static constexpr metric_tag<"spi.sgpr_init_cycles"> sgpr_init_cycles{};
-      static constexpr metric_tag<"spi.utilization"> utilization{};
-      static constexpr metric_tag<"spi.vgpr_init_cycles"> vgpr_init_cycles{};
-      static constexpr metric_tag<"spi.waves"> waves{};
-      static constexpr metric_tag<"spi.workgroups"> workgroups{};
+      static constexpr metric_tag not_scheduled{of<"spi.not_scheduled">()};
+      static constexpr metric_tag pipe_not_scheduled{of<"spi.pipe_not_scheduled">()};
+      static constexpr metric_tag pipe_utilization{of<"spi.pipe_utilization">()};
+      static constexpr metric_tag resource_stall{of<"spi.resource_stall">()};
+      static constexpr metric_tag sgpr_init_cycles{of<"spi.sgpr_init_cycles">()};
+      static constexpr metric_tag utilization{of<"spi.utilization">()};
+      static constexpr metric_tag vgpr_init_cycles{of<"spi.vgpr_init_cycles">()};
+      static constexpr metric_tag waves{of<"spi.waves">()};
+      static constexpr metric_tag workgroups{of<"spi.workgroups">()};
     };
     struct ta {
-      static constexpr metric_tag<"ta.address_fifo_full_cycles"> address_fifo_full_cycles{};
-      static constexpr metric_tag<"ta.address_stall"> address_stall{};
-      static constexpr metric_tag<"ta.buffer_atomics"> buffer_atomics{};
-      static constexpr metric_tag<"ta.buffer_coalesced_read_cycles"> buffer_coalesced_read_cycles{};
-      static constexpr metric_tag<"ta.buffer_coalesced_write_cycles"> buffer_coalesced_write_cycles{};
-      static constexpr metric_tag<"ta.buffer_cycles"> buffer_cycles{};
-      static constexpr metric_tag<"ta.buffer_instructions"> buffer_instructions{};
-      static constexpr metric_tag<"ta.buffer_reads"> buffer_reads{};
-      static constexpr metric_tag<"ta.buffer_writes"> buffer_writes{};
-      static constexpr metric_tag<"ta.command_fifo_full_cycles"> command_fifo_full_cycles{};
-      static constexpr metric_tag<"ta.data_fifo_full_cycles"> data_fifo_full_cycles{};
-      static constexpr metric_tag<"ta.data_return_stall"> data_return_stall{};
-      static constexpr metric_tag<"ta.data_stall"> data_stall{};
-      static constexpr metric_tag<"ta.global_atomics"> global_atomics{};
-      static constexpr metric_tag<"ta.global_instructions"> global_instructions{};
-      static constexpr metric_tag<"ta.global_reads"> global_reads{};
-      static constexpr metric_tag<"ta.global_writes"> global_writes{};
-      static constexpr metric_tag<"ta.instructions"> instructions{};
-      static constexpr metric_tag<"ta.utilization"> utilization{};
+      static constexpr metric_tag address_fifo_full_cycles{of<"ta.address_fifo_full_cycles">()};
+      static constexpr metric_tag address_stall{of<"ta.address_stall">()};
+      static constexpr metric_tag buffer_atomics{of<"ta.buffer_atomics">()};
+      static constexpr metric_tag buffer_coalesced_read_cycles{of<"ta.buffer_coalesced_read_cycles">()};
+      static constexpr metric_tag buffer_coalesced_write_cycles{of<"ta.buffer_coalesced_write_cycles">()};
+      static constexpr metric_tag buffer_cycles{of<"ta.buffer_cycles">()};
+      static constexpr metric_tag buffer_instructions{of<"ta.buffer_instructions">()};
+      static constexpr metric_tag buffer_reads{of<"ta.buffer_reads">()};
+      static constexpr metric_tag buffer_writes{of<"ta.buffer_writes">()};
+      static constexpr metric_tag command_fifo_full_cycles{of<"ta.command_fifo_full_cycles">()};
+      static constexpr metric_tag data_fifo_full_cycles{of<"ta.data_fifo_full_cycles">()};
+      static constexpr metric_tag data_return_stall{of<"ta.data_return_stall">()};
+      static constexpr metric_tag data_stall{of<"ta.data_stall">()};
+      static constexpr metric_tag global_atomics{of<"ta.global_atomics">()};
+      static constexpr metric_tag global_instructions{of<"ta.global_instructions">()};
+      static constexpr metric_tag global_reads{of<"ta.global_reads">()};
+      static constexpr metric_tag global_writes{of<"ta.global_writes">()};
+      static constexpr metric_tag instructions{of<"ta.instructions">()};
+      static constexpr metric_tag utilization{of<"ta.utilization">()};
     };
     struct td {
-      static constexpr metric_tag<"td.atomics"> atomics{};
-      static constexpr metric_tag<"td.cache_stall"> cache_stall{};
-      static constexpr metric_tag<"td.coalescable"> coalescable{};
-      static constexpr metric_tag<"td.reads"> reads{};
-      static constexpr metric_tag<"td.spi_stall"> spi_stall{};
-      static constexpr metric_tag<"td.utilization"> utilization{};
-      static constexpr metric_tag<"td.writes"> writes{};
+      static constexpr metric_tag atomics{of<"td.atomics">()};
+      static constexpr metric_tag cache_stall{of<"td.cache_stall">()};
+      static constexpr metric_tag coalescable{of<"td.coalescable">()};
+      static constexpr metric_tag reads{of<"td.reads">()};
+      static constexpr metric_tag spi_stall{of<"td.spi_stall">()};
+      static constexpr metric_tag utilization{of<"td.utilization">()};
+      static constexpr metric_tag writes{of<"td.writes">()};
     };
     struct utcl1 {
-      static constexpr metric_tag<"utcl1.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"utcl1.hits"> hits{};
-      static constexpr metric_tag<"utcl1.misses"> misses{};
-      static constexpr metric_tag<"utcl1.permission_misses"> permission_misses{};
-      static constexpr metric_tag<"utcl1.requests"> requests{};
+      static constexpr metric_tag hit_rate{of<"utcl1.hit_rate">()};
+      static constexpr metric_tag hits{of<"utcl1.hits">()};
+      static constexpr metric_tag misses{of<"utcl1.misses">()};
+      static constexpr metric_tag permission_misses{of<"utcl1.permission_misses">()};
+      static constexpr metric_tag requests{of<"utcl1.requests">()};
     };
     struct valu {
-      static constexpr metric_tag<"valu.active_threads"> active_threads{};
-      static constexpr metric_tag<"valu.add_f16"> add_f16{};
-      static constexpr metric_tag<"valu.add_f32"> add_f32{};
-      static constexpr metric_tag<"valu.add_f64"> add_f64{};
-      static constexpr metric_tag<"valu.conversions"> conversions{};
-      static constexpr metric_tag<"valu.flops"> flops{};
-      static constexpr metric_tag<"valu.fma_f16"> fma_f16{};
-      static constexpr metric_tag<"valu.fma_f32"> fma_f32{};
-      static constexpr metric_tag<"valu.fma_f64"> fma_f64{};
-      static constexpr metric_tag<"valu.instructions"> instructions{};
-      static constexpr metric_tag<"valu.int32"> int32{};
-      static constexpr metric_tag<"valu.int64"> int64{};
-      static constexpr metric_tag<"valu.iops"> iops{};
-      static constexpr metric_tag<"valu.issued_instructions"> issued_instructions{};
-      static constexpr metric_tag<"valu.mul_f16"> mul_f16{};
-      static constexpr metric_tag<"valu.mul_f32"> mul_f32{};
-      static constexpr metric_tag<"valu.mul_f64"> mul_f64{};
-      static constexpr metric_tag<"valu.trans_f16"> trans_f16{};
-      static constexpr metric_tag<"valu.trans_f32"> trans_f32{};
-      static constexpr metric_tag<"valu.trans_f64"> trans_f64{};
-      static constexpr metric_tag<"valu.utilization"> utilization{};
+      static constexpr metric_tag active_threads{of<"valu.active_threads">()};
+      static constexpr metric_tag add_f16{of<"valu.add_f16">()};
+      static constexpr metric_tag add_f32{of<"valu.add_f32">()};
+      static constexpr metric_tag add_f64{of<"valu.add_f64">()};
+      static constexpr metric_tag conversions{of<"valu.conversions">()};
+      static constexpr metric_tag flops{of<"valu.flops">()};
+      static constexpr metric_tag fma_f16{of<"valu.fma_f16">()};
+      static constexpr metric_tag fma_f32{of<"valu.fma_f32">()};
+      static constexpr metric_tag fma_f64{of<"valu.fma_f64">()};
+      static constexpr metric_tag instructions{of<"valu.instructions">()};
+      static constexpr metric_tag int32{of<"valu.int32">()};
+      static constexpr metric_tag int64{of<"valu.int64">()};
+      static constexpr metric_tag iops{of<"valu.iops">()};
+      static constexpr metric_tag issued_instructions{of<"valu.issued_instructions">()};
+      static constexpr metric_tag mul_f16{of<"valu.mul_f16">()};
+      static constexpr metric_tag mul_f32{of<"valu.mul_f32">()};
+      static constexpr metric_tag mul_f64{of<"valu.mul_f64">()};
+      static constexpr metric_tag trans_f16{of<"valu.trans_f16">()};
+      static constexpr metric_tag trans_f32{of<"valu.trans_f32">()};
+      static constexpr metric_tag trans_f64{of<"valu.trans_f64">()};
+      static constexpr metric_tag utilization{of<"valu.utilization">()};
     };
     struct vl1d {
-      static constexpr metric_tag<"vl1d.accesses"> accesses{};
-      static constexpr metric_tag<"vl1d.atomic_tag_stall"> atomic_tag_stall{};
-      static constexpr metric_tag<"vl1d.atomics"> atomics{};
-      static constexpr metric_tag<"vl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"vl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"vl1d.cc_atomics"> cc_atomics{};
-      static constexpr metric_tag<"vl1d.cc_reads"> cc_reads{};
-      static constexpr metric_tag<"vl1d.cc_writes"> cc_writes{};
-      static constexpr metric_tag<"vl1d.coalescing"> coalescing{};
-      static constexpr metric_tag<"vl1d.data_stall"> data_stall{};
-      static constexpr metric_tag<"vl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"vl1d.hits"> hits{};
-      static constexpr metric_tag<"vl1d.invalidations"> invalidations{};
-      static constexpr metric_tag<"vl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"vl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"vl1d.l2_data_stall"> l2_data_stall{};
-      static constexpr metric_tag<"vl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"vl1d.l2_request_stall"> l2_request_stall{};
-      static constexpr metric_tag<"vl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"vl1d.nc_atomics"> nc_atomics{};
-      static constexpr metric_tag<"vl1d.nc_reads"> nc_reads{};
-      static constexpr metric_tag<"vl1d.nc_writes"> nc_writes{};
-      static constexpr metric_tag<"vl1d.read_tag_stall"> read_tag_stall{};
-      static constexpr metric_tag<"vl1d.reads"> reads{};
-      static constexpr metric_tag<"vl1d.requests"> requests{};
-      static constexpr metric_tag<"vl1d.rw_atomics"> rw_atomics{};
-      static constexpr metric_tag<"vl1d.rw_reads"> rw_reads{};
-      static constexpr metric_tag<"vl1d.rw_writes"> rw_writes{};
-      static constexpr metric_tag<"vl1d.uc_atomics"> uc_atomics{};
-      static constexpr metric_tag<"vl1d.uc_reads"> uc_reads{};
-      static constexpr metric_tag<"vl1d.uc_writes"> uc_writes{};
-      static constexpr metric_tag<"vl1d.utilization"> utilization{};
-      static constexpr metric_tag<"vl1d.write_tag_stall"> write_tag_stall{};
-      static constexpr metric_tag<"vl1d.writes"> writes{};
+      static constexpr metric_tag accesses{of<"vl1d.accesses">()};
+      static constexpr metric_tag atomic_tag_stall{of<"vl1d.atomic_tag_stall">()};
+      static constexpr metric_tag atomics{of<"vl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"vl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"vl1d.bandwidth_utilization">()};
+      static constexpr metric_tag cc_atomics{of<"vl1d.cc_atomics">()};
+      static constexpr metric_tag cc_reads{of<"vl1d.cc_reads">()};
+      static constexpr metric_tag cc_writes{of<"vl1d.cc_writes">()};
+      static constexpr metric_tag coalescing{of<"vl1d.coalescing">()};
+      static constexpr metric_tag data_stall{of<"vl1d.data_stall">()};
+      static constexpr metric_tag hit_rate{of<"vl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"vl1d.hits">()};
+      static constexpr metric_tag invalidations{of<"vl1d.invalidations">()};
+      static constexpr metric_tag l2_atomics{of<"vl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"vl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_data_stall{of<"vl1d.l2_data_stall">()};
+      static constexpr metric_tag l2_reads{of<"vl1d.l2_reads">()};
+      static constexpr metric_tag l2_request_stall{of<"vl1d.l2_request_stall">()};
+      static constexpr metric_tag l2_writes{of<"vl1d.l2_writes">()};
+      static constexpr metric_tag nc_atomics{of<"vl1d.nc_atomics">()};
+      static constexpr metric_tag nc_reads{of<"vl1d.nc_reads">()};
+      static constexpr metric_tag nc_writes{of<"vl1d.nc_writes">()};
+      static constexpr metric_tag read_tag_stall{of<"vl1d.read_tag_stall">()};
+      static constexpr metric_tag reads{of<"vl1d.reads">()};
+      static constexpr metric_tag requests{of<"vl1d.requests">()};
+      static constexpr metric_tag rw_atomics{of<"vl1d.rw_atomics">()};
+      static constexpr metric_tag rw_reads{of<"vl1d.rw_reads">()};
+      static constexpr metric_tag rw_writes{of<"vl1d.rw_writes">()};
+      static constexpr metric_tag uc_atomics{of<"vl1d.uc_atomics">()};
+      static constexpr metric_tag uc_reads{of<"vl1d.uc_reads">()};
+      static constexpr metric_tag uc_writes{of<"vl1d.uc_writes">()};
+      static constexpr metric_tag utilization{of<"vl1d.utilization">()};
+      static constexpr metric_tag write_tag_stall{of<"vl1d.write_tag_stall">()};
+      static constexpr metric_tag writes{of<"vl1d.writes">()};
     };
     struct vmem {
-      static constexpr metric_tag<"vmem.instructions"> instructions{};
-      static constexpr metric_tag<"vmem.issued_instructions"> issued_instructions{};
-      static constexpr metric_tag<"vmem.latency"> latency{};
-      static constexpr metric_tag<"vmem.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"vmem.instructions">()};
+      static constexpr metric_tag issued_instructions{of<"vmem.issued_instructions">()};
+      static constexpr metric_tag latency{of<"vmem.latency">()};
+      static constexpr metric_tag utilization{of<"vmem.utilization">()};
     };
     struct wave {
-      static constexpr metric_tag<"wave.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"wave.cycles"> cycles{};
-      static constexpr metric_tag<"wave.dependency_wait_cycles"> dependency_wait_cycles{};
-      static constexpr metric_tag<"wave.instructions"> instructions{};
-      static constexpr metric_tag<"wave.issue_wait_cycles"> issue_wait_cycles{};
-      static constexpr metric_tag<"wave.lifetime"> lifetime{};
-      static constexpr metric_tag<"wave.occupancy"> occupancy{};
-      static constexpr metric_tag<"wave.occupancy_per_cu"> occupancy_per_cu{};
-      static constexpr metric_tag<"wave.restored"> restored{};
-      static constexpr metric_tag<"wave.saved"> saved{};
+      static constexpr metric_tag active_cycles{of<"wave.active_cycles">()};
+      static constexpr metric_tag cycles{of<"wave.cycles">()};
+      static constexpr metric_tag dependency_wait_cycles{of<"wave.dependency_wait_cycles">()};
+      static constexpr metric_tag instructions{of<"wave.instructions">()};
+      static constexpr metric_tag issue_wait_cycles{of<"wave.issue_wait_cycles">()};
+      static constexpr metric_tag lifetime{of<"wave.lifetime">()};
+      static constexpr metric_tag occupancy{of<"wave.occupancy">()};
+      static constexpr metric_tag occupancy_per_cu{of<"wave.occupancy_per_cu">()};
+      static constexpr metric_tag restored{of<"wave.restored">()};
+      static constexpr metric_tag saved{of<"wave.saved">()};
     };
   };
 
@@ -12667,435 +13194,435 @@ struct gfx950 : detail::typed::launch_tags {
   static constexpr counter_tag<434, 0> TD_WRITE_ACKT_WAVEFRONT_sum{{}, true};
 
  private:
-  /// A template, so that only the groups that are used cost time to compile.
+  /// A template, so that only the metrics that are used cost time to compile.
   template <class Gpu>
   struct metrics_of {
+    using metric_tag = detail::typed::metric_tag<Gpu>;
+    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, 128>;
     template <detail::fixed_string Key>
-    using metric_tag = detail::typed::metric_tag<Gpu, Key>;
-    template <detail::fixed_string Key>
-    using channel_metric_tag = detail::typed::channel_metric_tag<Gpu, Key, 128>;
+    static constexpr metric_tag of() { return detail::typed::metric_of<Gpu, Key>(); }
 
     struct branch {
-      static constexpr metric_tag<"branch.instructions"> instructions{};
-      static constexpr metric_tag<"branch.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"branch.instructions">()};
+      static constexpr metric_tag utilization{of<"branch.utilization">()};
     };
     struct channel {
-      static constexpr channel_metric_tag<"channel.atomic_latency"> atomic_latency{};
-      static constexpr channel_metric_tag<"channel.atomics"> atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_atomics"> fabric_atomics{};
-      static constexpr channel_metric_tag<"channel.fabric_reads"> fabric_reads{};
-      static constexpr channel_metric_tag<"channel.fabric_reads_128b"> fabric_reads_128b{};
-      static constexpr channel_metric_tag<"channel.fabric_writes"> fabric_writes{};
-      static constexpr channel_metric_tag<"channel.hbm_read_stall_cycles"> hbm_read_stall_cycles{};
-      static constexpr channel_metric_tag<"channel.hbm_write_stall_cycles"> hbm_write_stall_cycles{};
-      static constexpr channel_metric_tag<"channel.hit_rate"> hit_rate{};
-      static constexpr channel_metric_tag<"channel.link_read_stall_cycles"> link_read_stall_cycles{};
-      static constexpr channel_metric_tag<"channel.link_write_stall_cycles"> link_write_stall_cycles{};
-      static constexpr metric_tag<"channel.overall_hit_rate"> overall_hit_rate{};
-      static constexpr channel_metric_tag<"channel.pcie_read_stall_cycles"> pcie_read_stall_cycles{};
-      static constexpr channel_metric_tag<"channel.pcie_write_stall_cycles"> pcie_write_stall_cycles{};
-      static constexpr channel_metric_tag<"channel.read_latency"> read_latency{};
-      static constexpr channel_metric_tag<"channel.reads"> reads{};
-      static constexpr channel_metric_tag<"channel.requests"> requests{};
-      static constexpr channel_metric_tag<"channel.write_latency"> write_latency{};
-      static constexpr channel_metric_tag<"channel.write_starvation_cycles"> write_starvation_cycles{};
-      static constexpr channel_metric_tag<"channel.writes"> writes{};
+      static constexpr channel_metric_tag atomic_latency{of<"channel.atomic_latency">()};
+      static constexpr channel_metric_tag atomics{of<"channel.atomics">()};
+      static constexpr channel_metric_tag fabric_atomics{of<"channel.fabric_atomics">()};
+      static constexpr channel_metric_tag fabric_reads{of<"channel.fabric_reads">()};
+      static constexpr channel_metric_tag fabric_reads_128b{of<"channel.fabric_reads_128b">()};
+      static constexpr channel_metric_tag fabric_writes{of<"channel.fabric_writes">()};
+      static constexpr channel_metric_tag hbm_read_stall_cycles{of<"channel.hbm_read_stall_cycles">()};
+      static constexpr channel_metric_tag hbm_write_stall_cycles{of<"channel.hbm_write_stall_cycles">()};
+      static constexpr channel_metric_tag hit_rate{of<"channel.hit_rate">()};
+      static constexpr channel_metric_tag link_read_stall_cycles{of<"channel.link_read_stall_cycles">()};
+      static constexpr channel_metric_tag link_write_stall_cycles{of<"channel.link_write_stall_cycles">()};
+      static constexpr metric_tag overall_hit_rate{of<"channel.overall_hit_rate">()};
+      static constexpr channel_metric_tag pcie_read_stall_cycles{of<"channel.pcie_read_stall_cycles">()};
+      static constexpr channel_metric_tag pcie_write_stall_cycles{of<"channel.pcie_write_stall_cycles">()};
+      static constexpr channel_metric_tag read_latency{of<"channel.read_latency">()};
+      static constexpr channel_metric_tag reads{of<"channel.reads">()};
+      static constexpr channel_metric_tag requests{of<"channel.requests">()};
+      static constexpr channel_metric_tag write_latency{of<"channel.write_latency">()};
+      static constexpr channel_metric_tag write_starvation_cycles{of<"channel.write_starvation_cycles">()};
+      static constexpr channel_metric_tag writes{of<"channel.writes">()};
     };
     struct cpc {
-      static constexpr metric_tag<"cpc.adc_utilization"> adc_utilization{};
-      static constexpr metric_tag<"cpc.cane_stall"> cane_stall{};
-      static constexpr metric_tag<"cpc.decode_utilization"> decode_utilization{};
-      static constexpr metric_tag<"cpc.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpc.spi_utilization"> spi_utilization{};
-      static constexpr metric_tag<"cpc.stall"> stall{};
-      static constexpr metric_tag<"cpc.sync_fifo_full"> sync_fifo_full{};
-      static constexpr metric_tag<"cpc.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpc.utcl2_utilization"> utcl2_utilization{};
-      static constexpr metric_tag<"cpc.utilization"> utilization{};
+      static constexpr metric_tag adc_utilization{of<"cpc.adc_utilization">()};
+      static constexpr metric_tag cane_stall{of<"cpc.cane_stall">()};
+      static constexpr metric_tag decode_utilization{of<"cpc.decode_utilization">()};
+      static constexpr metric_tag l2_utilization{of<"cpc.l2_utilization">()};
+      static constexpr metric_tag spi_utilization{of<"cpc.spi_utilization">()};
+      static constexpr metric_tag stall{of<"cpc.stall">()};
+      static constexpr metric_tag sync_fifo_full{of<"cpc.sync_fifo_full">()};
+      static constexpr metric_tag translation_stall{of<"cpc.translation_stall">()};
+      static constexpr metric_tag utcl2_utilization{of<"cpc.utcl2_utilization">()};
+      static constexpr metric_tag utilization{of<"cpc.utilization">()};
     };
     struct cpf {
-      static constexpr metric_tag<"cpf.l2_stall"> l2_stall{};
-      static constexpr metric_tag<"cpf.l2_utilization"> l2_utilization{};
-      static constexpr metric_tag<"cpf.stall"> stall{};
-      static constexpr metric_tag<"cpf.translation_stall"> translation_stall{};
-      static constexpr metric_tag<"cpf.utilization"> utilization{};
+      static constexpr metric_tag l2_stall{of<"cpf.l2_stall">()};
+      static constexpr metric_tag l2_utilization{of<"cpf.l2_utilization">()};
+      static constexpr metric_tag stall{of<"cpf.stall">()};
+      static constexpr metric_tag translation_stall{of<"cpf.translation_stall">()};
+      static constexpr metric_tag utilization{of<"cpf.utilization">()};
     };
     struct cu {
-      static constexpr metric_tag<"cu.active"> active{};
-      static constexpr metric_tag<"cu.count"> count{};
-      static constexpr metric_tag<"cu.ipc"> ipc{};
-      static constexpr metric_tag<"cu.issued_ipc"> issued_ipc{};
-      static constexpr metric_tag<"cu.utilization"> utilization{};
+      static constexpr metric_tag active{of<"cu.active">()};
+      static constexpr metric_tag count{of<"cu.count">()};
+      static constexpr metric_tag ipc{of<"cu.ipc">()};
+      static constexpr metric_tag issued_ipc{of<"cu.issued_ipc">()};
+      static constexpr metric_tag utilization{of<"cu.utilization">()};
     };
     struct device {
-      static constexpr metric_tag<"device.engine_utilization"> engine_utilization{};
-      static constexpr metric_tag<"device.utilization"> utilization{};
+      static constexpr metric_tag engine_utilization{of<"device.engine_utilization">()};
+      static constexpr metric_tag utilization{of<"device.utilization">()};
     };
     struct fabric {
-      static constexpr metric_tag<"fabric.atomic_latency"> atomic_latency{};
-      static constexpr metric_tag<"fabric.atomic_share"> atomic_share{};
-      static constexpr metric_tag<"fabric.atomics"> atomics{};
-      static constexpr metric_tag<"fabric.hbm_atomic_bandwidth"> hbm_atomic_bandwidth{};
-      static constexpr metric_tag<"fabric.hbm_atomics"> hbm_atomics{};
-      static constexpr metric_tag<"fabric.hbm_peak_bandwidth"> hbm_peak_bandwidth{};
-      static constexpr metric_tag<"fabric.hbm_plain_writes"> hbm_plain_writes{};
-      static constexpr metric_tag<"fabric.hbm_read_bandwidth"> hbm_read_bandwidth{};
-      static constexpr metric_tag<"fabric.hbm_read_share"> hbm_read_share{};
-      static constexpr metric_tag<"fabric.hbm_read_stall"> hbm_read_stall{};
-      static constexpr metric_tag<"fabric.hbm_reads"> hbm_reads{};
-      static constexpr metric_tag<"fabric.hbm_write_bandwidth"> hbm_write_bandwidth{};
-      static constexpr metric_tag<"fabric.hbm_write_share"> hbm_write_share{};
-      static constexpr metric_tag<"fabric.hbm_write_stall"> hbm_write_stall{};
-      static constexpr metric_tag<"fabric.hbm_writes"> hbm_writes{};
-      static constexpr metric_tag<"fabric.link_atomic_bandwidth"> link_atomic_bandwidth{};
-      static constexpr metric_tag<"fabric.link_read_bandwidth"> link_read_bandwidth{};
-      static constexpr metric_tag<"fabric.link_read_stall"> link_read_stall{};
-      static constexpr metric_tag<"fabric.link_write_bandwidth"> link_write_bandwidth{};
-      static constexpr metric_tag<"fabric.link_write_stall"> link_write_stall{};
-      static constexpr metric_tag<"fabric.pcie_atomic_bandwidth"> pcie_atomic_bandwidth{};
-      static constexpr metric_tag<"fabric.pcie_read_bandwidth"> pcie_read_bandwidth{};
-      static constexpr metric_tag<"fabric.pcie_read_stall"> pcie_read_stall{};
-      static constexpr metric_tag<"fabric.pcie_write_bandwidth"> pcie_write_bandwidth{};
-      static constexpr metric_tag<"fabric.pcie_write_stall"> pcie_write_stall{};
-      static constexpr metric_tag<"fabric.read_bandwidth"> read_bandwidth{};
-      static constexpr metric_tag<"fabric.read_bytes"> read_bytes{};
-      static constexpr metric_tag<"fabric.read_latency"> read_latency{};
-      static constexpr metric_tag<"fabric.read_stall"> read_stall{};
-      static constexpr metric_tag<"fabric.reads"> reads{};
-      static constexpr metric_tag<"fabric.reads_128b"> reads_128b{};
-      static constexpr metric_tag<"fabric.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"fabric.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"fabric.remote_read_share"> remote_read_share{};
-      static constexpr metric_tag<"fabric.remote_reads"> remote_reads{};
-      static constexpr metric_tag<"fabric.remote_write_share"> remote_write_share{};
-      static constexpr metric_tag<"fabric.remote_writes"> remote_writes{};
-      static constexpr metric_tag<"fabric.uncached_read_share"> uncached_read_share{};
-      static constexpr metric_tag<"fabric.uncached_reads"> uncached_reads{};
-      static constexpr metric_tag<"fabric.uncached_write_share"> uncached_write_share{};
-      static constexpr metric_tag<"fabric.uncached_writes"> uncached_writes{};
-      static constexpr metric_tag<"fabric.write_bandwidth"> write_bandwidth{};
-      static constexpr metric_tag<"fabric.write_bytes"> write_bytes{};
-      static constexpr metric_tag<"fabric.write_latency"> write_latency{};
-      static constexpr metric_tag<"fabric.write_stall"> write_stall{};
-      static constexpr metric_tag<"fabric.write_starvation"> write_starvation{};
-      static constexpr metric_tag<"fabric.writes"> writes{};
-      static constexpr metric_tag<"fabric.writes_32b"> writes_32b{};
-      static constexpr metric_tag<"fabric.writes_64b"> writes_64b{};
+      static constexpr metric_tag atomic_latency{of<"fabric.atomic_latency">()};
+      static constexpr metric_tag atomic_share{of<"fabric.atomic_share">()};
+      static constexpr metric_tag atomics{of<"fabric.atomics">()};
+      static constexpr metric_tag hbm_atomic_bandwidth{of<"fabric.hbm_atomic_bandwidth">()};
+      static constexpr metric_tag hbm_atomics{of<"fabric.hbm_atomics">()};
+      static constexpr metric_tag hbm_peak_bandwidth{of<"fabric.hbm_peak_bandwidth">()};
+      static constexpr metric_tag hbm_plain_writes{of<"fabric.hbm_plain_writes">()};
+      static constexpr metric_tag hbm_read_bandwidth{of<"fabric.hbm_read_bandwidth">()};
+      static constexpr metric_tag hbm_read_share{of<"fabric.hbm_read_share">()};
+      static constexpr metric_tag hbm_read_stall{of<"fabric.hbm_read_stall">()};
+      static constexpr metric_tag hbm_reads{of<"fabric.hbm_reads">()};
+      static constexpr metric_tag hbm_write_bandwidth{of<"fabric.hbm_write_bandwidth">()};
+      static constexpr metric_tag hbm_write_share{of<"fabric.hbm_write_share">()};
+      static constexpr metric_tag hbm_write_stall{of<"fabric.hbm_write_stall">()};
+      static constexpr metric_tag hbm_writes{of<"fabric.hbm_writes">()};
+      static constexpr metric_tag link_atomic_bandwidth{of<"fabric.link_atomic_bandwidth">()};
+      static constexpr metric_tag link_read_bandwidth{of<"fabric.link_read_bandwidth">()};
+      static constexpr metric_tag link_read_stall{of<"fabric.link_read_stall">()};
+      static constexpr metric_tag link_write_bandwidth{of<"fabric.link_write_bandwidth">()};
+      static constexpr metric_tag link_write_stall{of<"fabric.link_write_stall">()};
+      static constexpr metric_tag pcie_atomic_bandwidth{of<"fabric.pcie_atomic_bandwidth">()};
+      static constexpr metric_tag pcie_read_bandwidth{of<"fabric.pcie_read_bandwidth">()};
+      static constexpr metric_tag pcie_read_stall{of<"fabric.pcie_read_stall">()};
+      static constexpr metric_tag pcie_write_bandwidth{of<"fabric.pcie_write_bandwidth">()};
+      static constexpr metric_tag pcie_write_stall{of<"fabric.pcie_write_stall">()};
+      static constexpr metric_tag read_bandwidth{of<"fabric.read_bandwidth">()};
+      static constexpr metric_tag read_bytes{of<"fabric.read_bytes">()};
+      static constexpr metric_tag read_latency{of<"fabric.read_latency">()};
+      static constexpr metric_tag read_stall{of<"fabric.read_stall">()};
+      static constexpr metric_tag reads{of<"fabric.reads">()};
+      static constexpr metric_tag reads_128b{of<"fabric.reads_128b">()};
+      static constexpr metric_tag reads_32b{of<"fabric.reads_32b">()};
+      static constexpr metric_tag reads_64b{of<"fabric.reads_64b">()};
+      static constexpr metric_tag remote_read_share{of<"fabric.remote_read_share">()};
+      static constexpr metric_tag remote_reads{of<"fabric.remote_reads">()};
+      static constexpr metric_tag remote_write_share{of<"fabric.remote_write_share">()};
+      static constexpr metric_tag remote_writes{of<"fabric.remote_writes">()};
+      static constexpr metric_tag uncached_read_share{of<"fabric.uncached_read_share">()};
+      static constexpr metric_tag uncached_reads{of<"fabric.uncached_reads">()};
+      static constexpr metric_tag uncached_write_share{of<"fabric.uncached_write_share">()};
+      static constexpr metric_tag uncached_writes{of<"fabric.uncached_writes">()};
+      static constexpr metric_tag write_bandwidth{of<"fabric.write_bandwidth">()};
+      static constexpr metric_tag write_bytes{of<"fabric.write_bytes">()};
+      static constexpr metric_tag write_latency{of<"fabric.write_latency">()};
+      static constexpr metric_tag write_stall{of<"fabric.write_stall">()};
+      static constexpr metric_tag write_starvation{of<"fabric.write_starvation">()};
+      static constexpr metric_tag writes{of<"fabric.writes">()};
+      static constexpr metric_tag writes_32b{of<"fabric.writes_32b">()};
+      static constexpr metric_tag writes_64b{of<"fabric.writes_64b">()};
     };
     struct gds {
-      static constexpr metric_tag<"gds.instructions"> instructions{};
+      static constexpr metric_tag instructions{of<"gds.instructions">()};
     };
     struct kernel {
-      static constexpr metric_tag<"kernel.cycles"> cycles{};
-      static constexpr metric_tag<"kernel.duration"> duration{};
+      static constexpr metric_tag cycles{of<"kernel.cycles">()};
+      static constexpr metric_tag duration{of<"kernel.duration">()};
     };
     struct l1i {
-      static constexpr metric_tag<"l1i.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l1i.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"l1i.fetch_latency"> fetch_latency{};
-      static constexpr metric_tag<"l1i.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l1i.hits"> hits{};
-      static constexpr metric_tag<"l1i.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"l1i.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"l1i.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"l1i.misses"> misses{};
-      static constexpr metric_tag<"l1i.requests"> requests{};
+      static constexpr metric_tag bandwidth{of<"l1i.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l1i.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"l1i.duplicate_misses">()};
+      static constexpr metric_tag fetch_latency{of<"l1i.fetch_latency">()};
+      static constexpr metric_tag hit_rate{of<"l1i.hit_rate">()};
+      static constexpr metric_tag hits{of<"l1i.hits">()};
+      static constexpr metric_tag l2_bandwidth{of<"l1i.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"l1i.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"l1i.l2_reads">()};
+      static constexpr metric_tag misses{of<"l1i.misses">()};
+      static constexpr metric_tag requests{of<"l1i.requests">()};
     };
     struct l2 {
-      static constexpr metric_tag<"l2.atomic_bandwidth"> atomic_bandwidth{};
-      static constexpr metric_tag<"l2.atomics"> atomics{};
-      static constexpr metric_tag<"l2.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"l2.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"l2.bypass_requests"> bypass_requests{};
-      static constexpr metric_tag<"l2.cc_requests"> cc_requests{};
-      static constexpr metric_tag<"l2.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"l2.hits"> hits{};
-      static constexpr metric_tag<"l2.input_buffer_requests"> input_buffer_requests{};
-      static constexpr metric_tag<"l2.input_buffer_stall_cycles"> input_buffer_stall_cycles{};
-      static constexpr metric_tag<"l2.internal_evictions"> internal_evictions{};
-      static constexpr metric_tag<"l2.internal_writebacks"> internal_writebacks{};
-      static constexpr metric_tag<"l2.latency_fifo_full_cycles"> latency_fifo_full_cycles{};
-      static constexpr metric_tag<"l2.misses"> misses{};
-      static constexpr metric_tag<"l2.nc_requests"> nc_requests{};
-      static constexpr metric_tag<"l2.probes"> probes{};
-      static constexpr metric_tag<"l2.read_bandwidth"> read_bandwidth{};
-      static constexpr metric_tag<"l2.reads"> reads{};
-      static constexpr metric_tag<"l2.requested_evictions"> requested_evictions{};
-      static constexpr metric_tag<"l2.requested_writebacks"> requested_writebacks{};
-      static constexpr metric_tag<"l2.requests"> requests{};
-      static constexpr metric_tag<"l2.rw_requests"> rw_requests{};
-      static constexpr metric_tag<"l2.streaming_requests"> streaming_requests{};
-      static constexpr metric_tag<"l2.uc_requests"> uc_requests{};
-      static constexpr metric_tag<"l2.utilization"> utilization{};
-      static constexpr metric_tag<"l2.write_bandwidth"> write_bandwidth{};
-      static constexpr metric_tag<"l2.write_fifo_full_cycles"> write_fifo_full_cycles{};
-      static constexpr metric_tag<"l2.writebacks"> writebacks{};
-      static constexpr metric_tag<"l2.writes"> writes{};
+      static constexpr metric_tag atomic_bandwidth{of<"l2.atomic_bandwidth">()};
+      static constexpr metric_tag atomics{of<"l2.atomics">()};
+      static constexpr metric_tag bandwidth{of<"l2.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"l2.bandwidth_utilization">()};
+      static constexpr metric_tag bypass_requests{of<"l2.bypass_requests">()};
+      static constexpr metric_tag cc_requests{of<"l2.cc_requests">()};
+      static constexpr metric_tag hit_rate{of<"l2.hit_rate">()};
+      static constexpr metric_tag hits{of<"l2.hits">()};
+      static constexpr metric_tag input_buffer_requests{of<"l2.input_buffer_requests">()};
+      static constexpr metric_tag input_buffer_stall_cycles{of<"l2.input_buffer_stall_cycles">()};
+      static constexpr metric_tag internal_evictions{of<"l2.internal_evictions">()};
+      static constexpr metric_tag internal_writebacks{of<"l2.internal_writebacks">()};
+      static constexpr metric_tag latency_fifo_full_cycles{of<"l2.latency_fifo_full_cycles">()};
+      static constexpr metric_tag misses{of<"l2.misses">()};
+      static constexpr metric_tag nc_requests{of<"l2.nc_requests">()};
+      static constexpr metric_tag probes{of<"l2.probes">()};
+      static constexpr metric_tag read_bandwidth{of<"l2.read_bandwidth">()};
+      static constexpr metric_tag reads{of<"l2.reads">()};
+      static constexpr metric_tag requested_evictions{of<"l2.requested_evictions">()};
+      static constexpr metric_tag requested_writebacks{of<"l2.requested_writebacks">()};
+      static constexpr metric_tag requests{of<"l2.requests">()};
+      static constexpr metric_tag rw_requests{of<"l2.rw_requests">()};
+      static constexpr metric_tag streaming_requests{of<"l2.streaming_requests">()};
+      static constexpr metric_tag uc_requests{of<"l2.uc_requests">()};
+      static constexpr metric_tag utilization{of<"l2.utilization">()};
+      static constexpr metric_tag write_bandwidth{of<"l2.write_bandwidth">()};
+      static constexpr metric_tag write_fifo_full_cycles{of<"l2.write_fifo_full_cycles">()};
+      static constexpr metric_tag writebacks{of<"l2.writebacks">()};
+      static constexpr metric_tag writes{of<"l2.writes">()};
     };
     struct launch {
-      static constexpr metric_tag<"launch.agprs"> agprs{};
-      static constexpr metric_tag<"launch.grid_size"> grid_size{};
-      static constexpr metric_tag<"launch.lds_bytes"> lds_bytes{};
-      static constexpr metric_tag<"launch.scratch_bytes"> scratch_bytes{};
-      static constexpr metric_tag<"launch.sgprs"> sgprs{};
-      static constexpr metric_tag<"launch.vgprs"> vgprs{};
-      static constexpr metric_tag<"launch.workgroup_size"> workgroup_size{};
+      static constexpr metric_tag agprs{of<"launch.agprs">()};
+      static constexpr metric_tag grid_size{of<"launch.grid_size">()};
+      static constexpr metric_tag lds_bytes{of<"launch.lds_bytes">()};
+      static constexpr metric_tag scratch_bytes{of<"launch.scratch_bytes">()};
+      static constexpr metric_tag sgprs{of<"launch.sgprs">()};
+      static constexpr metric_tag vgprs{of<"launch.vgprs">()};
+      static constexpr metric_tag workgroup_size{of<"launch.workgroup_size">()};
     };
     struct lds {
-      static constexpr metric_tag<"lds.access_rate"> access_rate{};
-      static constexpr metric_tag<"lds.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"lds.address_conflict_cycles"> address_conflict_cycles{};
-      static constexpr metric_tag<"lds.atomic_bandwidth"> atomic_bandwidth{};
-      static constexpr metric_tag<"lds.atomic_return_cycles"> atomic_return_cycles{};
-      static constexpr metric_tag<"lds.atomics"> atomics{};
-      static constexpr metric_tag<"lds.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"lds.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"lds.bank_conflict_cycles"> bank_conflict_cycles{};
-      static constexpr metric_tag<"lds.command_fifo_full_cycles"> command_fifo_full_cycles{};
-      static constexpr metric_tag<"lds.conflict_rate"> conflict_rate{};
-      static constexpr metric_tag<"lds.conflicts_per_access"> conflicts_per_access{};
-      static constexpr metric_tag<"lds.data_fifo_full_cycles"> data_fifo_full_cycles{};
-      static constexpr metric_tag<"lds.instructions"> instructions{};
-      static constexpr metric_tag<"lds.latency"> latency{};
-      static constexpr metric_tag<"lds.load_bandwidth"> load_bandwidth{};
-      static constexpr metric_tag<"lds.loads"> loads{};
-      static constexpr metric_tag<"lds.store_bandwidth"> store_bandwidth{};
-      static constexpr metric_tag<"lds.stores"> stores{};
-      static constexpr metric_tag<"lds.unaligned_stall_cycles"> unaligned_stall_cycles{};
-      static constexpr metric_tag<"lds.utilization"> utilization{};
-      static constexpr metric_tag<"lds.violations"> violations{};
+      static constexpr metric_tag access_rate{of<"lds.access_rate">()};
+      static constexpr metric_tag active_cycles{of<"lds.active_cycles">()};
+      static constexpr metric_tag address_conflict_cycles{of<"lds.address_conflict_cycles">()};
+      static constexpr metric_tag atomic_bandwidth{of<"lds.atomic_bandwidth">()};
+      static constexpr metric_tag atomic_return_cycles{of<"lds.atomic_return_cycles">()};
+      static constexpr metric_tag atomics{of<"lds.atomics">()};
+      static constexpr metric_tag bandwidth{of<"lds.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"lds.bandwidth_utilization">()};
+      static constexpr metric_tag bank_conflict_cycles{of<"lds.bank_conflict_cycles">()};
+      static constexpr metric_tag command_fifo_full_cycles{of<"lds.command_fifo_full_cycles">()};
+      static constexpr metric_tag conflict_rate{of<"lds.conflict_rate">()};
+      static constexpr metric_tag conflicts_per_access{of<"lds.conflicts_per_access">()};
+      static constexpr metric_tag data_fifo_full_cycles{of<"lds.data_fifo_full_cycles">()};
+      static constexpr metric_tag instructions{of<"lds.instructions">()};
+      static constexpr metric_tag latency{of<"lds.latency">()};
+      static constexpr metric_tag load_bandwidth{of<"lds.load_bandwidth">()};
+      static constexpr metric_tag loads{of<"lds.loads">()};
+      static constexpr metric_tag store_bandwidth{of<"lds.store_bandwidth">()};
+      static constexpr metric_tag stores{of<"lds.stores">()};
+      static constexpr metric_tag unaligned_stall_cycles{of<"lds.unaligned_stall_cycles">()};
+      static constexpr metric_tag utilization{of<"lds.utilization">()};
+      static constexpr metric_tag violations{of<"lds.violations">()};
     };
     struct limiter {
-      static constexpr metric_tag<"limiter.barriers"> barriers{};
-      static constexpr metric_tag<"limiter.lds"> lds{};
-      static constexpr metric_tag<"limiter.scratch"> scratch{};
-      static constexpr metric_tag<"limiter.sgprs"> sgprs{};
-      static constexpr metric_tag<"limiter.vgprs"> vgprs{};
-      static constexpr metric_tag<"limiter.wave_slots"> wave_slots{};
-      static constexpr metric_tag<"limiter.waves"> waves{};
-      static constexpr metric_tag<"limiter.workgroups"> workgroups{};
+      static constexpr metric_tag barriers{of<"limiter.barriers">()};
+      static constexpr metric_tag lds{of<"limiter.lds">()};
+      static constexpr metric_tag scratch{of<"limiter.scratch">()};
+      static constexpr metric_tag sgprs{of<"limiter.sgprs">()};
+      static constexpr metric_tag vgprs{of<"limiter.vgprs">()};
+      static constexpr metric_tag wave_slots{of<"limiter.wave_slots">()};
+      static constexpr metric_tag waves{of<"limiter.waves">()};
+      static constexpr metric_tag workgroups{of<"limiter.workgroups">()};
     };
     struct mfma {
-      static constexpr metric_tag<"mfma.flops_bf16"> flops_bf16{};
-      static constexpr metric_tag<"mfma.flops_f16"> flops_f16{};
-      static constexpr metric_tag<"mfma.flops_f32"> flops_f32{};
-      static constexpr metric_tag<"mfma.flops_f64"> flops_f64{};
-      static constexpr metric_tag<"mfma.flops_f6f4"> flops_f6f4{};
-      static constexpr metric_tag<"mfma.flops_f8"> flops_f8{};
-      static constexpr metric_tag<"mfma.instruction_cycles"> instruction_cycles{};
-      static constexpr metric_tag<"mfma.instructions"> instructions{};
-      static constexpr metric_tag<"mfma.instructions_bf16"> instructions_bf16{};
-      static constexpr metric_tag<"mfma.instructions_f16"> instructions_f16{};
-      static constexpr metric_tag<"mfma.instructions_f32"> instructions_f32{};
-      static constexpr metric_tag<"mfma.instructions_f64"> instructions_f64{};
-      static constexpr metric_tag<"mfma.instructions_f6f4"> instructions_f6f4{};
-      static constexpr metric_tag<"mfma.instructions_f8"> instructions_f8{};
-      static constexpr metric_tag<"mfma.instructions_i8"> instructions_i8{};
-      static constexpr metric_tag<"mfma.iops_i8"> iops_i8{};
-      static constexpr metric_tag<"mfma.utilization"> utilization{};
+      static constexpr metric_tag flops_bf16{of<"mfma.flops_bf16">()};
+      static constexpr metric_tag flops_f16{of<"mfma.flops_f16">()};
+      static constexpr metric_tag flops_f32{of<"mfma.flops_f32">()};
+      static constexpr metric_tag flops_f64{of<"mfma.flops_f64">()};
+      static constexpr metric_tag flops_f6f4{of<"mfma.flops_f6f4">()};
+      static constexpr metric_tag flops_f8{of<"mfma.flops_f8">()};
+      static constexpr metric_tag instruction_cycles{of<"mfma.instruction_cycles">()};
+      static constexpr metric_tag instructions{of<"mfma.instructions">()};
+      static constexpr metric_tag instructions_bf16{of<"mfma.instructions_bf16">()};
+      static constexpr metric_tag instructions_f16{of<"mfma.instructions_f16">()};
+      static constexpr metric_tag instructions_f32{of<"mfma.instructions_f32">()};
+      static constexpr metric_tag instructions_f64{of<"mfma.instructions_f64">()};
+      static constexpr metric_tag instructions_f6f4{of<"mfma.instructions_f6f4">()};
+      static constexpr metric_tag instructions_f8{of<"mfma.instructions_f8">()};
+      static constexpr metric_tag instructions_i8{of<"mfma.instructions_i8">()};
+      static constexpr metric_tag iops_i8{of<"mfma.iops_i8">()};
+      static constexpr metric_tag utilization{of<"mfma.utilization">()};
     };
     struct ops {
-      static constexpr metric_tag<"ops.bf16"> bf16{};
-      static constexpr metric_tag<"ops.f16"> f16{};
-      static constexpr metric_tag<"ops.f32"> f32{};
-      static constexpr metric_tag<"ops.f64"> f64{};
-      static constexpr metric_tag<"ops.f6f4"> f6f4{};
-      static constexpr metric_tag<"ops.f8"> f8{};
-      static constexpr metric_tag<"ops.floating_point"> floating_point{};
-      static constexpr metric_tag<"ops.i8"> i8{};
-      static constexpr metric_tag<"ops.integer"> integer{};
+      static constexpr metric_tag bf16{of<"ops.bf16">()};
+      static constexpr metric_tag f16{of<"ops.f16">()};
+      static constexpr metric_tag f32{of<"ops.f32">()};
+      static constexpr metric_tag f64{of<"ops.f64">()};
+      static constexpr metric_tag f6f4{of<"ops.f6f4">()};
+      static constexpr metric_tag f8{of<"ops.f8">()};
+      static constexpr metric_tag floating_point{of<"ops.floating_point">()};
+      static constexpr metric_tag i8{of<"ops.i8">()};
+      static constexpr metric_tag integer{of<"ops.integer">()};
     };
     struct roofline {
-      static constexpr metric_tag<"roofline.flops"> flops{};
-      static constexpr metric_tag<"roofline.hbm_bytes"> hbm_bytes{};
-      static constexpr metric_tag<"roofline.l1_bytes"> l1_bytes{};
-      static constexpr metric_tag<"roofline.l2_bytes"> l2_bytes{};
-      static constexpr metric_tag<"roofline.lds_bytes"> lds_bytes{};
+      static constexpr metric_tag flops{of<"roofline.flops">()};
+      static constexpr metric_tag hbm_bytes{of<"roofline.hbm_bytes">()};
+      static constexpr metric_tag l1_bytes{of<"roofline.l1_bytes">()};
+      static constexpr metric_tag l2_bytes{of<"roofline.l2_bytes">()};
+      static constexpr metric_tag lds_bytes{of<"roofline.lds_bytes">()};
     };
     struct salu {
-      static constexpr metric_tag<"salu.instructions"> instructions{};
-      static constexpr metric_tag<"salu.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"salu.instructions">()};
+      static constexpr metric_tag utilization{of<"salu.utilization">()};
     };
     struct sl1d {
-      static constexpr metric_tag<"sl1d.atomics"> atomics{};
-      static constexpr metric_tag<"sl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"sl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"sl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"sl1d.hits"> hits{};
-      static constexpr metric_tag<"sl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"sl1d.l2_bandwidth_utilization"> l2_bandwidth_utilization{};
-      static constexpr metric_tag<"sl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"sl1d.l2_stall_cycles"> l2_stall_cycles{};
-      static constexpr metric_tag<"sl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"sl1d.latency"> latency{};
-      static constexpr metric_tag<"sl1d.misses"> misses{};
-      static constexpr metric_tag<"sl1d.reads"> reads{};
-      static constexpr metric_tag<"sl1d.reads_16b"> reads_16b{};
-      static constexpr metric_tag<"sl1d.reads_32b"> reads_32b{};
-      static constexpr metric_tag<"sl1d.reads_4b"> reads_4b{};
-      static constexpr metric_tag<"sl1d.reads_64b"> reads_64b{};
-      static constexpr metric_tag<"sl1d.reads_8b"> reads_8b{};
-      static constexpr metric_tag<"sl1d.requests"> requests{};
+      static constexpr metric_tag atomics{of<"sl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"sl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"sl1d.bandwidth_utilization">()};
+      static constexpr metric_tag duplicate_misses{of<"sl1d.duplicate_misses">()};
+      static constexpr metric_tag hit_rate{of<"sl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"sl1d.hits">()};
+      static constexpr metric_tag l2_atomics{of<"sl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"sl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_bandwidth_utilization{of<"sl1d.l2_bandwidth_utilization">()};
+      static constexpr metric_tag l2_reads{of<"sl1d.l2_reads">()};
+      static constexpr metric_tag l2_stall_cycles{of<"sl1d.l2_stall_cycles">()};
+      static constexpr metric_tag l2_writes{of<"sl1d.l2_writes">()};
+      static constexpr metric_tag latency{of<"sl1d.latency">()};
+      static constexpr metric_tag misses{of<"sl1d.misses">()};
+      static constexpr metric_tag reads{of<"sl1d.reads">()};
+      static constexpr metric_tag reads_16b{of<"sl1d.reads_16b">()};
+      static constexpr metric_tag reads_32b{of<"sl1d.reads_32b">()};
+      static constexpr metric_tag reads_4b{of<"sl1d.reads_4b">()};
+      static constexpr metric_tag reads_64b{of<"sl1d.reads_64b">()};
+      static constexpr metric_tag reads_8b{of<"sl1d.reads_8b">()};
+      static constexpr metric_tag requests{of<"sl1d.requests">()};
     };
     struct smem {
-      static constexpr metric_tag<"smem.instructions"> instructions{};
-      static constexpr metric_tag<"smem.latency"> latency{};
+      static constexpr metric_tag instructions{of<"smem.instructions">()};
+      static constexpr metric_tag latency{of<"smem.latency">()};
     };
     struct spi {
-      static constexpr metric_tag<"spi.not_scheduled"> not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_fifo_full"> pipe_fifo_full{};
-      static constexpr metric_tag<"spi.pipe_not_scheduled"> pipe_not_scheduled{};
-      static constexpr metric_tag<"spi.pipe_occupancy"> pipe_occupancy{};
-      static constexpr metric_tag<"spi.pipe_utilization"> pipe_utilization{};
-      static constexpr metric_tag<"spi.pipe_wave_utilization"> pipe_wave_utilization{};
-      static constexpr metric_tag<"spi.resource_stall"> resource_stall{};
-      static constexpr metric_tag<"spi.sgpr_init_cycles"> sgpr_init_cycles{};
-      static constexpr metric_tag<"spi.utilization"> utilization{};
-      static constexpr metric_tag<"spi.vgpr_init_cycles"> vgpr_init_cycles{};
-      static constexpr metric_tag<"spi.waves"> waves{};
-      static constexpr metric_tag<"spi.workgroups"> workgroups{};
+      static constexpr metric_tag not_scheduled{of<"spi.not_scheduled">()};
+      static constexpr metric_tag pipe_fifo_full{of<"spi.pipe_fifo_full">()};
+      static constexpr metric_tag pipe_not_scheduled{of<"spi.pipe_not_scheduled">()};
+      static constexpr metric_tag pipe_occupancy{of<"spi.pipe_occupancy">()};
+      static constexpr metric_tag pipe_utilization{of<"spi.pipe_utilization">()};
+      static constexpr metric_tag pipe_wave_utilization{of<"spi.pipe_wave_utilization">()};
+      static constexpr metric_tag resource_stall{of<"spi.resource_stall">()};
+      static constexpr metric_tag sgpr_init_cycles{of<"spi.sgpr_init_cycles">()};
+      static constexpr metric_tag utilization{of<"spi.utilization">()};
+      static constexpr metric_tag vgpr_init_cycles{of<"spi.vgpr_init_cycles">()};
+      static constexpr metric_tag waves{of<"spi.waves">()};
+      static constexpr metric_tag workgroups{of<"spi.workgroups">()};
     };
     struct ta {
-      static constexpr metric_tag<"ta.address_fifo_full_cycles"> address_fifo_full_cycles{};
-      static constexpr metric_tag<"ta.address_stall"> address_stall{};
-      static constexpr metric_tag<"ta.buffer_atomics"> buffer_atomics{};
-      static constexpr metric_tag<"ta.buffer_coalescable"> buffer_coalescable{};
-      static constexpr metric_tag<"ta.buffer_coalesced_read_cycles"> buffer_coalesced_read_cycles{};
-      static constexpr metric_tag<"ta.buffer_coalesced_write_cycles"> buffer_coalesced_write_cycles{};
-      static constexpr metric_tag<"ta.buffer_cycles"> buffer_cycles{};
-      static constexpr metric_tag<"ta.buffer_instructions"> buffer_instructions{};
-      static constexpr metric_tag<"ta.buffer_reads"> buffer_reads{};
-      static constexpr metric_tag<"ta.buffer_reads_to_lds"> buffer_reads_to_lds{};
-      static constexpr metric_tag<"ta.buffer_writes"> buffer_writes{};
-      static constexpr metric_tag<"ta.command_fifo_full_cycles"> command_fifo_full_cycles{};
-      static constexpr metric_tag<"ta.data_fifo_full_cycles"> data_fifo_full_cycles{};
-      static constexpr metric_tag<"ta.data_return_stall"> data_return_stall{};
-      static constexpr metric_tag<"ta.data_stall"> data_stall{};
-      static constexpr metric_tag<"ta.global_atomics"> global_atomics{};
-      static constexpr metric_tag<"ta.global_instructions"> global_instructions{};
-      static constexpr metric_tag<"ta.global_reads"> global_reads{};
-      static constexpr metric_tag<"ta.global_reads_to_lds"> global_reads_to_lds{};
-      static constexpr metric_tag<"ta.global_writes"> global_writes{};
-      static constexpr metric_tag<"ta.instructions"> instructions{};
-      static constexpr metric_tag<"ta.utilization"> utilization{};
+      static constexpr metric_tag address_fifo_full_cycles{of<"ta.address_fifo_full_cycles">()};
+      static constexpr metric_tag address_stall{of<"ta.address_stall">()};
+      static constexpr metric_tag buffer_atomics{of<"ta.buffer_atomics">()};
+      static constexpr metric_tag buffer_coalescable{of<"ta.buffer_coalescable">()};
+      static constexpr metric_tag buffer_coalesced_read_cycles{of<"ta.buffer_coalesced_read_cycles">()};
+      static constexpr metric_tag buffer_coalesced_write_cycles{of<"ta.buffer_coalesced_write_cycles">()};
+      static constexpr metric_tag buffer_cycles{of<"ta.buffer_cycles">()};
+      static constexpr metric_tag buffer_instructions{of<"ta.buffer_instructions">()};
+      static constexpr metric_tag buffer_reads{of<"ta.buffer_reads">()};
+      static constexpr metric_tag buffer_reads_to_lds{of<"ta.buffer_reads_to_lds">()};
+      static constexpr metric_tag buffer_writes{of<"ta.buffer_writes">()};
+      static constexpr metric_tag command_fifo_full_cycles{of<"ta.command_fifo_full_cycles">()};
+      static constexpr metric_tag data_fifo_full_cycles{of<"ta.data_fifo_full_cycles">()};
+      static constexpr metric_tag data_return_stall{of<"ta.data_return_stall">()};
+      static constexpr metric_tag data_stall{of<"ta.data_stall">()};
+      static constexpr metric_tag global_atomics{of<"ta.global_atomics">()};
+      static constexpr metric_tag global_instructions{of<"ta.global_instructions">()};
+      static constexpr metric_tag global_reads{of<"ta.global_reads">()};
+      static constexpr metric_tag global_reads_to_lds{of<"ta.global_reads_to_lds">()};
+      static constexpr metric_tag global_writes{of<"ta.global_writes">()};
+      static constexpr metric_tag instructions{of<"ta.instructions">()};
+      static constexpr metric_tag utilization{of<"ta.utilization">()};
     };
     struct td {
-      static constexpr metric_tag<"td.atomics"> atomics{};
-      static constexpr metric_tag<"td.cache_stall"> cache_stall{};
-      static constexpr metric_tag<"td.coalescable"> coalescable{};
-      static constexpr metric_tag<"td.reads"> reads{};
-      static constexpr metric_tag<"td.spi_stall"> spi_stall{};
-      static constexpr metric_tag<"td.utilization"> utilization{};
-      static constexpr metric_tag<"td.write_acks"> write_acks{};
-      static constexpr metric_tag<"td.writes"> writes{};
+      static constexpr metric_tag atomics{of<"td.atomics">()};
+      static constexpr metric_tag cache_stall{of<"td.cache_stall">()};
+      static constexpr metric_tag coalescable{of<"td.coalescable">()};
+      static constexpr metric_tag reads{of<"td.reads">()};
+      static constexpr metric_tag spi_stall{of<"td.spi_stall">()};
+      static constexpr metric_tag utilization{of<"td.utilization">()};
+      static constexpr metric_tag write_acks{of<"td.write_acks">()};
+      static constexpr metric_tag writes{of<"td.writes">()};
     };
     struct utcl1 {
-      static constexpr metric_tag<"utcl1.duplicate_misses"> duplicate_misses{};
-      static constexpr metric_tag<"utcl1.full_stall_cycles"> full_stall_cycles{};
-      static constexpr metric_tag<"utcl1.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"utcl1.hits"> hits{};
-      static constexpr metric_tag<"utcl1.in_flight"> in_flight{};
-      static constexpr metric_tag<"utcl1.latency_fifo_stall_cycles"> latency_fifo_stall_cycles{};
-      static constexpr metric_tag<"utcl1.misses"> misses{};
-      static constexpr metric_tag<"utcl1.multi_miss_stall_cycles"> multi_miss_stall_cycles{};
-      static constexpr metric_tag<"utcl1.not_resident_stall_cycles"> not_resident_stall_cycles{};
-      static constexpr metric_tag<"utcl1.permission_misses"> permission_misses{};
-      static constexpr metric_tag<"utcl1.requests"> requests{};
-      static constexpr metric_tag<"utcl1.serialization_stall_cycles"> serialization_stall_cycles{};
-      static constexpr metric_tag<"utcl1.thrashing_stall_cycles"> thrashing_stall_cycles{};
-      static constexpr metric_tag<"utcl1.utcl2_stall_cycles"> utcl2_stall_cycles{};
+      static constexpr metric_tag duplicate_misses{of<"utcl1.duplicate_misses">()};
+      static constexpr metric_tag full_stall_cycles{of<"utcl1.full_stall_cycles">()};
+      static constexpr metric_tag hit_rate{of<"utcl1.hit_rate">()};
+      static constexpr metric_tag hits{of<"utcl1.hits">()};
+      static constexpr metric_tag in_flight{of<"utcl1.in_flight">()};
+      static constexpr metric_tag latency_fifo_stall_cycles{of<"utcl1.latency_fifo_stall_cycles">()};
+      static constexpr metric_tag misses{of<"utcl1.misses">()};
+      static constexpr metric_tag multi_miss_stall_cycles{of<"utcl1.multi_miss_stall_cycles">()};
+      static constexpr metric_tag not_resident_stall_cycles{of<"utcl1.not_resident_stall_cycles">()};
+      static constexpr metric_tag permission_misses{of<"utcl1.permission_misses">()};
+      static constexpr metric_tag requests{of<"utcl1.requests">()};
+      static constexpr metric_tag serialization_stall_cycles{of<"utcl1.serialization_stall_cycles">()};
+      static constexpr metric_tag thrashing_stall_cycles{of<"utcl1.thrashing_stall_cycles">()};
+      static constexpr metric_tag utcl2_stall_cycles{of<"utcl1.utcl2_stall_cycles">()};
     };
     struct valu {
-      static constexpr metric_tag<"valu.active_threads"> active_threads{};
-      static constexpr metric_tag<"valu.add_f16"> add_f16{};
-      static constexpr metric_tag<"valu.add_f32"> add_f32{};
-      static constexpr metric_tag<"valu.add_f64"> add_f64{};
-      static constexpr metric_tag<"valu.co_issue"> co_issue{};
-      static constexpr metric_tag<"valu.conversions"> conversions{};
-      static constexpr metric_tag<"valu.flops"> flops{};
-      static constexpr metric_tag<"valu.fma_f16"> fma_f16{};
-      static constexpr metric_tag<"valu.fma_f32"> fma_f32{};
-      static constexpr metric_tag<"valu.fma_f64"> fma_f64{};
-      static constexpr metric_tag<"valu.instructions"> instructions{};
-      static constexpr metric_tag<"valu.int32"> int32{};
-      static constexpr metric_tag<"valu.int64"> int64{};
-      static constexpr metric_tag<"valu.iops"> iops{};
-      static constexpr metric_tag<"valu.issued_instructions"> issued_instructions{};
-      static constexpr metric_tag<"valu.mul_f16"> mul_f16{};
-      static constexpr metric_tag<"valu.mul_f32"> mul_f32{};
-      static constexpr metric_tag<"valu.mul_f64"> mul_f64{};
-      static constexpr metric_tag<"valu.trans_f16"> trans_f16{};
-      static constexpr metric_tag<"valu.trans_f32"> trans_f32{};
-      static constexpr metric_tag<"valu.trans_f64"> trans_f64{};
-      static constexpr metric_tag<"valu.utilization"> utilization{};
+      static constexpr metric_tag active_threads{of<"valu.active_threads">()};
+      static constexpr metric_tag add_f16{of<"valu.add_f16">()};
+      static constexpr metric_tag add_f32{of<"valu.add_f32">()};
+      static constexpr metric_tag add_f64{of<"valu.add_f64">()};
+      static constexpr metric_tag co_issue{of<"valu.co_issue">()};
+      static constexpr metric_tag conversions{of<"valu.conversions">()};
+      static constexpr metric_tag flops{of<"valu.flops">()};
+      static constexpr metric_tag fma_f16{of<"valu.fma_f16">()};
+      static constexpr metric_tag fma_f32{of<"valu.fma_f32">()};
+      static constexpr metric_tag fma_f64{of<"valu.fma_f64">()};
+      static constexpr metric_tag instructions{of<"valu.instructions">()};
+      static constexpr metric_tag int32{of<"valu.int32">()};
+      static constexpr metric_tag int64{of<"valu.int64">()};
+      static constexpr metric_tag iops{of<"valu.iops">()};
+      static constexpr metric_tag issued_instructions{of<"valu.issued_instructions">()};
+      static constexpr metric_tag mul_f16{of<"valu.mul_f16">()};
+      static constexpr metric_tag mul_f32{of<"valu.mul_f32">()};
+      static constexpr metric_tag mul_f64{of<"valu.mul_f64">()};
+      static constexpr metric_tag trans_f16{of<"valu.trans_f16">()};
+      static constexpr metric_tag trans_f32{of<"valu.trans_f32">()};
+      static constexpr metric_tag trans_f64{of<"valu.trans_f64">()};
+      static constexpr metric_tag utilization{of<"valu.utilization">()};
     };
     struct vl1d {
-      static constexpr metric_tag<"vl1d.accesses"> accesses{};
-      static constexpr metric_tag<"vl1d.address_stall"> address_stall{};
-      static constexpr metric_tag<"vl1d.atomic_tag_stall"> atomic_tag_stall{};
-      static constexpr metric_tag<"vl1d.atomics"> atomics{};
-      static constexpr metric_tag<"vl1d.bandwidth"> bandwidth{};
-      static constexpr metric_tag<"vl1d.bandwidth_utilization"> bandwidth_utilization{};
-      static constexpr metric_tag<"vl1d.cc_atomics"> cc_atomics{};
-      static constexpr metric_tag<"vl1d.cc_reads"> cc_reads{};
-      static constexpr metric_tag<"vl1d.cc_writes"> cc_writes{};
-      static constexpr metric_tag<"vl1d.coalescing"> coalescing{};
-      static constexpr metric_tag<"vl1d.data_stall"> data_stall{};
-      static constexpr metric_tag<"vl1d.hit_rate"> hit_rate{};
-      static constexpr metric_tag<"vl1d.hits"> hits{};
-      static constexpr metric_tag<"vl1d.invalidations"> invalidations{};
-      static constexpr metric_tag<"vl1d.l2_atomics"> l2_atomics{};
-      static constexpr metric_tag<"vl1d.l2_bandwidth"> l2_bandwidth{};
-      static constexpr metric_tag<"vl1d.l2_data_stall"> l2_data_stall{};
-      static constexpr metric_tag<"vl1d.l2_read_latency"> l2_read_latency{};
-      static constexpr metric_tag<"vl1d.l2_reads"> l2_reads{};
-      static constexpr metric_tag<"vl1d.l2_request_stall"> l2_request_stall{};
-      static constexpr metric_tag<"vl1d.l2_write_latency"> l2_write_latency{};
-      static constexpr metric_tag<"vl1d.l2_writes"> l2_writes{};
-      static constexpr metric_tag<"vl1d.latency"> latency{};
-      static constexpr metric_tag<"vl1d.latency_fifo_stall"> latency_fifo_stall{};
-      static constexpr metric_tag<"vl1d.nc_atomics"> nc_atomics{};
-      static constexpr metric_tag<"vl1d.nc_reads"> nc_reads{};
-      static constexpr metric_tag<"vl1d.nc_writes"> nc_writes{};
-      static constexpr metric_tag<"vl1d.read_return_stall"> read_return_stall{};
-      static constexpr metric_tag<"vl1d.read_tag_stall"> read_tag_stall{};
-      static constexpr metric_tag<"vl1d.reads"> reads{};
-      static constexpr metric_tag<"vl1d.request_fifo_stall"> request_fifo_stall{};
-      static constexpr metric_tag<"vl1d.requests"> requests{};
-      static constexpr metric_tag<"vl1d.rw_atomics"> rw_atomics{};
-      static constexpr metric_tag<"vl1d.rw_reads"> rw_reads{};
-      static constexpr metric_tag<"vl1d.rw_writes"> rw_writes{};
-      static constexpr metric_tag<"vl1d.tag_ram0_requests"> tag_ram0_requests{};
-      static constexpr metric_tag<"vl1d.tag_ram1_requests"> tag_ram1_requests{};
-      static constexpr metric_tag<"vl1d.tag_ram2_requests"> tag_ram2_requests{};
-      static constexpr metric_tag<"vl1d.tag_ram3_requests"> tag_ram3_requests{};
-      static constexpr metric_tag<"vl1d.uc_atomics"> uc_atomics{};
-      static constexpr metric_tag<"vl1d.uc_reads"> uc_reads{};
-      static constexpr metric_tag<"vl1d.uc_writes"> uc_writes{};
-      static constexpr metric_tag<"vl1d.utilization"> utilization{};
-      static constexpr metric_tag<"vl1d.write_tag_stall"> write_tag_stall{};
-      static constexpr metric_tag<"vl1d.writes"> writes{};
+      static constexpr metric_tag accesses{of<"vl1d.accesses">()};
+      static constexpr metric_tag address_stall{of<"vl1d.address_stall">()};
+      static constexpr metric_tag atomic_tag_stall{of<"vl1d.atomic_tag_stall">()};
+      static constexpr metric_tag atomics{of<"vl1d.atomics">()};
+      static constexpr metric_tag bandwidth{of<"vl1d.bandwidth">()};
+      static constexpr metric_tag bandwidth_utilization{of<"vl1d.bandwidth_utilization">()};
+      static constexpr metric_tag cc_atomics{of<"vl1d.cc_atomics">()};
+      static constexpr metric_tag cc_reads{of<"vl1d.cc_reads">()};
+      static constexpr metric_tag cc_writes{of<"vl1d.cc_writes">()};
+      static constexpr metric_tag coalescing{of<"vl1d.coalescing">()};
+      static constexpr metric_tag data_stall{of<"vl1d.data_stall">()};
+      static constexpr metric_tag hit_rate{of<"vl1d.hit_rate">()};
+      static constexpr metric_tag hits{of<"vl1d.hits">()};
+      static constexpr metric_tag invalidations{of<"vl1d.invalidations">()};
+      static constexpr metric_tag l2_atomics{of<"vl1d.l2_atomics">()};
+      static constexpr metric_tag l2_bandwidth{of<"vl1d.l2_bandwidth">()};
+      static constexpr metric_tag l2_data_stall{of<"vl1d.l2_data_stall">()};
+      static constexpr metric_tag l2_read_latency{of<"vl1d.l2_read_latency">()};
+      static constexpr metric_tag l2_reads{of<"vl1d.l2_reads">()};
+      static constexpr metric_tag l2_request_stall{of<"vl1d.l2_request_stall">()};
+      static constexpr metric_tag l2_write_latency{of<"vl1d.l2_write_latency">()};
+      static constexpr metric_tag l2_writes{of<"vl1d.l2_writes">()};
+      static constexpr metric_tag latency{of<"vl1d.latency">()};
+      static constexpr metric_tag latency_fifo_stall{of<"vl1d.latency_fifo_stall">()};
+      static constexpr metric_tag nc_atomics{of<"vl1d.nc_atomics">()};
+      static constexpr metric_tag nc_reads{of<"vl1d.nc_reads">()};
+      static constexpr metric_tag nc_writes{of<"vl1d.nc_writes">()};
+      static constexpr metric_tag read_return_stall{of<"vl1d.read_return_stall">()};
+      static constexpr metric_tag read_tag_stall{of<"vl1d.read_tag_stall">()};
+      static constexpr metric_tag reads{of<"vl1d.reads">()};
+      static constexpr metric_tag request_fifo_stall{of<"vl1d.request_fifo_stall">()};
+      static constexpr metric_tag requests{of<"vl1d.requests">()};
+      static constexpr metric_tag rw_atomics{of<"vl1d.rw_atomics">()};
+      static constexpr metric_tag rw_reads{of<"vl1d.rw_reads">()};
+      static constexpr metric_tag rw_writes{of<"vl1d.rw_writes">()};
+      static constexpr metric_tag tag_ram0_requests{of<"vl1d.tag_ram0_requests">()};
+      static constexpr metric_tag tag_ram1_requests{of<"vl1d.tag_ram1_requests">()};
+      static constexpr metric_tag tag_ram2_requests{of<"vl1d.tag_ram2_requests">()};
+      static constexpr metric_tag tag_ram3_requests{of<"vl1d.tag_ram3_requests">()};
+      static constexpr metric_tag uc_atomics{of<"vl1d.uc_atomics">()};
+      static constexpr metric_tag uc_reads{of<"vl1d.uc_reads">()};
+      static constexpr metric_tag uc_writes{of<"vl1d.uc_writes">()};
+      static constexpr metric_tag utilization{of<"vl1d.utilization">()};
+      static constexpr metric_tag write_tag_stall{of<"vl1d.write_tag_stall">()};
+      static constexpr metric_tag writes{of<"vl1d.writes">()};
     };
     struct vmem {
-      static constexpr metric_tag<"vmem.instructions"> instructions{};
-      static constexpr metric_tag<"vmem.issued_instructions"> issued_instructions{};
-      static constexpr metric_tag<"vmem.latency"> latency{};
-      static constexpr metric_tag<"vmem.utilization"> utilization{};
+      static constexpr metric_tag instructions{of<"vmem.instructions">()};
+      static constexpr metric_tag issued_instructions{of<"vmem.issued_instructions">()};
+      static constexpr metric_tag latency{of<"vmem.latency">()};
+      static constexpr metric_tag utilization{of<"vmem.utilization">()};
     };
     struct wave {
-      static constexpr metric_tag<"wave.active_cycles"> active_cycles{};
-      static constexpr metric_tag<"wave.cycles"> cycles{};
-      static constexpr metric_tag<"wave.dependency_wait_cycles"> dependency_wait_cycles{};
-      static constexpr metric_tag<"wave.instructions"> instructions{};
-      static constexpr metric_tag<"wave.issue_wait_cycles"> issue_wait_cycles{};
-      static constexpr metric_tag<"wave.lifetime"> lifetime{};
-      static constexpr metric_tag<"wave.occupancy"> occupancy{};
-      static constexpr metric_tag<"wave.occupancy_per_cu"> occupancy_per_cu{};
-      static constexpr metric_tag<"wave.restored"> restored{};
-      static constexpr metric_tag<"wave.saved"> saved{};
+      static constexpr metric_tag active_cycles{of<"wave.active_cycles">()};
+      static constexpr metric_tag cycles{of<"wave.cycles">()};
+      static constexpr metric_tag dependency_wait_cycles{of<"wave.dependency_wait_cycles">()};
+      static constexpr metric_tag instructions{of<"wave.instructions">()};
+      static constexpr metric_tag issue_wait_cycles{of<"wave.issue_wait_cycles">()};
+      static constexpr metric_tag lifetime{of<"wave.lifetime">()};
+      static constexpr metric_tag occupancy{of<"wave.occupancy">()};
+      static constexpr metric_tag occupancy_per_cu{of<"wave.occupancy_per_cu">()};
+      static constexpr metric_tag restored{of<"wave.restored">()};
+      static constexpr metric_tag saved{of<"wave.saved">()};
     };
   };
 
@@ -14047,6 +14574,9 @@ constexpr auto averaged(Formula formula) {
 }
 
 template <class Node>
+concept presence_test = operation_node<Node> && is_presence_test(Node::code);
+
+template <class Node>
 concept reduction_node = operation_node<Node> && is_reduction(Node::code);
 
 /// Calls `visit.reduction` with each reduction, in the order in which `value_on` meets them.
@@ -14303,7 +14833,15 @@ class result_notes {
     if (notes_.find(text) == std::string::npos) notes_.append(notes_.empty() ? "" : "; ").append(text);
   }
 
-  bool divides = false;
+  /// Finds what the definitions in a formula have to say, and whether it can meet a zero divisor.
+  void read(std::span<const step> formula) {
+    for (const step& at : formula) {
+      divides_ |= at.code == op::divide || at.code == op::modulo;
+      if (!at.is_defined()) continue;
+      for (std::size_t i = 0; i < at.defined->caution_count; ++i) note(at.defined->cautions[i].text);
+      read(at.defined->formula);
+    }
+  }
 
   /// Leaves this ready for the next result.
   [[nodiscard, gnu::noinline]] result take(double value, std::string_view unit) {
@@ -14318,29 +14856,14 @@ class result_notes {
       return result{value == 0 ? 0.0 : value, std::make_shared<const remark>(said)};
     }
     if (!is_missing(value)) reason_ = {missing_cause::no_value, reasons::not_finite};
-    lacks(divides ? missing_cause::zero_divisor : missing_cause::no_value,
-          divides ? reasons::zero_divisor : reasons::no_values);
+    lacks(divides_ ? missing_cause::zero_divisor : missing_cause::no_value,
+          divides_ ? reasons::zero_divisor : reasons::no_values);
     return result{missing_value, std::make_shared<const remark>(reason_)};
   }
 
   remark reason_;
   std::string notes_;
-};
-
-/// Finds what the definitions in a formula have to say, and whether it can meet a zero divisor.
-struct note_finder {
-  result_notes* notes;
-
-  template <class Node>
-  void operator()(const Node& /*node*/) const {
-    if constexpr (operation_node<Node>)
-      notes->divides |= Node::code == op::divide || Node::code == op::modulo;
-  }
-  template <class Schema, fixed_string Key>
-  void operator()(const metric_tag<Schema, Key>& /*metric*/) const {
-    builtin<Key>::template cautions<Schema>(*this);
-  }
-  void operator()(const char* text, bool /*is_warning*/) const { notes->note(text); }
+  bool divides_ = false;
 };
 
 /// Supplies the figures and, within a pooled formula, the inputs' means.
@@ -14398,7 +14921,7 @@ struct series_feeder {
 
   template <class Node>
   [[gnu::always_inline]] constexpr void operator()([[maybe_unused]] const Node& node) {
-    if constexpr (input_node<Node> && Source::template has<Node>) {
+    if constexpr (Source::template in_record<Node> || input_of<Node>.kind == input_kind::figure) {
       if (next->lacked == input_id{} && is_missing(source.value(node))) next->lacked = input_of<Node>;
     }
   }
@@ -14432,17 +14955,17 @@ class direct_recorder {
   /// a value that is missing.
   template <class... Tags>
   [[gnu::always_inline]] constexpr void commit(const record<Tags...>& values) {
-    using source_type = detail::typed::record_source<true, Tags...>;
+    using source_type = detail::typed::record_source<Tags...>;
     static_assert((detail::schemas_agree<schema_type, typename Tags::schema_type> && ...),
                   "wavemeter: the record is of another arch or schema than the recorder");
     static_assert((Tags::per_dispatch && ...) && !source_type::template in_record<detail::typed::denom_tag>,
                   "wavemeter: the constructor takes the figures, and $denom is 1: divide by what you mean");
-    (typename decltype(detail::typed::lack_in<source_type,
-                                              std::remove_const_t<decltype(Formulas)>>())::type(),
+    (typename decltype(detail::typed::lack_in<std::remove_const_t<decltype(keyed<Formulas>)>, true,
+                                              Tags...>())::type(),
      ...);
     if constexpr (sizes.series > 0) {
       detail::typed::series_feeder<source_type> feeder{{entries_of(values), &figures_}, series_.data()};
-      (detail::typed::for_each_reduction(Formulas, feeder), ...);
+      (detail::typed::for_each_reduction(keyed<Formulas>, feeder), ...);
     }
     add_to_pools(entries_of(values), std::make_index_sequence<input_count>{});
   }
@@ -14465,7 +14988,7 @@ class direct_recorder {
   /// Each formula's value, in their order. A per-dispatch formula is pooled, as in the Avg column.
   [[nodiscard]] std::array<result, sizeof...(Formulas)> values() const {
     [[maybe_unused]] reader from{this};
-    return {from.result_of(detail::typed::averaged(Formulas))...};
+    return {from.template result_of<detail::typed::averaged(keyed<Formulas>)>()...};
   }
 
  private:
@@ -14473,11 +14996,14 @@ class direct_recorder {
   static_assert((detail::schemas_agree<schema_type, typename decltype(Formulas)::schema_type> && ...),
                 "wavemeter: the formulas are for different archs or schemas");
 
+  template <auto Formula>
+  static constexpr auto keyed = detail::typed::with_keys_in_types<Formula>();
+
   static constexpr detail::typed::direct_sizes sizes =
-      detail::typed::planned<detail::typed::direct_sizes{}>(Formulas...).sizes;
+      detail::typed::planned<detail::typed::direct_sizes{}>(keyed<Formulas>...).sizes;
   static_assert(!sizes.keeps_values,
                 "wavemeter: quantiles and nested reductions keep every value, so they need `recorder`");
-  static constexpr auto plan = detail::typed::planned<sizes>(Formulas...).plan;
+  static constexpr auto plan = detail::typed::planned<sizes>(keyed<Formulas>...).plan;
   static constexpr std::size_t input_count = plan.input_count;
 
   using row = std::array<double, input_count>;
@@ -14547,11 +15073,12 @@ class direct_recorder {
     std::size_t series = 0;
     row means{};
 
-    template <class Formula>
-    result result_of(const Formula& formula) {
-      detail::typed::note_finder finder{&notes};
-      detail::typed::walk(formula, finder);
-      return notes.take(detail::typed::value_on(formula, *this), detail::typed::units_in<Formula>.whole.unit);
+    template <auto Formula>
+    result result_of() {
+      static constexpr auto steps = detail::typed::steps_of(Formula);
+      constexpr std::string_view unit = detail::typed::units_of(Formula).whole.unit;
+      notes.read(steps);
+      return notes.take(detail::typed::value_on(Formula, *this), unit);
     }
 
     double value(const auto& figure) {

@@ -92,6 +92,43 @@ static_assert(wm::value_of(gpu::metrics::l2::hit_rate, hits) == 50);
 static_assert(wm::value_of(gpu::metrics::l2::hit_rate, lookups) == 50);
 #endif
 
+inline double at_run_time(double count) {
+  const wm::record both_counts{gpu::TCC_HIT = count, gpu::TCC_MISS = count, gpu::SQ_WAVES = count};
+  [[maybe_unused]] const wm::record one_count{gpu::TCC_HIT = count};
+  double total = 0;
+#ifdef RUN_TIME_RECORD_THAT_LACKS_A_COUNTER  // the_record_lacks.*TCC_MISS
+  total += wm::value_of(gpu::metrics::l2::hit_rate, one_count);
+#else
+  total += wm::value_of(gpu::metrics::l2::hit_rate, both_counts);
+#endif
+#ifdef RECORD_THAT_LACKS_A_COUNTER_OF_A_CHANNEL  // the_record_lacks.*TCC_MISS
+  total += wm::value_of(gpu::metrics::channel::hit_rate[3], one_count);
+#else
+  total += wm::value_of(gpu::metrics::channel::hit_rate[3], both_counts);
+#endif
+#ifdef RECORD_THAT_LACKS_A_COUNTER_BESIDE_A_METRIC  // the_record_lacks.*SQ_INSTS
+  total += wm::value_of(gpu::metrics::l2::hit_rate * gpu::SQ_INSTS, both_counts);
+#else
+  total += wm::value_of(gpu::metrics::l2::hit_rate * gpu::SQ_WAVES, both_counts);
+#endif
+#ifdef NO_SYSTEM_FIGURES_FOR_A_METRIC  // give_system_figures_as_the_third_argument_for.*cu_per_gpu
+  total += wm::value_of(gpu::metrics::cu::count, both_counts);
+#else
+  total += wm::value_of(gpu::metrics::cu::count, both_counts, {.cu_per_gpu = 104});
+#endif
+#ifdef REDUCTION_OF_A_METRIC_ON_ONE_RECORD  // a_reduction_needs_many_dispatches
+  total += wm::value_of(wm::max(gpu::metrics::l2::hit_rate), both_counts);
+#else
+  total += wm::value_of(wm::max(gpu::metrics::l2::hit_rate, 1), both_counts);
+#endif
+#ifdef METRIC_OF_ANOTHER_ARCH  // the_record_is_of_another_arch
+  total += wm::value_of(wm::gfx942::metrics::l2::hit_rate, both_counts);
+#else
+  total += wm::value_of(gpu::metrics::l2::hit_rate, both_counts);
+#endif
+  return total;
+}
+
 #ifdef RECORD_OF_ANOTHER_ARCH  // the_record_is_of_another_arch
 const double found = wm::value_of(wm::gfx942::TCC_HIT, hits);
 #else
@@ -116,10 +153,16 @@ constexpr auto per_wave = wm::expr<gpu, "SQ_INSTS / SQ_WAVS">;
 constexpr auto per_wave = wm::expr<gpu, "SQ_INSTS / SQ_WAVES">;
 #endif
 
-#ifdef UNLIKE_UNITS  // these_units_do_not_go_together.*GB/s.*%
-constexpr auto total = wm::check_units(gpu::metrics::l2::bandwidth + gpu::metrics::l2::hit_rate);
+#ifdef UNLIKE_UNITS_IN_AN_EXPR  // these_units_do_not_go_together.*GB/s.*%
+constexpr auto both = wm::check_units(wm::expr<gpu, "l2.bandwidth + l2.hit_rate">);
 #else
-constexpr auto total = wm::check_units(gpu::metrics::l2::bandwidth + gpu::metrics::vl1d::bandwidth);
+constexpr auto both = wm::check_units(wm::expr<gpu, "l2.bandwidth + vl1d.bandwidth">);
+#endif
+
+#ifdef UNLIKE_UNITS  // these_units_do_not_go_together
+const auto total = wm::check_units(gpu::metrics::l2::bandwidth + gpu::metrics::l2::hit_rate);
+#else
+const auto total = wm::check_units(gpu::metrics::l2::bandwidth + gpu::metrics::vl1d::bandwidth);
 #endif
 
 inline void commit_to(wm::direct_recorder<gpu::metrics::l2::hit_rate>& recorder) {

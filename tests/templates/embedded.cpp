@@ -34,6 +34,10 @@ ON_EITHER void evaluate(double two, double* out, recorder* kept) {
   out[3] = wm::value_of(gpu::metrics::valu::utilization, values, {.cu_per_gpu = 104, .num_xcd = 1});
   out[4] = wm::value_of(wm::pow(gpu::SQ_WAVES, 3) + wm::mod(gpu::SQ_INSTS_VALU, 3), values);
   out[5] = wm::value_of(wm::expr<gpu, "ROUND(MAX(SQ_WAVES, 1) / 3, 1) if SQ_WAVES > 1 else None">, values);
+  out[6] = wm::value_of(gpu::metrics::l2::hit_rate / 25 + gpu::SQ_WAVES, values);
+  auto chosen = gpu::metrics::l2::hit_rate;
+  if (two > 1) chosen = gpu::metrics::l2::hits;
+  out[7] = wm::value_of(chosen, values);
   kept->commit(values);
 }
 
@@ -42,7 +46,7 @@ __global__ void on_device(double two, double* out, recorder* kept) { evaluate(tw
 #endif
 
 int main(int argc, char** /*argv*/) {
-  double out[6]{};
+  double out[8]{};
   recorder kept;
   evaluate(2, out, &kept);
   for (const double value : out) std::printf("%g ", value);

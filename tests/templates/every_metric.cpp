@@ -6,7 +6,7 @@
 #include <wavemeter/catalog/catalog.hpp>
 #include <wavemeter/catalog/summarize.hpp>
 #include <wavemeter/eval/summary/summary_data.hpp>
-#include <wavemeter/expr/templates/inputs.hpp>
+#include <wavemeter/expr/templates/metric.hpp>
 #include <wavemeter/parse/formula.hpp>
 #include <wavemeter/read/load.hpp>
 #include <wavemeter/read/system.hpp>
@@ -38,50 +38,68 @@ constexpr auto keys_of = [] {
   return found;
 }();
 
-/// Supplies a dispatch of a profile. A record of all the counters would make each symbol's name kilobytes
-/// long.
-struct dispatch_source {
-  wm::detail::table_row at;
-  /// Where several passes have a counter, the one to take it from.
-  wm::detail::pass_id pass;
+constexpr int some_channel = 13;
 
-  template <class Tag>
-  [[nodiscard]] double value(const Tag& tag) const {
-    wm::detail::postfix leaf;
-    lower(tag, leaf);
-    return value_of_leaf(leaf.code.front());
-  }
-
-  [[nodiscard]] double value_of_leaf(const wm::detail::instruction& leaf) const {
-    if (leaf.code == wm::detail::op::name) {
-      const auto parts =
-          at.data->columns().resolve(leaf.name, leaf.subscript, pass, at.data->system().total_l2_chan);
-      double sum = parts.empty() ? std::nan("") : 0;
-      for (const auto part : parts) sum += at.data->value(part, at.row);
-      return sum;
-    }
-    if (leaf.name == "denom") return 1;
-    return wm::figures_of<wm::schema<"any">>(at.data->system()).*
-           wm::detail::figure_members.at(wm::detail::spec_position(leaf.name));
-  }
-};
-
+/// A `metric_tag` of any arch.
 struct metric_template {
   std::string_view key;
-  bool per_channel;
-  double (*value)(int channel, const dispatch_source&);
-  void (*define)(typed::key_definer);
+  const typed::key_facts* facts;
+  double (*evaluate)(const typed::any_record&, int);
+};
+
+/// A dispatch of a profile, as the entries of a record that has just what one metric reads.
+class dispatch_record {
+ public:
+  /// Where several passes have a counter, `pass` is the one to take it from.
+  dispatch_record(wm::detail::table_row at, wm::detail::pass_id pass)
+      : at_{at},
+        pass_{pass},
+        figures_{wm::figures_of<wm::schema<"any">>(at.data->system())},
+        ranges_(typed::slot_of({typed::input_kind::counter, at.data->schema()->counters.size()})) {}
+
+  double value_of(const metric_template& metric) {
+    const int channel = metric.facts->per_channel ? some_channel : wm::detail::no_subscript;
+    add_inputs(*metric.facts);
+    return metric.evaluate({{inputs_.data(), ranges_.data()}, entries_.data(), &figures_}, channel);
+  }
+
+ private:
+  void add_inputs(const typed::key_facts& facts) {
+    for (const typed::step& leaf : facts.formula) {
+      if (leaf.is_defined()) {
+        add_inputs(*leaf.defined);
+      } else if (leaf.code == wm::detail::op::name && ranges_[typed::slot_of(leaf.input)].end == 0) {
+        add_input(leaf);
+      }
+    }
+  }
+
+  void add_input(const typed::step& leaf) {
+    const int instance = leaf.instance == wm::detail::each_channel ? some_channel : leaf.instance;
+    const std::string name = wm::detail::concat(leaf.name, leaf.as_sum ? "_sum" : "");
+    const auto first = static_cast<unsigned>(entries_.size());
+    for (const auto part :
+         at_.data->columns().resolve(name, instance, pass_, at_.data->system().total_l2_chan)) {
+      entries_.push_back({at_.data->value(part, at_.row), std::max(instance, typed::whole_counter), false});
+      inputs_.push_back(leaf.input);
+    }
+    if (entries_.size() > first)
+      ranges_[typed::slot_of(leaf.input)] = {first, static_cast<unsigned>(entries_.size())};
+  }
+
+  wm::detail::table_row at_;
+  wm::detail::pass_id pass_;
+  wm::system_figures figures_;
+  std::vector<typed::entry_range> ranges_;
+  std::vector<typed::record_entry> entries_;
+  std::vector<typed::input_id> inputs_;
 };
 
 template <class Gpu, std::size_t Index>
 constexpr metric_template template_at() {
   constexpr std::string_view key = keys_of<Gpu>.keys[Index];
-  constexpr wm::detail::fixed_string<key.size() + 1> name{key};
-  using tag = typed::metric_tag<Gpu, name>;
-  return {
-      key, typed::builtin<name>::per_channel,
-      [](int channel, const dispatch_source& source) { return typed::value_on(tag{{}, channel}, source); },
-      [](typed::key_definer definer) { typed::walk(tag{}, definer); }};
+  constexpr auto metric = typed::metric_of<Gpu, wm::detail::fixed_string<key.size() + 1>{key}>();
+  return {key, metric.compiled->facts, metric.compiled->evaluate};
 }
 
 template <class Gpu, std::size_t... Indices>
@@ -100,13 +118,11 @@ const std::vector<metric_template>& templates_on(const wm::schema_info& schema) 
   return by_arch.at(&schema);
 }
 
-constexpr int some_channel = 13;
-
 std::vector<wm::any_formula> keys_on(const wm::schema_info& schema) {
   std::vector<wm::any_formula> keys;
   for (const metric_template& each : templates_on(schema))
-    keys.push_back(wm::runtime(
-        wm::detail::subscripted(each.key, each.per_channel ? some_channel : wm::detail::no_subscript)));
+    keys.push_back(wm::runtime(wm::detail::subscripted(
+        each.key, each.facts->per_channel ? some_channel : wm::detail::no_subscript)));
   return keys;
 }
 
@@ -130,9 +146,8 @@ std::size_t check_templates(const wm::any_profile& profile) {
     const std::vector<wm::result> expected =
         wm::evaluate_all(keys, wm::select(profile, {.dispatches = {std::to_string(id.value)}})).values;
     for (std::size_t i = 0; i < templates.size(); ++i) {
-      const dispatch_source source{{&table_of(profile), row}, pass_of(keys[i], profile)};
       const double value =
-          templates[i].value(templates[i].per_channel ? some_channel : wm::detail::no_subscript, source);
+          dispatch_record{{&table_of(profile), row}, pass_of(keys[i], profile)}.value_of(templates[i]);
       CAPTURE(templates[i].key, row, value, *expected[i]);
       REQUIRE(std::isnan(value) == !expected[i].has_value());
       if (!expected[i]) continue;
@@ -189,7 +204,10 @@ TEST_CASE("a recorder makes the same program, notes and units of the templates a
   for (const wm::schema_info* schema : wm::gpu_schemas()) {
     CAPTURE(schema->name);
     wm::detail::template_definitions defined;
-    for (const metric_template& each : templates_on(*schema)) each.define({&defined});
+    for (const metric_template& each : templates_on(*schema)) {
+      const typed::step key{.code = wm::detail::op::name, .name = each.key, .defined = each.facts};
+      typed::define_keys({&key, 1}, defined);
+    }
     const wm::recorder_options options{.system = whole_system(*schema), .per = wm::normalization::per_wave};
     wm::any_recorder plain = wm::detail::make_recorder(*schema, keys_on(*schema), options, &defined);
     wm::any_recorder full = wm::record_formulas(*schema, keys_on(*schema), options);

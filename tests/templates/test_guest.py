@@ -10,7 +10,7 @@ from support import SOURCE, ProgramTest
 
 EMBEDDED = SOURCE / "tests/templates/embedded.cpp"
 STRICT = ["-std=c++20", "-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror", f"-I{SOURCE}/include"]
-PRINTED = "75 25 10 25 10 0.7 18\n"
+PRINTED = "75 25 10 25 10 0.7 5 18 18\n"
 DANGLING = """
 #include <wavemeter/catalog/analyze.hpp>
 double read(const wavemeter::selection& p) {

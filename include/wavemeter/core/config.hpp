@@ -17,6 +17,13 @@
 #define WAVEMETER_LIFETIME_BOUND
 #endif
 
+// Marks a function that device code may refer to, though it is not constexpr.
+#ifdef __HIP__
+#define WAVEMETER_HOST_AND_DEVICE __attribute__((host, device))
+#else
+#define WAVEMETER_HOST_AND_DEVICE
+#endif
+
 #ifdef WAVEMETER_SEPARATE_COMPILATION
 #define WAVEMETER_INLINE
 #else

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/core/error.hpp>
+#include <wavemeter/core/missing.hpp>
 
 #include <cstddef>
 #include <limits>
@@ -24,11 +25,6 @@ enum class missing_cause {
 };
 
 namespace detail {
-
-/// How a missing value is held in columns and blocks.
-inline constexpr double missing_value = std::numeric_limits<double>::quiet_NaN();
-
-constexpr bool is_missing(double value) { return value != value; }  // NOLINT(misc-redundant-expression)
 
 /// What it was that a profile did not collect.
 enum class lack { other, counter, launch_field };

@@ -5,6 +5,7 @@
 #include <wavemeter/eval/direct/reading.hpp>
 #include <wavemeter/expr/functions.hpp>
 #include <wavemeter/expr/record.hpp>
+#include <wavemeter/expr/templates/metric.hpp>
 #include <wavemeter/expr/units.hpp>
 
 #include <array>
@@ -31,17 +32,17 @@ class direct_recorder {
   /// a value that is missing.
   template <class... Tags>
   [[gnu::always_inline]] constexpr void commit(const record<Tags...>& values) {
-    using source_type = detail::typed::record_source<true, Tags...>;
+    using source_type = detail::typed::record_source<Tags...>;
     static_assert((detail::schemas_agree<schema_type, typename Tags::schema_type> && ...),
                   "wavemeter: the record is of another arch or schema than the recorder");
     static_assert((Tags::per_dispatch && ...) && !source_type::template in_record<detail::typed::denom_tag>,
                   "wavemeter: the constructor takes the figures, and $denom is 1: divide by what you mean");
-    (typename decltype(detail::typed::lack_in<source_type,
-                                              std::remove_const_t<decltype(Formulas)>>())::type(),
+    (typename decltype(detail::typed::lack_in<std::remove_const_t<decltype(keyed<Formulas>)>, true,
+                                              Tags...>())::type(),
      ...);
     if constexpr (sizes.series > 0) {
       detail::typed::series_feeder<source_type> feeder{{entries_of(values), &figures_}, series_.data()};
-      (detail::typed::for_each_reduction(Formulas, feeder), ...);
+      (detail::typed::for_each_reduction(keyed<Formulas>, feeder), ...);
     }
     add_to_pools(entries_of(values), std::make_index_sequence<input_count>{});
   }
@@ -64,7 +65,7 @@ class direct_recorder {
   /// Each formula's value, in their order. A per-dispatch formula is pooled, as in the Avg column.
   [[nodiscard]] std::array<result, sizeof...(Formulas)> values() const {
     [[maybe_unused]] reader from{this};
-    return {from.result_of(detail::typed::averaged(Formulas))...};
+    return {from.template result_of<detail::typed::averaged(keyed<Formulas>)>()...};
   }
 
  private:
@@ -72,11 +73,14 @@ class direct_recorder {
   static_assert((detail::schemas_agree<schema_type, typename decltype(Formulas)::schema_type> && ...),
                 "wavemeter: the formulas are for different archs or schemas");
 
+  template <auto Formula>
+  static constexpr auto keyed = detail::typed::with_keys_in_types<Formula>();
+
   static constexpr detail::typed::direct_sizes sizes =
-      detail::typed::planned<detail::typed::direct_sizes{}>(Formulas...).sizes;
+      detail::typed::planned<detail::typed::direct_sizes{}>(keyed<Formulas>...).sizes;
   static_assert(!sizes.keeps_values,
                 "wavemeter: quantiles and nested reductions keep every value, so they need `recorder`");
-  static constexpr auto plan = detail::typed::planned<sizes>(Formulas...).plan;
+  static constexpr auto plan = detail::typed::planned<sizes>(keyed<Formulas>...).plan;
   static constexpr std::size_t input_count = plan.input_count;
 
   using row = std::array<double, input_count>;
@@ -146,11 +150,12 @@ class direct_recorder {
     std::size_t series = 0;
     row means{};
 
-    template <class Formula>
-    result result_of(const Formula& formula) {
-      detail::typed::note_finder finder{&notes};
-      detail::typed::walk(formula, finder);
-      return notes.take(detail::typed::value_on(formula, *this), detail::typed::units_in<Formula>.whole.unit);
+    template <auto Formula>
+    result result_of() {
+      static constexpr auto steps = detail::typed::steps_of(Formula);
+      constexpr std::string_view unit = detail::typed::units_of(Formula).whole.unit;
+      notes.read(steps);
+      return notes.take(detail::typed::value_on(Formula, *this), unit);
     }
 
     double value(const auto& figure) {

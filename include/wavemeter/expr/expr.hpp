@@ -42,7 +42,7 @@ constexpr auto named_leaf() {
                   "wavemeter: a metric of your own needs `formula` or `runtime`");
     static_assert(builtin<Name>::per_channel ? Subscript >= 0 : Subscript == no_subscript,
                   "wavemeter: a per-channel metric needs a channel's number, and no other takes one");
-    return metric_tag<Schema, Name>{{}, Subscript};
+    return key_tag<Schema, Name>{{}, Subscript};
   } else if constexpr (!launch_field_name(name).empty()) {
     return launch_tag<position_in(launch_fields, name)>{};
   } else {

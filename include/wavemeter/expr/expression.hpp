@@ -64,8 +64,29 @@ struct operation {
 template <fixed_string Unit, class Inner>
 struct unit_tag
     : node_traits<typename Inner::schema_type, Inner::per_dispatch, Inner::has_reduction, Inner::has_key> {
+  static constexpr auto unit = Unit;
+
   Inner inner;
 };
+
+template <fixed_string Unit, class Inner>
+constexpr unit_tag<Unit, Inner> labelled_as(Inner inner) {
+  return {{}, inner};
+}
+
+template <class Node>
+inline constexpr bool is_metric_tag = false;
+template <class Schema>
+inline constexpr bool is_metric_tag<metric_tag<Schema>> = true;
+
+/// Whether it takes the expression's value, and not just its type, to tell what it reads.
+template <class Node>
+inline constexpr bool holds_metric_tag = is_metric_tag<Node>;
+template <op Code, class A, class B, class C>
+inline constexpr bool holds_metric_tag<operation<Code, A, B, C>> =
+    holds_metric_tag<A> || holds_metric_tag<B> || holds_metric_tag<C>;
+template <fixed_string Unit, class Inner>
+inline constexpr bool holds_metric_tag<unit_tag<Unit, Inner>> = holds_metric_tag<Inner>;
 
 template <class Value>
 concept operand = expression<Value> || number<Value>;
@@ -106,12 +127,18 @@ struct plain_definition {
   static constexpr bool per_channel = false;
   static constexpr const char* unit = "";
 
-  /// Calls `say(text, is_warning)` for each of its notes and warnings on an arch.
+  /// Calls `facts.add_caution(text, is_warning)` for each of its notes and warnings on an arch.
   template <class Gpu>
-  static constexpr void cautions(auto /*say*/) {}
+  static constexpr void cautions(auto& /*facts*/) {}
 };
 struct metric_definition : plain_definition {
   static constexpr bool is_metric = true;
+};
+
+/// A metric or a let whose key is in its type, as in the catalogue's own templates and in `expr`.
+template <class Schema, fixed_string Key>
+struct key_tag : node_traits<Schema, true, false, true> {
+  int instance = whole_counter;
 };
 
 /// A `$variable` that has a formula.
@@ -119,7 +146,7 @@ template <class Schema, fixed_string Name, class Formula = decltype(builtin<Name
 struct variable_tag : node_traits<Schema, Formula::per_dispatch, Formula::has_reduction> {};
 
 template <class Schema, fixed_string Key>
-constexpr auto definition_of(metric_tag<Schema, Key> metric) {
+constexpr auto definition_of(key_tag<Schema, Key> metric) {
   return builtin<Key>::template on<Schema>(metric.instance);
 }
 template <class Schema, fixed_string Name, class Formula>

@@ -73,6 +73,8 @@ inline constexpr std::array<op, function_names.size()> function_operations{
     op::avg,      op::min,    op::max,   op::sum,    op::count,  op::quantile,    op::std_dev,
     op::quantile, op::pooled, op::round, op::to_int, op::modulo, op::noise_clamp, op::concat};
 
+constexpr bool is_presence_test(op code) { return code == op::is_present || code == op::is_absent; }
+
 /// Whether it gives 1 or 0.
 constexpr bool is_condition(op code) {
   return (code >= op::less && code <= op::logical_or) || (code >= op::logical_not && code <= op::is_absent);

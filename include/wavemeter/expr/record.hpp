@@ -1,83 +1,14 @@
 #pragma once
 
-#include <wavemeter/expr/templates/inputs.hpp>
+#include <wavemeter/core/result.hpp>
+#include <wavemeter/expr/templates/checked_formula.hpp>
+#include <wavemeter/expr/templates/lacks.hpp>
+#include <wavemeter/expr/templates/record_entries.hpp>
 #include <wavemeter/schema/system_figures.hpp>
 
-#include <cstddef>
 #include <type_traits>
 
 namespace wavemeter {
-namespace detail::typed {
-
-/// A record's values, in an array that device code can use too.
-template <class... Tags>
-struct record_entries {
-  struct entry {
-    double value;
-    int instance;
-    bool as_sum;
-  };
-  /// From the first entry of an input to past its last.
-  struct range {
-    std::size_t begin = 0;
-    std::size_t end = 0;
-  };
-
-  entry entries[sizeof...(Tags) == 0 ? 1 : sizeof...(Tags)];
-
-  template <class Tag>
-  static constexpr entry entry_of(binding<Tag> given) {
-    if constexpr (input_of<Tag>.kind == input_kind::counter) {
-      return {given.value, given.tag.instance, given.tag.as_sum};
-    } else {
-      return {given.value, whole_counter, false};
-    }
-  }
-
-  template <class Tag>
-  static constexpr Tag tag_of(const entry& given) {
-    if constexpr (input_of<Tag>.kind == input_kind::counter) {
-      return {{}, given.as_sum, given.instance};
-    } else {
-      return {};
-    }
-  }
-
-  /// By entry, for those of a schema.
-  template <class Schema>
-  static constexpr input_id inputs[sizeof...(Tags) + 1]{
-      (schemas_agree<Schema, typename Tags::schema_type> ? input_of<Tags> : input_id{})..., {}};
-
-  template <class Schema>
-  static constexpr range range_of(input_id input) {
-    range found;
-    for (std::size_t at = 0; at < sizeof...(Tags); ++at) {
-      if (inputs<Schema>[at].index == input.index && inputs<Schema>[at].kind == input.kind)
-        found = {found.end == 0 ? at : found.begin, at + 1};
-    }
-    return found;
-  }
-
-  /// The sum of an input's values, or of one instance's. `instances` gains one for each that has an instance.
-  template <class Schema, input_id Input>
-  [[gnu::always_inline]] constexpr double sum(int instance, unsigned& instances) const {
-    constexpr range where = range_of<Schema>(Input);
-    double total = missing_value;
-    bool has_part = false;
-    for (std::size_t at = where.begin; at < where.end; ++at) {
-      if constexpr (where.end - where.begin > 2) {
-        if (inputs<Schema>[at] != Input) continue;
-      }
-      if (instance != whole_counter && instance != entries[at].instance) continue;
-      total = has_part ? detail::apply<op::add>(total, entries[at].value, 0) : entries[at].value;
-      has_part = true;
-      instances += entries[at].instance != whole_counter ? 1 : 0;
-    }
-    return total;
-  }
-};
-
-}  // namespace detail::typed
 
 /// The values of one dispatch, on the stack: `record{gpu::SQ_INSTS_VALU = 640, gpu::SQ_WAVES = 64}`.
 /// As in a recorder, values of the same counter add up.
@@ -102,34 +33,6 @@ class record {
 
 namespace detail::typed {
 
-/// Supplies a record's values. It may hold figures too, which then come first, and `$denom`, which is
-/// otherwise 1.
-template <bool HasFigures, class... Tags>
-struct record_source {
-  const record_entries<Tags...>& values;
-  const system_figures* figures;
-
-  template <class Tag>
-  static constexpr bool in_record = (std::is_same_v<Tag, Tags> || ...);
-  template <class Tag>
-  static constexpr bool has = in_record<Tag> || input_of<Tag>.kind == input_kind::denom ||
-                              (HasFigures && input_of<Tag>.kind == input_kind::figure);
-
-  template <class Tag>
-  [[gnu::always_inline]] constexpr double value([[maybe_unused]] const Tag& tag) const {
-    constexpr input_id input = input_of<Tag>;
-    if constexpr (in_record<Tag>) {
-      unsigned instances = 0;
-      return values.template sum<typename Tag::schema_type, input>(instance_in(tag), instances);
-    } else if constexpr (input.kind == input_kind::figure && HasFigures) {
-      constexpr auto member = figure_members[input.index];
-      return figures->*member;
-    } else {
-      return input.kind == input_kind::denom ? 1 : missing_value;
-    }
-  }
-};
-
 /// Whether the expression has counters, and the record has some, but only of other schemas.
 template <class Expression, class... Tags>
 inline constexpr bool is_foreign_record =
@@ -143,30 +46,86 @@ constexpr auto mistake_on_record() {
     return std::type_identity<mistake::a_reduction_needs_many_dispatches_not_one_record>{};
   } else if constexpr (is_foreign_record<Expression, Tags...>) {
     return std::type_identity<mistake::the_record_is_of_another_arch_or_schema>{};
+  } else if constexpr (holds_metric_tag<Expression>) {
+    return std::type_identity<void>{};
   } else {
-    return lack_in<record_source<HasFigures, Tags...>, Expression>();
+    return lack_in<Expression, HasFigures, Tags...>();
   }
 }
 
 template <bool HasFigures, class Expression, class... Tags>
 using record_check = decltype(mistake_on_record<HasFigures, Expression, Tags...>());
 
+template <bool HasFigures, class Expression, class... Tags>
+concept fits_by_type = expression<Expression> && !holds_metric_tag<Expression> &&
+                       !failed<record_check<HasFigures, Expression, Tags...>>;
+
+/// What a forwarding reference deduces for an expression whose metrics are chosen at run time: a variable
+/// that is not const, or what `at` returns.
+template <class Argument, class Expression = std::remove_reference_t<Argument>>
+concept chosen_at_run_time =
+    holds_metric_tag<Expression> && (std::is_reference_v<Argument> || is_metric_tag<Expression>);
+
+/// Whether `value_of` takes the argument as it is, and not as a `checked_formula`.
+template <class Argument, class... Tags>
+concept taken_as_it_is = expression<Argument> && chosen_at_run_time<Argument> &&
+                         !failed<record_check<true, std::remove_reference_t<Argument>, Tags...>>;
+
+template <class Expression, class... Tags>
+[[gnu::always_inline]] constexpr double value_on_record(const Expression& formula,
+                                                        const record<Tags...>& values,
+                                                        const system_figures& figures) {
+  if constexpr (holds_metric_tag<Expression>) {
+    const any_record source{record_entries<Tags...>::template layout_for<typename Expression::schema_type>(),
+                            entries_of(values).entries, &figures};
+    return typed::value_on(formula, source);
+  } else {
+    const record_source<Tags...> source{entries_of(values), &figures};
+    return typed::value_on(formula, source);
+  }
+}
+
+inline constexpr system_figures no_figures{};
+
 }  // namespace detail::typed
 
 /// The expression's value on one record, or NaN when it is missing. It allocates nothing, and works in
-/// constant expressions and in device code.
-template <expression Expression, class... Tags>
+/// constant expressions and in device code. A record that lacks what it reads does not compile.
+template <class Expression, class... Tags>
+  requires detail::typed::fits_by_type<false, Expression, Tags...>
 [[gnu::always_inline]] constexpr double value_of(Expression formula, const record<Tags...>& values) {
-  const detail::typed::record_source<false, Tags...> source{entries_of(values), nullptr};
-  return detail::typed::value_on(formula, source);
+  return detail::typed::value_on_record(formula, values, detail::typed::no_figures);
 }
 
 /// The same for an expression that reads figures of the system, such as the number of CUs.
-template <expression Expression, class... Tags>
+template <class Expression, class... Tags>
+  requires detail::typed::fits_by_type<true, Expression, Tags...>
 [[gnu::always_inline]] constexpr double value_of(Expression formula, const record<Tags...>& values,
                                                  const system_figures& figures) {
-  const detail::typed::record_source<true, Tags...> source{entries_of(values), &figures};
-  return detail::typed::value_on(formula, source);
+  return detail::typed::value_on_record(formula, values, figures);
+}
+
+/// The same for a constant expression with metrics of `gpu::metrics`.
+template <class... Tags>
+[[gnu::always_inline]] constexpr double value_of(
+    std::type_identity_t<detail::typed::checked_formula<false, Tags...>> formula,
+    const record<Tags...>& values) {
+  return formula.value(entries_of(values), detail::typed::no_figures);
+}
+template <class... Tags>
+[[gnu::always_inline]] constexpr double value_of(
+    std::type_identity_t<detail::typed::checked_formula<true, Tags...>> formula,
+    const record<Tags...>& values, const system_figures& figures) {
+  return formula.value(entries_of(values), figures);
+}
+
+/// The same for metrics that are chosen at run time, in a variable that is not const. What they lack makes
+/// the value NaN.
+template <class Argument, class... Tags>
+  requires detail::typed::taken_as_it_is<Argument, Tags...>
+[[gnu::always_inline]] constexpr double value_of(Argument&& formula, const record<Tags...>& values,
+                                                 const system_figures& figures = detail::typed::no_figures) {
+  return detail::typed::value_on_record(formula, values, figures);
 }
 
 /// A call that picks one of these does not compile.

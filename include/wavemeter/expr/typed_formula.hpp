@@ -4,11 +4,14 @@
 #include <wavemeter/expr/expression.hpp>
 #include <wavemeter/expr/postfix.hpp>
 #include <wavemeter/expr/templates/definitions.hpp>
+#include <wavemeter/expr/templates/steps.hpp>
 
 #include <concepts>
+#include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 // Lowers typed expressions to the code that the parser makes of text.
 
@@ -22,72 +25,40 @@ namespace typed {
 
 static_assert(whole_counter == no_subscript);
 
-template <class Schema, std::size_t Index, unsigned Channels>
-void lower(counter_tag<Schema, Index, Channels> leaf, postfix& out) {
-  const std::string_view name = Schema::info.counters[Index].name;
-  out.push_name(leaf.as_sum ? std::string{name}.append(sum_suffix) : name, leaf.instance);
-}
-
-template <std::size_t Index>
-void lower(launch_tag<Index> /*leaf*/, postfix& out) {
-  out.push_name(launch_fields[Index].name);
-}
-
-template <std::size_t Index>
-void lower(spec_tag<Index> /*leaf*/, postfix& out) {
-  out.push_variable(spec_fields[Index].name);
-}
-
-template <class Schema, fixed_string Key>
-void lower(metric_tag<Schema, Key> leaf, postfix& out) {
-  out.push_name(Key.view(), leaf.instance);
-}
-
-template <class Schema, fixed_string Name, class Formula>
-void lower(variable_tag<Schema, Name, Formula> /*leaf*/, postfix& out) {
-  out.push_variable(Name.view().substr(1));
-}
-
-template <fixed_string Unit, class Inner>
-void lower(const unit_tag<Unit, Inner>& labelled, postfix& out) {
-  lower(labelled.inner, out);
-  out.code.back().unit = Unit.view();
-}
-
-inline void lower(denom_tag /*leaf*/, postfix& out) { out.push_variable("denom"); }
-inline void lower(constant leaf, postfix& out) { out.push_number(leaf.value); }
-inline void lower(none_tag /*leaf*/, postfix& out) { out.push(op::none); }
-inline void lower(no_operand /*leaf*/, postfix& /*out*/) {}
-
-template <op Code, class A, class B, class C>
-void lower(const operation<Code, A, B, C>& node, postfix& out) {
-  lower(node.a, out);
-  lower(node.b, out);
-  lower(node.c, out);
-  out.push(Code);
-}
-
-/// Adds the definitions of the keys that it meets.
-struct key_definer {
-  template_definitions* keys;
-
-  void operator()(const auto& /*node*/) const {}
-
-  template <class Schema, fixed_string Key>
-  void operator()(const metric_tag<Schema, Key>& /*metric*/) const {
-    using defined = builtin<Key>;
-    if (keys->find(Key.view()) != nullptr) return;
-    template_definitions::entry& added = keys->entries.emplace_back();
-    added.key = Key.view();
-    added.traits = {.known = true,
-                    .is_metric = defined::is_metric,
-                    .per_channel = defined::per_channel,
-                    .unit = defined::unit};
-    lower(defined::template on<Schema>(each_channel), added.formula);
-    defined::template cautions<Schema>(
-        [&](const char* text, bool is_warning) { added.cautions.push_back({text, is_warning}); });
+inline postfix lowered(std::span<const step> formula) {
+  postfix out;
+  for (const step& at : formula) {
+    if (at.code == op::name) {
+      out.push_name(at.as_sum ? std::string{at.name}.append(sum_suffix) : at.name, at.instance);
+    } else if (at.code == op::variable) {
+      out.push_variable(at.name);
+    } else if (at.code == op::number) {
+      out.push_number(at.number);
+    } else {
+      out.push(at.code);
+    }
+    if (!at.unit.empty()) out.code.back().unit = at.unit;
   }
-};
+  return out;
+}
+
+/// Adds the definitions of the formula's keys, and of theirs.
+inline void define_keys(std::span<const step> formula, template_definitions& keys) {
+  for (const step& at : formula) {
+    if (!at.is_defined() || keys.find(at.name) != nullptr) continue;
+    const key_facts& facts = *at.defined;
+    if (at.code == op::name) {
+      template_definitions::entry& added = keys.entries.emplace_back();
+      added.key = at.name;
+      added.formula = lowered(facts.formula);
+      added.traits = {
+          .known = true, .is_metric = facts.is_metric, .per_channel = facts.per_channel, .unit = facts.unit};
+      for (const caution_text& said : std::span{facts.cautions}.first(facts.caution_count))
+        added.cautions.push_back({said.text, said.is_warning});
+    }
+    define_keys(facts.formula, keys);
+  }
+}
 
 }  // namespace typed
 
@@ -104,7 +75,7 @@ using deferred = std::conditional_t<std::is_void_v<Trigger>, void, Type>;
 // These are templates, so that only those who need the catalogue include it, and with it the parser.
 
 template <class Catalog>
-const definitions* keys_of_text(template_definitions& /*spare*/) {
+const definitions* keys_of_text(std::span<const typed::step> /*formula*/, template_definitions& /*spare*/) {
   static_assert(
       requires { sizeof(Catalog); },
       "wavemeter: include <wavemeter/catalog/catalog.hpp> for text with an arch");
@@ -113,13 +84,13 @@ const definitions* keys_of_text(template_definitions& /*spare*/) {
 
 /// The catalogue also has the stand-ins, and the formulas of earlier releases. Where only some files of a
 /// program include it, the linker takes either version, and both give the same values.
-template <class Catalog, class Expression>
-const definitions* keys_of_expression(template_definitions& spare) {
+template <class Catalog>
+const definitions* keys_of_expression([[maybe_unused]] std::span<const typed::step> formula,
+                                      [[maybe_unused]] template_definitions& spare) {
   if constexpr (requires { sizeof(Catalog); }) {
     return &model_of(Catalog::builtin());
   } else {
-    typed::key_definer definer{&spare};
-    typed::walk(Expression{}, definer);
+    typed::define_keys(formula, spare);
     return &spare;
   }
 }
@@ -137,9 +108,7 @@ concept formula_like =
 template <formula_like Formula>
 any_formula to_formula(const Formula& formula) {
   if constexpr (expression<Formula>) {
-    detail::postfix code;
-    lower(formula, code);
-    return any_formula{std::move(code)};
+    return any_formula{detail::typed::lowered(detail::typed::steps_of(formula))};
   } else if constexpr (std::same_as<Formula, any_formula>) {
     return formula;
   } else {
@@ -160,7 +129,11 @@ class typed_formula {
                   "wavemeter: the formula is for another arch or schema than the dispatches");
     using maybe_included = detail::deferred<catalog, Formula>;
     if constexpr (expression<Formula>) {
-      if constexpr (Formula::has_key) find_keys_ = detail::keys_of_expression<maybe_included, Formula>;
+      if constexpr (Formula::has_key) {
+        const auto steps = detail::typed::steps_of(formula);
+        steps_.assign(steps.begin(), steps.end());
+        find_keys_ = detail::keys_of_expression<maybe_included>;
+      }
     } else if constexpr (detail::has_builtin_metrics<Schema>) {
       find_keys_ = detail::keys_of_text<maybe_included>;
     }
@@ -172,12 +145,15 @@ class typed_formula {
   /// none.
   friend const detail::definitions* builtin_keys_of(const typed_formula& formula,
                                                     detail::template_definitions& spare) {
-    return formula.find_keys_ != nullptr ? formula.find_keys_(spare) : nullptr;
+    return formula.find_keys_ != nullptr ? formula.find_keys_(formula.steps_, spare) : nullptr;
   }
 
  private:
   any_formula formula_;
-  const detail::definitions* (*find_keys_)(detail::template_definitions&) = nullptr;
+  /// Of an expression with keys.
+  std::vector<detail::typed::step> steps_;
+  const detail::definitions* (*find_keys_)(std::span<const detail::typed::step>,
+                                           detail::template_definitions&) = nullptr;
 };
 
 }  // namespace wavemeter

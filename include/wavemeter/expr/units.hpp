@@ -3,6 +3,7 @@
 #include <wavemeter/core/dimension.hpp>
 #include <wavemeter/expr/expression.hpp>
 #include <wavemeter/expr/quantity.hpp>
+#include <wavemeter/expr/templates/steps.hpp>
 
 #include <cstddef>
 #include <optional>
@@ -16,6 +17,9 @@ namespace mistake {
 /// It has no definition, so the compiler's error shows its arguments.
 template <fixed_string One, fixed_string Other>
 struct these_units_do_not_go_together;
+namespace in_a_metric {
+inline void these_units_do_not_go_together() {}
+}  // namespace in_a_metric
 }  // namespace mistake
 
 namespace typed {
@@ -28,6 +32,7 @@ struct unit_check {
   quantity other{};
 };
 
+/// Of a leaf whose type says it.
 template <class Node>
 inline constexpr unit_check units_in{};
 template <class Schema, std::size_t Index, unsigned Channels>
@@ -40,12 +45,9 @@ inline constexpr unit_check units_in<spec_tag<Index>>{quantity_of(spec_fields[In
 template <>
 inline constexpr unit_check units_in<denom_tag>{denom_quantity};
 template <class Schema, fixed_string Key>
-inline constexpr unit_check units_in<metric_tag<Schema, Key>>{quantity_in(builtin<Key>::unit)};
+inline constexpr unit_check units_in<key_tag<Schema, Key>>{quantity_in(builtin<Key>::unit)};
 template <class Schema, fixed_string Name, class Formula>
 inline constexpr unit_check units_in<variable_tag<Schema, Name, Formula>>{quantity_in(builtin<Name>::unit)};
-template <fixed_string Unit, class Inner>
-inline constexpr unit_check units_in<unit_tag<Unit, Inner>>{
-    quantity_in(Unit.view()), units_in<Inner>.has_clash, units_in<Inner>.one, units_in<Inner>.other};
 
 constexpr unit_check units_after(op code, const unit_check& a, const unit_check& b, const unit_check& c) {
   const quantity& last = code == op::select ? c.whole : b.whole;
@@ -55,9 +57,20 @@ constexpr unit_check units_after(op code, const unit_check& a, const unit_check&
   return found;
 }
 
-template <op Code, class A, class B, class C>
-inline constexpr unit_check units_in<operation<Code, A, B, C>> =
-    units_after(Code, units_in<A>, units_in<B>, units_in<C>);
+template <class Node>
+constexpr unit_check units_of([[maybe_unused]] const Node& node) {
+  if constexpr (operation_node<Node>) {
+    return units_after(Node::code, typed::units_of(node.a), typed::units_of(node.b), typed::units_of(node.c));
+  } else if constexpr (is_metric_tag<Node>) {
+    return {quantity_in(node.compiled->facts->unit)};
+  } else if constexpr (requires { node.inner; }) {
+    unit_check found = typed::units_of(node.inner);
+    found.whole = quantity_in(Node::unit.view());
+    return found;
+  } else {
+    return units_in<Node>;
+  }
+}
 
 /// A unit or, failing that, a dimension in words: "bytes/count".
 struct unit_words {
@@ -90,10 +103,12 @@ struct unit_words {
 };
 
 template <class Node>
+  requires(!holds_metric_tag<Node>)
 constexpr auto clash_in() {
-  if constexpr (units_in<Node>.has_clash) {
-    constexpr unit_words one{units_in<Node>.one};
-    constexpr unit_words other{units_in<Node>.other};
+  constexpr unit_check found = typed::units_of(Node{});
+  if constexpr (found.has_clash) {
+    constexpr unit_words one{found.one};
+    constexpr unit_words other{found.other};
     constexpr fixed_string<one.size + 1> first{std::string_view{one.text, one.size}};
     constexpr fixed_string<other.size + 1> second{std::string_view{other.text, other.size}};
     return std::type_identity<mistake::these_units_do_not_go_together<first, second>>{};
@@ -110,6 +125,14 @@ template <expression Expression>
 constexpr Expression check_units(Expression formula) {
   return formula;
 }
+/// One with metrics of `gpu::metrics` has to be a constant, since their type does not say their units.
+template <expression Expression>
+  requires detail::typed::holds_metric_tag<Expression>
+consteval Expression check_units(Expression formula) {
+  if (detail::typed::units_of(formula).has_clash)
+    detail::mistake::in_a_metric::these_units_do_not_go_together();
+  return formula;
+}
 template <expression Expression>
   requires detail::typed::failed<decltype(detail::typed::clash_in<Expression>())>
 auto check_units(Expression) -> typename decltype(detail::typed::clash_in<Expression>())::type;
@@ -117,14 +140,13 @@ auto check_units(Expression) -> typename decltype(detail::typed::clash_in<Expres
 /// Says what a number or an expression is in: `with_unit<"bytes/request">(64)`. It changes no value.
 template <detail::fixed_string Unit>
 constexpr auto with_unit(detail::typed::operand auto value) {
-  return detail::typed::unit_tag<Unit, decltype(detail::typed::as_node(value))>{
-      {}, detail::typed::as_node(value)};
+  return detail::typed::labelled_as<Unit>(detail::typed::as_node(value));
 }
 
 /// Empty where it cannot be told, as for a counter of your own.
 template <expression Expression>
-constexpr std::optional<dimension> dimension_of(const Expression& /*formula*/) {
-  constexpr detail::typed::unit_check found = detail::typed::units_in<Expression>;
+constexpr std::optional<dimension> dimension_of(const Expression& formula) {
+  const detail::typed::unit_check found = detail::typed::units_of(formula);
   if (found.has_clash || found.whole.is == detail::quantity::unknown) return std::nullopt;
   return found.whole.measures;
 }

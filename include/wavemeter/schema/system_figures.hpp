@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wavemeter/core/result.hpp>
+#include <wavemeter/core/missing.hpp>
 #include <wavemeter/schema/system_info.hpp>
 
 #include <array>

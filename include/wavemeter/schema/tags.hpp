@@ -103,23 +103,40 @@ struct denom_tag : node_traits<void, true> {
   }
 };
 
-/// A metric or a let of the built-in catalogue. `definition_of` gives its formula.
-template <class Schema, fixed_string Key>
+struct key_facts;
+struct any_record;
+
+/// What a metric's template has become. g++ 12 takes no pointer to a function within a template argument, so
+/// a `metric_tag` points here.
+struct metric_code {
+  const key_facts* facts;
+  double (*evaluate)(const any_record&, int instance);
+};
+
+/// A metric of the built-in catalogue. Those of an arch share this type, and each leads to its own template.
+template <class Schema>
 struct metric_tag : node_traits<Schema, true, false, true> {
-  static constexpr const char* key = Key.text;
+  const char* key = nullptr;
   int instance = whole_counter;
+  const metric_code* compiled = nullptr;
 };
 
 /// A per-channel metric, which becomes an expression once it is given a channel.
-template <class Schema, fixed_string Key, unsigned Channels>
+template <class Schema, unsigned Channels>
 struct channel_metric_tag {
-  static constexpr const char* key = Key.text;
+  const char* key;
+  const metric_code* compiled;
 
-  constexpr metric_tag<Schema, Key> operator[](channel_index<Channels> index) const {
-    return {{}, index.value};
+  constexpr explicit channel_metric_tag(metric_tag<Schema> whole)
+      : key{whole.key}, compiled{whole.compiled} {}
+
+  /// It is const, as the arch's own metrics are, so that `value_of` checks it while compiling.
+  // NOLINTNEXTLINE(readability-const-return-type)
+  constexpr const metric_tag<Schema> operator[](channel_index<Channels> index) const {
+    return {{}, key, index.value, compiled};
   }
-  [[nodiscard]] metric_tag<Schema, Key> at(std::size_t index) const {
-    return {{}, checked_channel(key, index, Channels)};
+  [[nodiscard]] metric_tag<Schema> at(std::size_t index) const {
+    return {{}, key, checked_channel(key, index, Channels), compiled};
   }
 };
 

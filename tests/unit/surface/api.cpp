@@ -125,6 +125,24 @@ TEST_CASE("formulas") {
   for (std::size_t i = 0; i < expected.size(); ++i) CHECK(values[i].value() == Approx(expected.at(i)));
 }
 
+TEST_CASE("an arch's metrics have one type") {
+  using l2 = gpu::metrics::l2;
+  using channel = gpu::metrics::channel;
+  strings keys;
+  for (const auto metric : {l2::hit_rate, l2::misses, channel::requests[0], channel::atomics.at(1)})
+    keys.emplace_back(metric.key);
+  for (const auto& metric : std::array{channel::reads, channel::writes}) keys.emplace_back(metric[2].key);
+  CHECK(keys == strings{"l2.hit_rate", "l2.misses", "channel.requests", "channel.atomics", "channel.reads",
+                        "channel.writes"});
+
+  auto chosen = keys.empty() ? l2::misses : l2::hit_rate;
+  CHECK(wm::counters_of(chosen) == strings{"TCC_HIT_sum", "TCC_MISS_sum"});
+  chosen = l2::misses;
+  CHECK(wm::counters_of(chosen) == strings{"TCC_MISS_sum"});
+  const std::vector doubled{2 * l2::hits, 2 * l2::misses};
+  CHECK(wm::evaluate(doubled[1], sample()).value() == 2 * wm::evaluate(chosen, sample()).value());
+}
+
 TEST_CASE("profiles and their dispatches") {
   const wm::execution run{.threads = 2, .progress = [](double /*share*/) {}};
   const std::vector<wm::input_format> formats{wm::gzip_format(), wm::rocpd_format()};

@@ -46,8 +46,9 @@ constexpr bool are_one_type(const Found& /*found*/, const Expected& /*expected*/
   return std::is_same_v<Found, Expected>;
 }
 static_assert(are_one_type(wm::expr<gpu, "SQ_INSTS_VALU / SQ_WAVES">, gpu::SQ_INSTS_VALU / gpu::SQ_WAVES));
-static_assert(are_one_type(wm::expr<gpu, "MAX(l2.hit_rate) * $numCU">,
-                           wm::max(metrics::l2::hit_rate) * wm::spec::cu_per_gpu));
+static_assert(are_one_type(
+    wm::expr<gpu, "MAX(l2.hit_rate) * $numCU">,
+    wm::detail::typed::with_keys_in_types<wm::max(metrics::l2::hit_rate) * wm::spec::cu_per_gpu>()));
 static_assert(are_one_type(wm::expr<gpu, "EndNs - BeginNs if TCC_EA_RDREQ_sum != None else -1">,
                            wm::where(gpu::TCC_EA0_RDREQ != wm::none, gpu::Duration, -wm::expr<gpu, "1">)));
 static_assert(wm::reduced_expression<decltype(wm::expr<gpu, "$kernelBusyCycles + $hbmBandwidth">)>);
@@ -72,6 +73,21 @@ static_assert(wm::dimension_of(wm::check_units(line * gpu::TCC_MISS / gpu::Durat
               wm::dimension{.bytes = 1, .time = -1});
 static_assert(!wm::dimension_of(own::counter<"ITEMS"> * gpu::Duration));
 static_assert(!wm::dimension_of(wm::max(gpu::SQ_WAVES + gpu::Duration) / 2));
+
+TEST_CASE("a metric that is chosen at run time has its value on a record, or NaN for what that lacks") {
+  std::vector<double> values;
+  for (auto metric : {metrics::l2::hit_rate, metrics::l2::misses, metrics::wave::instructions})
+    values.push_back(wm::value_of(metric, l2));
+  CHECK((values[0] == 75 && values[1] == 10 && std::isnan(values[2])));
+
+  const wm::record channels{gpu::TCC_HIT[0] = 1, gpu::TCC_MISS[0] = 3, gpu::TCC_HIT[1] = 3,
+                            gpu::TCC_MISS[1] = 1};
+  for (std::size_t channel = 0; channel < 2; ++channel)
+    CHECK(wm::value_of(metrics::channel::hit_rate.at(channel), channels) == (channel == 0 ? 25 : 75));
+  CHECK(wm::value_of(metrics::channel::hit_rate[1] - metrics::l2::hit_rate, channels) == 25);
+  auto scaled = values[1] * wm::with_unit<"%">(metrics::l2::hit_rate) / wm::spec::cu_per_gpu;
+  CHECK(wm::value_of(scaled, channels, {.cu_per_gpu = 100}) == 5);
+}
 
 TEST_CASE("a result knows its unit, and prints with it") {
   const std::vector<double> hits{30, 0};

@@ -47,7 +47,7 @@ template <> struct builtin<"branch.instructions"> : metric_definition {
 };
 template <> struct builtin<"branch.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_MISC / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_MISC / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"channel.atomic_latency"> : metric_definition {
   static constexpr bool per_channel = true;
@@ -162,7 +162,7 @@ template <> struct builtin<"clock.channel_rate"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return spec::max_sclk / 1000 * spec::total_l2_chan; }
 };
 template <> struct builtin<"clock.cu_cycles"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.cycles">{} * spec::cu_per_gpu; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.cycles">{} * spec::cu_per_gpu; }
 };
 template <> struct builtin<"clock.cu_rate"> : plain_definition {
   static constexpr const char* unit = "events/ns";
@@ -240,7 +240,7 @@ template <> struct builtin<"cpf.utilization"> : metric_definition {
 };
 template <> struct builtin<"cu.active"> : metric_definition {
   static constexpr const char* unit = "CUs";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_BUSY_CU_CYCLES / metric_tag<Gpu, "clock.cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_BUSY_CU_CYCLES / key_tag<Gpu, "clock.cycles">{}; }
 };
 template <> struct builtin<"cu.count"> : metric_definition {
   static constexpr const char* unit = "CUs";
@@ -256,11 +256,11 @@ template <> struct builtin<"cu.issued_ipc"> : metric_definition {
 };
 template <> struct builtin<"cu.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "cu.active">{} / spec::cu_per_gpu; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "cu.active">{} / spec::cu_per_gpu; }
 };
 template <> struct builtin<"device.engine_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_BUSY_CYCLES / (metric_tag<Gpu, "clock.cycles">{} * spec::se_per_gpu); }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_BUSY_CYCLES / (key_tag<Gpu, "clock.cycles">{} * spec::se_per_gpu); }
 };
 template <> struct builtin<"device.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -280,16 +280,16 @@ template <> struct builtin<"fabric.atomics"> : metric_definition {
 };
 template <> struct builtin<"fabric.hbm_atomic_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_ATOMIC_DRAM_32B_sum / Gpu::Duration; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_ATOMIC_DRAM_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_EA0_WRREQ_ATOMIC_DRAM_sum / spec::denom; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_peak_bandwidth"> : metric_definition {
@@ -299,22 +299,22 @@ template <> struct builtin<"fabric.hbm_peak_bandwidth"> : metric_definition {
 template <> struct builtin<"fabric.hbm_plain_writes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_EA0_WRREQ_WRITE_DRAM_sum / spec::denom; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_read_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_RDREQ_DRAM_32B_sum / Gpu::Duration; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_RDREQ_DRAM_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_read_share"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_EA0_RDREQ_DRAM_sum / Gpu::TCC_EA0_RDREQ_sum; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_read_stall"> : metric_definition {
@@ -324,22 +324,22 @@ template <> struct builtin<"fabric.hbm_read_stall"> : metric_definition {
 template <> struct builtin<"fabric.hbm_reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_EA0_RDREQ_DRAM_sum / spec::denom; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_write_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_WRITE_DRAM_32B_sum / Gpu::Duration; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_WRITE_DRAM_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_write_share"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_EA0_WRREQ_DRAM_sum / Gpu::TCC_EA0_WRREQ_sum; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.hbm_write_stall"> : metric_definition {
@@ -349,17 +349,17 @@ template <> struct builtin<"fabric.hbm_write_stall"> : metric_definition {
 template <> struct builtin<"fabric.hbm_writes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_EA0_WRREQ_DRAM_sum / spec::denom; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.link_atomic_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_ATOMIC_GMI_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_ATOMIC_GMI_32B_sum / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.link_read_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_RDREQ_GMI_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_RDREQ_GMI_32B_sum / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.link_read_stall"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -367,7 +367,7 @@ template <> struct builtin<"fabric.link_read_stall"> : metric_definition {
 };
 template <> struct builtin<"fabric.link_write_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_WRITE_GMI_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_WRITE_GMI_32B_sum / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.link_write_stall"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -375,11 +375,11 @@ template <> struct builtin<"fabric.link_write_stall"> : metric_definition {
 };
 template <> struct builtin<"fabric.pcie_atomic_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_ATOMIC_IO_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_ATOMIC_IO_32B_sum / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.pcie_read_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_RDREQ_IO_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_RDREQ_IO_32B_sum / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.pcie_read_stall"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -387,7 +387,7 @@ template <> struct builtin<"fabric.pcie_read_stall"> : metric_definition {
 };
 template <> struct builtin<"fabric.pcie_write_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_WRITE_IO_32B_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_WRITE_IO_32B_sum / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.pcie_write_stall"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -395,16 +395,16 @@ template <> struct builtin<"fabric.pcie_write_stall"> : metric_definition {
 };
 template <> struct builtin<"fabric.read_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.read_bytes">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.read_bytes">{} / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.read_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
   template <class Gpu> static constexpr auto on(int) {
-    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a>) return metric_tag<Gpu, "fabric.size_32b">{} * metric_tag<Gpu, "fabric.read_count_32b">{} + metric_tag<Gpu, "fabric.size_64b">{} * metric_tag<Gpu, "fabric.read_count_64b">{}; else
-    return metric_tag<Gpu, "fabric.size_32b">{} * metric_tag<Gpu, "fabric.read_count_32b">{} + metric_tag<Gpu, "fabric.size_64b">{} * metric_tag<Gpu, "fabric.read_count_64b">{} + metric_tag<Gpu, "fabric.size_128b">{} * metric_tag<Gpu, "fabric.read_count_128b">{};
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a>) return key_tag<Gpu, "fabric.size_32b">{} * key_tag<Gpu, "fabric.read_count_32b">{} + key_tag<Gpu, "fabric.size_64b">{} * key_tag<Gpu, "fabric.read_count_64b">{}; else
+    return key_tag<Gpu, "fabric.size_32b">{} * key_tag<Gpu, "fabric.read_count_32b">{} + key_tag<Gpu, "fabric.size_64b">{} * key_tag<Gpu, "fabric.read_count_64b">{} + key_tag<Gpu, "fabric.size_128b">{} * key_tag<Gpu, "fabric.read_count_128b">{};
   }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.read_count"> : plain_definition {
@@ -427,8 +427,8 @@ template <> struct builtin<"fabric.read_count_32b"> : plain_definition {
 };
 template <> struct builtin<"fabric.read_count_64b"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
-    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a>) return metric_tag<Gpu, "fabric.read_count">{} - metric_tag<Gpu, "fabric.read_count_32b">{}; else
-    if constexpr (is_one_of<Gpu, gfx940, gfx941, gfx942>) return metric_tag<Gpu, "fabric.read_count">{} - metric_tag<Gpu, "fabric.read_count_128b">{} - metric_tag<Gpu, "fabric.read_count_32b">{}; else
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a>) return key_tag<Gpu, "fabric.read_count">{} - key_tag<Gpu, "fabric.read_count_32b">{}; else
+    if constexpr (is_one_of<Gpu, gfx940, gfx941, gfx942>) return key_tag<Gpu, "fabric.read_count">{} - key_tag<Gpu, "fabric.read_count_128b">{} - key_tag<Gpu, "fabric.read_count_32b">{}; else
     return Gpu::TCC_EA0_RDREQ_64B_sum;
   }
 };
@@ -438,45 +438,45 @@ template <> struct builtin<"fabric.read_latency"> : metric_definition {
 };
 template <> struct builtin<"fabric.read_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.pcie_read_stall">{} + metric_tag<Gpu, "fabric.link_read_stall">{} + metric_tag<Gpu, "fabric.hbm_read_stall">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.pcie_read_stall">{} + key_tag<Gpu, "fabric.link_read_stall">{} + key_tag<Gpu, "fabric.hbm_read_stall">{}; }
 };
 template <> struct builtin<"fabric.reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.read_count">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.read_count">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.reads_128b"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.read_count_128b">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.read_count_128b">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.reads_32b"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.read_count_32b">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.read_count_32b">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.reads_64b"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.read_count_64b">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.read_count_64b">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.remote_read_count"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return make<op::larger>(Gpu::TCC_EA0_RDREQ_sum - Gpu::TCC_EA0_RDREQ_DRAM_sum, 0); }
 };
 template <> struct builtin<"fabric.remote_read_share"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "fabric.remote_read_count">{} / Gpu::TCC_EA0_RDREQ_sum; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "fabric.remote_read_count">{} / Gpu::TCC_EA0_RDREQ_sum; }
 };
 template <> struct builtin<"fabric.remote_reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.remote_read_count">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.remote_read_count">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.remote_write_count"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return make<op::larger>(Gpu::TCC_EA0_WRREQ_sum - Gpu::TCC_EA0_WRREQ_DRAM_sum, 0); }
 };
 template <> struct builtin<"fabric.remote_write_share"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "fabric.remote_write_count">{} / Gpu::TCC_EA0_WRREQ_sum; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "fabric.remote_write_count">{} / Gpu::TCC_EA0_WRREQ_sum; }
 };
 template <> struct builtin<"fabric.remote_writes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.remote_write_count">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.remote_write_count">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.size_128b"> : plain_definition {
   static constexpr const char* unit = "bytes/request";
@@ -508,13 +508,13 @@ template <> struct builtin<"fabric.uncached_writes"> : metric_definition {
 };
 template <> struct builtin<"fabric.write_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.write_bytes">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.write_bytes">{} / Gpu::Duration; }
 };
 template <> struct builtin<"fabric.write_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.size_32b">{} * metric_tag<Gpu, "fabric.write_count_32b">{} + metric_tag<Gpu, "fabric.size_64b">{} * metric_tag<Gpu, "fabric.write_count_64b">{}; }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) say("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * key_tag<Gpu, "fabric.write_count_32b">{} + key_tag<Gpu, "fabric.size_64b">{} * key_tag<Gpu, "fabric.write_count_64b">{}; }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.write_count"> : plain_definition {
@@ -524,7 +524,7 @@ template <> struct builtin<"fabric.write_count"> : plain_definition {
   }
 };
 template <> struct builtin<"fabric.write_count_32b"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.write_count">{} - metric_tag<Gpu, "fabric.write_count_64b">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.write_count">{} - key_tag<Gpu, "fabric.write_count_64b">{}; }
 };
 template <> struct builtin<"fabric.write_count_64b"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
@@ -546,15 +546,15 @@ template <> struct builtin<"fabric.write_starvation"> : metric_definition {
 };
 template <> struct builtin<"fabric.writes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.write_count">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.write_count">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.writes_32b"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.write_count_32b">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.write_count_32b">{} / spec::denom; }
 };
 template <> struct builtin<"fabric.writes_64b"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.write_count_64b">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.write_count_64b">{} / spec::denom; }
 };
 template <> struct builtin<"gds.instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -562,7 +562,7 @@ template <> struct builtin<"gds.instructions"> : metric_definition {
 };
 template <> struct builtin<"kernel.cycles"> : metric_definition {
   static constexpr const char* unit = "cycles";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.cycles">{}; }
 };
 template <> struct builtin<"kernel.duration"> : metric_definition {
   static constexpr const char* unit = "ns";
@@ -570,11 +570,11 @@ template <> struct builtin<"kernel.duration"> : metric_definition {
 };
 template <> struct builtin<"l1i.bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "sqc.line_bytes">{} * Gpu::SQC_ICACHE_REQ / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "sqc.line_bytes">{} * Gpu::SQC_ICACHE_REQ / Gpu::Duration; }
 };
 template <> struct builtin<"l1i.bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "l1i.bandwidth">{} / metric_tag<Gpu, "sqc.peak_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "l1i.bandwidth">{} / key_tag<Gpu, "sqc.peak_bandwidth">{}; }
 };
 template <> struct builtin<"l1i.duplicate_misses"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -594,11 +594,11 @@ template <> struct builtin<"l1i.hits"> : metric_definition {
 };
 template <> struct builtin<"l1i.l2_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "sqc.line_bytes">{} * Gpu::SQC_TC_INST_REQ / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "sqc.line_bytes">{} * Gpu::SQC_TC_INST_REQ / Gpu::Duration; }
 };
 template <> struct builtin<"l1i.l2_bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "l1i.l2_bandwidth">{} / metric_tag<Gpu, "sqc.peak_l2_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "l1i.l2_bandwidth">{} / key_tag<Gpu, "sqc.peak_l2_bandwidth">{}; }
 };
 template <> struct builtin<"l1i.l2_reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -614,7 +614,7 @@ template <> struct builtin<"l1i.requests"> : metric_definition {
 };
 template <> struct builtin<"l2.atomic_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_ATOMIC_SECTORS_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_ATOMIC_SECTORS_sum / Gpu::Duration; }
 };
 template <> struct builtin<"l2.atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -622,11 +622,11 @@ template <> struct builtin<"l2.atomics"> : metric_definition {
 };
 template <> struct builtin<"l2.bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "l2.line_bytes">{} * Gpu::TCC_REQ_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "l2.line_bytes">{} * Gpu::TCC_REQ_sum / Gpu::Duration; }
 };
 template <> struct builtin<"l2.bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "l2.bandwidth">{} / metric_tag<Gpu, "l2.peak_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "l2.bandwidth">{} / key_tag<Gpu, "l2.peak_bandwidth">{}; }
 };
 template <> struct builtin<"l2.bypass_requests"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -680,7 +680,7 @@ template <> struct builtin<"l2.nc_requests"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_NC_REQ_sum / spec::denom; }
 };
 template <> struct builtin<"l2.peak_bandwidth"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "l2.line_bytes">{} * metric_tag<Gpu, "clock.channel_rate">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "l2.line_bytes">{} * key_tag<Gpu, "clock.channel_rate">{}; }
 };
 template <> struct builtin<"l2.probes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -688,7 +688,7 @@ template <> struct builtin<"l2.probes"> : metric_definition {
 };
 template <> struct builtin<"l2.read_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_READ_SECTORS_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_READ_SECTORS_sum / Gpu::Duration; }
 };
 template <> struct builtin<"l2.reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -724,11 +724,11 @@ template <> struct builtin<"l2.uc_requests"> : metric_definition {
 };
 template <> struct builtin<"l2.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_BUSY_sum / (metric_tag<Gpu, "clock.cycles">{} * spec::total_l2_chan); }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_BUSY_sum / (key_tag<Gpu, "clock.cycles">{} * spec::total_l2_chan); }
 };
 template <> struct builtin<"l2.write_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_WRITE_SECTORS_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_WRITE_SECTORS_sum / Gpu::Duration; }
 };
 template <> struct builtin<"l2.write_fifo_full_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -772,7 +772,7 @@ template <> struct builtin<"launch.workgroup_size"> : metric_definition {
 };
 template <> struct builtin<"lds.access_rate"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return as_node(100) * 2 * Gpu::SQ_ACTIVE_INST_LDS / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return as_node(100) * 2 * Gpu::SQ_ACTIVE_INST_LDS / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"lds.active_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -784,7 +784,7 @@ template <> struct builtin<"lds.address_conflict_cycles"> : metric_definition {
 };
 template <> struct builtin<"lds.atomic_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.bytes_per_count">{} * Gpu::SQ_INSTS_LDS_ATOMIC_BANDWIDTH / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bytes_per_count">{} * Gpu::SQ_INSTS_LDS_ATOMIC_BANDWIDTH / Gpu::Duration; }
 };
 template <> struct builtin<"lds.atomic_return_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -796,11 +796,11 @@ template <> struct builtin<"lds.atomics"> : metric_definition {
 };
 template <> struct builtin<"lds.bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.bytes">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bytes">{} / Gpu::Duration; }
 };
 template <> struct builtin<"lds.bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "lds.bandwidth">{} / metric_tag<Gpu, "lds.peak_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "lds.bandwidth">{} / key_tag<Gpu, "lds.peak_bandwidth">{}; }
 };
 template <> struct builtin<"lds.bank_bytes"> : plain_definition {
   static constexpr const char* unit = "bytes/cycle";
@@ -811,7 +811,7 @@ template <> struct builtin<"lds.bank_conflict_cycles"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LDS_BANK_CONFLICT / spec::denom; }
 };
 template <> struct builtin<"lds.bytes"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.useful_cycles">{} * metric_tag<Gpu, "lds.bank_bytes">{} * spec::lds_banks_per_cu; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.useful_cycles">{} * key_tag<Gpu, "lds.bank_bytes">{} * spec::lds_banks_per_cu; }
 };
 template <> struct builtin<"lds.bytes_per_count"> : plain_definition {
   static constexpr const char* unit = "bytes/event";
@@ -823,11 +823,11 @@ template <> struct builtin<"lds.command_fifo_full_cycles"> : metric_definition {
 };
 template <> struct builtin<"lds.conflict_rate"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "lds.conflicts_per_access">{} / metric_tag<Gpu, "lds.peak_conflicts">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "lds.conflicts_per_access">{} / key_tag<Gpu, "lds.peak_conflicts">{}; }
 };
 template <> struct builtin<"lds.conflicts_per_access"> : metric_definition {
   static constexpr const char* unit = "conflicts/access";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LDS_BANK_CONFLICT / metric_tag<Gpu, "lds.useful_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LDS_BANK_CONFLICT / key_tag<Gpu, "lds.useful_cycles">{}; }
 };
 template <> struct builtin<"lds.data_fifo_full_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -843,7 +843,7 @@ template <> struct builtin<"lds.latency"> : metric_definition {
 };
 template <> struct builtin<"lds.load_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.bytes_per_count">{} * Gpu::SQ_INSTS_LDS_LOAD_BANDWIDTH / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bytes_per_count">{} * Gpu::SQ_INSTS_LDS_LOAD_BANDWIDTH / Gpu::Duration; }
 };
 template <> struct builtin<"lds.loads"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -851,14 +851,14 @@ template <> struct builtin<"lds.loads"> : metric_definition {
 };
 template <> struct builtin<"lds.peak_bandwidth"> : plain_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.bank_bytes">{} * spec::lds_banks_per_cu * metric_tag<Gpu, "clock.cu_rate">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bank_bytes">{} * spec::lds_banks_per_cu * key_tag<Gpu, "clock.cu_rate">{}; }
 };
 template <> struct builtin<"lds.peak_conflicts"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return as_node(32); }
 };
 template <> struct builtin<"lds.store_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.bytes_per_count">{} * Gpu::SQ_INSTS_LDS_STORE_BANDWIDTH / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bytes_per_count">{} * Gpu::SQ_INSTS_LDS_STORE_BANDWIDTH / Gpu::Duration; }
 };
 template <> struct builtin<"lds.stores"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -873,7 +873,7 @@ template <> struct builtin<"lds.useful_cycles"> : plain_definition {
 };
 template <> struct builtin<"lds.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_LDS_IDX_ACTIVE / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_LDS_IDX_ACTIVE / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"lds.violations"> : metric_definition {
   static constexpr const char* unit = "accesses per $denom";
@@ -881,68 +881,68 @@ template <> struct builtin<"lds.violations"> : metric_definition {
 };
 template <> struct builtin<"limiter.barriers"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_BAR_CU_FULL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_BAR_CU_FULL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"limiter.lds"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_LDS_CU_FULL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_LDS_CU_FULL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"limiter.scratch"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_TMP_STALL_CSN / metric_tag<Gpu, "spi.engine_busy_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_TMP_STALL_CSN / key_tag<Gpu, "spi.engine_busy_cycles">{}; }
 };
 template <> struct builtin<"limiter.sgprs"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_SGPR_SIMD_FULL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_SGPR_SIMD_FULL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"limiter.vgprs"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_VGPR_SIMD_FULL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_VGPR_SIMD_FULL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"limiter.wave_slots"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_WAVE_SIMD_FULL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_WAVE_SIMD_FULL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"limiter.waves"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_WVLIM_STALL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_WVLIM_STALL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"limiter.workgroups"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_TGLIM_CU_FULL_CSN / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_TGLIM_CU_FULL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"mfma.counted_f6f4"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f6f4">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f6f4">{}; }
 };
 template <> struct builtin<"mfma.counted_f8"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f8">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f8">{}; }
 };
 template <> struct builtin<"mfma.float_ops"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.narrow_float_ops">{} + metric_tag<Gpu, "mfma.wide_float_ops">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.narrow_float_ops">{} + key_tag<Gpu, "mfma.wide_float_ops">{}; }
 };
 template <> struct builtin<"mfma.flops_bf16"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_bf16">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_bf16">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.flops_f16"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f16">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f16">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.flops_f32"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f32">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f32">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.flops_f64"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f64">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f64">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.flops_f6f4"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f6f4">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f6f4">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.flops_f8"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f8">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f8">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.instruction_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles/instruction";
@@ -982,35 +982,35 @@ template <> struct builtin<"mfma.instructions_i8"> : metric_definition {
 };
 template <> struct builtin<"mfma.iops_i8"> : metric_definition {
   static constexpr const char* unit = "GIOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_i8">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_i8">{} / Gpu::Duration; }
 };
 template <> struct builtin<"mfma.narrow_float_ops"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
     if constexpr (is_one_of<Gpu, gfx90a>) return as_node(0); else
-    if constexpr (is_one_of<Gpu, gfx940, gfx941, gfx942>) return metric_tag<Gpu, "mfma.counted_f8">{}; else
-    return metric_tag<Gpu, "mfma.counted_f8">{} + metric_tag<Gpu, "mfma.counted_f6f4">{};
+    if constexpr (is_one_of<Gpu, gfx940, gfx941, gfx942>) return key_tag<Gpu, "mfma.counted_f8">{}; else
+    return key_tag<Gpu, "mfma.counted_f8">{} + key_tag<Gpu, "mfma.counted_f6f4">{};
   }
 };
 template <> struct builtin<"mfma.ops_bf16"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_BF16; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_BF16; }
 };
 template <> struct builtin<"mfma.ops_f16"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F16; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F16; }
 };
 template <> struct builtin<"mfma.ops_f32"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F32; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F32; }
 };
 template <> struct builtin<"mfma.ops_f64"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F64; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F64; }
 };
 template <> struct builtin<"mfma.ops_f6f4"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F6F4; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F6F4; }
 };
 template <> struct builtin<"mfma.ops_f8"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F8; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_F8; }
 };
 template <> struct builtin<"mfma.ops_i8"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_I8; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_per_count">{} * Gpu::SQ_INSTS_VALU_MFMA_MOPS_I8; }
 };
 template <> struct builtin<"mfma.ops_per_count"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return as_node(512); }
@@ -1020,66 +1020,66 @@ template <> struct builtin<"mfma.units_per_cu"> : plain_definition {
 };
 template <> struct builtin<"mfma.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_VALU_MFMA_BUSY_CYCLES / (metric_tag<Gpu, "mfma.units_per_cu">{} * metric_tag<Gpu, "clock.cu_cycles">{}); }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_VALU_MFMA_BUSY_CYCLES / (key_tag<Gpu, "mfma.units_per_cu">{} * key_tag<Gpu, "clock.cu_cycles">{}); }
 };
 template <> struct builtin<"mfma.wide_float_ops"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_bf16">{} + metric_tag<Gpu, "mfma.ops_f16">{} + metric_tag<Gpu, "mfma.ops_f32">{} + metric_tag<Gpu, "mfma.ops_f64">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_bf16">{} + key_tag<Gpu, "mfma.ops_f16">{} + key_tag<Gpu, "mfma.ops_f32">{} + key_tag<Gpu, "mfma.ops_f64">{}; }
 };
 template <> struct builtin<"ops.bf16"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_bf16">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_bf16">{} / spec::denom; }
 };
 template <> struct builtin<"ops.f16"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return (metric_tag<Gpu, "valu.ops_f16">{} + metric_tag<Gpu, "mfma.ops_f16">{}) / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return (key_tag<Gpu, "valu.ops_f16">{} + key_tag<Gpu, "mfma.ops_f16">{}) / spec::denom; }
 };
 template <> struct builtin<"ops.f32"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return (metric_tag<Gpu, "valu.ops_f32">{} + metric_tag<Gpu, "mfma.ops_f32">{}) / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return (key_tag<Gpu, "valu.ops_f32">{} + key_tag<Gpu, "mfma.ops_f32">{}) / spec::denom; }
 };
 template <> struct builtin<"ops.f64"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return (metric_tag<Gpu, "valu.ops_f64">{} + metric_tag<Gpu, "mfma.ops_f64">{}) / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return (key_tag<Gpu, "valu.ops_f64">{} + key_tag<Gpu, "mfma.ops_f64">{}) / spec::denom; }
 };
 template <> struct builtin<"ops.f6f4"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f6f4">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f6f4">{} / spec::denom; }
 };
 template <> struct builtin<"ops.f8"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_f8">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f8">{} / spec::denom; }
 };
 template <> struct builtin<"ops.floating_point"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return (metric_tag<Gpu, "valu.float_ops">{} + metric_tag<Gpu, "mfma.float_ops">{}) / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return (key_tag<Gpu, "valu.float_ops">{} + key_tag<Gpu, "mfma.float_ops">{}) / spec::denom; }
 };
 template <> struct builtin<"ops.i8"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "mfma.ops_i8">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_i8">{} / spec::denom; }
 };
 template <> struct builtin<"ops.integer"> : metric_definition {
   static constexpr const char* unit = "operations per $denom";
-  template <class Gpu> static constexpr auto on(int) { return (metric_tag<Gpu, "valu.integer_ops">{} + metric_tag<Gpu, "mfma.ops_i8">{}) / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return (key_tag<Gpu, "valu.integer_ops">{} + key_tag<Gpu, "mfma.ops_i8">{}) / spec::denom; }
 };
 template <> struct builtin<"roofline.flops"> : metric_definition {
   static constexpr const char* unit = "FLOP";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.float_ops">{} + metric_tag<Gpu, "mfma.wide_float_ops">{} + metric_tag<Gpu, "mfma.narrow_float_ops">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.float_ops">{} + key_tag<Gpu, "mfma.wide_float_ops">{} + key_tag<Gpu, "mfma.narrow_float_ops">{}; }
 };
 template <> struct builtin<"roofline.hbm_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "fabric.read_bytes">{} + metric_tag<Gpu, "fabric.write_bytes">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.read_bytes">{} + key_tag<Gpu, "fabric.write_bytes">{}; }
 };
 template <> struct builtin<"roofline.l1_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.bytes">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.bytes">{}; }
 };
 template <> struct builtin<"roofline.l2_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.l2_bytes">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.l2_bytes">{}; }
 };
 template <> struct builtin<"roofline.lds_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "lds.bytes">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bytes">{}; }
 };
 template <> struct builtin<"salu.instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -1087,7 +1087,7 @@ template <> struct builtin<"salu.instructions"> : metric_definition {
 };
 template <> struct builtin<"salu.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_SCA / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_SCA / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"sl1d.atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1095,11 +1095,11 @@ template <> struct builtin<"sl1d.atomics"> : metric_definition {
 };
 template <> struct builtin<"sl1d.bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "sqc.line_bytes">{} * Gpu::SQC_DCACHE_REQ / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "sqc.line_bytes">{} * Gpu::SQC_DCACHE_REQ / Gpu::Duration; }
 };
 template <> struct builtin<"sl1d.bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "sl1d.bandwidth">{} / metric_tag<Gpu, "sqc.peak_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "sl1d.bandwidth">{} / key_tag<Gpu, "sqc.peak_bandwidth">{}; }
 };
 template <> struct builtin<"sl1d.duplicate_misses"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1119,11 +1119,11 @@ template <> struct builtin<"sl1d.l2_atomics"> : metric_definition {
 };
 template <> struct builtin<"sl1d.l2_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "sqc.line_bytes">{} * (Gpu::SQC_TC_DATA_READ_REQ + Gpu::SQC_TC_DATA_WRITE_REQ + Gpu::SQC_TC_DATA_ATOMIC_REQ) / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "sqc.line_bytes">{} * (Gpu::SQC_TC_DATA_READ_REQ + Gpu::SQC_TC_DATA_WRITE_REQ + Gpu::SQC_TC_DATA_ATOMIC_REQ) / Gpu::Duration; }
 };
 template <> struct builtin<"sl1d.l2_bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "sl1d.l2_bandwidth">{} / metric_tag<Gpu, "sqc.peak_l2_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "sl1d.l2_bandwidth">{} / key_tag<Gpu, "sqc.peak_l2_bandwidth">{}; }
 };
 template <> struct builtin<"sl1d.l2_reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1147,7 +1147,7 @@ template <> struct builtin<"sl1d.misses"> : metric_definition {
 };
 template <> struct builtin<"sl1d.reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "sl1d.reads_4b">{} + metric_tag<Gpu, "sl1d.reads_8b">{} + metric_tag<Gpu, "sl1d.reads_16b">{} + metric_tag<Gpu, "sl1d.reads_32b">{} + metric_tag<Gpu, "sl1d.reads_64b">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "sl1d.reads_4b">{} + key_tag<Gpu, "sl1d.reads_8b">{} + key_tag<Gpu, "sl1d.reads_16b">{} + key_tag<Gpu, "sl1d.reads_32b">{} + key_tag<Gpu, "sl1d.reads_64b">{}; }
 };
 template <> struct builtin<"sl1d.reads_16b"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1185,11 +1185,11 @@ template <> struct builtin<"spi.busy_cycles"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::GRBM_SPI_BUSY / spec::num_xcd; }
 };
 template <> struct builtin<"spi.engine_busy_cycles"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "spi.busy_cycles">{} * spec::se_per_gpu; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "spi.busy_cycles">{} * spec::se_per_gpu; }
 };
 template <> struct builtin<"spi.not_scheduled"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_REQ_NO_ALLOC_CSN / metric_tag<Gpu, "spi.engine_busy_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_REQ_NO_ALLOC_CSN / key_tag<Gpu, "spi.engine_busy_cycles">{}; }
 };
 template <> struct builtin<"spi.pipe_busy_cycles"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
@@ -1198,45 +1198,45 @@ template <> struct builtin<"spi.pipe_busy_cycles"> : plain_definition {
   }
 };
 template <> struct builtin<"spi.pipe_cycles"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.cycles">{} * spec::pipes_per_gpu * spec::se_per_gpu; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.cycles">{} * spec::pipes_per_gpu * spec::se_per_gpu; }
 };
 template <> struct builtin<"spi.pipe_fifo_full"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * (Gpu::SPI_CS0_CRAWLER_STALL + Gpu::SPI_CS1_CRAWLER_STALL + Gpu::SPI_CS2_CRAWLER_STALL + Gpu::SPI_CS3_CRAWLER_STALL) / metric_tag<Gpu, "spi.engine_busy_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * (Gpu::SPI_CS0_CRAWLER_STALL + Gpu::SPI_CS1_CRAWLER_STALL + Gpu::SPI_CS2_CRAWLER_STALL + Gpu::SPI_CS3_CRAWLER_STALL) / key_tag<Gpu, "spi.engine_busy_cycles">{}; }
 };
 template <> struct builtin<"spi.pipe_not_scheduled"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_REQ_NO_ALLOC / metric_tag<Gpu, "spi.engine_busy_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_REQ_NO_ALLOC / key_tag<Gpu, "spi.engine_busy_cycles">{}; }
 };
 template <> struct builtin<"spi.pipe_occupancy"> : metric_definition {
   static constexpr const char* unit = "waves";
-  template <class Gpu> static constexpr auto on(int) { return (Gpu::SPI_CSQ_P0_OCCUPANCY + Gpu::SPI_CSQ_P1_OCCUPANCY + Gpu::SPI_CSQ_P2_OCCUPANCY + Gpu::SPI_CSQ_P3_OCCUPANCY) / metric_tag<Gpu, "clock.cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return (Gpu::SPI_CSQ_P0_OCCUPANCY + Gpu::SPI_CSQ_P1_OCCUPANCY + Gpu::SPI_CSQ_P2_OCCUPANCY + Gpu::SPI_CSQ_P3_OCCUPANCY) / key_tag<Gpu, "clock.cycles">{}; }
 };
 template <> struct builtin<"spi.pipe_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "spi.pipe_busy_cycles">{} / metric_tag<Gpu, "spi.pipe_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "spi.pipe_busy_cycles">{} / key_tag<Gpu, "spi.pipe_cycles">{}; }
 };
 template <> struct builtin<"spi.pipe_wave_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_CSC_WAVE_CNT_BUSY / metric_tag<Gpu, "spi.pipe_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_CSC_WAVE_CNT_BUSY / key_tag<Gpu, "spi.pipe_cycles">{}; }
 };
 template <> struct builtin<"spi.resource_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_RES_STALL_CSN / metric_tag<Gpu, "spi.engine_busy_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_RES_STALL_CSN / key_tag<Gpu, "spi.engine_busy_cycles">{}; }
 };
 template <> struct builtin<"spi.sgpr_init_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles/wave";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SPI_SWC_CSC_WR / metric_tag<Gpu, "spi.waves">{}; }
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SPI_SWC_CSC_WR / key_tag<Gpu, "spi.waves">{}; }
 };
 template <> struct builtin<"spi.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "spi.busy_cycles">{} / metric_tag<Gpu, "clock.cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "spi.busy_cycles">{} / key_tag<Gpu, "clock.cycles">{}; }
 };
 template <> struct builtin<"spi.vgpr_init_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles/wave";
   template <class Gpu> static constexpr auto on(int) {
-    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942>) return metric_tag<Gpu, "clock.quad">{} * Gpu::SPI_VWC_CSC_WR / metric_tag<Gpu, "spi.waves">{}; else
-    return (Gpu::SPI_VWC0_VDATA_VALID_WR + Gpu::SPI_VWC1_VDATA_VALID_WR) / metric_tag<Gpu, "spi.waves">{};
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942>) return key_tag<Gpu, "clock.quad">{} * Gpu::SPI_VWC_CSC_WR / key_tag<Gpu, "spi.waves">{}; else
+    return (Gpu::SPI_VWC0_VDATA_VALID_WR + Gpu::SPI_VWC1_VDATA_VALID_WR) / key_tag<Gpu, "spi.waves">{};
   }
 };
 template <> struct builtin<"spi.waves"> : metric_definition {
@@ -1258,10 +1258,10 @@ template <> struct builtin<"sqc.line_bytes"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return as_node(64); }
 };
 template <> struct builtin<"sqc.peak_bandwidth"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "sqc.line_bytes">{} * metric_tag<Gpu, "clock.sqc_rate">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "sqc.line_bytes">{} * key_tag<Gpu, "clock.sqc_rate">{}; }
 };
 template <> struct builtin<"sqc.peak_l2_bandwidth"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return 2 * metric_tag<Gpu, "sqc.peak_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 2 * key_tag<Gpu, "sqc.peak_bandwidth">{}; }
 };
 template <> struct builtin<"ta.address_fifo_full_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -1269,7 +1269,7 @@ template <> struct builtin<"ta.address_fifo_full_cycles"> : metric_definition {
 };
 template <> struct builtin<"ta.address_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_ADDR_STALLED_BY_TC_CYCLES_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_ADDR_STALLED_BY_TC_CYCLES_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"ta.buffer_atomics"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -1317,11 +1317,11 @@ template <> struct builtin<"ta.data_fifo_full_cycles"> : metric_definition {
 };
 template <> struct builtin<"ta.data_return_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_ADDR_STALLED_BY_TD_CYCLES_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_ADDR_STALLED_BY_TD_CYCLES_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"ta.data_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_DATA_STALLED_BY_TC_CYCLES_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_DATA_STALLED_BY_TC_CYCLES_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"ta.global_atomics"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -1349,7 +1349,7 @@ template <> struct builtin<"ta.instructions"> : metric_definition {
 };
 template <> struct builtin<"ta.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_TA_BUSY_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TA_TA_BUSY_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"td.atomics"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -1357,7 +1357,7 @@ template <> struct builtin<"td.atomics"> : metric_definition {
 };
 template <> struct builtin<"td.cache_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TD_TC_STALL_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TD_TC_STALL_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"td.coalescable"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -1369,11 +1369,11 @@ template <> struct builtin<"td.reads"> : metric_definition {
 };
 template <> struct builtin<"td.spi_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TD_SPI_STALL_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TD_SPI_STALL_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"td.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TD_TD_BUSY_sum / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TD_TD_BUSY_sum / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"td.write_acks"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -1464,11 +1464,11 @@ template <> struct builtin<"valu.conversions"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_VALU_CVT / spec::denom; }
 };
 template <> struct builtin<"valu.float_ops"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.ops_f16">{} + metric_tag<Gpu, "valu.ops_f32">{} + metric_tag<Gpu, "valu.ops_f64">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.ops_f16">{} + key_tag<Gpu, "valu.ops_f32">{} + key_tag<Gpu, "valu.ops_f64">{}; }
 };
 template <> struct builtin<"valu.flops"> : metric_definition {
   static constexpr const char* unit = "GFLOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.float_ops">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.float_ops">{} / Gpu::Duration; }
 };
 template <> struct builtin<"valu.fma_f16"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -1495,11 +1495,11 @@ template <> struct builtin<"valu.int64"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_VALU_INT64 / spec::denom; }
 };
 template <> struct builtin<"valu.integer_ops"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_INT32 + Gpu::SQ_INSTS_VALU_INT64); }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_INT32 + Gpu::SQ_INSTS_VALU_INT64); }
 };
 template <> struct builtin<"valu.iops"> : metric_definition {
   static constexpr const char* unit = "GIOP/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.integer_ops">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.integer_ops">{} / Gpu::Duration; }
 };
 template <> struct builtin<"valu.issued_instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -1521,19 +1521,19 @@ template <> struct builtin<"valu.mul_f64"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_VALU_MUL_F64 / spec::denom; }
 };
 template <> struct builtin<"valu.ops_f16"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_ADD_F16 + Gpu::SQ_INSTS_VALU_MUL_F16 + Gpu::SQ_INSTS_VALU_TRANS_F16 + 2 * Gpu::SQ_INSTS_VALU_FMA_F16); }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx90a, gfx940, gfx941, gfx942, gfx950>) say("a packed FP16 or FP32 instruction counts once, so the true figure can be up to twice this", false);
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_ADD_F16 + Gpu::SQ_INSTS_VALU_MUL_F16 + Gpu::SQ_INSTS_VALU_TRANS_F16 + 2 * Gpu::SQ_INSTS_VALU_FMA_F16); }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx90a, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("a packed FP16 or FP32 instruction counts once, so the true figure can be up to twice this", false);
   }
 };
 template <> struct builtin<"valu.ops_f32"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_ADD_F32 + Gpu::SQ_INSTS_VALU_MUL_F32 + Gpu::SQ_INSTS_VALU_TRANS_F32 + 2 * Gpu::SQ_INSTS_VALU_FMA_F32); }
-  template <class Gpu> static constexpr void cautions(auto say) {
-    if (is_one_of<Gpu, gfx90a, gfx940, gfx941, gfx942, gfx950>) say("a packed FP16 or FP32 instruction counts once, so the true figure can be up to twice this", false);
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_ADD_F32 + Gpu::SQ_INSTS_VALU_MUL_F32 + Gpu::SQ_INSTS_VALU_TRANS_F32 + 2 * Gpu::SQ_INSTS_VALU_FMA_F32); }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx90a, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("a packed FP16 or FP32 instruction counts once, so the true figure can be up to twice this", false);
   }
 };
 template <> struct builtin<"valu.ops_f64"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_ADD_F64 + Gpu::SQ_INSTS_VALU_MUL_F64 + Gpu::SQ_INSTS_VALU_TRANS_F64 + 2 * Gpu::SQ_INSTS_VALU_FMA_F64); }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lanes">{} * (Gpu::SQ_INSTS_VALU_ADD_F64 + Gpu::SQ_INSTS_VALU_MUL_F64 + Gpu::SQ_INSTS_VALU_TRANS_F64 + 2 * Gpu::SQ_INSTS_VALU_FMA_F64); }
 };
 template <> struct builtin<"valu.trans_f16"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -1549,7 +1549,7 @@ template <> struct builtin<"valu.trans_f64"> : metric_definition {
 };
 template <> struct builtin<"valu.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_VALU / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_VALU / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"vl1d.accesses"> : metric_definition {
   static constexpr const char* unit = "lines per $denom";
@@ -1557,11 +1557,11 @@ template <> struct builtin<"vl1d.accesses"> : metric_definition {
 };
 template <> struct builtin<"vl1d.address_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCP_TA_ADDR_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCP_TA_ADDR_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.atomic_tag_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_ATOMIC_TAGCONFLICT_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_ATOMIC_TAGCONFLICT_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1569,14 +1569,14 @@ template <> struct builtin<"vl1d.atomics"> : metric_definition {
 };
 template <> struct builtin<"vl1d.bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.bytes">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.bytes">{} / Gpu::Duration; }
 };
 template <> struct builtin<"vl1d.bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "vl1d.bandwidth">{} / metric_tag<Gpu, "vl1d.peak_bandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "vl1d.bandwidth">{} / key_tag<Gpu, "vl1d.peak_bandwidth">{}; }
 };
 template <> struct builtin<"vl1d.bytes"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.line_bytes">{} * Gpu::TCP_TOTAL_CACHE_ACCESSES_sum; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.line_bytes">{} * Gpu::TCP_TOTAL_CACHE_ACCESSES_sum; }
 };
 template <> struct builtin<"vl1d.cc_atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1595,22 +1595,22 @@ template <> struct builtin<"vl1d.clocked_cycles"> : plain_definition {
 };
 template <> struct builtin<"vl1d.coalescing"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * (metric_tag<Gpu, "valu.lanes">{} / 4) * Gpu::TA_TOTAL_WAVEFRONTS_sum / Gpu::TCP_TOTAL_ACCESSES_sum; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * (key_tag<Gpu, "valu.lanes">{} / 4) * Gpu::TA_TOTAL_WAVEFRONTS_sum / Gpu::TCP_TOTAL_ACCESSES_sum; }
 };
 template <> struct builtin<"vl1d.data_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCP_TA_DATA_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCP_TA_DATA_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.hit_count"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TOTAL_CACHE_ACCESSES_sum - Gpu::TCP_TCC_READ_REQ_sum - metric_tag<Gpu, "vl1d.l2_update_count">{}; }
+  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TOTAL_CACHE_ACCESSES_sum - Gpu::TCP_TCC_READ_REQ_sum - key_tag<Gpu, "vl1d.l2_update_count">{}; }
 };
 template <> struct builtin<"vl1d.hit_rate"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * metric_tag<Gpu, "vl1d.hit_count">{} / Gpu::TCP_TOTAL_CACHE_ACCESSES_sum; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "vl1d.hit_count">{} / Gpu::TCP_TOTAL_CACHE_ACCESSES_sum; }
 };
 template <> struct builtin<"vl1d.hits"> : metric_definition {
   static constexpr const char* unit = "lines per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.hit_count">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.hit_count">{} / spec::denom; }
 };
 template <> struct builtin<"vl1d.invalidations"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1621,18 +1621,18 @@ template <> struct builtin<"vl1d.l2_atomic_count"> : plain_definition {
 };
 template <> struct builtin<"vl1d.l2_atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.l2_atomic_count">{} / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.l2_atomic_count">{} / spec::denom; }
 };
 template <> struct builtin<"vl1d.l2_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.l2_bytes">{} / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.l2_bytes">{} / Gpu::Duration; }
 };
 template <> struct builtin<"vl1d.l2_bytes"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.line_bytes">{} * Gpu::TCP_TCC_READ_REQ_sum + metric_tag<Gpu, "vl1d.l2_write_bytes">{} * metric_tag<Gpu, "vl1d.l2_update_count">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.line_bytes">{} * Gpu::TCP_TCC_READ_REQ_sum + key_tag<Gpu, "vl1d.l2_write_bytes">{} * key_tag<Gpu, "vl1d.l2_update_count">{}; }
 };
 template <> struct builtin<"vl1d.l2_data_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_PENDING_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_PENDING_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.l2_read_latency"> : metric_definition {
   static constexpr const char* unit = "cycles";
@@ -1644,10 +1644,10 @@ template <> struct builtin<"vl1d.l2_reads"> : metric_definition {
 };
 template <> struct builtin<"vl1d.l2_request_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCR_TCP_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCR_TCP_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.l2_update_count"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TCC_WRITE_REQ_sum + metric_tag<Gpu, "vl1d.l2_atomic_count">{}; }
+  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TCC_WRITE_REQ_sum + key_tag<Gpu, "vl1d.l2_atomic_count">{}; }
 };
 template <> struct builtin<"vl1d.l2_write_bytes"> : plain_definition {
   static constexpr const char* unit = "bytes/request";
@@ -1667,7 +1667,7 @@ template <> struct builtin<"vl1d.latency"> : metric_definition {
 };
 template <> struct builtin<"vl1d.latency_fifo_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_LFIFO_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_LFIFO_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.line_bytes"> : plain_definition {
   static constexpr const char* unit = "bytes/request";
@@ -1689,15 +1689,15 @@ template <> struct builtin<"vl1d.nc_writes"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TCC_NC_WRITE_REQ_sum / spec::denom; }
 };
 template <> struct builtin<"vl1d.peak_bandwidth"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "vl1d.line_bytes">{} * metric_tag<Gpu, "clock.cu_rate">{}; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.line_bytes">{} * key_tag<Gpu, "clock.cu_rate">{}; }
 };
 template <> struct builtin<"vl1d.read_return_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCR_RDRET_STALL_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCR_RDRET_STALL_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.read_tag_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_READ_TAGCONFLICT_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_READ_TAGCONFLICT_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1705,7 +1705,7 @@ template <> struct builtin<"vl1d.reads"> : metric_definition {
 };
 template <> struct builtin<"vl1d.request_fifo_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_RFIFO_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_RFIFO_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.requests"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1753,11 +1753,11 @@ template <> struct builtin<"vl1d.uc_writes"> : metric_definition {
 };
 template <> struct builtin<"vl1d.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_GATE_EN2_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_GATE_EN2_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.write_tag_stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_WRITE_TAGCONFLICT_STALL_CYCLES_sum / metric_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_WRITE_TAGCONFLICT_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
 template <> struct builtin<"vl1d.writes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1767,7 +1767,7 @@ template <> struct builtin<"vmem.instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
   template <class Gpu> static constexpr auto on(int) {
     if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a>) return (Gpu::SQ_INSTS_VMEM - Gpu::SQ_INSTS_FLAT_LDS_ONLY) / spec::denom; else
-    return metric_tag<Gpu, "vmem.issued_instructions">{};
+    return key_tag<Gpu, "vmem.issued_instructions">{};
   }
 };
 template <> struct builtin<"vmem.issued_instructions"> : metric_definition {
@@ -1780,19 +1780,19 @@ template <> struct builtin<"vmem.latency"> : metric_definition {
 };
 template <> struct builtin<"vmem.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * (Gpu::SQ_ACTIVE_INST_FLAT + Gpu::SQ_ACTIVE_INST_VMEM) / metric_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return 100 * (Gpu::SQ_ACTIVE_INST_FLAT + Gpu::SQ_ACTIVE_INST_VMEM) / key_tag<Gpu, "clock.cu_cycles">{}; }
 };
 template <> struct builtin<"wave.active_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.quad">{} * Gpu::SQ_ACTIVE_INST_ANY / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_ACTIVE_INST_ANY / spec::denom; }
 };
 template <> struct builtin<"wave.cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAVE_CYCLES / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAVE_CYCLES / spec::denom; }
 };
 template <> struct builtin<"wave.dependency_wait_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAIT_ANY / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAIT_ANY / spec::denom; }
 };
 template <> struct builtin<"wave.instructions"> : metric_definition {
   static constexpr const char* unit = "instructions/wave";
@@ -1800,15 +1800,15 @@ template <> struct builtin<"wave.instructions"> : metric_definition {
 };
 template <> struct builtin<"wave.issue_wait_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAIT_INST_ANY / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAIT_INST_ANY / spec::denom; }
 };
 template <> struct builtin<"wave.lifetime"> : metric_definition {
   static constexpr const char* unit = "cycles/wave";
-  template <class Gpu> static constexpr auto on(int) { return metric_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAVE_CYCLES / Gpu::SQ_WAVES; }
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAVE_CYCLES / Gpu::SQ_WAVES; }
 };
 template <> struct builtin<"wave.occupancy"> : metric_definition {
   static constexpr const char* unit = "waves";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LEVEL_WAVES_ACCUM / metric_tag<Gpu, "clock.cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LEVEL_WAVES_ACCUM / key_tag<Gpu, "clock.cycles">{}; }
 };
 template <> struct builtin<"wave.occupancy_per_cu"> : metric_definition {
   static constexpr const char* unit = "waves/CU";

@@ -21,6 +21,9 @@ constexpr auto averaged(Formula formula) {
 }
 
 template <class Node>
+concept presence_test = operation_node<Node> && is_presence_test(Node::code);
+
+template <class Node>
 concept reduction_node = operation_node<Node> && is_reduction(Node::code);
 
 /// Calls `visit.reduction` with each reduction, in the order in which `value_on` meets them.

@@ -7,6 +7,7 @@
 #include <wavemeter/eval/run/moments.hpp>
 #include <wavemeter/eval/run/reasons.hpp>
 #include <wavemeter/expr/quantity.hpp>
+#include <wavemeter/expr/templates/steps.hpp>
 #include <wavemeter/schema/system_figures.hpp>
 
 #include <cstddef>
@@ -58,7 +59,15 @@ class result_notes {
     if (notes_.find(text) == std::string::npos) notes_.append(notes_.empty() ? "" : "; ").append(text);
   }
 
-  bool divides = false;
+  /// Finds what the definitions in a formula have to say, and whether it can meet a zero divisor.
+  void read(std::span<const step> formula) {
+    for (const step& at : formula) {
+      divides_ |= at.code == op::divide || at.code == op::modulo;
+      if (!at.is_defined()) continue;
+      for (std::size_t i = 0; i < at.defined->caution_count; ++i) note(at.defined->cautions[i].text);
+      read(at.defined->formula);
+    }
+  }
 
   /// Leaves this ready for the next result.
   [[nodiscard, gnu::noinline]] result take(double value, std::string_view unit) {
@@ -73,29 +82,14 @@ class result_notes {
       return result{value == 0 ? 0.0 : value, std::make_shared<const remark>(said)};
     }
     if (!is_missing(value)) reason_ = {missing_cause::no_value, reasons::not_finite};
-    lacks(divides ? missing_cause::zero_divisor : missing_cause::no_value,
-          divides ? reasons::zero_divisor : reasons::no_values);
+    lacks(divides_ ? missing_cause::zero_divisor : missing_cause::no_value,
+          divides_ ? reasons::zero_divisor : reasons::no_values);
     return result{missing_value, std::make_shared<const remark>(reason_)};
   }
 
   remark reason_;
   std::string notes_;
-};
-
-/// Finds what the definitions in a formula have to say, and whether it can meet a zero divisor.
-struct note_finder {
-  result_notes* notes;
-
-  template <class Node>
-  void operator()(const Node& /*node*/) const {
-    if constexpr (operation_node<Node>)
-      notes->divides |= Node::code == op::divide || Node::code == op::modulo;
-  }
-  template <class Schema, fixed_string Key>
-  void operator()(const metric_tag<Schema, Key>& /*metric*/) const {
-    builtin<Key>::template cautions<Schema>(*this);
-  }
-  void operator()(const char* text, bool /*is_warning*/) const { notes->note(text); }
+  bool divides_ = false;
 };
 
 /// Supplies the figures and, within a pooled formula, the inputs' means.
@@ -153,7 +147,7 @@ struct series_feeder {
 
   template <class Node>
   [[gnu::always_inline]] constexpr void operator()([[maybe_unused]] const Node& node) {
-    if constexpr (input_node<Node> && Source::template has<Node>) {
+    if constexpr (Source::template in_record<Node> || input_of<Node>.kind == input_kind::figure) {
       if (next->lacked == input_id{} && is_missing(source.value(node))) next->lacked = input_of<Node>;
     }
   }
