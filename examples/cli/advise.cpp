@@ -3,6 +3,7 @@
 #include "profile_flags.hpp"
 
 #include <wavemeter/catalog/advise.hpp>
+#include <wavemeter/write/csv.hpp>
 #include <wavemeter/write/json.hpp>
 #include <wavemeter/write/markdown.hpp>
 #include <wavemeter/write/text.hpp>
@@ -25,7 +26,9 @@ struct advise_flags {
 int run_advise(advise_flags& flags) {
   output_flags& output = flags.output;
   output.settle(flags.input.sources());
-  if (output.format == "json") warn_if_given({"--decimal", "--kernel-verbose"}, "in json");
+  if (output.format == "json" || output.format == "csv")
+    warn_if_given({"--decimal", "--kernel-verbose"}, "in " + output.format);
+  if (output.format == "csv") warn_if_given({"--include-cols"}, "in csv");
 
   const wm::any_profile profile = flags.input.open_one();
   const wm::catalog metrics = flags.metrics.catalog_for(profile.system().gpu_arch);
@@ -39,6 +42,7 @@ int run_advise(advise_flags& flags) {
   if (output.format == "text") output.deliver(wm::to_text(advised, output.style(), output.table_options()));
   if (output.format == "markdown")
     output.deliver(wm::to_markdown(advised, output.style(), output.table_options()));
+  if (output.format == "csv") output.deliver(wm::to_csv(advised));
   if (output.format == "json") output.deliver(wm::to_json(advised));
   return success;
 }
@@ -53,15 +57,16 @@ command advise_command() {
                 [](const flag& each) { return each.names != "--average" && each.names != "--metrics"; });
   metrics.flags.push_back({"--max-stat-num", "N", "How many of the hottest kernels; 5 by default, 0 for all.",
                            count_into(flags->listed)});
-  return {.name = "advise",
-          .summary = "Say what bounds each hot kernel, and what to try.",
-          .description =
-              "Each finding comes with the metrics that say so. A rule whose counters were not "
-              "collected stays silent. --metrics adds rules of your own.",
-          .groups = {flags->input.input_flags(), flags->selection.flags(), metrics,
-                     flags->output.flags({"text", "markdown", "json"}), flags->input.run_flags()},
-          .examples = {"wavemeter advise -p sample"},
-          .run = [flags] { return run_advise(*flags); }};
+  return {
+      .name = "advise",
+      .summary = "Say what bounds each hot kernel, and what to try.",
+      .description =
+          "Each finding comes with its evidence, one thing to try, and the most that this could save. A rule "
+          "whose counters were not collected stays silent. --metrics adds rules of your own.",
+      .groups = {flags->input.input_flags(), flags->selection.flags(), metrics,
+                 flags->output.flags({"text", "markdown", "csv", "json"}), flags->input.run_flags()},
+      .examples = {"wavemeter advise -p sample"},
+      .run = [flags] { return run_advise(*flags); }};
 }
 
 }  // namespace cli

@@ -32,12 +32,6 @@ namespace {
 namespace fs = std::filesystem;
 namespace wm = wavemeter;
 
-/// A profile's selected dispatches, and the metrics for its arch.
-struct subject {
-  wm::selection dispatches;
-  wm::catalog metrics;
-};
-
 std::vector<subject> open_subjects(const analyze_flags& flags) {
   // For a small profile, parsing the catalogue takes as long as reading the files.
   const auto policy = flags.input.loading.run.threads == 1 ? std::launch::deferred
@@ -106,6 +100,7 @@ std::string explanations(const analyze_flags& flags) {
 /// A kernel that is among one run's hottest must be found in the others, so they list all their kernels.
 wm::report analyze_for_comparison(const subject& run, wm::analyze_options options) {
   const std::size_t listed = std::exchange(options.listed, 0);
+  options.for_comparison = true;
   wm::report found = wm::analyze(run.dispatches, options);
   for (wm::report_table& table : found.tables) {
     if (table.style != wm::table_style::dispatch_list || listed == 0 || table.rows.size() <= listed) continue;
@@ -218,14 +213,19 @@ void deliver_report(const auto& found, const std::vector<subject>& runs, const a
   if (flags.output_format == "txt") note("wrote " + output.file);
 }
 
-int gate(const wm::comparison& compared, double percent) {
-  const std::vector<wm::change> moved = compared.beyond(percent);
-  if (moved.empty()) return success;
-  const wm::change& first = moved.front();
-  complain(fmt::format("{} moved by more than {}%, such as {} {} from {} to {}",
-                       wm::counted(moved.size(), "average", "averages"), wm::exact_number(percent), first.id,
-                       first.metric, wm::exact_number(first.baseline), wm::exact_number(first.value)));
-  return gate_failed;
+/// Rows by the hundred thousand go out as they are made. False if the format is not for this.
+bool deliver_rows(std::span<const wm::report> reports, const output_flags& output) {
+  const bool is_wide = output.format == "wide-csv";
+  if (!is_wide && (output.format != "csv" || reports.size() > 1)) return false;
+  const auto write = is_wide ? wm::write_wide_csv : wm::write_csv;
+  if (output.file.empty()) {
+    write(reports, print);
+  } else {
+    std::string text;
+    write(reports, [&](std::string_view piece) { text += piece; });
+    output.deliver(text);
+  }
+  return true;
 }
 
 int report_on(const analyze_flags& flags) {
@@ -234,21 +234,16 @@ int report_on(const analyze_flags& flags) {
   std::vector<wm::report> reports = analyze_each(runs, flags);
   if (reports.size() == 1) {
     save_folders(reports, flags);
-    // Rows by the hundred thousand go out as they are made.
-    if (flags.output.format == "csv" && flags.output.file.empty()) {
-      wm::write_csv(reports, print);
-    } else {
-      deliver_report(reports.front(), runs, flags);
-    }
+    if (!deliver_rows(reports, flags.output)) deliver_report(reports.front(), runs, flags);
     return success;
   }
-  const wm::comparison compared = wm::compare(std::move(reports));
-  if (flags.report_diff && compared.compared == 0)
-    throw wm::error{
-        "--report-diff: no selected metric has an average both in the baseline and in another run"};
+  const std::vector<wm::kernel_pair> pairs = flags.gate.pairs_in(runs, flags.selection);
+  const wm::comparison compared = wm::compare(std::move(reports), pairs);
+  const std::vector<std::string> failures = flags.gate.failures(compared, runs, flags.report, pairs);
   save_folders(compared.runs, flags);
-  deliver_report(compared, runs, flags);
-  return flags.report_diff ? gate(compared, *flags.report_diff) : success;
+  if (!deliver_rows(compared.runs, flags.output)) deliver_report(compared, runs, flags);
+  for (const std::string& failure : failures) complain(failure);
+  return failures.empty() ? success : gate_failed;
 }
 
 void store_in_database(const analyze_flags& flags) {
@@ -298,7 +293,10 @@ command analyze_command() {
       .excludes = analyze_flags::excludes(),
       .examples = {"wavemeter analyze -p sample -k 0 -b 2 17.1",
                    "wavemeter analyze -p sample -b l2 --by kernel",
-                   "wavemeter analyze -p sample -p tuned -b 2", "wavemeter analyze -p sample -o report.html"},
+                   "wavemeter analyze -p sample -b l2.hit_rate --by dispatch --sort kernel.duration --top 5",
+                   "wavemeter analyze -p sample -p tuned -b 2",
+                   "wavemeter analyze -p sample -p tuned -b kernel.duration --fail-if-worse 5",
+                   "wavemeter analyze -p sample -o report.html"},
       .run = [flags] { return run_analyze(*flags); }};
 }
 

@@ -18,7 +18,7 @@ wm::error contradiction(std::string_view one, std::string_view other) {
 
 /// Flags of Omniperf and rocprof-compute that have no counterpart, each with what to do instead.
 flag_group unsupported_flags() {
-  constexpr std::array<std::pair<const char*, const char*>, 12> flags{{
+  constexpr std::array<std::pair<const char*, const char*>, 11> flags{{
       {"--tui", "use --gui for a page to explore"},
       {"--random-port", "--gui writes a file and starts no server"},
       {"--dependency", "-g shows what each metric is made of"},
@@ -29,7 +29,6 @@ flag_group unsupported_flags() {
       {"--list-available-metrics", "use --list-metrics ARCH"},
       {"--list-blocks", "use --list-metrics ARCH"},
       {"-s,--specs", "-b 1 shows the system that a profile was taken on"},
-      {"--sort", "the roofline has one point per kernel; select dispatches with -d"},
       {"-m,--mem-level", "the roofline always shows every memory level"},
   }};
   flag_group group;
@@ -55,9 +54,14 @@ flag_group analyze_flags::report_flags() {
   return {
       "Report",
       {{"-b,--block,--metric", "BLOCK",
-        "Panels, tables or metrics: ids (2, 17.1, 17.1.2), keys (l2.hit_rate, l2) or panel titles.",
+        "Panels, tables or metrics: ids (2, 17.1, 17.1.2), keys (l2.hit_rate, l2), panel titles or advice.",
         into(report.blocks)},
        {"--by", "GROUP", "Report each of these apart.", one_of(report.by, wm::grouping_names)},
+       {"--sort", "KEY",
+        "Order the groups by a metric or a formula, the largest first; --sort=-KEY for the smallest.",
+        into(report.sort)},
+       {"--top", "N", "Keep only the first N groups; without --sort, those that took the most time.",
+        count_into(report.top, 1)},
        {"-t,--time-unit", "UNIT", "The unit of times; ns by default.",
         one_of(report.time, wm::time_unit_names)},
        {"--max-stat-num,--max-kernel-num", "N",
@@ -65,9 +69,7 @@ flag_group analyze_flags::report_flags() {
         count_into(report.listed)},
        {"--cols", "N", "The columns of metric tables to show, from 0 and not counting the id.", columns},
        {"-R,--roofline-data-type", "TYPE",
-        "The roofline's compute ceilings; by default those that the kernels use.", types},
-       {"--report-diff", "PERCENT",
-        "With several paths: exit with status 3 if an average moves by more than this.", into(report_diff)}}};
+        "The roofline's compute ceilings; by default those that the kernels use.", types}}};
 }
 
 flag_group analyze_flags::listing_flags() {
@@ -82,7 +84,7 @@ flag_group analyze_flags::listing_flags() {
 }
 
 flag_group analyze_flags::file_flags() {
-  flag_group group = output.flags({"text", "csv", "json", "markdown", "html"});
+  flag_group group = output.flags({"text", "csv", "wide-csv", "json", "markdown", "html"});
   group.flags.insert(
       group.flags.end(),
       {{"--save-dfs", "DIR", "Also write one CSV file per table.", into(tables_folder)},
@@ -101,19 +103,22 @@ flag_group analyze_flags::file_flags() {
 }
 
 std::vector<flag_group> analyze_flags::flags() {
-  return {input.input_flags(), selection.flags(), report_flags(),    metrics.flags(),
+  return {input.input_flags(), selection.flags(), report_flags(),    gate.flags(),       metrics.flags(),
           file_flags(),        listing_flags(),   input.run_flags(), unsupported_flags()};
 }
 
 std::vector<flag_rule> analyze_flags::excludes() {
-  return {{"--gui", {"--format", "--output-format"}},
-          {"--output-name", {"--output"}},
-          {"--output-format", {"--format"}},
-          {"--list-stats", {"--block", "--report-diff"}},
-          {"--list-metrics", {"--list-stats", "--report-diff", "--save-dfs", "--save-svg"}},
-          {"--list-nodes", {"--list-stats", "--report-diff", "--save-dfs", "--save-svg", "--list-metrics"}},
-          {"--debug",
-           {"--list-stats", "--report-diff", "--save-dfs", "--save-svg", "--list-metrics", "--list-nodes"}}};
+  return {
+      {"--gui", {"--format", "--output-format"}},
+      {"--output-name", {"--output"}},
+      {"--output-format", {"--format"}},
+      {"--list-stats", {"--block", "--report-diff", "--fail-if-worse"}},
+      {"--list-metrics", {"--list-stats", "--report-diff", "--fail-if-worse", "--save-dfs", "--save-svg"}},
+      {"--list-nodes",
+       {"--list-stats", "--report-diff", "--fail-if-worse", "--save-dfs", "--save-svg", "--list-metrics"}},
+      {"--debug",
+       {"--list-stats", "--report-diff", "--fail-if-worse", "--save-dfs", "--save-svg", "--list-metrics",
+        "--list-nodes"}}};
 }
 
 void analyze_flags::settle_output() {
@@ -127,10 +132,13 @@ void analyze_flags::settle_output() {
     output.format = gui ? "html" : "text";
     output.file = named(gui ? ".html" : ".txt");
   } else if (output_format == "db") {
-    for (const std::string_view other : {"--list-stats", "--report-diff", "--save-dfs", "--save-svg"}) {
+    for (const std::string_view other :
+         {"--list-stats", "--report-diff", "--fail-if-worse", "--save-dfs", "--save-svg"}) {
       if (was_given(other)) throw contradiction("--output-format", other);
     }
-    warn_if_given({"--block", "--by", "--time-unit", "--max-stat-num", "--roofline-data-type"}, "in db");
+    warn_if_given(
+        {"--block", "--by", "--sort", "--top", "--time-unit", "--max-stat-num", "--roofline-data-type"},
+        "in db");
     output.format = "db";
     output.file = named(".db");
   } else if (output_format == "csv") {
@@ -167,13 +175,25 @@ void analyze_flags::check_listing() {
     warn_if_given({"--path", "--db", "--arch", "--gpu", "--specs-correction"}, "with --list-metrics");
 }
 
+void analyze_flags::check_groups() const {
+  if (report.sort == "kernels" || report.sort == "dispatches") {
+    throw usage_error(
+        "--sort: this value of AMD's tools is not supported; the roofline has one point per kernel; select "
+        "dispatches with -d");
+  }
+  for (const std::string_view flag : {"--sort", "--top"}) {
+    if (was_given(flag) && report.by == wm::grouping::none)
+      throw usage_error("{} needs groups: give --by", flag);
+  }
+  if (report.top != 0 && input.paths.size() > 1)
+    throw usage_error("--top would keep other groups in each run; select them with --kernel-name or -d");
+}
+
 void analyze_flags::settle() {
   settle_output();
   check_listing();
-  if (std::ranges::any_of(report.blocks, names_advice))
-    throw usage_error("advice is not a panel: `wavemeter advise` prints it, from the same -p");
-  if (report_diff && input.paths.size() < 2)
-    throw usage_error("--report-diff needs a baseline and another run: give -p twice");
+  check_groups();
+  gate.settle(input.paths.size());
   if (list_stats) {
     warn_if_given({"--by", "--cols", "--normal-unit", "--average", "--roofline-data-type"},
                   "with --list-stats");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gate.hpp"
 #include "output_flags.hpp"
 #include "profile_flags.hpp"
 
@@ -17,6 +18,7 @@ struct analyze_flags {
   selection_flags selection;
   metric_flags metrics;
   output_flags output;
+  gate_flags gate;
   wavemeter::analyze_options report;
 
   // What to print in place of the report.
@@ -25,7 +27,6 @@ struct analyze_flags {
   bool list_nodes = false;
   bool explain = false;
 
-  std::optional<double> report_diff;
   std::string tables_folder;
   std::string figures_folder;
 
@@ -46,6 +47,7 @@ struct analyze_flags {
   flag_group file_flags();
   void settle_output();
   void check_listing();
+  void check_groups() const;
 };
 
 }  // namespace cli

@@ -25,6 +25,7 @@ struct check_flags {
   std::string junit_file;
   std::vector<std::string> only;
   std::optional<unsigned> jobs;
+  std::string by;
   bool update = false;
   bool rerun_failed = false;
   bool list = false;
@@ -48,7 +49,8 @@ int check(const check_flags& flags) {
                             .rerun_failed = flags.rerun_failed,
                             .state_file = flags.state_file,
                             .reading = flags.input.load_options(),
-                            .metrics = &metrics};
+                            .metrics = &metrics,
+                            .by_kernel = !flags.by.empty()};
   options.reading.run = {};
   options.run = {.threads = flags.jobs.value_or(1), .progress = progress_bar("checking")};
   if (flags.list) return list_workloads(flags, options);
@@ -78,6 +80,7 @@ command check_command() {
        {"--suite", "FILE", "Workloads to skip, tolerances, and the blocks to compare.",
         into(flags->suite_file)},
        {"--metrics", "FILE", "Files of your own metrics and panels.", into(flags->metrics.metric_files)},
+       {"--by", "GROUP", "Also save and compare each kernel's averages.", one_of(flags->by, {"kernel"})},
        {"--only", "NAME", "Take only these workloads; * is any text.", into(flags->only)}}};
   const flag_group running{
       "Running",

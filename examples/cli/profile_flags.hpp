@@ -72,6 +72,10 @@ struct metric_flags {
   [[nodiscard]] wavemeter::catalog catalog_for(std::string_view arch) const;
 };
 
+/// Tells whether a name holds a match of one of the regular expressions. It is empty if there are none.
+std::function<bool(std::string_view)> search_for_any(const std::vector<std::string>& patterns,
+                                                     std::string_view flag_name);
+
 /// Whether a value of `-b` asks for the advice, in place of a panel.
 bool names_advice(const std::string& block);
 

@@ -123,6 +123,7 @@ counter_values scalar_cache_counters(const dispatch_totals& total) {
 
 counter_values vector_cache_counters(const dispatch_totals& total) {
   const sample_kernel& kernel = total.kernel;
+  const double spills = total.waves * kernel.spills;
   const double accesses = 16 / kernel.coalescing;
   const double lines = total.vmem * kernel.lines;
   const double busy = std::min(0.9 * total.busy_cu_cycles, 4 * lines);
@@ -130,9 +131,12 @@ counter_values vector_cache_counters(const dispatch_totals& total) {
   return {{"TA_TA_BUSY", 0.7 * busy},
           {"TA_ADDR_STALLED_BY_TC_CYCLES", 0.2 * busy},
           {"TA_TOTAL_WAVEFRONTS", total.vmem},
-          {"TA_FLAT_WAVEFRONTS", total.vmem},
-          {"TA_FLAT_READ_WAVEFRONTS", total.loads},
-          {"TA_FLAT_WRITE_WAVEFRONTS", total.stores},
+          {"TA_FLAT_WAVEFRONTS", total.vmem - 2 * spills},
+          {"TA_FLAT_READ_WAVEFRONTS", total.loads - spills},
+          {"TA_FLAT_WRITE_WAVEFRONTS", total.stores - spills},
+          {"TA_BUFFER_WAVEFRONTS", 2 * spills},
+          {"TA_BUFFER_READ_WAVEFRONTS", spills},
+          {"TA_BUFFER_WRITE_WAVEFRONTS", spills},
           {"TD_TD_BUSY", busy},
           {"TD_TC_STALL", 0.6 * busy},
           {"TD_LOAD_WAVEFRONT", total.vmem},
@@ -248,7 +252,8 @@ std::vector<sample_kernel> sample_kernels(bool tuned) {
        .fma_f64 = 24,
        .integer = 160,
        .loads = 72,
-       .stores = 1,
+       .stores = tuned ? 1.0 : 5.0,
+       .spills = tuned ? 0.0 : 4.0,
        .active_lanes = 29,
        .lines = 26,
        .coalescing = 0.31,

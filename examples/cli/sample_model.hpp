@@ -37,6 +37,8 @@ struct sample_kernel {
   double mfma_f16 = 0;
   double loads = 0;
   double stores = 0;
+  /// How many of the loads, and as many of the stores, are for scratch memory.
+  double spills = 0;
   double lds = 0;
 
   double active_lanes = 64;

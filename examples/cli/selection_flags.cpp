@@ -38,13 +38,16 @@ std::vector<Id> ids_from(const std::vector<std::string>& values, std::string_vie
   return ids;
 }
 
-std::function<bool(std::string_view)> search_for_any(const std::vector<std::string>& patterns) {
+}  // namespace
+
+std::function<bool(std::string_view)> search_for_any(const std::vector<std::string>& patterns,
+                                                     std::string_view flag_name) {
   if (patterns.empty()) return {};
   std::vector<std::shared_ptr<const RE2>> compiled;
   for (const std::string& pattern : patterns) {
     compiled.push_back(std::make_shared<const RE2>(pattern, RE2::Quiet));
     if (compiled.back()->ok()) continue;
-    throw usage_error("--kernel-name: '{}' is not a regular expression: {}", pattern,
+    throw usage_error("{}: '{}' is not a regular expression: {}", flag_name, pattern,
                       compiled.back()->error());
   }
   return [compiled](std::string_view name) {
@@ -53,8 +56,6 @@ std::function<bool(std::string_view)> search_for_any(const std::vector<std::stri
     });
   };
 }
-
-}  // namespace
 
 flag_group selection_flags::flags() {
   return {"Selection (the flags intersect)",
@@ -79,7 +80,7 @@ wm::selection selection_flags::select(const wm::any_profile& profile, std::size_
                                    .gpus = ids_from<wm::gpu_id>(mine(gpus, "--gpu-id"), "--gpu-id"),
                                    .launches = mine(launches, "--launch"),
                                    .nodes = mine(nodes, "--nodes"),
-                                   .kernel_name = search_for_any(patterns),
+                                   .kernel_name = search_for_any(patterns, "--kernel-name"),
                                    .kernel_name_label = fmt::to_string(fmt::join(patterns, "|"))};
   try {
     return wm::select(profile, filter);

@@ -14209,6 +14209,7 @@ class multiplexing_tally {
 // ---- wavemeter/data/selection.hpp
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -14252,18 +14253,29 @@ struct dispatch_filter {
 /// The dispatches that pass `filter`. A value that matches nothing, or an empty outcome, is an error.
 selection select(const any_profile& profile, const dispatch_filter& filter);
 
-/// What to report separately.
-enum class grouping { none, kernel, dispatch, gpu, node };
+/// What to report separately. `grid` is each launch shape of each kernel: its grid and its workgroup's size.
+enum class grouping { none, kernel, dispatch, gpu, node, grid };
 
 /// How flags and reports spell the groupings, in their order.
-inline constexpr std::array<std::string_view, 5> grouping_names{"none", "kernel", "dispatch", "gpu", "node"};
+inline constexpr std::array<std::string_view, 6> grouping_names{"none", "kernel", "dispatch",
+                                                                "gpu",  "node",   "grid"};
 
 namespace detail {
+
+constexpr std::string_view name_of_grouping(grouping by) {
+  return grouping_names.at(static_cast<std::size_t>(by));
+}
+
+/// In the name of a group by grid, this follows the kernel's.
+inline constexpr std::string_view grid_mark = " [grid ";
 
 struct row_groups {
   std::vector<std::string> names;
   std::vector<row_set> rows;
 };
+
+/// The rows of all the groups, in order.
+row_set merged_rows(std::span<const row_set> groups);
 
 /// The groups that are not empty: kernels hottest first, the others in ascending order.
 row_groups group_rows(const table& data, const row_set& rows, grouping by);
@@ -15271,14 +15283,16 @@ class formula {
 
 // ---- wavemeter/catalog/advice_model.hpp
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace wavemeter {
 
-/// A metric's average that backs a finding.
+/// A value over a kernel's dispatches that backs a finding.
 struct evidence {
   std::string key{};
   std::string unit{};
@@ -15286,6 +15300,19 @@ struct evidence {
   double value = 0;
   /// A caution about the value; usually empty.
   std::string note{};
+};
+
+/// What a rule is about. From `memory` on, they say what bounds a kernel.
+enum class finding_kind {
+  other,
+  doubt,    ///< The data may mislead.
+  memory,   ///< HBM or fabric bandwidth.
+  cache,    ///< L1, L2 or address-unit throughput.
+  lds,      ///< The LDS.
+  compute,  ///< The vector, matrix or scalar units.
+  latency,  ///< Occupancy, dependencies or atomics.
+  launch,   ///< Too small or too short to fill the GPU.
+  unknown,  ///< The data cannot tell.
 };
 
 /// A rule that holds for a kernel.
@@ -15297,6 +15324,27 @@ struct finding {
   std::string remedy{};
   /// Those of the rule's metrics that have a value.
   std::vector<evidence> metrics{};
+  finding_kind kind = finding_kind::other;
+  /// An upper bound on the percent of the kernel's time that the fix could save, if the rule estimates one.
+  std::optional<double> gain{};
+};
+
+/// A row of an `advice_table`. Its keys and values are by column.
+struct advice_row {
+  std::string name{};
+  /// That of its last cell.
+  std::string unit{};
+  std::vector<std::string> keys{};
+  std::vector<result> values{};
+};
+
+/// Figures that describe a kernel whatever the findings, such as what limits its occupancy.
+struct advice_table {
+  std::string key{};
+  std::string title{};
+  std::vector<std::string> columns{};
+  /// Those whose first cell has a value.
+  std::vector<advice_row> rows{};
 };
 
 /// What the rules say about one kernel.
@@ -15304,12 +15352,15 @@ struct kernel_advice {
   kernel_id id{};
   std::string name{};
   std::size_t dispatches = 0;
-  /// Percent of the selection's time.
+  /// The percent of the whole profile's time that its selected dispatches take.
   result time_share{};
   /// The first rule of the group `bound` that holds.
   std::optional<finding> bound{};
-  /// Every other rule that holds, in the catalogue's order.
+  /// Doubts, then the findings with a gain of 5% or more, the largest first, then those without a gain.
   std::vector<finding> findings{};
+  /// Without a bound: why, and what would tell.
+  std::string why_unknown{};
+  std::vector<advice_table> tables{};
 };
 
 /// What `advise` found.
@@ -15324,8 +15375,28 @@ struct advice {
   std::vector<std::string> unchecked_rules{};
   /// As in a report.
   std::vector<std::string> warnings{};
+  /// The command that shows how to collect what the rules lacked; empty if they lacked no counter.
+  std::string plan_command{};
 };
 
+namespace detail {
+
+/// As rules and outputs spell them, indexed by `finding_kind`.
+inline constexpr std::array<std::string_view, 9> finding_kind_names{
+    "other", "doubt", "memory", "cache", "lds", "compute", "latency", "launch", "unknown"};
+
+constexpr std::string_view name_of_kind(finding_kind kind) {
+  return finding_kind_names.at(static_cast<std::size_t>(kind));
+}
+
+/// A bound of one's own that states no kind goes by its key.
+inline std::string_view bound_word(const kernel_advice& kernel) {
+  if (!kernel.bound) return name_of_kind(finding_kind::unknown);
+  if (kernel.bound->kind != finding_kind::other) return name_of_kind(kernel.bound->kind);
+  return std::string_view{kernel.bound->rule}.substr(kernel.bound->rule.find('.') + 1);
+}
+
+}  // namespace detail
 }  // namespace wavemeter
 
 // ---- wavemeter/catalog/advise.hpp
@@ -15368,7 +15439,7 @@ class catalog;
 /// What a report shows, and how.
 struct analyze_options {
   /// Ids ("2", "17.1", "17.1.2"), keys, key groups ("l2") or panel titles; none means everything.
-  /// "advice" selects no table, and has a summary gather what `advise` needs.
+  /// "advice" selects no table: it gives a report its `advised`, and a summary what `advise` needs.
   std::vector<std::string> blocks{};
   normalization per = normalization::per_kernel;
   time_unit time = time_unit::ns;
@@ -15381,6 +15452,13 @@ struct analyze_options {
   /// Null means the built-in catalogue.
   const catalog* metrics = nullptr;
   execution run{};
+  /// A key or a formula by which the groups are ordered, the largest value first. Not for summaries, nor are
+  /// the next two.
+  std::string sort{};
+  /// Keeps only so many groups; 0 means all. Without `sort`, those that took the most time.
+  std::size_t top = 0;
+  /// Also gathers what `compare` needs to tell noise, and to explain each kernel's change in time.
+  bool for_comparison = false;
 };
 
 }  // namespace wavemeter
@@ -15420,12 +15498,15 @@ struct roofline_kernel {
   result performance{};
   /// One for each of the model's memory ceilings.
   std::vector<roofline_point> points{};
-  /// The name of the ceiling that the kernel is closest to; empty when that cannot be told.
+  /// The name of the ceiling that the kernel is closest to, of the level or the unit that `verdict` blames if
+  /// it blames one; empty when that cannot be told.
   std::string bound{};
   /// Whether that ceiling is a memory level's.
   bool memory_bound = false;
   /// How much of that ceiling the kernel reaches.
   result percent_of_roof{};
+  /// What `advise` says bounds the kernel. With `latency` and `launch`, no ceiling does.
+  finding_kind verdict = finding_kind::unknown;
 };
 
 /// Ceilings, and the kernels under them.
@@ -15470,7 +15551,11 @@ enum class column_kind {
   middle,   ///< A median, which stands for a table that has no average.
   count,    ///< How many dispatches a kernel has.
   share,    ///< A kernel's share of the time.
+  aside,    ///< Shown only where some row has it, and not among saved results.
 };
+
+/// Which way a metric is better.
+enum class direction { neither, higher, lower };
 
 /// How a table is filled and drawn.
 enum class table_style { plain, bars, memory_chart, top_kernels, dispatch_list, system, roofline };
@@ -15484,6 +15569,8 @@ inline constexpr std::array<std::string_view, 10> statistic_names{
     "Avg", "Min", "Max", "Median", "Q1", "Q3", "Sum", "Std Dev", "Peak", "Pct of Peak"};
 inline constexpr std::array<std::string_view, 7> table_style_names{
     "plain", "bars", "memory_chart", "top_kernels", "dispatch_list", "system", "roofline"};
+
+inline constexpr std::array<std::string_view, 3> direction_names{"neither", "higher", "lower"};
 
 constexpr column_kind kind_of(statistic shows) {
   if (shows == statistic::avg) return column_kind::average;
@@ -15499,6 +15586,8 @@ constexpr bool holds_metrics(table_style style) { return style < table_style::to
 // ---- wavemeter/catalog/report.hpp
 
 #include <cstddef>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15554,6 +15643,9 @@ struct report_table {
   std::vector<report_row> rows{};
   /// By group, then row, then column.
   std::vector<result> values{};
+  /// With `analyze_options::for_comparison`, beside each average in `values`: the standard deviation between
+  /// the group's dispatches. Otherwise empty. NaN stands for none.
+  std::vector<double> spreads{};
 
   /// The unit of a row's value in a column.
   [[nodiscard]] const std::string& unit_of(const report_row& row, std::size_t column) const {
@@ -15572,13 +15664,52 @@ struct report_table {
   }
 };
 
+/// What the dispatches of a group share, in a report by dispatch or by grid.
+struct group_launch {
+  /// Its name is in `report::kernel_names`.
+  kernel_id kernel{};
+  std::optional<double> grid_size{};
+  std::optional<double> workgroup_size{};
+  // By dispatch only.
+  std::optional<dispatch_id> dispatch{};
+  std::optional<gpu_id> gpu{};
+  std::string node{};
+  /// In nanoseconds.
+  std::optional<double> duration{};
+};
+
 /// The dispatches behind one set of values.
 struct report_group {
-  /// A kernel's name, a dispatch's or GPU's id, or a node's name; empty in an ungrouped report.
+  /// A kernel's name, a dispatch's or GPU's id, a node's name, or a kernel's name with its launch shape;
+  /// empty in an ungrouped report.
   std::string name{};
   std::size_t dispatches = 0;
   /// In a report by kernel.
   std::optional<kernel_id> kernel{};
+  std::optional<group_launch> launch{};
+  /// Its value of `report::sorted_by`.
+  result sort_value{};
+};
+
+/// A value of a kernel that can explain a change in its time.
+struct time_cause {
+  std::string key{};
+  std::string unit{};
+  direction better = direction::neither;
+  double value = 0;
+  /// The percent of the kernel's time that it bears on.
+  double weight = 0;
+};
+
+/// How long a kernel's selected dispatches took, in nanoseconds.
+struct kernel_timing {
+  kernel_id id{};
+  std::string name{};
+  std::size_t dispatches = 0;
+  result mean{};
+  result std_dev{};
+  /// Only with `analyze_options::for_comparison`.
+  std::vector<time_cause> causes{};
 };
 
 /// What `analyze` found: plain data that no longer needs the profile.
@@ -15599,6 +15730,18 @@ struct report {
   std::optional<roofline_model> roofline{};
   /// First those of the profile, from reading it, and then those of the analysis.
   std::vector<std::string> warnings{};
+  time_unit time = time_unit::ns;
+  /// The keys in the tables that are better one way, without any channel.
+  std::map<std::string, direction, std::less<>> better{};
+  /// The longest first. Empty unless the report lists kernels, has advice, or is for a comparison.
+  std::vector<kernel_timing> timings{};
+  /// For the hottest kernels, if the blocks were none or had "advice".
+  std::optional<advice> advised{};
+  /// In a report by dispatch or by grid: the profile's, by `kernel_id`.
+  std::vector<std::string> kernel_names{};
+  /// The formula that ordered the groups, and how many of them `analyze_options::top` left out.
+  std::string sorted_by{};
+  std::size_t groups_left_out = 0;
 
   /// The first cell that shows this statistic of this metric; null if none does.
   [[nodiscard]] const result* find(std::string_view key, statistic shows = statistic::avg,
@@ -15671,7 +15814,7 @@ struct stand_in {
   std::vector<caution_clause> cautions{};
 };
 
-/// A `metric` or a `let`.
+/// A `metric`, a `let` or a `figure`.
 struct definition {
   std::string key{};
   bool is_metric = false;
@@ -15745,15 +15888,58 @@ struct panel_spec {
   std::vector<table_spec> tables{};
 };
 
+/// A `try`. The last of a rule has no condition.
+struct remedy_spec {
+  std::string text{};
+  postfix condition{};
+  /// The figures that the text names in braces.
+  std::vector<std::string> filled{};
+};
+
+// In the formulas of the next three, a metric stands for its Avg. figures.hpp sets `knows_figures`.
+
 /// A piece of advice and when it applies.
 struct rule_spec {
   std::string key{};
   std::string title{};
-  /// Its keys stand for their Avg.
+  finding_kind kind = finding_kind::other;
+  /// For a bound: the roofline's memory level or unit that it is about.
+  std::string roof{};
   postfix condition{};
-  /// The keys of the metrics that are the evidence.
+  /// Empty if it estimates none.
+  postfix gain{};
+  /// The keys of the evidence.
   std::vector<std::string> shown{};
-  std::string advice{};
+  std::vector<remedy_spec> remedies{};
+  origin where{};
+  bool is_builtin = false;
+  bool knows_figures = false;
+
+  /// The rules of this group compete: a kernel has one bound.
+  [[nodiscard]] bool is_bound() const { return key.starts_with("bound."); }
+};
+
+/// A table that the advice shows for each kernel.
+struct sheet_spec {
+  std::string key{};
+  std::string title{};
+  std::vector<std::string> columns{};
+  std::vector<row_spec> rows{};
+  origin where{};
+  bool knows_figures = false;
+};
+
+/// A value that can explain a change in a kernel's time.
+struct cause_spec {
+  std::string key{};
+  /// The percent of the kernel's time that it bears on.
+  postfix weight{};
+  origin where{};
+  bool knows_figures = false;
+};
+
+struct direction_spec {
+  direction better = direction::neither;
   origin where{};
 };
 
@@ -15774,7 +15960,14 @@ class catalog_model final : public definitions {
   std::map<unsigned, panel_spec> panels;
   /// They are from AMD's panel files, in place of the built-in ones.
   bool has_foreign_panels = false;
+  std::vector<definition> figures;
+  std::map<std::string, std::size_t, std::less<>> figure_index;
+  /// How many of the first figures know those that they use.
+  std::size_t bound_figures = 0;
   std::vector<rule_spec> rules;
+  std::vector<sheet_spec> sheets;
+  std::vector<cause_spec> causes;
+  std::map<std::string, direction_spec, std::less<>> directions;
   std::map<std::string, arch_set, std::less<>> arch_groups;
   /// From an arch to the one whose rows and ids it takes.
   std::map<arch_set, arch_set> borrowed_numbering;
@@ -15782,6 +15975,8 @@ class catalog_model final : public definitions {
   /// The schema's bit, or `other_arch`.
   [[nodiscard]] arch_set arch_of(const schema_info* schema) const;
   [[nodiscard]] const definition* find(std::string_view key) const;
+  [[nodiscard]] const definition* find_figure(std::string_view key) const;
+  [[nodiscard]] direction direction_of(std::string_view key) const;
   /// The archs that have this counter.
   [[nodiscard]] arch_set archs_with(std::string_view counter) const;
 
@@ -15856,12 +16051,22 @@ inline const catalog_model& model_or_builtin(const catalog* metrics) {
 
 // ---- wavemeter/catalog/compare.hpp
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace wavemeter {
+
+/// What a change amounts to.
+enum class trend {
+  changed,  ///< The metric is not better either way.
+  better,
+  worse,
+  noise,  ///< It is within the spread of the launches.
+};
 
 /// A metric whose average differs from the baseline's.
 struct change {
@@ -15880,6 +16085,43 @@ struct change {
   result percent{};
   /// It is that of one L2 channel.
   bool per_channel = false;
+  direction better = direction::neither;
+  trend verdict = trend::changed;
+};
+
+/// A kernel's mean time per dispatch in the baseline and in another run, in nanoseconds.
+struct kernel_change {
+  std::size_t run = 1;
+  std::string name{};
+  /// 0 where the kernel is absent.
+  std::size_t baseline_dispatches = 0;
+  std::size_t dispatches = 0;
+  result baseline{};
+  result value{};
+  result percent{};
+  trend verdict = trend::changed;
+  /// The few values whose changes best explain it, for reports that were made `for_comparison`.
+  std::vector<change> causes{};
+};
+
+/// A kernel, a group or an average that the baseline has and another run lacks.
+struct loss {
+  std::size_t run = 1;
+  /// What `group` names.
+  grouping kind = grouping::none;
+  std::string group{};
+  /// A key, or a row's id and name; empty if the whole group is lacking.
+  std::string metric{};
+  std::string why{};
+
+  /// Such as "kernel gemm", or "l2.hit_rate of kernel gemm (counter TCC_HIT_sum was not collected)".
+  [[nodiscard]] std::string text() const;
+};
+
+/// A kernel of the baseline, and what it is called in the other runs.
+struct kernel_pair {
+  std::string baseline{};
+  std::string renamed{};
 };
 
 /// Several runs against the first.
@@ -15893,13 +16135,22 @@ struct comparison {
   std::vector<change> changes{};
   /// How many averages have a value both in the baseline and in another run.
   std::size_t compared = 0;
+  /// The largest change in total time first, and noise last. Empty unless the reports have `timings`.
+  std::vector<kernel_change> kernels{};
+  /// Whole kernels and groups first.
+  std::vector<loss> losses{};
 
   /// The changes of more than `percent` either way. Any change from zero is one of them.
   [[nodiscard]] std::vector<change> beyond(double percent) const;
+  /// Those of them that go against their metric's direction, even if they are noise.
+  [[nodiscard]] std::vector<change> worse(double percent) const;
 };
 
 /// Matches metrics by key, and kernels and groups by name. The reports need one normalisation and grouping.
 comparison compare(std::vector<report> runs);
+/// The same, with renamed kernels under their names in the baseline. It is an error if the baseline lacks one
+/// of them, or if no other run has its new name.
+comparison compare(std::vector<report> runs, std::span<const kernel_pair> pairs);
 
 namespace detail {
 
@@ -15908,12 +16159,27 @@ result difference(const result& baseline, const result& value);
 /// Of the baseline's magnitude, so a rise is positive. Missing for a zero baseline.
 result percent_change(const result& baseline, const result& value);
 
-/// Fills `changes` and `compared` from `aligned`.
+inline constexpr std::array<std::string_view, 4> trend_names{"changed", "better", "worse", "noise"};
+constexpr std::string_view name_of_trend(trend verdict) {
+  return trend_names.at(static_cast<std::size_t>(verdict));
+}
+
+/// The spread of some launches, as far as it is noise. One of over a quarter of their mean comes from unlike
+/// launches, such as a slow first one, and excuses no change.
+double jitter(double mean, double std_dev);
+trend trend_of(direction better, double baseline, double value, double noise);
+/// Of a cell that has a value in the baseline and in `run`.
+trend trend_of(const comparison& compared, std::size_t run, std::size_t table, std::size_t row,
+               std::size_t column, std::size_t group);
+/// That of a cell's metric.
+direction direction_in(const report& found, std::string_view key);
+
+/// Fills `changes`, `compared` and `losses` from `aligned`.
 void find_changes(comparison& compared);
 
 /// What to list of some sorted changes: the first `most` that have a percentage, then half as many from zero.
-/// A `most` of 0 is no limit. Single channels would crowd out all else, so they lead only when nothing else
-/// changed.
+/// A `most` of 0 is no limit. Single channels and noise would crowd out all else, so they lead only when
+/// nothing else changed.
 std::vector<const change*> leading_changes(std::span<const change> changes, std::size_t most);
 
 /// The columns that stand for a table where there is no room for all: its averages, else its median or first.
@@ -17070,39 +17336,6 @@ std::string to_csv(std::span<const listed_metric> metrics);
 
 }  // namespace wavemeter
 
-// ---- wavemeter/write/csv.hpp
-
-#include <functional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
-
-namespace wavemeter {
-
-/// One row per cell: `run,group,metric_id,key,metric,column,value,unit,note`. Values are unrounded; a missing
-/// one is empty, and its note says why.
-std::string to_csv(const report& found);
-
-/// Each run's rows, and then the changes from the baseline, under the baseline's ids and in columns such as
-/// "Avg Change" and "Avg Change (%)".
-std::string to_csv(const comparison& compared);
-
-/// The same for several reports under one header, handed to `write` in pieces.
-void write_csv(std::span<const report> reports, const std::function<void(std::string_view)>& write);
-
-/// The name and the content of a file.
-struct named_file {
-  std::string name{};
-  std::string content{};
-};
-
-/// One CSV file per table, named like `7.2_Wavefront_Runtime_Stats.csv`, with one row per metric. With
-/// several reports or with groups, the first columns say which.
-std::vector<named_file> table_files(std::span<const report> reports);
-
-}  // namespace wavemeter
-
 // ---- wavemeter/write/escape.hpp
 
 // Kernel names and paths come from files. These keep them text in every format.
@@ -17146,6 +17379,132 @@ std::string markdown_escaped(std::string_view text);
 std::string json_string(std::string_view text);
 
 }  // namespace detail
+}  // namespace wavemeter
+
+// ---- wavemeter/write/data/json_writer.hpp
+
+#include <concepts>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// Writes JSON front to back, and puts the commas in. Each object starts a line.
+class json_writer {
+ public:
+  json_writer& key(std::string_view name) {
+    raw(json_string(name) + ':');
+    needs_comma_ = false;
+    return *this;
+  }
+
+  void value(std::string_view text) { raw(json_string(text)); }
+  void value(double number) { raw(exact_number(number)); }
+  void value(const result& number) { raw(number ? exact_number(*number) : "null"); }
+  template <std::integral Number>
+  void value(Number number) {
+    if constexpr (std::same_as<Number, bool>) {
+      raw(number ? "true" : "false");
+    } else {
+      raw(std::to_string(number));
+    }
+  }
+
+  /// JSON that is ready.
+  void raw(std::string_view json) {
+    if (needs_comma_) out_ += ',';
+    out_ += json;
+    needs_comma_ = true;
+  }
+
+  void object(auto write_members) {
+    enclose(out_.empty() || out_.ends_with(':') ? "{" : "\n{", write_members, '}');
+  }
+  void array(auto write_items) { enclose("[", write_items, ']'); }
+
+  /// An array with one object per item.
+  void objects(const auto& items, auto write_members) {
+    array([&] {
+      for (const auto& item : items) object([&] { write_members(item); });
+    });
+  }
+
+  void values(const auto& items) {
+    array([&] {
+      for (const auto& item : items) value(item);
+    });
+  }
+
+  [[nodiscard]] std::string take() { return std::move(out_ += '\n'); }
+
+ private:
+  void enclose(std::string_view opening, auto write_inside, char closing) {
+    raw(opening);
+    needs_comma_ = false;
+    write_inside();
+    out_ += closing;
+    needs_comma_ = true;
+  }
+
+  std::string out_;
+  bool needs_comma_ = false;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/data/advice_files.hpp
+
+#include <string>
+
+namespace wavemeter::detail {
+
+std::string advice_to_csv(const advice& advised);
+
+/// Its members, for the JSON of `advise` and of a report alike.
+void write_advice(json_writer& json, const advice& advised);
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/csv.hpp
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wavemeter {
+
+/// One row per cell: `run,group,metric_id,key,metric,column,value,unit,note`. Values are unrounded; a missing
+/// one is empty, and its note says why.
+std::string to_csv(const report& found);
+
+/// Each run's rows, and then the changes from the baseline, under the baseline's ids and in columns such as
+/// "Avg Change" and "Avg Change (%)".
+std::string to_csv(const comparison& compared);
+
+/// The same for several reports under one header, handed to `write` in pieces.
+void write_csv(std::span<const report> reports, const std::function<void(std::string_view)>& write);
+
+/// One row per group of each report and one column per metric key, after the columns that say which group it
+/// is. A value is the metric's average, and a missing one is empty. The reports need one grouping.
+void write_wide_csv(std::span<const report> reports, const std::function<void(std::string_view)>& write);
+
+/// One row per finding, in the order of their rank: `kernel_id,kernel,bound,rule,gain_percent,message`. A
+/// kernel without findings has a row without a rule.
+inline std::string to_csv(const advice& advised) { return detail::advice_to_csv(advised); }
+
+/// The name and the content of a file.
+struct named_file {
+  std::string name{};
+  std::string content{};
+};
+
+/// One CSV file per table, named like `7.2_Wavefront_Runtime_Stats.csv`, with one row per metric. With
+/// several reports or with groups, the first columns say which.
+std::vector<named_file> table_files(std::span<const report> reports);
+
 }  // namespace wavemeter
 
 // ---- wavemeter/write/html.hpp
@@ -17359,6 +17718,14 @@ void compose(document& out, const report& found, const table_options& options);
 void compose(document& out, const comparison& compared, const table_options& options);
 void compose(document& out, const advice& advised, const table_options& options);
 void compose(document& out, const roofline_model& model, const table_options& options);
+
+/// The short form of the advice that a report opens with.
+void add_advice_summary(document& out, const advice& advised, const table_options& options);
+/// What a comparison opens with.
+void add_changes(document& out, const comparison& compared, const table_options& options);
+
+text_cell signed_cell(const result& moved, std::string_view suffix, const text_style& style);
+text_cell trend_cell(trend verdict);
 
 /// Writes a table's heading, after its panel's if `panel`, the id of the last one written, is another.
 void add_table_heading(document& out, const report_table& table, std::string& panel);
@@ -17598,6 +17965,7 @@ struct fmt::formatter<wavemeter::roofline_model> : wavemeter::detail::text_forma
 #include <algorithm>
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17625,6 +17993,9 @@ struct check_options {
   const catalog* metrics = nullptr;
   /// Each worker takes a workload at a time.
   execution run{};
+  /// Also saves each kernel's averages, so that pooling cannot hide a change in one. Results that were saved
+  /// so are always compared so.
+  bool by_kernel = false;
 };
 
 /// How the check of a workload ended.
@@ -17643,6 +18014,8 @@ struct check_difference {
   std::string column{};
   std::string saved{};
   std::string now{};
+  /// The kernel that it is of, if it is not of the whole workload.
+  std::optional<std::string> kernel{};
 };
 
 /// What became of one workload.
@@ -18470,6 +18843,7 @@ WAVEMETER_INLINE void multiplexing_tally::append_to(std::vector<std::string>& wa
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <tuple>
 
 namespace wavemeter {
 namespace detail {
@@ -18603,8 +18977,40 @@ inline std::string group_name(const table& data, row_index row, grouping by) {
   }
 }
 
+WAVEMETER_INLINE row_set merged_rows(std::span<const row_set> groups) {
+  std::vector<row_index> rows;
+  for (const row_set& group : groups) group.for_each([&](row_index row) { rows.push_back(row); });
+  std::sort(rows.begin(), rows.end());
+  row_set out;
+  for (const row_index row : rows) out.append(row);
+  return out;
+}
+
+inline row_groups group_by_grid(const table& data, const row_set& rows) {
+  const std::vector<double> grids = data.values("Grid_Size");
+  if (grids.empty()) throw error{{.file = data.name()}, "it has no grid sizes to group by"};
+  const std::vector<double> workgroups = data.values("Workgroup_Size");
+  const auto size_in = [](const std::vector<double>& sizes, row_index row) {
+    return sizes.empty() || is_missing(sizes[row]) ? 0 : sizes[row];
+  };
+  std::map<std::tuple<std::uint32_t, double, double>, row_set> groups;
+  rows.for_each([&](row_index row) {
+    groups[{data.kernel(row).value, size_in(grids, row), size_in(workgroups, row)}].append(row);
+  });
+  row_groups out;
+  for (auto& [shape, group] : groups) {
+    const auto [kernel, grid, workgroup] = shape;
+    out.names.push_back(concat(data.kernel_names()[kernel], grid_mark,
+                               grid == 0 ? "unknown" : exact_number(grid),
+                               workgroup == 0 ? "" : ", workgroup " + exact_number(workgroup), ']'));
+    out.rows.push_back(std::move(group));
+  }
+  return out;
+}
+
 WAVEMETER_INLINE row_groups group_rows(const table& data, const row_set& rows, grouping by) {
   if (by == grouping::none) return {{""}, {rows}};
+  if (by == grouping::grid) return group_by_grid(data, rows);
   std::map<std::uint32_t, std::pair<row_index, row_set>> groups;
   rows.for_each([&](row_index row) {
     std::uint32_t key = row;
@@ -21289,6 +21695,7 @@ stage_summary summarize_first_stage(const program& code, const table& data, cons
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -21298,7 +21705,7 @@ namespace wavemeter::detail {
 /// A kernel's outputs, and its place in a run.
 struct ranked_kernel : kernel_outcome {
   std::string name{};
-  /// Percent of the time of all the kernels that were run.
+  /// Percent of the whole profile's time.
   result time_share{};
 };
 
@@ -21315,17 +21722,27 @@ class kernel_list {
   kernel_list(word_reader& in, std::size_t outputs);
   void write(word_writer& out) const;
 
-  /// The longest first. `names` is by `kernel_id`.
+  /// The longest first. `names` is by `kernel_id`. `whole_time` is the profile's, if these are not all of it.
   [[nodiscard]] std::vector<ranked_kernel> rank(std::vector<kernel_outcome> kernels,
-                                                std::span<const std::string> names) const;
+                                                std::span<const std::string> names,
+                                                std::optional<double> whole_time = {}) const;
 
-  /// A row's id ends in the kernel's rank in the whole profile, which `-k` takes.
-  void fill(report_table& table, std::span<const ranked_kernel> kernels, time_unit unit) const;
+  [[nodiscard]] kernel_timing timing_of(const ranked_kernel& kernel) const;
+  /// A missing value, which says so if the kernel has no times.
+  [[nodiscard]] result lack_of_times(const ranked_kernel& kernel) const {
+    return kernel.values[total_] ? result{} : kernel.values[total_];
+  }
+
+  /// A row's id ends in the kernel's rank in the whole profile, which `-k` takes. `idle` is by `kernel_id`,
+  /// or empty.
+  void fill(report_table& table, std::span<const ranked_kernel> kernels, time_unit unit,
+            std::span<const double> idle) const;
 
  private:
   // Places among the kernel outputs.
   std::size_t total_ = 0;
   std::size_t mean_ = 0;
+  std::size_t deviation_ = 0;
   std::size_t median_ = 0;
 };
 
@@ -21335,6 +21752,7 @@ class kernel_list {
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21342,6 +21760,13 @@ class kernel_list {
 #include <vector>
 
 namespace wavemeter::detail {
+
+/// What the rules say bounds a kernel.
+struct roofline_verdict {
+  finding_kind kind = finding_kind::unknown;
+  /// A memory level or a unit, if it is one.
+  std::string_view roof{};
+};
 
 /// Asks for what the roofline of configs/roofline.txt needs by kernel, and reads the model out of it.
 class roofline_plan {
@@ -21353,10 +21778,14 @@ class roofline_plan {
   roofline_plan(word_reader& in, std::size_t outputs);
   void write(word_writer& out) const;
 
-  /// `measured` is null when the profile has no ceilings of its own.
-  [[nodiscard]] roofline_model place(std::span<const ranked_kernel> kernels,
-                                     const measured_ceilings* measured,
-                                     std::span<const std::string> data_types) &&;
+  /// Comes before the next two. `values` is any kernel's, and `measured` is null when the profile has no
+  /// ceilings of its own.
+  void set_limits(std::span<const result> values, const measured_ceilings* measured);
+  /// How much of its ceiling a kernel uses of a memory level, or of a unit with all its pipelines.
+  [[nodiscard]] result percent_used(std::string_view roof, std::span<const result> values) const;
+  [[nodiscard]] roofline_model place(
+      std::span<const ranked_kernel> kernels, std::span<const std::string> data_types,
+      const std::function<roofline_verdict(const ranked_kernel&)>& verdict_of) &&;
 
  private:
   /// A memory level or a pipeline, and where its values are among a kernel's.
@@ -21391,7 +21820,8 @@ class roofline_plan {
   std::uint64_t list_pipelines(std::span<const std::string> data_types);
   std::pair<double, std::string_view> unit_load(const probe& of, std::span<const result> values,
                                                 double performance);
-  roofline_kernel place(const ranked_kernel& kernel, const counting& counted);
+  roofline_kernel place(const ranked_kernel& kernel, const counting& counted,
+                        const roofline_verdict& verdict);
 
   std::vector<probe> levels_;
   std::vector<probe> pipelines_;
@@ -21407,44 +21837,212 @@ node_id theoretical_ceiling(compiler& code, const catalog_model& model, std::str
 void set_bound(roofline_kernel& kernel, const ceiling& nearest, double load, std::string_view suspect);
 
 void fill_roofline_table(report_table& table, const roofline_model& model);
+/// For a table that `fill_roofline_table` filled.
+void add_verdict_column(report_table& table, const roofline_model& model);
 
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/catalog/kernels/rule_plan.hpp
+// ---- wavemeter/eval/summary/withheld.hpp
+
+namespace wavemeter::detail {
+
+/// What stands for a value that only some of a summary's dispatches were gathered for.
+inline const result& withheld_value() {
+  static const auto& withheld = immortal(result{
+      missing_value,
+      make_remark(missing_cause::no_value,
+                  "a merged summary is from another release, which did not gather what this formula needs")});
+  return withheld;
+}
+
+/// Unlike other missing values, such a one must not be taken for a zero or a no.
+inline bool is_withheld(const result& value) {
+  // By its text, since each shared library may have its own copy of the static.
+  return value.why() == withheld_value().why();
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/rules/kernel_formulas.hpp
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Gives the `$variables` that are known only after a kernel's dispatches have been read.
+using kernel_variables = std::function<result(std::string_view name)>;
+
+/// The arithmetic of figures and rules. It runs after the engine, on one kernel's outputs, since measured
+/// ceilings and the slowest launch are no part of a program: summaries with and without them have to merge.
+class kernel_formulas {
+ public:
+  struct step {
+    /// `op::name` is the engine's output at the first operand. Other operands are earlier steps.
+    op code = op::none;
+    std::array<std::size_t, 3> operands{};
+    double number = 0;
+    std::string variable{};
+  };
+
+  std::vector<step> steps;
+
+  /// The values of the first `count` steps.
+  [[nodiscard]] std::vector<result> evaluate(std::span<const result> outputs,
+                                             const kernel_variables& variables, std::size_t count) const {
+    std::vector<result> values;
+    values.reserve(count);
+    for (const step& at : std::span{steps}.first(count)) {
+      switch (at.code) {
+        case op::number: values.emplace_back(at.number); break;
+        case op::none: values.emplace_back(); break;
+        case op::name: values.push_back(outputs[at.operands[0]]); break;
+        case op::variable: values.push_back(variables(at.variable)); break;
+        default: values.push_back(applied(at, values));
+      }
+    }
+    return values;
+  }
+
+  void write(word_writer& out) const {
+    out.list(steps, [&](const step& at) {
+      out.choice(at.code);
+      if (at.code == op::number) out.real(at.number);
+      if (at.code == op::variable) out.text(at.variable);
+      for (unsigned i = 0; i < stored_operands(at.code); ++i) out.word(at.operands.at(i));
+    });
+  }
+
+  /// `outputs` is how many the program has.
+  void read(word_reader& in, std::size_t outputs) {
+    std::size_t earlier = 0;
+    steps = in.list([&] {
+      step at{in.choice_up_to(op::select)};
+      if (at.code == op::number) at.number = in.real();
+      if (at.code == op::variable) at.variable = in.text();
+      word_reader::require(std::isfinite(at.number) && at.code != op::text);
+      for (unsigned i = 0; i < stored_operands(at.code); ++i)
+        at.operands.at(i) = in.index_below(at.code == op::name ? outputs : earlier);
+      ++earlier;
+      return at;
+    });
+  }
+
+ private:
+  static unsigned stored_operands(op code) { return code == op::name ? 1 : operand_count(code); }
+
+  static result applied(const step& at, std::span<const result> values) {
+    static const auto& by_zero =
+        immortal(result{missing_value, make_remark(missing_cause::zero_divisor, reasons::zero_divisor)});
+    const result& a = values[at.operands[0]];
+    const result& b = operand_count(at.code) > 1 ? values[at.operands[1]] : a;
+    if (at.code == op::select) return b ? values[at.operands[*b != 0 ? 0 : 2]] : b;
+    if (!a && (!is_presence_test(at.code) || is_withheld(a))) return a;
+    if (!b && !is_presence_test(at.code)) return b;
+    const double value = detail::apply(at.code, *a, *b);
+    return std::isfinite(value) ? result{value} : by_zero;
+  }
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/rules/rule_plan.hpp
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace wavemeter::detail {
 
-/// Asks for each rule's condition and evidence by kernel, and reads the advice out of them.
+class figure_compiler;
+
+/// What a `rule_plan` gives besides each kernel's verdict.
+struct rule_scope {
+  bool advice = false;
+  bool causes = false;
+};
+
+/// Asks for what the rules read by kernel, and reads verdicts, advice and causes out of it.
 class rule_plan {
  public:
-  rule_plan(const per_kernel_outputs& outputs, const catalog_model& model);
+  rule_plan(const per_kernel_outputs& outputs, const catalog_model& model, rule_scope scope);
   /// Reads what `write` wrote. `outputs` is how many the program has.
   rule_plan(word_reader& in, std::size_t outputs);
   void write(word_writer& out) const;
 
-  /// Advice for the first `listed` of `kernels`, or all if that is 0. The caller names the run.
-  [[nodiscard]] advice apply(std::span<const ranked_kernel> kernels, std::size_t listed,
-                             std::vector<std::string> warnings) const;
+  [[nodiscard]] bool gives_advice() const { return gives_advice_; }
+
+  [[nodiscard]] roofline_verdict verdict(const ranked_kernel& kernel,
+                                         const kernel_variables& variables) const;
+  /// Adds the kernel to `into`, and what the rules lacked for it.
+  void advise(const ranked_kernel& kernel, const kernel_variables& variables, advice& into) const;
+  [[nodiscard]] std::vector<time_cause> causes(const ranked_kernel& kernel,
+                                               const kernel_variables& variables) const;
 
  private:
+  // A number is a step of `formulas_` or, where it is of something shown, a place in `shown_`.
+  struct shown_value {
+    evidence blank;
+    std::size_t step;
+  };
+  struct remedy {
+    std::string text;
+    std::optional<std::size_t> condition;
+    std::vector<std::size_t> filled;
+  };
   struct rule {
-    /// With all of the shown metrics, and none of their values.
+    /// Without a remedy, evidence or a gain.
     finding blank;
-    /// The place of its condition among a kernel's values. The shown metrics follow.
+    bool is_bound;
+    std::string roof;
     std::size_t condition;
-
-    [[nodiscard]] finding found_in(std::span<const result> values) const;
+    std::optional<std::size_t> gain{};
+    std::vector<std::size_t> shown{};
+    std::vector<remedy> remedies{};
+  };
+  struct sheet_row {
+    std::string name;
+    std::vector<std::size_t> shown;
+  };
+  struct sheet_plan {
+    advice_table blank;
+    std::vector<sheet_row> rows;
+  };
+  struct cause {
+    std::size_t shown;
+    std::size_t weight;
+    direction better;
   };
 
-  /// Adds the kernel to `into`. False if a rule needs what was withheld.
-  bool apply(const ranked_kernel& kernel, advice& into) const;
+  std::size_t show(figure_compiler& code, const catalog_model& model, const std::string& key);
+  void add_advice(figure_compiler& code, const catalog_model& model);
 
+  /// Null if no rule holds, or if one that may have held was withheld.
+  [[nodiscard]] const rule* bound_in(std::span<const result> values) const;
+  [[nodiscard]] finding found_in(const rule& held, std::span<const result> values) const;
+  [[nodiscard]] advice_table table_in(const sheet_plan& wanted, std::span<const result> values) const;
+  /// Notes in `into` what the rule lacked, and returns that.
+  result lack_in(const rule& checked, std::span<const result> values, advice& into) const;
+
+  std::string arch_;
+  kernel_formulas formulas_;
+  /// How many of the first steps decide the verdict.
+  std::size_t verdict_steps_ = 0;
+  bool gives_advice_ = false;
+  std::vector<shown_value> shown_;
+  /// Those of the group `bound` come first.
   std::vector<rule> rules_;
+  std::vector<sheet_plan> sheets_;
+  /// A summary has none.
+  std::vector<cause> causes_;
 };
 
 }  // namespace wavemeter::detail
@@ -21453,7 +22051,6 @@ class rule_plan {
 
 #include <cstddef>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -21468,14 +22065,9 @@ struct kernel_plans {
 
   /// It is there if any of the others is.
   std::optional<kernel_list> list{};
+  /// These two need each other.
   std::optional<roofline_plan> roofline{};
   std::optional<rule_plan> rules{};
-
-  /// Fills a table of the top kernels or of the report's roofline, and leaves any other alone.
-  void fill(report_table& table, const report& found, std::span<const ranked_kernel> kernels) const {
-    if (table.style == table_style::top_kernels) list->fill(table, hottest(kernels, listed), time);
-    if (table.style == table_style::roofline) fill_roofline_table(table, *found.roofline);
-  }
 
   void write(word_writer& out) const {
     out.word(listed);
@@ -21498,7 +22090,7 @@ struct kernel_plans {
     if (in.word() != 0) list.emplace(in, outputs);
     if (in.word() != 0) roofline.emplace(in, outputs);
     if (in.word() != 0) rules.emplace(in, outputs);
-    word_reader::require(list || (!roofline && !rules));
+    word_reader::require(roofline.has_value() == rules.has_value() && (list || !rules));
   }
 };
 
@@ -21561,6 +22153,7 @@ class counter_table {
 // ---- wavemeter/catalog/panels/report_outline.hpp
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -21582,6 +22175,8 @@ struct report_outline {
   /// Its metric cells have no values, and the tables that do not hold metrics have no rows.
   report blank{};
   std::vector<text_cell> text_cells{};
+  /// From this output on, there is a spread for each cell in a column of averages.
+  std::optional<std::size_t> first_spread{};
 
   /// Takes the blank report, with room for these groups.
   [[nodiscard]] report take_blank(std::vector<report_group> groups);
@@ -21628,7 +22223,7 @@ struct report_findings {
 /// columns, before any value is read, and then meets each dispatch once, unless reductions nest.
 class report_plan {
  public:
-  /// `options` must outlive the plan.
+  /// `options`, and what `names` points to, must outlive the plan.
   report_plan(const compile_context& names, const catalog_model& model, const analyze_options& options,
               const report_contents& contents);
 
@@ -21640,14 +22235,15 @@ class report_plan {
   /// How many of the first outputs are the tables' cells.
   [[nodiscard]] std::size_t cell_outputs() const { return cell_outputs_; }
 
-  [[nodiscard]] report_findings run(const selection& dispatches) &&;
+  [[nodiscard]] report_findings run(const selection& all) &&;
   /// For a caller that runs it in its own way.
   [[nodiscard]] program take_code() && { return std::move(*program_); }
 
  private:
-  void fill_overview(report& into, const selection& dispatches, std::span<const ranked_kernel> kernels);
+  void add_kernels(report_findings& found, const selection& dispatches, std::vector<kernel_outcome> outcomes);
 
   const analyze_options* options_;
+  compile_context names_;
   report_contents contents_;
   report_outline outline_;
   counter_choice listed_;
@@ -21660,6 +22256,403 @@ class report_plan {
 /// Plans for the profile's columns, and runs.
 report_findings run_report(const selection& dispatches, const analyze_options& options,
                            report_contents contents);
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/schema/roofline_facts.hpp
+
+// The shape of configs/roofline.txt.
+
+#include <span>
+#include <string_view>
+
+namespace wavemeter::detail {
+
+/// Where a ceiling comes from, and what runs against it.
+struct roofline_resource {
+  std::string_view name;
+  /// The key of a dispatch's bytes or operations.
+  std::string_view work;
+  /// The column of roofline.csv.
+  std::string_view measured;
+  /// The metric whose peak is the theoretical ceiling, or a let that is.
+  std::string_view theoretical;
+};
+
+struct memory_level {
+  roofline_resource resource;
+  std::string_view mark;
+};
+
+struct arithmetic_pipeline {
+  roofline_resource resource;
+  std::string_view unit;
+  bool is_integer;
+  /// The data types that name it, with spaces between.
+  std::string_view types;
+};
+
+struct roofline_facts {
+  std::string_view family;
+  /// The keys of a dispatch's floating-point operations and of its time.
+  std::string_view flops;
+  std::string_view duration;
+  std::span<const memory_level> levels;
+  std::span<const arithmetic_pipeline> pipelines;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/arch/generated/rooflines.hpp
+
+// Generated by configs/generate.py. Do not edit.
+// clang-format off
+
+#include <array>
+
+namespace wavemeter::detail {
+
+inline constexpr std::array<std::string_view, 10> roofline_type_names{{
+  "FP4",
+  "FP6",
+  "FP8",
+  "FP16",
+  "BF16",
+  "FP32",
+  "FP64",
+  "I8",
+  "I32",
+  "I64",
+}};
+inline constexpr std::array<memory_level, 4> instinct_levels{{
+  {{"HBM", "roofline.hbm_bytes", "HBMBw", "fabric.read_bandwidth"}, "H"},
+  {{"L2", "roofline.l2_bytes", "L2Bw", "l2.bandwidth"}, "2"},
+  {{"L1", "roofline.l1_bytes", "L1Bw", "vl1d.bandwidth"}, "1"},
+  {{"LDS", "roofline.lds_bytes", "LDSBw", "lds.bandwidth"}, "S"},
+}};
+inline constexpr std::array<arithmetic_pipeline, 11> instinct_pipelines{{
+  {{"VALU F32", "valu.ops_f32", "FP32Flops", "roofline.peak_f32"}, "vector", false, "FP32"},
+  {{"VALU F16", "valu.ops_f16", "FP16Flops", "valu.flops"}, "vector", false, "FP16"},
+  {{"VALU F64", "valu.ops_f64", "FP64Flops", "valu.flops"}, "vector", false, "FP64"},
+  {{"VALU Int", "valu.integer_ops", "I32Ops", "valu.iops"}, "vector", true, "I32 I64"},
+  {{"MFMA F6F4", "mfma.ops_f6f4", "MFMAF6F4Flops", "mfma.flops_f6f4"}, "matrix", false, "FP4 FP6"},
+  {{"MFMA F8", "mfma.ops_f8", "MFMAF8Flops", "mfma.flops_f8"}, "matrix", false, "FP8"},
+  {{"MFMA BF16", "mfma.ops_bf16", "MFMABF16Flops", "mfma.flops_bf16"}, "matrix", false, "BF16"},
+  {{"MFMA F16", "mfma.ops_f16", "MFMAF16Flops", "mfma.flops_f16"}, "matrix", false, "FP16"},
+  {{"MFMA F32", "mfma.ops_f32", "MFMAF32Flops", "mfma.flops_f32"}, "matrix", false, "FP32"},
+  {{"MFMA F64", "mfma.ops_f64", "MFMAF64Flops", "mfma.flops_f64"}, "matrix", false, "FP64"},
+  {{"MFMA I8", "mfma.ops_i8", "MFMAI8Ops", "mfma.iops_i8"}, "matrix", true, "I8"},
+}};
+inline constexpr std::array<roofline_facts, 1> rooflines{{
+  {"instinct", "roofline.flops", "kernel.duration", instinct_levels, instinct_pipelines},
+}};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/definitions/figures.hpp
+
+// A figure is a value per kernel. Figures have their own names, so that those of a later release clash with
+// no metric of a user's. Once a file is read, each use of one becomes a `$variable` with a dot in its name.
+
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace wavemeter::detail {
+
+/// Before a memory level's or a unit's name: the percent of its ceiling that the kernel uses.
+inline constexpr std::string_view roof_variable_prefix = "roof_";
+/// In the order of `slowest_launch::values`.
+inline constexpr std::array<std::string_view, 4> slowest_variables{"slowest_ratio", "slowest_excess",
+                                                                   "slowest_dispatch", "slowest_launch"};
+
+/// Whether some roofline has a memory level or a unit of this name.
+inline bool is_roof(std::string_view name) {
+  return std::ranges::any_of(rooflines, [&](const roofline_facts& facts) {
+    return std::ranges::count(facts.pipelines, name, &arithmetic_pipeline::unit) != 0 ||
+           std::ranges::any_of(facts.levels,
+                               [&](const memory_level& each) { return each.resource.name == name; });
+  });
+}
+
+inline bool names_figure(const instruction& at) {
+  return at.code == op::variable && at.name.find('.') != std::string::npos;
+}
+
+/// Whether its value is known only after the kernel's dispatches have been read.
+inline bool is_per_kernel(const instruction& at) {
+  if (at.code != op::variable) return false;
+  const std::string_view name = at.name;
+  return names_figure(at) || std::ranges::count(slowest_variables, name) != 0 ||
+         (name.starts_with(roof_variable_prefix) && is_roof(name.substr(roof_variable_prefix.size())));
+}
+
+/// In a list of keys, it stands before a figure's.
+inline constexpr char figure_mark = '$';
+
+/// Marks the uses of figures in what has been read since the last call. A metric or a let of the same key
+/// comes first.
+class figure_binder {
+ public:
+  explicit figure_binder(catalog_model& model) : model_{model} {}
+
+  void bind() {
+    for (std::size_t& at = model_.bound_figures; at < model_.figures.size(); ++at) {
+      for (clause& each : model_.figures[at].formulas) bind(each.formula, at);
+      for (stand_in& each : model_.figures[at].stand_ins) bind(each.formula, at);
+    }
+    for (rule_spec& rule : model_.rules) {
+      if (!std::exchange(rule.knows_figures, true)) bind(rule);
+    }
+    for (sheet_spec& sheet : model_.sheets) {
+      if (std::exchange(sheet.knows_figures, true)) continue;
+      for (row_spec& row : sheet.rows) {
+        for (std::string& key : row.keys) bind(key);
+      }
+    }
+    for (cause_spec& cause : model_.causes) {
+      if (std::exchange(cause.knows_figures, true)) continue;
+      bind(cause.key);
+      bind(cause.weight, model_.figures.size());
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_figure(std::string_view key) const {
+    return model_.find(key) == nullptr && model_.find_figure(key) != nullptr;
+  }
+
+  void bind(std::string& key) const {
+    if (is_figure(key)) key.insert(key.begin(), figure_mark);
+  }
+
+  /// Only the first `known` figures may be used, which rules out cycles.
+  void bind(postfix& formula, std::size_t known) const {
+    for (std::size_t i = 0; i < formula.code.size(); ++i) {
+      instruction& at = formula.code[i];
+      if (at.is_key() && is_figure(at.name)) {
+        if (model_.figure_index.at(at.name) >= known)
+          throw formula.error_at(at, concat("the figure ", at.name, " has to come before those that use it"));
+        if (at.subscript != no_subscript) throw formula.error_at(at, concat(at.name, " has no channels"));
+        at.code = op::variable;
+      }
+      if (!is_reduction(at.code)) continue;
+      const auto operands = std::span{formula.code}.first(i).subspan(formula.operand_start(i));
+      if (const auto inner = std::ranges::find_if(operands, is_per_kernel); inner != operands.end())
+        throw formula.error_at(*inner,
+                               concat(inner->name, " is a value per kernel, which no reduction takes"));
+    }
+  }
+
+  void bind(rule_spec& rule) const {
+    if (!rule.roof.empty() && !is_roof(rule.roof))
+      throw rule.where.fault(concat("the roofline has no memory level or unit ", rule.roof));
+    bind(rule.condition, model_.figures.size());
+    bind(rule.gain, model_.figures.size());
+    for (std::string& key : rule.shown) bind(key);
+    for (remedy_spec& remedy : rule.remedies) {
+      bind(remedy.condition, model_.figures.size());
+      for (const std::string_view part : split(remedy.text, '{')) {
+        const std::string_view key = part.substr(0, part.find('}'));
+        if (key.size() < part.size() && is_figure(key)) remedy.filled.push_back(concat(figure_mark, key));
+      }
+    }
+  }
+
+  catalog_model& model_;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/kernels/launch_times.hpp
+
+// What takes the single dispatches of a profile, and so a summary cannot tell.
+
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <map>
+#include <numeric>
+#include <tuple>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// The launch that stands out most from a kernel's others of the same grid on the same GPU.
+struct slowest_launch {
+  /// Its time over the others' mean. It is 1 if no launch has others.
+  double ratio = 1;
+  /// In nanoseconds, what the slowest launch of each grid and GPU took beyond that mean, added up.
+  double excess = 0;
+  double dispatch = missing_value;
+  double launch = missing_value;
+
+  [[nodiscard]] std::array<double, 4> values() const { return {ratio, excess, dispatch, launch}; }
+};
+
+/// By `kernel_id`; empty for a profile without times.
+inline std::vector<slowest_launch> slowest_launches(const selection& dispatches) {
+  const table& data = table_of(dispatches.profile());
+  const std::vector<double> times = data.durations();
+  if (times.empty()) return {};
+  const std::vector<double> grids = data.values("Grid_Size");
+  struct like_launches {
+    row_index slowest;
+    double others = 0;
+    double others_time = 0;
+  };
+  std::map<std::tuple<std::uint32_t, double, std::uint32_t, std::uint32_t>, like_launches> alike;
+  rows_of(dispatches).for_each([&](row_index row) {
+    if (is_missing(times[row])) return;
+    const double grid = grids.empty() || is_missing(grids[row]) ? 0 : grids[row];
+    const auto [entry, is_new] = alike.try_emplace(
+        {data.kernel(row).value, grid, data.node(row), data.gpu(row).value}, like_launches{row});
+    if (is_new) return;
+    like_launches& seen = entry->second;
+    ++seen.others;
+    seen.others_time += std::min(times[row], times[seen.slowest]);
+    if (times[row] > times[seen.slowest]) seen.slowest = row;
+  });
+
+  std::vector<slowest_launch> kernels(data.kernel_names().size());
+  for (const auto& [shape, seen] : alike) {
+    if (seen.others_time <= 0) continue;
+    slowest_launch& kernel = kernels[std::get<0>(shape)];
+    const double usual = seen.others_time / seen.others;
+    kernel.excess += times[seen.slowest] - usual;
+    if (times[seen.slowest] / usual <= kernel.ratio) continue;
+    kernel.ratio = times[seen.slowest] / usual;
+    kernel.dispatch = static_cast<double>(data.id(seen.slowest).value);
+    kernel.launch = data.launch(seen.slowest);
+  }
+  return kernels;
+}
+
+/// The time of all of a profile's dispatches.
+inline double whole_time(const table& data) {
+  double total = 0;
+  for (const double time : data.durations()) total += is_missing(time) ? 0 : time;
+  return total;
+}
+
+/// By `kernel_id`, the nanoseconds for which a GPU ran nothing just before the selected dispatches. It is
+/// empty unless the profile is of one pass, since joined passes have no common timeline.
+inline std::vector<double> idle_times(const selection& dispatches) {
+  const table& data = table_of(dispatches.profile());
+  if (std::ranges::any_of(data.columns().columns(), [](const column_info& each) { return each.pass != 0; }))
+    return {};
+  const std::vector<double> starts = data.values("Start_Timestamp");
+  const std::vector<double> times = data.durations();
+  std::vector<row_index> rows;
+  for (row_index row = 0; row < std::min(starts.size(), times.size()); ++row) {
+    if (!is_missing(starts[row] + times[row])) rows.push_back(row);
+  }
+  if (rows.size() < 2) return {};
+  const auto gpu_of = [&](row_index row) {
+    return std::uint64_t{data.node(row)} << 32U | data.gpu(row).value;
+  };
+  const auto is_earlier = [&](row_index a, row_index b) {
+    return std::tuple{gpu_of(a), starts[a], a} < std::tuple{gpu_of(b), starts[b], b};
+  };
+  if (!std::is_sorted(rows.begin(), rows.end(), is_earlier)) std::sort(rows.begin(), rows.end(), is_earlier);
+
+  std::vector<bool> is_selected(data.size());
+  rows_of(dispatches).for_each([&](row_index row) { is_selected[row] = true; });
+  std::vector<double> idle(data.kernel_names().size());
+  // Times count from a GPU's first start, as timestamps can be too large to add a duration to.
+  double origin = 0;
+  double busy_until = 0;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const row_index row = rows[i];
+    if (i == 0 || gpu_of(row) != gpu_of(rows[i - 1]))
+      std::tie(origin, busy_until) = std::pair{starts[row], 0.0};
+    const double start = starts[row] - origin;
+    if (is_selected[row]) idle[data.kernel(row).value] += std::max(start - busy_until, 0.0);
+    busy_until = std::max(busy_until, start + times[row]);
+  }
+  return idle;
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/kernels/kernel_findings.hpp
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Reads all that is said per kernel out of a run's or a summary's values. The roofline and the rules meet
+/// here: the rules take the roofline's loads, and the roofline takes their verdict.
+class kernel_findings {
+ public:
+  /// `measured` is null without measured ceilings, and `dispatches` for a summary.
+  kernel_findings(kernel_plans plans, std::vector<ranked_kernel> kernels, const measured_ceilings* measured,
+                  const selection* dispatches)
+      : plans_{std::move(plans)}, kernels_{std::move(kernels)}, dispatches_{dispatches} {
+    if (!plans_.rules || kernels_.empty()) return;
+    plans_.roofline->set_limits(kernels_.front().values, measured);
+    if (dispatches != nullptr) slowest_ = slowest_launches(*dispatches);
+  }
+
+  [[nodiscard]] std::span<const ranked_kernel> kernels() const { return kernels_; }
+
+  [[nodiscard]] roofline_model roofline(std::span<const std::string> data_types) const {
+    return roofline_plan{*plans_.roofline}.place(kernels_, data_types, [&](const ranked_kernel& kernel) {
+      return plans_.rules->verdict(kernel, variables_of(kernel));
+    });
+  }
+
+  /// For the first `listed` kernels, or all if that is 0. The caller names the run.
+  [[nodiscard]] advice advised(std::size_t listed, std::vector<std::string> warnings) const {
+    advice out{.selected_kernels = kernels_.size(), .warnings = std::move(warnings)};
+    for (const ranked_kernel& kernel : hottest(kernels_, listed))
+      plans_.rules->advise(kernel, variables_of(kernel), out);
+    return out;
+  }
+
+  /// Gives the report its timings, and fills its tables of the top kernels and of the roofline.
+  void fill(report& into) const {
+    into.time = plans_.time;
+    for (const ranked_kernel& kernel : kernels_) {
+      into.timings.push_back(plans_.list->timing_of(kernel));
+      if (plans_.rules) into.timings.back().causes = plans_.rules->causes(kernel, variables_of(kernel));
+    }
+    for (report_table& table : into.tables) {
+      if (table.style == table_style::top_kernels) {
+        plans_.list->fill(table, hottest(kernels_, plans_.listed), plans_.time,
+                          dispatches_ != nullptr ? idle_times(*dispatches_) : std::vector<double>{});
+      } else if (table.style == table_style::roofline) {
+        if (!into.roofline) into.roofline = roofline(plans_.roofline_types);
+        fill_roofline_table(table, *into.roofline);
+        add_verdict_column(table, *into.roofline);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] kernel_variables variables_of(const ranked_kernel& kernel) const {
+    return [this, &kernel](std::string_view name) {
+      if (name.starts_with(roof_variable_prefix))
+        return plans_.roofline->percent_used(name.substr(roof_variable_prefix.size()), kernel.values);
+      const auto place =
+          static_cast<std::size_t>(std::ranges::find(slowest_variables, name) - slowest_variables.begin());
+      if (slowest_.empty() || place == slowest_variables.size()) return plans_.list->lack_of_times(kernel);
+      return result{slowest_[kernel.id.value].values().at(place)};
+    };
+  }
+
+  kernel_plans plans_;
+  std::vector<ranked_kernel> kernels_;
+  const selection* dispatches_;
+  std::vector<slowest_launch> slowest_;
+};
 
 }  // namespace wavemeter::detail
 
@@ -21691,7 +22684,7 @@ class summary_reader {
 
  private:
   /// The longest first. As in a profile, a kernel's id is its rank.
-  [[nodiscard]] std::vector<ranked_kernel> ranked_kernels() const;
+  [[nodiscard]] kernel_findings findings() const;
   void add_kernel_tables(report& into);
 
   const summary* gathered_;
@@ -21721,12 +22714,67 @@ WAVEMETER_INLINE advice advise(const summary& gathered, const advise_options& op
 
 }  // namespace wavemeter
 
+// ---- wavemeter/catalog/panels/layout.hpp
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// A row as one arch shows it.
+struct placed_row {
+  /// Such as "17.1.2".
+  std::string id;
+  std::string name;
+  const row_spec* spec;
+  /// The channel of a per-channel row, else `no_subscript`.
+  int channel;
+};
+
+struct placed_table {
+  /// Such as "17.1".
+  std::string id;
+  const panel_spec* panel;
+  const table_spec* spec;
+  std::vector<placed_row> rows;
+};
+
+/// Whether it is the block that stands for the rules of advice. That one need select no table.
+inline bool is_advice_block(std::string_view block) { return equal_ignoring_case(block, "advice"); }
+
+inline bool asks_for_advice(std::span<const std::string> blocks) {
+  return blocks.empty() || std::ranges::any_of(blocks, is_advice_block);
+}
+
+/// The tables and rows that `blocks` selects on an arch, in order; with no blocks, all of them. A block is an
+/// id ("17", "17.1", "17.1.2"), a key, a key's group ("l2") or a panel's title. One that selects nothing is a
+/// usage error with a suggestion. Per-channel rows repeat `channels` times. Without a schema, only the tables
+/// that hold no metrics, and those of AMD panel files and users' own metrics, are there.
+std::vector<placed_table> lay_out(const catalog_model& model, const schema_info* schema,
+                                  std::span<const std::string> blocks, unsigned channels);
+
+/// Whether `block` selects all of the table `id` of that panel.
+bool selects_table(const std::string& block, std::string_view id, const panel_spec& panel);
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/catalog/reports/analyze.ipp
+
+#include <algorithm>
+#include <utility>
 
 namespace wavemeter {
 
 WAVEMETER_INLINE report analyze(const selection& dispatches, const analyze_options& options) {
-  return detail::run_report(dispatches, options, {.panels = true, .overview = true, .counters = true}).tables;
+  constexpr std::size_t most_advised = 5;
+  detail::report_contents contents{.panels = true, .overview = true, .counters = true};
+  if (detail::asks_for_advice(options.blocks))
+    contents.advised_kernels = options.listed == 0 ? most_advised : std::min(options.listed, most_advised);
+  detail::report_findings found = detail::run_report(dispatches, options, contents);
+  if (contents.advised_kernels) found.tables.advised = std::move(found.advised);
+  return std::move(found.tables);
 }
 
 }  // namespace wavemeter
@@ -21746,8 +22794,8 @@ struct embedded_file {
   const char* text;
 };
 
-inline constexpr std::uint64_t catalog_edition = 0xca5438ea9f1dd3e1;
-inline constexpr std::array<embedded_file, 20> catalog_files{{
+inline constexpr std::uint64_t catalog_edition = 0xe4d2eb2e08a1685d;
+inline constexpr std::array<embedded_file, 25> catalog_files{{
   {"configs/metrics/00_common.wm", R"wm(# What every other file builds on. Definitions and numbering follow AMD's Omniperf (MIT licence);
 # docs/differences.md lists where the values differ from it, and why.
 format 1
@@ -23345,6 +24393,33 @@ panel 18 "L2 Cache (per Channel)" on instinct
   table 12 "L2-Fabric (128B read requests per normUnit)" (Min, Q1, Median, Q3, Max)
     each channel channel.fabric_reads_128b
 )wm"},
+  {"configs/metrics/90_directions.wm", R"wm(# Which way a metric is better, for the same work. Utilizations and bandwidths have none: less traffic lowers them,
+# and so does a slower kernel.
+
+better lower kernel.duration, kernel.cycles, launch.scratch_bytes, wave.saved, wave.restored
+
+better higher valu.flops, valu.iops, mfma.flops_f6f4, mfma.flops_f8, mfma.flops_bf16, mfma.flops_f16, mfma.flops_f32,
+  mfma.flops_f64, mfma.iops_i8, valu.active_threads, cu.active, cu.utilization, wave.occupancy, wave.occupancy_per_cu
+
+better higher l2.hit_rate, channel.hit_rate, vl1d.hit_rate, vl1d.coalescing, utcl1.hit_rate, sl1d.hit_rate, l1i.hit_rate
+
+better lower valu.issued_instructions, valu.instructions, vmem.issued_instructions, vmem.instructions, salu.instructions,
+  smem.instructions, branch.instructions, lds.instructions, ta.instructions
+
+better lower wave.dependency_wait_cycles, wave.issue_wait_cycles, vmem.latency, smem.latency, lds.latency, vl1d.latency,
+  vl1d.l2_read_latency, vl1d.l2_write_latency, fabric.read_latency, fabric.write_latency, fabric.atomic_latency
+
+better lower lds.conflicts_per_access, lds.conflict_rate, lds.bank_conflict_cycles, lds.address_conflict_cycles,
+  lds.unaligned_stall_cycles, lds.violations
+
+better lower vl1d.accesses, vl1d.l2_reads, vl1d.l2_writes, l2.requests, l2.misses, utcl1.misses, sl1d.misses, l1i.misses,
+  fabric.reads, fabric.writes, fabric.read_bytes, fabric.write_bytes, fabric.remote_reads, fabric.remote_writes,
+  roofline.hbm_bytes, roofline.l2_bytes, roofline.l1_bytes
+
+better lower ta.address_stall, ta.data_stall, td.cache_stall, vl1d.l2_data_stall, vl1d.l2_request_stall,
+  vl1d.read_tag_stall, vl1d.write_tag_stall, vl1d.atomic_tag_stall, fabric.read_stall, fabric.write_stall,
+  fabric.write_starvation
+)wm"},
   {"configs/rules/0_doubts.wm", R"wm(# Signs that counters are wrong. Each is checked whenever a formula reads the counter.
 
 doubt SQ_WAVES SQ_WAVE_CYCLES GRBM_GUI_ACTIVE
@@ -23358,113 +24433,578 @@ doubt GRBM_GUI_ACTIVE
   "$counters implies a clock of $value GHz, over three times the GPU's: the counting most likely went on for far longer than the kernels ran. Utilizations, and all else that is per cycle, are too low"
   when 1000 * clock.apparent_ghz >= 3 * $max_sclk
   show ROUND(clock.apparent_ghz, 1)
-)wm"},
-  {"configs/rules/1_bounds.wm", R"wm(# What bounds a kernel. Of the rules in the group `bound`, the first that holds is the verdict.
-# In `when`, a key stands for its average over the kernel's dispatches.
 
-# How much of each resource is in use, in percent.
+# The same doubts for one kernel, which its advice opens with.
+
+figure timing.clock [GHz] "The clock that the cycle counts and the timestamps imply."
+  = clock.apparent_ghz
+figure timing.top_clock [GHz] "The GPU's highest clock."
+  = $max_sclk / 1000
+
+# Starting and stopping the counters adds some 7,000 cycles, which alone can triple a tiny kernel's count.
+figure timing.cycles_too_many = (kernel.cycles - 8000) / kernel.duration >= 3 * timing.top_clock
+figure timing.cycles_too_few = 4 * timing.clock <= timing.top_clock
+figure timing.is_implausible = timing.cycles_too_many or timing.cycles_too_few
+  instead 0
+
+rule advice.implausible_counters "Cycles and time disagree" as doubt
+  when timing.cycles_too_many or timing.cycles_too_few
+  show timing.clock, timing.top_clock, kernel.cycles, kernel.duration
+  try "They imply {timing.clock} GHz on a GPU of {timing.top_clock} GHz. The counters most likely ran for far longer than the kernel, so what is per cycle reads too low; the loads here are set against the time instead. Profile again with a larger problem or a newer ROCm, and check the clock and the XCDs in panel 1."
+    when timing.cycles_too_many
+  try "They imply {timing.clock} GHz on a GPU of {timing.top_clock} GHz. Either the times include waiting that the counters did not see, so rates read too low, or the cycles are of fewer XCDs than panel 1 says, so utilizations read too high. Check panel 1, and profile again on an idle GPU."
+
+# A summary keeps no single launches, so it can tell only if all have one grid.
+figure outlier.others_mean = (SUM(Duration) - MAX(Duration)) / (COUNT(Duration) - 1)
+                             if (MIN(Grid_Size) == MAX(Grid_Size) if MAX(Grid_Size) != None else 1) else None
+figure outlier.ratio [times] "The slowest launch's time against the mean of the others of its grid."
+  = $slowest_ratio
+  instead MAX(Duration) / outlier.others_mean
+figure outlier.share [%] "The share of the kernel's time that its slowest launches took beyond the usual."
+  = 100 * $slowest_excess / SUM(Duration)
+  instead 100 * (MAX(Duration) - outlier.others_mean) / SUM(Duration)
+figure outlier.slowest [ns] "The time of the slowest launch." = MAX(Duration)
+figure outlier.fastest [ns] "The time of the fastest launch." = MIN(Duration)
+figure outlier.dispatch = $slowest_dispatch
+figure outlier.is_first = $slowest_launch == 1
+figure outlier.is_there = outlier.ratio > 10
+
+rule advice.outlier_launch "One launch is far slower" as doubt
+  when outlier.is_there
+  show outlier.ratio, outlier.share, outlier.slowest, outlier.fastest
+  try "The first launch, dispatch {outlier.dispatch}, took {outlier.ratio} times as long as the others of its grid. A first launch pays for touching pages and loading code: prefetch its data or warm it up. For the other launches, add --launch '>1'."
+    when outlier.is_first
+  try "Dispatch {outlier.dispatch} took {outlier.ratio} times as long as the others of its grid, through other inputs, page faults or another user of the GPU. See it with -d {outlier.dispatch}, and choose the others with -d or --launch."
+    when outlier.dispatch != None
+  try "One launch took {outlier.ratio} times as long as the others. If it is the first, warm the kernel up before you measure."
+)wm"},
+  {"configs/rules/1_loads.wm", R"wm(# How much of each resource a kernel uses, in percent of what it could. docs/advice.md has the method.
+
+# Counting outlasts a short kernel, which dilutes every share of cycles. This sets one against the kernel's time.
+figure timing.stretch = MAX(1, timing.clock / timing.top_clock)
+  instead 1
+
+figure busy.hbm [%] "Traffic to memory, against the roofline's ceiling."
+  = $roof_HBM
+figure busy.l2 [%] "Traffic between the vector L1 and the L2, against the roofline's ceiling."
+  = $roof_L2
+  instead l2.bandwidth_utilization
+# From MI300 on, an access counts as a line of 128 bytes and moves at most 64, which a measured ceiling would hold against it.
+figure busy.l1 [%] "Accesses to the vector L1, against the most that it can take."
+  on gfx940+ = vl1d.bandwidth_utilization
+  = $roof_L1
+figure busy.lds [%] "Share of the kernel's time in which the LDS was working, on conflicts too."
+  = MIN(100, lds.utilization * timing.stretch)
+  instead $roof_LDS
+figure busy.vector [%] "Share of the kernel's time in which the vector units were working."
+  = MIN(100, valu.utilization * timing.stretch)
+  instead $roof_vector
+figure busy.matrix [%] "Share of the kernel's time in which the matrix units were working."
+  on gfx90a+ = MIN(100, mfma.utilization * timing.stretch)
+  instead $roof_matrix
+figure busy.scalar [%] "Share of the kernel's time in which the scalar unit was working."
+  = MIN(100, salu.utilization * timing.stretch)
+figure busy.address_units [%] "Share of the kernel's time in which the address units had work, stalled or not."
+  = MIN(100, ta.utilization * timing.stretch)
+figure busy.address_work [%] "The same, less the time in which the vector L1 stalled them."
+  = MAX(0, busy.address_units - (ta.address_stall + ta.data_stall) * timing.stretch)
+
+# A resource whose counters were not collected does not compete.
+figure known.hbm = busy.hbm instead 0
+figure known.l2 = busy.l2 instead 0
+figure known.l1 = busy.l1 instead 0
+figure known.lds = busy.lds instead 0
+figure known.vector = busy.vector instead 0
+figure known.matrix = busy.matrix instead 0
+figure known.scalar = busy.scalar instead 0
+figure known.address_units = busy.address_units instead 0
+figure known.address_work = busy.address_work instead 0
+figure known.units = MAX(known.vector, known.matrix, known.scalar)
+figure known.levels = MAX(known.hbm, known.l2)
+
+# Address units also count as busy while they wait. If memory is half used, that is what they wait for, and near its
+# limit it sets their pace too. Otherwise they wait for the caches, which then bound the kernel if the units are nearly
+# full, or if nothing else is busy.
+figure busy.elsewhere = MAX(known.levels, known.l1, known.lds, known.units)
+figure busy.cache_path = known.address_units
+                         if busy.hbm < 50 and known.address_units >= (85 if busy.elsewhere >= 50 else 70)
+                         else (MIN(known.address_work, busy.hbm) if busy.hbm >= 75 else known.address_work)
+  instead known.address_work
+figure busy.highest [%] "The load of the busiest resource."
+  = MAX(busy.elsewhere, busy.cache_path)
+
+# It takes more to call one resource the bound while memory or the vector units are unknown.
+figure busy.bounding = MAX(busy.highest, 50 if busy.hbm != None and busy.vector != None else 55)
+
+sheet loads.all "Resource" ("Used (%)")
+  "HBM"                         busy.hbm
+  "L2"                          busy.l2
+  "Vector L1"                   busy.l1
+  "Address units"               busy.address_units
+  "Address units, less stalls"  busy.address_work
+  "LDS"                         busy.lds
+  "Vector units"                busy.vector
+  "Matrix units"                busy.matrix
+  "Scalar unit"                 busy.scalar
+
+# The three counts come from different passes, so they are set against their own sum.
+figure waves.cycles = wave.active_cycles + wave.dependency_wait_cycles + wave.issue_wait_cycles
+figure waves.executing [%] "Share of a wave's cycles in which it executed an instruction."
+  = 100 * wave.active_cycles / waves.cycles
+figure waves.waiting [%] "Share of a wave's cycles in which it waited for a load, a store, the LDS or a barrier."
+  = 100 * wave.dependency_wait_cycles / waves.cycles
+figure waves.queueing [%] "Share of a wave's cycles in which it had an instruction ready, but the unit for it was taken."
+  = 100 * wave.issue_wait_cycles / waves.cycles
+
+sheet waves.time "A wave's cycles" ("Share (%)")
+  "Executing"                        waves.executing
+  "Waiting for memory or a barrier"  waves.waiting
+  "Waiting for a busy unit"          waves.queueing
+
+# What is left to gain. A fix saves no more than the headroom of the resources that it does not touch.
+
+figure grid.size [workgroups] "Workgroups in a dispatch."
+  = launch.grid_size / launch.workgroup_size
+figure grid.cus_used [%] "Share of the CUs that the grid has a workgroup for."
+  = 100 * MIN(1, grid.size / $cu_per_gpu)
+# The load of the CUs that have work, against the mean of all.
+figure grid.crowding = 100 / grid.cus_used
+  instead 1
+
+figure kernel.is_short = kernel.duration < 10000
+
+# An empty kernel takes about this many nanoseconds.
+figure room.at_all = 100 * (1 - 1500 / kernel.duration)
+  instead 100
+figure room.besides_lds = MIN(room.at_all, 100 - known.levels,
+                              100 - grid.crowding * MAX(known.units, known.l1, known.address_work))
+figure room.besides_memory = MIN(room.at_all, 100 - grid.crowding * MAX(known.units, known.lds))
+figure room.besides_cus = MIN(room.at_all, 100 - known.levels)
+figure room.besides_nothing = MIN(room.at_all, 100 - busy.highest)
+)wm"},
+  {"configs/rules/2_occupancy.wm", R"wm(# How many waves a CU can hold by each of its limits. A workgroup is placed whole, so each is a multiple of its waves.
+
+figure slots.per_workgroup = TO_INT((launch.workgroup_size + $wave_size - 1) / $wave_size)
+figure slots.per_simd = $max_waves_per_cu / $simd_per_cu
+
+# From gfx90a on, accumulation registers share the vector file. gfx908 has a file of each.
+figure slots.accumulators = launch.agprs instead 0
+figure slots.register_file
+  on gfx906 gfx908 = 256
+  = 512
+figure slots.register_step
+  on gfx906 gfx908 = 4
+  = 8
+figure slots.registers_asked
+  on gfx906 gfx908 = MAX(launch.vgprs, slots.accumulators)
+  = (launch.vgprs + slots.accumulators) * ($vgprs_per_count if $vgprs_per_count != None else 1)
+figure slots.lds_size
+  on gfx950 = 160 * 1024
+  = 64 * 1024
+figure slots.lds_step
+  on gfx950 = 1280
+  = 512
+
+figure occupancy.registers [registers] "Vector and accumulation registers of a work-item, as they are allocated."
+  = slots.register_step * MAX(1, TO_INT((slots.registers_asked + slots.register_step - 1) / slots.register_step))
+figure occupancy.lds_bytes [bytes] "LDS of a workgroup, as it is allocated."
+  = slots.lds_step * TO_INT((launch.lds_bytes + slots.lds_step - 1) / slots.lds_step)
+
+# A CU has barriers for 16 workgroups; one of a single wave needs none.
+figure occupancy.by_workgroup [waves/CU] "Waves that a CU can hold in workgroups of this size."
+  = slots.per_workgroup * MIN(TO_INT($max_waves_per_cu / slots.per_workgroup),
+                              16 if slots.per_workgroup > 1 else $max_waves_per_cu)
+figure occupancy.by_registers [waves/CU] "Waves that a CU has vector registers for."
+  = slots.per_workgroup * MAX(1, TO_INT($simd_per_cu * MIN(slots.per_simd, TO_INT(slots.register_file / occupancy.registers))
+                                        / slots.per_workgroup))
+figure occupancy.by_lds [waves/CU] "Waves that a CU has LDS for."
+  = slots.per_workgroup * MAX(1, TO_INT(MIN($max_waves_per_cu / slots.per_workgroup,
+                                            slots.lds_size / MAX(occupancy.lds_bytes, 1))))
+figure occupancy.by_grid [waves/CU] "Waves that the grid has for each CU."
+  = MIN($max_waves_per_cu, grid.size * slots.per_workgroup / $cu_per_gpu)
+figure occupancy.limit [waves/CU] "The lowest of those limits."
+  = MIN(occupancy.by_workgroup, occupancy.by_registers, occupancy.by_lds, occupancy.by_grid)
+figure occupancy.measured [waves/CU] "Waves on a CU while it held any."
+  = wave.occupancy_per_cu
+  instead wave.cycles / SQ_BUSY_CU_CYCLES
+
+# The next step is one more workgroup.
+figure occupancy.next_by_registers [waves/CU] "Waves that the registers allow at the next step."
+  = occupancy.by_registers + slots.per_workgroup if occupancy.by_registers < occupancy.by_workgroup else None
+figure occupancy.registers_at_next [registers] "The most registers per work-item that reach the next step."
+  = slots.register_step * TO_INT(slots.register_file / slots.register_step
+                                 / TO_INT((occupancy.next_by_registers + $simd_per_cu - 1) / $simd_per_cu))
+figure occupancy.registers_to_shed [registers] "Registers per work-item that must go to reach the next step."
+  = slots.registers_asked - occupancy.registers_at_next
+figure occupancy.next_by_lds [waves/CU] "Waves that the LDS allows at the next step."
+  = occupancy.by_lds + slots.per_workgroup if occupancy.by_lds < occupancy.by_workgroup else None
+figure occupancy.lds_at_next [bytes] "The most LDS per workgroup that reaches the next step."
+  = slots.lds_step * TO_INT(slots.lds_size / slots.lds_step / (occupancy.next_by_lds / slots.per_workgroup))
+figure occupancy.lds_to_shed [bytes] "LDS per workgroup that must go to reach the next step."
+  = launch.lds_bytes - occupancy.lds_at_next
+
+sheet occupancy.limits "Occupancy" ("Waves per CU", "Next step", "Must go")
+  "Registers allow"        occupancy.by_registers, occupancy.next_by_registers, occupancy.registers_to_shed
+  "LDS allows"             occupancy.by_lds, occupancy.next_by_lds, occupancy.lds_to_shed
+  "Workgroup size allows"  occupancy.by_workgroup
+  "The grid allows"        occupancy.by_grid
+  "Measured"               occupancy.measured
+
+# More waves only hide latency, so they matter while half the slots are empty and no resource is nearly full.
+# That cannot be told without both memory and the vector units. A short kernel is over before the slots fill.
+figure occupancy.half = $max_waves_per_cu / 2
+figure occupancy.now = occupancy.measured instead occupancy.limit
+figure occupancy.is_low = occupancy.now < occupancy.half and MAX(busy.hbm, busy.vector, busy.highest) < 80
+                          and not kernel.is_short
+figure occupancy.gain = MIN(100 * (1 - occupancy.now / $max_waves_per_cu), room.besides_nothing)
+
+# A limit that the measured waves exceed is not the real one: some profilers misstate registers and LDS.
+figure occupancy.is_limited = occupancy.is_low and occupancy.limit <= occupancy.half
+                              and occupancy.now <= 1.25 * occupancy.limit
+figure occupancy.is_by_grid = occupancy.by_grid < MIN(occupancy.by_registers, occupancy.by_lds)
+
+rule advice.occupancy_vgprs "Registers limit occupancy"
+  when occupancy.is_limited and occupancy.by_registers == occupancy.limit
+    and occupancy.by_registers < occupancy.by_grid
+  gain occupancy.gain
+  show occupancy.measured, occupancy.by_registers, occupancy.registers, busy.highest, waves.waiting
+  try "Registers and LDS each allow only {occupancy.by_registers} waves per CU, so both must shrink, as smaller tiles would do. For {occupancy.next_by_registers} waves, get down to {occupancy.registers_at_next} registers per work-item and {occupancy.lds_at_next} bytes of LDS."
+    when occupancy.by_lds == occupancy.by_registers
+  try "{occupancy.registers} registers per work-item allow {occupancy.by_registers} waves per CU. With {occupancy.registers_at_next}, it would be {occupancy.next_by_registers}: unroll less, use smaller tiles, or set __launch_bounds__ and check that nothing spills."
+
+rule advice.occupancy_lds "LDS limits occupancy"
+  when occupancy.is_limited and occupancy.by_lds == occupancy.limit and occupancy.by_lds < occupancy.by_grid
+  gain occupancy.gain
+  show occupancy.measured, occupancy.by_lds, launch.lds_bytes, busy.highest, waves.waiting
+  try "With {occupancy.lds_at_next} bytes of LDS per workgroup, the LDS would allow {occupancy.next_by_lds} waves per CU instead of {occupancy.by_lds}. That pays only together with fewer registers."
+    when occupancy.by_lds == occupancy.by_registers
+  try "The LDS allows {occupancy.by_lds} waves per CU. With {occupancy.lds_at_next} bytes per workgroup, it would be {occupancy.next_by_lds}: reuse buffers, use smaller tiles, or share them among more work-items."
+
+rule advice.occupancy_grid "The grid limits occupancy"
+  when occupancy.is_low and occupancy.by_grid < occupancy.half and occupancy.is_by_grid and grid.size >= $cu_per_gpu
+    and occupancy.now <= 1.25 * MAX(occupancy.by_grid, slots.per_workgroup)
+  gain MIN(occupancy.gain, 100 * (1 - occupancy.by_grid / MIN(occupancy.by_registers, occupancy.by_lds)))
+  show occupancy.measured, occupancy.by_grid, grid.size, busy.highest, waves.waiting
+  try "The grid has {occupancy.by_grid} waves per CU, too few to hide latency, and there is room for more. Give each work-item less to do and launch more of them, split the reduction's loop among workgroups, or batch several problems."
+
+rule advice.occupancy_launch_rate "Wave slots stay empty"
+  when occupancy.is_low and occupancy.measured < occupancy.half and occupancy.limit > occupancy.half
+    and occupancy.measured < 0.6 * occupancy.limit
+  gain occupancy.gain
+  show occupancy.measured, occupancy.limit, wave.lifetime, limiter.vgprs, limiter.sgprs, limiter.lds, limiter.scratch
+  try "Workgroups wait for registers or LDS, so the kernel takes more of them than the profile states. Read the compiler's figures from -Rpass-analysis=kernel-resource-usage, add any dynamic LDS, and reduce what limiter.vgprs or limiter.lds blames."
+    when MAX(limiter.vgprs, limiter.lds) > 10
+  try "Workgroups wait for scratch memory. Remove spills and local arrays with run-time indices."
+    when limiter.scratch > 10
+  try "A few waves outlast the rest. Even out the work, with smaller pieces or a shared queue of them."
+    when wave.lifetime > 20000
+  try "Waves end faster than new ones start. Give each work-item more to do, as with a grid-stride loop."
+)wm"},
+  {"configs/rules/3_faults.wm", R"wm(# Faults that a kernel may have whatever bounds it. A gain is the most of the kernel's time that the fix could save.
+
+figure conflicts.time [%] "Share of the kernel's time that a busy CU's LDS spent on bank conflicts."
+  = MIN(100, 100 * lds.bank_conflict_cycles / clock.cu_cycles * timing.stretch * grid.crowding)
+figure conflicts.access_bytes [bytes] "Bytes per work-item of the average LDS instruction."
+  = lds.bytes / lds.instructions / $wave_size
+
+# Padding by less than an access is wide leaves every other row unaligned, which can cost more than the conflicts.
+rule advice.bank_conflicts "LDS bank conflicts"
+  when lds.conflicts_per_access > 0
+  gain MIN(conflicts.time, room.besides_lds)
+  show lds.conflicts_per_access, conflicts.time, conflicts.access_bytes, busy.lds
+  try "Work-items of a wave hit the same bank, with accesses of about 16 bytes. Swizzle the 16-byte column with the row (column ^ row), or pad each row by 16 bytes. Less padding would leave the accesses unaligned, which is slower still."
+    when conflicts.access_bytes > 10
+  try "Work-items of a wave hit the same bank, with some accesses of 8 bytes or more. Swizzle the column with the row (column ^ row), or pad each row by the width of the widest access, 8 or 16 bytes. Less padding would leave those unaligned."
+    when conflicts.access_bytes > 5
+  try "Work-items of a wave hit the same bank, with accesses of 4 bytes or fewer. Pad each row of the LDS array by 4 bytes, or swizzle the column with the row (column ^ row)."
+    when conflicts.access_bytes != None
+  try "Work-items of a wave hit the same bank. Swizzle the column with the row (column ^ row), or pad each row by the width of the widest access, so that all stay aligned."
+
+figure conflicts.unaligned_time [%] "Share of the kernel's time that a busy CU's LDS spent on unaligned accesses."
+  = MIN(100, 100 * lds.unaligned_stall_cycles / clock.cu_cycles * timing.stretch * grid.crowding)
+
+rule advice.lds_unaligned "Unaligned LDS accesses"
+  when conflicts.unaligned_time > 0
+  gain MIN(conflicts.unaligned_time, room.besides_lds)
+  show conflicts.unaligned_time, lds.unaligned_stall_cycles, busy.lds
+  try "Wide LDS accesses start at addresses that are no multiple of their width, as happens when rows are padded by one element. Make the rows and the array's start multiples of 16 bytes, and avoid bank conflicts by a swizzle."
+
+# The share of the time that vector memory can account for: the busiest part of its path or, in the first
+# microseconds, when every wave waits for its first loads at once, the waiting.
+figure access.startup = MIN(waves.waiting, 100 * 5000 / kernel.duration)
+  instead 0
+figure access.time [%] "The most of the kernel's time that its memory accesses account for."
+  = MIN(100, MAX(busy.address_units * grid.crowding, known.levels, known.l1, access.startup))
+  instead MIN(100, MAX(busy.l1, known.levels, access.startup))
+
+figure access.loads = ta.global_reads + ta.buffer_reads
+figure access.stores = ta.global_writes + ta.buffer_writes
+figure access.atomics = ta.global_atomics + ta.buffer_atomics
+figure access.instructions = access.loads + access.stores + access.atomics
+
+# The L1 counts the accesses of loads and stores together. A store makes one for each request to the L2, and at
+# least one for each four of its own requests.
+figure access.update_lines = MAX(vl1d.l2_writes, vl1d.writes / 4) + MAX(vl1d.l2_atomics, vl1d.atomics / 4)
+figure access.lines_per_load [lines/instruction] "L1 accesses of a load: 4 to 16 if contiguous, 64 at worst."
+  = MIN($wave_size, MAX(0, vl1d.accesses - access.update_lines) / access.loads)
+figure access.lines_per_store [lines/instruction] "L2 requests of a store: 4 to 16 if contiguous, 64 at worst."
+  = vl1d.l2_writes / access.stores
+
+# Contiguous accesses of 16 bytes take 16 lines. More than 32 are narrow ones, which could take 4.
+figure access.wasted_by_loads = access.loads * (access.lines_per_load - (4 if access.lines_per_load > 32 else 16))
+                                if access.loads > 0 and access.lines_per_load > 20 else 0
+  instead 0 if access.loads == 0 else None
+figure access.wasted_by_stores = access.stores * (access.lines_per_store - (4 if access.lines_per_store > 32 else 16))
+                                 if access.lines_per_store > 20 else 0
+  instead 0 if access.stores == 0 else None
+figure access.wasted [%] "Share of the L1's accesses that contiguous addresses would save."
+  = 100 * (access.wasted_by_loads + access.wasted_by_stores) / vl1d.accesses
+  instead 100 * (1 - 16 * ta.instructions / vl1d.accesses) if vl1d.accesses > 20 * ta.instructions else 0
+
+rule advice.coalescing "Uncoalesced memory access"
+  when access.wasted > 0
+  gain MIN(access.wasted * access.time / 100, room.besides_memory)
+  show access.lines_per_load, access.lines_per_store, access.wasted, vl1d.coalescing, access.time
+  try "The loads are scattered, at {access.lines_per_load} cache lines each, and the stores matter little. Let neighbouring work-items load neighbouring addresses: index the fastest-varying dimension by the work-item id, or load a tile in order and reorder it in the LDS."
+    when access.wasted_by_loads > 10 * access.wasted_by_stores
+  try "The stores are scattered, at {access.lines_per_store} cache lines each, and the loads matter little. Let neighbouring work-items store to neighbouring addresses: gather the results in the LDS and write whole rows, or keep a structure of arrays."
+    when access.wasted_by_stores > 10 * access.wasted_by_loads
+  try "Loads and stores are scattered. Let neighbouring work-items touch neighbouring addresses: index the fastest-varying dimension by the work-item id, or keep a structure of arrays."
+
+# Up to gfx90a, scratch goes through buffer instructions. Later it cannot be told from global memory, so the
+# stores only bound it. Scratch that is in use is stored at least once per wave, and loaded about twice as often.
+figure scratch.stores
+  on gfx940+ = access.stores
+  = ta.buffer_writes
+figure scratch.stores_per_wave [instructions/wave] "Stores of a wave that may go to scratch memory."
+  = scratch.stores / (grid.size * slots.per_workgroup)
+figure scratch.share [%] "The most of the memory instructions that can be for scratch."
+  = 100 * MIN(1, (scratch.stores + MIN(2 * scratch.stores, access.loads)) / access.instructions)
+figure scratch.time = MAX(access.time, waves.waiting)
+  instead access.time
+
+rule advice.spills "Spills or a stack in scratch"
+  when scratch.stores_per_wave >= MAX(2, MIN(launch.scratch_bytes / 16, 8)) if launch.scratch_bytes > 0 else 0
+  gain MIN(scratch.share * scratch.time / 100, room.besides_memory)
+  show launch.scratch_bytes, occupancy.registers, scratch.stores_per_wave, scratch.share
+  try "Scratch lives in global memory. With only {occupancy.registers} registers in use, it most likely holds a local array with run-time indices, or the stack of a call. Unroll so that the indices are constant, move the array to the LDS, or inline the call."
+    when occupancy.registers < 0.75 * MIN(slots.register_file, 128)
+  try "Registers spill to scratch, which lives in global memory. Allow more of them by stating the true workgroup size in __launch_bounds__, or keep fewer values live, with smaller tiles and less unrolling."
+
+# An atomic that reaches the fabric takes 300 to 400 cycles if nothing contends for it, and any memory
+# instruction some 700. Those that the L2 carries out show only in the latency of all instructions. Where memory is
+# half used, every request is slow.
+figure atomics.delay_in_fabric = fabric.atomic_latency - 400
+                                 if fabric.atomic_latency > MAX(1000, 2 * fabric.read_latency if known.hbm >= 50 else 0) else 0
+  instead 0 if fabric.atomics == 0 else None
+figure atomics.delay_in_l2 = (vmem.latency - 700) * access.instructions / access.atomics
+                             if vmem.latency > 2100 and 4 * access.atomics >= access.instructions and known.hbm < 50 else 0
+  instead 0
+figure atomics.delay [cycles] "How much longer an atomic took than an uncontended one does."
+  = MAX(atomics.delay_in_fabric, atomics.delay_in_l2)
+figure atomics.per_wave [instructions/wave] "Atomic instructions of a wave."
+  = access.atomics / (grid.size * slots.per_workgroup)
+figure atomics.time [%] "The most of a wave's life that this delay accounts for."
+  = MIN(100, 100 * atomics.delay * atomics.per_wave / wave.lifetime)
+
+rule advice.atomics "Contended atomics"
+  when atomics.delay > 0 if access.atomics > 0 else 0
+  gain MIN(atomics.time, room.besides_memory)
+  show fabric.atomic_latency, vmem.latency, atomics.delay, atomics.per_wave, atomics.time
+  try "Atomics queue on the same addresses. Combine the values within a wave and then within the workgroup, through shuffles or the LDS, and issue one atomic per workgroup, or spread them over several copies."
+
+# A masked lane wastes its share of whichever unit is busiest with instructions.
+figure lanes.idle [%] "Share of the lanes that were masked off in vector instructions."
+  = 100 * (1 - valu.active_threads / $wave_size)
+figure lanes.unfilled [%] "Share of the lanes that a workgroup of this size leaves empty."
+  = 100 * (1 - launch.workgroup_size / (slots.per_workgroup * $wave_size))
+
+rule advice.divergence "Divergent waves"
+  when lanes.idle > 25
+  gain MIN(lanes.idle * MIN(100, grid.crowding * MAX(busy.vector, known.address_work, known.lds)) / 100,
+           room.besides_cus, 100 - known.matrix)
+  show valu.active_threads, lanes.idle, launch.workgroup_size, busy.vector, busy.address_work
+  try "The workgroup's size alone leaves {lanes.unfilled}% of the lanes empty. Make it a multiple of 64."
+    when lanes.unfilled > lanes.idle / 2
+  try "{lanes.idle}% of the lanes are masked off while vector instructions run. Map the work-items to just the elements that need work, and group similar work, so that a wave's lanes take the same branches and loop as often."
+
+# Spreading the work can also give each SIMD two waves, unless a work-item has next to nothing to do already.
+figure grid.slots_used = MIN(1, slots.per_workgroup / (2 * $simd_per_cu)) if not kernel.is_short else 1
+  instead 1
+
+rule advice.small_grid "Too small a grid"
+  when grid.cus_used <= 95
+  gain MIN(100 - grid.cus_used * grid.slots_used, room.besides_nothing)
+  show grid.size, cu.count, grid.cus_used, launch.workgroup_size
+  try "The grid has work for {grid.cus_used}% of the CUs, and the kernel is over in microseconds. Batch several problems in one dispatch, or fuse it with its neighbours."
+    when kernel.is_short
+  try "The grid has work for {grid.cus_used}% of the CUs. Make more workgroups, with smaller tiles or a split reduction, or run independent kernels on several streams."
+
+figure grid.per_cu [workgroups/CU] "Workgroups that the grid has for each CU."
+  = grid.size / $cu_per_gpu
+figure grid.most_on_a_cu = TO_INT(grid.per_cu + 0.999)
+figure grid.tail [%] "Share of the CUs' time that is idle if every workgroup takes as long."
+  = 100 * (1 - grid.per_cu / grid.most_on_a_cu)
+
+# Workgroups that share a CU slow each other only as far as they keep it busy, so the CUs have to be seen idle.
+rule advice.uneven_grid "The grid does not divide among the CUs"
+  when grid.per_cu > 1 and grid.tail >= 10 and not kernel.is_short and MIN(Grid_Size) == MAX(Grid_Size)
+  gain MIN(grid.tail, 100 - cu.utilization * timing.stretch, room.besides_cus)
+  show grid.size, cu.count, grid.per_cu, cu.utilization
+  try "There are {grid.per_cu} workgroups per CU, so some CUs run {grid.most_on_a_cu} while the others finish early. Choose tiles that make the count a multiple of the CUs, or many times larger."
+
+rule advice.remote_memory "Data is not in this GPU's memory"
+  when fabric.remote_read_share > 50 and fabric.read_bandwidth > 10
+  gain MIN(fabric.remote_read_share * waves.waiting / 100, room.besides_memory)
+  show fabric.remote_read_share, fabric.read_bandwidth, fabric.read_latency, waves.waiting
+  try "Most reads go to the host or to another GPU, over a link that is far slower than HBM. Copy the data with hipMemcpyAsync, or prefetch managed memory with hipMemPrefetchAsync."
+)wm"},
+  {"configs/rules/4_bounds.wm", R"wm(# What bounds a kernel. Of the rules in the group `bound`, the first that holds is the verdict.
+
+rule bound.outlier "The averages are mostly those of one slow launch" as unknown
+  when outlier.is_there and outlier.share > 50
+  try "Select either it or the others."
+
+figure grid.is_brief = kernel.is_short instead 0
+
+# The CUs that have work may be saturated, but the idle ones are the larger loss.
+rule bound.small_grid "Launch-bound: too few workgroups to fill the GPU" as launch
+  when grid.cus_used <= 75 and known.hbm < 50 or grid.cus_used <= 90 and busy.highest < 50 and not grid.is_brief
+  show grid.size, cu.count, cu.active, busy.highest
+  try "Idle CUs are the largest loss, so give every CU work."
+
+# Queued atomics keep the address units waiting, which would pass for a busy cache.
+rule bound.atomics "Latency-bound: contended atomics" as latency
+  when atomics.time > 50 and MAX(known.hbm, known.units, known.lds) < 50 if access.atomics > 0 else 0
+  show atomics.delay, atomics.time, waves.waiting
+  try "Waves spend most of their life waiting for atomics."
+
+rule bound.hbm "Memory-bound: HBM bandwidth" as memory roof "HBM"
+  when busy.hbm >= busy.bounding
+  show busy.hbm, fabric.read_bandwidth, fabric.write_bandwidth, fabric.hbm_peak_bandwidth, l2.hit_rate
+  try "Memory runs near its limit, so only fewer bytes will help: fuse kernels that pass the same arrays, reuse data from the caches or the LDS, or store it in a narrower type."
+    when busy.hbm >= 70
+  try "Move fewer bytes, by fusing kernels or with narrower types. To get nearer the limit, keep more in flight: loads of 16 bytes per work-item, and several before their first use."
+
+rule bound.matrix "Compute-bound: matrix units" as compute roof "matrix"
+  when busy.matrix >= busy.bounding
+  show busy.matrix, busy.vector, busy.lds, busy.hbm
+  try "The matrix units are near their limit. Only fewer operations or a narrower type, which they multiply faster, will help much."
+    when busy.matrix >= 80
+  try "The matrix units are the busiest, and still pause. Feed them without gaps: load the next tile while this one is multiplied, and pass fewer barriers per tile."
+
+rule bound.compute "Compute-bound: vector units" as compute roof "vector"
+  when busy.vector >= busy.bounding
+  show busy.vector, valu.flops, valu.iops, busy.hbm
+  try "Most of the counted arithmetic is on integers. If that is indexing, hoist it out of loops, use 32-bit offsets, and avoid division and remainders."
+    when valu.iops > 2 * valu.flops
+  try "Issue fewer vector instructions: use fused multiply-add, packed or narrower types, or move matrix products to the matrix units."
+
+rule bound.scalar "Compute-bound: scalar unit" as compute roof "vector"
+  when busy.scalar >= busy.bounding
+  show busy.scalar, busy.vector, salu.instructions, branch.instructions
+  try "Loop control and uniform arithmetic take more time than the vector work. Unroll short loops, and make sizes and strides known while compiling."
+
+rule bound.lds "Memory-bound: LDS" as lds roof "LDS"
+  when busy.lds >= busy.bounding
+  show busy.lds, lds.conflicts_per_access, lds.bandwidth
+  try "Most of the LDS's time goes to unaligned accesses, so start there."
+    when conflicts.unaligned_time > busy.lds / 2
+  try "Much of the LDS's time goes to bank conflicts, so start there."
+    when lds.conflicts_per_access > 0.3
+  try "Read the LDS less: let each work-item compute several results from the values that it holds in registers, and use wider loads."
+
+rule bound.l2 "Memory-bound: L2 bandwidth" as cache roof "L2"
+  when busy.l2 >= busy.bounding
+  show busy.l2, vl1d.l2_bandwidth, vl1d.hit_rate
+  try "Send fewer requests to the L2: reuse data within a workgroup through the LDS, and let neighbouring work-items use whole cache lines."
+
+rule bound.l1 "Memory-bound: vector L1 bandwidth" as cache roof "L1"
+  when busy.l1 >= busy.bounding
+  show busy.l1, vl1d.bandwidth, access.lines_per_load, access.lines_per_store
+  try "Touch fewer cache lines: keep reused values in registers or the LDS, and make accesses contiguous."
+
+rule bound.address_units "Memory-bound: address units and the vector L1" as cache roof "L1"
+  when busy.cache_path >= busy.bounding
+  show busy.address_units, busy.address_work, busy.hbm, vl1d.hit_rate, l2.hit_rate
+  try "The caches serve nearly every access, and there are too many. Load each value once into registers or an LDS tile, and use it for several results."
+    when busy.hbm < 20
+  try "There are more memory instructions than the address units can take. Issue fewer: load 16 bytes per work-item, and keep reused values in registers or the LDS."
+
+rule bound.short_kernel "Launch-bound: too short to reach a steady state" as launch
+  when kernel.is_short
+  show kernel.duration, grid.size, busy.highest
+  try "Starting and draining a dispatch takes microseconds. Give each dispatch more work, or fuse it with its neighbours."
+
+# That nothing is busy can be said only if everything was counted, and over the kernel's own cycles.
+figure busy.all_counted
+  on gfx90a+ = MAX(busy.hbm, valu.utilization, mfma.utilization, ta.utilization,
+                   lds.utilization if launch.lds_bytes > 0 else 0) >= 0
+  = MAX(busy.hbm, valu.utilization, ta.utilization, lds.utilization if launch.lds_bytes > 0 else 0) >= 0
+
+rule bound.latency "Latency-bound: no unit or memory level is the limit" as latency
+  when busy.all_counted and not timing.is_implausible
+  show busy.highest, waves.waiting, waves.queueing, occupancy.measured, vmem.latency
+  try "Waves mostly wait for their turn at a unit that is idle much of the time, so they reach the same phase together. Overlap the phases: load the next tile while computing this one, and pass fewer barriers."
+    when waves.queueing > waves.waiting
+  try "Waves spend their time waiting, and there are few to switch to. Let more be resident, or start several independent loads before the first is used."
+    when occupancy.now < occupancy.half
+  try "Waves spend their time waiting. Start several independent loads before the first is used, load 16 bytes per work-item, and pass fewer barriers."
+
+rule bound.implausible "No resource is busy, but the cycles and the time disagree" as unknown
+  when busy.all_counted and timing.is_implausible
+  try "Idle units prove nothing until the two agree."
+)wm"},
+  {"configs/rules/5_causes.wm", R"wm(# What can explain a change in a kernel's time. Each weighs the percent of the time that it bears on, so that a
+# large change in something that hardly matters is not offered.
+
+figure work.memory_bytes [bytes] "Bytes that a dispatch moved to and from memory."
+  = fabric.read_bytes + fabric.write_bytes
+figure work.clock [GHz] "The clock that a dispatch ran at."
+  = timing.clock if kernel.duration > 100000 else None
+better lower work.memory_bytes
+better higher work.clock, occupancy.measured, grid.cus_used
+
+# Where nothing says how much memory matters, it may.
+figure work.memory_weight = MAX(busy.hbm, access.time) instead busy.hbm instead 50
+
+cause work.clock weighs 100
+cause launch.grid_size weighs 100 if grid.cus_used >= 100 else 0
+cause grid.cus_used weighs 100
+cause work.memory_bytes weighs busy.hbm
+cause l2.hit_rate weighs work.memory_weight / 2
+cause vl1d.l2_reads weighs busy.l2
+cause vl1d.accesses weighs access.time
+cause ta.instructions weighs busy.address_units
+cause launch.scratch_bytes weighs scratch.share * scratch.time / 100 if launch.scratch_bytes > 0 else 0
+cause lds.bank_conflict_cycles weighs conflicts.time
+cause lds.unaligned_stall_cycles weighs conflicts.unaligned_time
+cause lds.instructions weighs busy.lds
+cause valu.issued_instructions weighs busy.vector
+cause mfma.instructions weighs busy.matrix
+cause salu.instructions weighs busy.scalar
+cause fabric.atomic_latency weighs atomics.time
+cause occupancy.measured weighs waves.waiting * room.besides_nothing / 100
+)wm"},
+  {"configs/rules/9_released.wm", R"wm(# Lets of release 1.0.0 that the rules do without. Users' files may refer to them.
+
 let load.hbm = 100 * (fabric.read_bandwidth + fabric.write_bandwidth) / $hbmBandwidth
 let load.matrix
   on gfx90a+ = mfma.utilization if mfma.utilization != None else 0
   = 0
 let load.compute = MAX(valu.utilization, load.matrix)
-
-# A resource whose counters were not collected does not compete.
 let load.highest = MAX(load.hbm if load.hbm != None else 0,
                        load.compute if load.compute != None else 0,
                        l2.bandwidth_utilization if l2.bandwidth_utilization != None else 0,
                        vl1d.bandwidth_utilization if vl1d.bandwidth_utilization != None else 0,
                        lds.utilization if lds.utilization != None else 0)
 let load.saturated = 50
-
-# The margin of one point lets a resource be the highest whatever the rounding and the averaging.
 let load.bounding = MAX(load.saturated, load.highest - 1)
-
 let grid.workgroups = Grid_Size / Workgroup_Size
-
-rule bound.hbm "Memory-bound: HBM bandwidth"
-  when load.hbm >= load.bounding
-  show fabric.read_bandwidth, fabric.write_bandwidth, fabric.hbm_peak_bandwidth, l2.hit_rate, valu.utilization
-  try "Move fewer bytes: fuse kernels that pass the same arrays, tile so that data is reused from the caches or the LDS, or store it in a narrower type."
-
-rule bound.matrix "Compute-bound: matrix units"
-  when load.matrix >= load.bounding
-  show mfma.utilization, valu.utilization, fabric.read_bandwidth
-  try "The matrix units are the limit. Only fewer operations or a narrower type, which they multiply faster, will help."
-
-rule bound.compute "Compute-bound: vector units"
-  when valu.utilization >= load.bounding
-  show valu.utilization, valu.flops, valu.iops, fabric.read_bandwidth
-  try "Issue fewer vector instructions: hoist index arithmetic out of loops, use fused multiply-add, packed or narrower types, or move matrix products to MFMA."
-
-rule bound.lds "Memory-bound: LDS"
-  when lds.utilization >= load.bounding
-  show lds.utilization, lds.conflicts_per_access, lds.bandwidth
-  try "Remove any bank conflicts first. Then keep reused values in registers, and read the LDS with wider loads."
-
-rule bound.l2 "Memory-bound: L2 bandwidth"
-  when l2.bandwidth_utilization >= load.bounding
-  show l2.bandwidth_utilization, l2.bandwidth, vl1d.hit_rate
-  try "Send fewer requests to the L2: reuse data within a workgroup through the LDS, and let neighbouring work-items use whole cache lines."
-
-rule bound.l1 "Memory-bound: vector L1 bandwidth"
-  when vl1d.bandwidth_utilization >= load.bounding
-  show vl1d.bandwidth_utilization, vl1d.bandwidth, vl1d.coalescing
-  try "Touch fewer cache lines: coalesce accesses, use wider loads, and keep reused values in registers or the LDS."
-
-rule bound.small_grid "Launch-bound: too few workgroups to fill the GPU"
-  when grid.workgroups < $cu_per_gpu
-  show launch.grid_size, launch.workgroup_size, cu.count, cu.active
-  try "No other tuning pays until every CU has work."
-
-rule bound.short_kernel "Launch-bound: too short to reach a steady state"
-  when kernel.duration < 10000
-  show kernel.duration, launch.grid_size, device.utilization
-  try "Starting and draining a dispatch takes microseconds. Give each dispatch more work, fuse it with its neighbours, or launch them as one graph."
-
-# An address unit also counts as busy while it waits for the cache, so it rules latency out only when nearly full.
 let load.address_units_full = 80
 
-rule bound.latency "Latency-bound: no unit or memory level is half used"
-  when load.hbm < load.saturated and load.compute < load.saturated
-    and (ta.utilization if ta.utilization != None else 0) < load.address_units_full
-  show valu.utilization, fabric.read_bandwidth, wave.occupancy_per_cu, vmem.latency, fabric.read_latency
-  try "Waves spend their time waiting. Give the CUs more to overlap: more resident waves, several independent loads in flight before their first use, and fewer barriers."
-)wm"},
-  {"configs/rules/2_advice.wm", R"wm(# Faults that a kernel may have whatever bounds it. Every rule that holds is shown.
-
-rule advice.bank_conflicts "LDS bank conflicts"
-  when lds.conflicts_per_access > 0.5 and lds.utilization > 1
-  show lds.conflicts_per_access, lds.utilization, launch.lds_bytes
-  try "Work-items of a wave are hitting the same one of the 32 banks. Pad each row of the LDS array by one element, or swizzle the index, so that a stride is not a multiple of 32 words."
-
-# Loads of 8 or 16 bytes per work-item read as 25% coalesced even when they are contiguous, but then take no
-# more than 16 cache accesses per instruction.
-rule advice.coalescing "Uncoalesced memory access"
-  when vl1d.coalescing < 50 and vl1d.accesses > 20 * ta.instructions
-  show vl1d.coalescing, vl1d.accesses, ta.instructions, vl1d.hit_rate
-  try "Let neighbouring work-items touch neighbouring addresses: index the fastest-varying dimension by the work-item id, prefer a structure of arrays, or stage strided data through the LDS."
-
-rule advice.spills "Scratch memory in use: register spills or a stack"
-  when launch.scratch_bytes > 0
-  show launch.scratch_bytes, launch.vgprs, ta.buffer_instructions
-  try "Scratch lives in global memory. Shorten live ranges, avoid local arrays with run-time indices, inline calls, or allow more registers with __launch_bounds__."
-
-rule advice.divergence "Divergent waves"
-  when valu.active_threads < 0.75 * $wave_size
-  show valu.active_threads, launch.workgroup_size, branch.instructions
-  try "Many lanes are masked off while vector instructions run. Make branches and loop counts uniform within a wave, group similar work, and keep the workgroup size a multiple of 64."
-
-rule advice.small_grid "Too small a grid"
-  when grid.workgroups < $cu_per_gpu
-  show launch.grid_size, launch.workgroup_size, cu.count
-  try "There are fewer workgroups than CUs. Split the work into more or smaller workgroups, batch several problems in one dispatch, or run independent kernels on several streams."
-
-# Occupancy is low when under half of a CU's wave slots are filled though the grid could fill more.
 let residency.grid_waves = Grid_Size / $wave_size / $cu_per_gpu
 let residency.target = $max_waves_per_cu / 2
-
-# The waves that a CU has room for. From gfx90a on, accumulation registers share the vector file.
 let residency.vgprs = (Arch_VGPR + (Accum_VGPR if Accum_VGPR != None else 0))
                       * ($vgprs_per_count if $vgprs_per_count != None else 1)
 let residency.by_vgprs
@@ -23474,30 +25014,6 @@ let residency.lds_bytes
   on gfx950 = 160 * 1024
   = 64 * 1024
 let residency.by_lds = TO_INT(residency.lds_bytes / MAX(LDS_Per_Workgroup, 1)) * MAX(Workgroup_Size / $wave_size, 1)
-
-rule advice.occupancy_vgprs "Low occupancy, limited by vector registers"
-  when wave.occupancy_per_cu < residency.target and residency.grid_waves >= residency.target
-    and residency.by_vgprs <= residency.target and residency.by_vgprs <= residency.by_lds
-  show wave.occupancy_per_cu, launch.vgprs, launch.agprs, limiter.vgprs
-  try "Use fewer registers per work-item: smaller tiles, less unrolling, or a cap through __launch_bounds__. This pays only if the kernel waits on latency."
-
-rule advice.occupancy_lds "Low occupancy, limited by LDS"
-  when wave.occupancy_per_cu < residency.target and residency.grid_waves >= residency.target
-    and residency.by_lds <= residency.target and residency.by_lds <= residency.by_vgprs
-  show wave.occupancy_per_cu, launch.lds_bytes, launch.workgroup_size, limiter.lds
-  try "Reserve less LDS per workgroup, or share the same amount among more work-items. This pays only if the kernel waits on latency."
-
-rule advice.occupancy_grid "Low occupancy, limited by the size of the grid"
-  when wave.occupancy_per_cu < residency.target and residency.grid_waves < residency.target
-    and grid.workgroups >= $cu_per_gpu
-  show wave.occupancy_per_cu, launch.grid_size, cu.count
-  try "Every CU has work, but too few waves to hide latency. Give each work-item less to do and launch more of them."
-
-rule advice.occupancy_launch_rate "Low occupancy, with registers and LDS to spare"
-  when wave.occupancy_per_cu < residency.target and residency.grid_waves >= residency.target
-    and MIN(residency.by_vgprs, residency.by_lds) > residency.target
-  show wave.occupancy_per_cu, wave.lifetime, limiter.wave_slots, limiter.sgprs, limiter.barriers, limiter.workgroups, limiter.scratch
-  try "A limiter that is well above zero names the resource that ran out. If none is, waves end faster than new ones start: give each work-item more to do, as with a grid-stride loop."
 )wm"},
 }};
 inline constexpr std::array<embedded_file, 1> first_release_files{{
@@ -24140,6 +25656,16 @@ WAVEMETER_INLINE const definition* catalog_model::find(std::string_view key) con
   return found != entry_index_.end() ? &entries[found->second] : nullptr;
 }
 
+WAVEMETER_INLINE const definition* catalog_model::find_figure(std::string_view key) const {
+  const auto found = figure_index.find(key);
+  return found != figure_index.end() ? &figures[found->second] : nullptr;
+}
+
+WAVEMETER_INLINE direction catalog_model::direction_of(std::string_view key) const {
+  const auto found = directions.find(key);
+  return found != directions.end() ? found->second.better : direction::neither;
+}
+
 WAVEMETER_INLINE arch_set catalog_model::archs_with(std::string_view counter) const {
   if (const listed_spelling spelt{counter}; !spelt.prefix.empty()) return archs_with(spelt.whole());
   auto found = counter_archs_.find(without_sum_suffix(counter));
@@ -24261,6 +25787,83 @@ std::vector<report> align(std::span<const report> runs);
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/catalog/compare/kernel_changes.hpp
+
+namespace wavemeter::detail {
+
+/// Fills `kernels` from the timings of `aligned`, and adds to `losses` the kernels that a run lacks.
+void find_kernel_changes(comparison& compared);
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/compare/renaming.hpp
+
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Replaces each kernel's name in a report by what `rename` returns for it.
+inline void rename_kernels(report& found, const auto& rename) {
+  for (kernel_timing& kernel : found.timings) kernel.name = rename(kernel.name);
+  for (report_table& table : found.tables) {
+    if (table.style != table_style::top_kernels && table.style != table_style::roofline) continue;
+    for (report_row& row : table.rows) row.name = rename(row.name);
+  }
+  for (report_group& group : found.groups) {
+    if (found.by == grouping::kernel) group.name = rename(group.name);
+    if (const std::size_t end = group.name.rfind(grid_mark);
+        found.by == grouping::grid && end != std::string::npos)
+      group.name = rename(group.name.substr(0, end)) + group.name.substr(end);
+  }
+}
+
+inline std::set<std::string> kernels_named_in(report& found) {
+  std::set<std::string> names;
+  rename_kernels(found, [&](const std::string& name) { return *names.insert(name).first; });
+  return names;
+}
+
+/// The runs, with each renamed kernel called what the baseline calls it.
+inline std::vector<report> with_old_names(std::vector<report> runs, std::span<const kernel_pair> pairs) {
+  const std::set<std::string> in_baseline = kernels_named_in(runs.front());
+  std::map<std::string, std::string> old_names;
+  for (const kernel_pair& pair : pairs) {
+    if (!in_baseline.contains(pair.baseline))
+      throw error{concat("the baseline has no kernel ", pair.baseline), error_kind::usage};
+    if (old_names.try_emplace(pair.renamed, pair.baseline).first->second != pair.baseline)
+      throw error{concat(pair.renamed, " is paired with two kernels"), error_kind::usage};
+  }
+  std::set<std::string> seen;
+  for (report& run : std::span{runs}.subspan(1)) {
+    const std::set<std::string> names = kernels_named_in(run);
+    const auto old_name = [&](const std::string& name) {
+      const auto found = old_names.find(name);
+      return found != old_names.end() ? found->second : name;
+    };
+    std::set<std::string> taken;
+    for (const std::string& name : names) {
+      seen.insert(name);
+      if (taken.insert(old_name(name)).second) continue;
+      throw error{concat("two kernels of ", run.run, " would stand for ", old_name(name),
+                         ": select just one of them"),
+                  error_kind::usage};
+    }
+    rename_kernels(run, old_name);
+  }
+  for (const kernel_pair& pair : pairs) {
+    if (!seen.contains(pair.renamed))
+      throw error{concat("no run after the baseline has a kernel ", pair.renamed), error_kind::usage};
+  }
+  return runs;
+}
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/catalog/compare/compare.ipp
 
 #include <algorithm>
@@ -24295,8 +25898,41 @@ WAVEMETER_INLINE std::vector<std::size_t> main_columns(const report_table& table
   return averages.empty() ? fallback : averages;
 }
 
-/// Adds the changes in one row and column of the aligned runs.
-inline void add_changes(comparison& compared, std::size_t table, std::size_t row, std::size_t column) {
+WAVEMETER_INLINE double jitter(double mean, double std_dev) {
+  return std_dev <= std::abs(mean) / 4 ? std_dev : 0;
+}
+
+WAVEMETER_INLINE trend trend_of(direction better, double baseline, double value, double noise) {
+  if (std::abs(value - baseline) <= noise) return trend::noise;
+  if (better == direction::neither) return trend::changed;
+  return (value > baseline) == (better == direction::higher) ? trend::better : trend::worse;
+}
+
+WAVEMETER_INLINE direction direction_in(const report& found, std::string_view key) {
+  const auto said = found.better.find(key.substr(0, key.find('[')));
+  return said != found.better.end() ? said->second : direction::neither;
+}
+
+WAVEMETER_INLINE trend trend_of(const comparison& compared, std::size_t run, std::size_t table,
+                                std::size_t row, std::size_t column, std::size_t group) {
+  const auto noise_in = [&](const report& found) {
+    const report_table& cells = found.tables[table];
+    // Between the launches of different kernels, a spread is no noise.
+    const bool is_one_kernel =
+        found.kernels == 1 || found.by == grouping::kernel || found.by == grouping::grid;
+    if (cells.spreads.empty() || !is_one_kernel) return 0.0;
+    const result& value = cells.at(row, column, group);
+    return jitter(*value, cells.spreads[static_cast<std::size_t>(&value - cells.values.data())]);
+  };
+  const report& base = compared.aligned.front();
+  const report& other = compared.aligned[run];
+  return trend_of(direction_in(base, base.tables[table].rows[row].key_in(column)),
+                  *base.tables[table].at(row, column, group), *other.tables[table].at(row, column, group),
+                  std::max(noise_in(base), noise_in(other)));
+}
+
+/// Adds the changes and the losses in one row and column of the aligned runs.
+inline void add_row_changes(comparison& compared, std::size_t table, std::size_t row, std::size_t column) {
   const report& first = compared.aligned.front();
   const report_table& base = first.tables[table];
   const report_row& shown = base.rows[row];
@@ -24306,17 +25942,35 @@ inline void add_changes(comparison& compared, std::size_t table, std::size_t row
     for (std::size_t group = 0; group < first.groups.size(); ++group) {
       const result& before = base.at(row, column, group);
       const result& after = compared.aligned[run].tables[table].at(row, column, group);
+      if (before && !after && compared.aligned[run].groups[group].dispatches != 0) {
+        const std::string metric =
+            shown.key_in(column).empty() ? concat(shown.id, ' ', name) : std::string{shown.key_in(column)};
+        compared.losses.push_back(
+            {run, first.by, first.groups[group].name, metric, std::string{after.why()}});
+      }
       if (!before || !after) continue;
       ++compared.compared;
       if (*before == *after) continue;
-      compared.changes.push_back({run, first.groups[group].name, shown.id, name,
-                                  std::string{shown.key_in(column)}, base.unit_of(shown, column), *before,
-                                  *after, percent_change(before, after), base.per_channel});
+      compared.changes.push_back(
+          {run, first.groups[group].name, shown.id, name, std::string{shown.key_in(column)},
+           base.unit_of(shown, column), *before, *after, percent_change(before, after), base.per_channel,
+           direction_in(first, shown.key_in(column)), trend_of(compared, run, table, row, column, group)});
+    }
+  }
+}
+
+inline void add_lost_groups(comparison& compared) {
+  const report& first = compared.aligned.front();
+  for (std::size_t run = 1; run < compared.aligned.size(); ++run) {
+    for (std::size_t group = 0; group < first.groups.size(); ++group) {
+      if (first.groups[group].dispatches != 0 && compared.aligned[run].groups[group].dispatches == 0)
+        compared.losses.push_back({.run = run, .kind = first.by, .group = first.groups[group].name});
     }
   }
 }
 
 WAVEMETER_INLINE void find_changes(comparison& compared) {
+  add_lost_groups(compared);
   const std::vector<report_table>& tables = compared.aligned.front().tables;
   std::unordered_set<std::string_view> seen;
   for (std::size_t table = 0; table < tables.size(); ++table) {
@@ -24325,7 +25979,7 @@ WAVEMETER_INLINE void find_changes(comparison& compared) {
       for (std::size_t column = 0; column < base.columns.size(); ++column) {
         const std::string_view key = base.rows[row].key_in(column);
         if (base.columns[column].role == column_kind::average && (key.empty() || seen.insert(key).second))
-          add_changes(compared, table, row, column);
+          add_row_changes(compared, table, row, column);
       }
     }
   }
@@ -24336,14 +25990,14 @@ WAVEMETER_INLINE void find_changes(comparison& compared) {
 
 WAVEMETER_INLINE std::vector<const change*> leading_changes(std::span<const change> changes,
                                                             std::size_t most) {
-  const bool only_channels = std::ranges::all_of(changes, &change::per_channel);
+  const auto is_minor = [](const change& each) { return each.per_channel || each.verdict == trend::noise; };
+  const bool only_minor = std::ranges::all_of(changes, is_minor);
   std::vector<const change*> leading;
   for (const bool from_zero : {false, true}) {
     const std::size_t end = leading.size() + (from_zero ? (most + 1) / 2 : most);
     for (const change& each : changes) {
       if (most != 0 && leading.size() == end) break;
-      if (each.percent.has_value() != from_zero && (only_channels || !each.per_channel))
-        leading.push_back(&each);
+      if (each.percent.has_value() != from_zero && (only_minor || !is_minor(each))) leading.push_back(&each);
     }
   }
   return leading;
@@ -24362,6 +26016,7 @@ inline report_table table_of_changes(const report_table& base, const report_tabl
   report_table out = base;
   out.columns.clear();
   out.values.clear();
+  out.spreads.clear();
   for (const std::size_t column : main) {
     const report_column& shown = base.columns[column];
     out.columns.push_back({.title = shown.title + " Change", .unit = shown.unit});
@@ -24405,7 +26060,24 @@ WAVEMETER_INLINE std::vector<change> comparison::beyond(double percent) const {
   return out;
 }
 
-WAVEMETER_INLINE comparison compare(std::vector<report> runs) {
+WAVEMETER_INLINE std::vector<change> comparison::worse(double percent) const {
+  std::vector<change> out = beyond(percent);
+  std::erase_if(out, [](const change& each) {
+    return detail::trend_of(each.better, each.baseline, each.value, 0) != trend::worse;
+  });
+  return out;
+}
+
+WAVEMETER_INLINE std::string loss::text() const {
+  const std::string whose =
+      kind == grouping::none ? "every dispatch" : detail::concat(detail::name_of_grouping(kind), ' ', group);
+  if (metric.empty()) return whose;
+  return detail::concat(metric, kind == grouping::none ? "" : " of " + whose, " (", why, ')');
+}
+
+WAVEMETER_INLINE comparison compare(std::vector<report> runs) { return compare(std::move(runs), {}); }
+
+WAVEMETER_INLINE comparison compare(std::vector<report> runs, std::span<const kernel_pair> pairs) {
   if (runs.size() < 2) throw error{"a comparison needs two runs or more", error_kind::usage};
   for (const report& run : runs) {
     if (run.per != runs[0].per || run.by != runs[0].by)
@@ -24413,7 +26085,9 @@ WAVEMETER_INLINE comparison compare(std::vector<report> runs) {
   }
   detail::name_apart(runs);
   comparison out{.runs = std::move(runs)};
-  out.aligned = detail::align(out.runs);
+  out.aligned =
+      pairs.empty() ? detail::align(out.runs) : detail::align(detail::with_old_names(out.runs, pairs));
+  detail::find_kernel_changes(out);
   detail::find_changes(out);
   return out;
 }
@@ -24553,47 +26227,6 @@ subject subject_of_key(const catalog_model& model, const schema_info* schema, st
 /// What the blocks select, each key once.
 std::vector<subject> subjects_of(const catalog_model& model, const schema_info* schema,
                                  std::span<const std::string> blocks, unsigned channels);
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/catalog/panels/layout.hpp
-
-#include <span>
-#include <string>
-#include <vector>
-
-namespace wavemeter::detail {
-
-/// A row as one arch shows it.
-struct placed_row {
-  /// Such as "17.1.2".
-  std::string id;
-  std::string name;
-  const row_spec* spec;
-  /// The channel of a per-channel row, else `no_subscript`.
-  int channel;
-};
-
-struct placed_table {
-  /// Such as "17.1".
-  std::string id;
-  const panel_spec* panel;
-  const table_spec* spec;
-  std::vector<placed_row> rows;
-};
-
-/// Whether it is the block that stands for the rules of advice. That one need select no table.
-inline bool is_advice_block(std::string_view block) { return equal_ignoring_case(block, "advice"); }
-
-/// The tables and rows that `blocks` selects on an arch, in order; with no blocks, all of them. A block is an
-/// id ("17", "17.1", "17.1.2"), a key, a key's group ("l2") or a panel's title. One that selects nothing is a
-/// usage error with a suggestion. Per-channel rows repeat `channels` times. Without a schema, only the tables
-/// that hold no metrics, and those of AMD panel files and users' own metrics, are there.
-std::vector<placed_table> lay_out(const catalog_model& model, const schema_info* schema,
-                                  std::span<const std::string> blocks, unsigned channels);
-
-/// Whether `block` selects all of the table `id` of that panel.
-bool selects_table(const std::string& block, std::string_view id, const panel_spec& panel);
 
 }  // namespace wavemeter::detail
 
@@ -25022,96 +26655,6 @@ WAVEMETER_INLINE pass_plan plan_passes(const schema_info& schema, const plan_opt
 
 }  // namespace wavemeter
 
-// ---- wavemeter/schema/roofline_facts.hpp
-
-// The shape of configs/roofline.txt.
-
-#include <span>
-#include <string_view>
-
-namespace wavemeter::detail {
-
-/// Where a ceiling comes from, and what runs against it.
-struct roofline_resource {
-  std::string_view name;
-  /// The key of a dispatch's bytes or operations.
-  std::string_view work;
-  /// The column of roofline.csv.
-  std::string_view measured;
-  /// The metric whose peak is the theoretical ceiling, or a let that is.
-  std::string_view theoretical;
-};
-
-struct memory_level {
-  roofline_resource resource;
-  std::string_view mark;
-};
-
-struct arithmetic_pipeline {
-  roofline_resource resource;
-  std::string_view unit;
-  bool is_integer;
-  /// The data types that name it, with spaces between.
-  std::string_view types;
-};
-
-struct roofline_facts {
-  std::string_view family;
-  /// The keys of a dispatch's floating-point operations and of its time.
-  std::string_view flops;
-  std::string_view duration;
-  std::span<const memory_level> levels;
-  std::span<const arithmetic_pipeline> pipelines;
-};
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/arch/generated/rooflines.hpp
-
-// Generated by configs/generate.py. Do not edit.
-// clang-format off
-
-#include <array>
-
-namespace wavemeter::detail {
-
-inline constexpr std::array<std::string_view, 10> roofline_type_names{{
-  "FP4",
-  "FP6",
-  "FP8",
-  "FP16",
-  "BF16",
-  "FP32",
-  "FP64",
-  "I8",
-  "I32",
-  "I64",
-}};
-inline constexpr std::array<memory_level, 4> instinct_levels{{
-  {{"HBM", "roofline.hbm_bytes", "HBMBw", "fabric.read_bandwidth"}, "H"},
-  {{"L2", "roofline.l2_bytes", "L2Bw", "l2.bandwidth"}, "2"},
-  {{"L1", "roofline.l1_bytes", "L1Bw", "vl1d.bandwidth"}, "1"},
-  {{"LDS", "roofline.lds_bytes", "LDSBw", "lds.bandwidth"}, "S"},
-}};
-inline constexpr std::array<arithmetic_pipeline, 11> instinct_pipelines{{
-  {{"VALU F32", "valu.ops_f32", "FP32Flops", "roofline.peak_f32"}, "vector", false, "FP32"},
-  {{"VALU F16", "valu.ops_f16", "FP16Flops", "valu.flops"}, "vector", false, "FP16"},
-  {{"VALU F64", "valu.ops_f64", "FP64Flops", "valu.flops"}, "vector", false, "FP64"},
-  {{"VALU Int", "valu.integer_ops", "I32Ops", "valu.iops"}, "vector", true, "I32 I64"},
-  {{"MFMA F6F4", "mfma.ops_f6f4", "MFMAF6F4Flops", "mfma.flops_f6f4"}, "matrix", false, "FP4 FP6"},
-  {{"MFMA F8", "mfma.ops_f8", "MFMAF8Flops", "mfma.flops_f8"}, "matrix", false, "FP8"},
-  {{"MFMA BF16", "mfma.ops_bf16", "MFMABF16Flops", "mfma.flops_bf16"}, "matrix", false, "BF16"},
-  {{"MFMA F16", "mfma.ops_f16", "MFMAF16Flops", "mfma.flops_f16"}, "matrix", false, "FP16"},
-  {{"MFMA F32", "mfma.ops_f32", "MFMAF32Flops", "mfma.flops_f32"}, "matrix", false, "FP32"},
-  {{"MFMA F64", "mfma.ops_f64", "MFMAF64Flops", "mfma.flops_f64"}, "matrix", false, "FP64"},
-  {{"MFMA I8", "mfma.ops_i8", "MFMAI8Ops", "mfma.iops_i8"}, "matrix", true, "I8"},
-}};
-inline constexpr std::array<roofline_facts, 1> rooflines{{
-  {"instinct", "roofline.flops", "kernel.duration", instinct_levels, instinct_pipelines},
-}};
-
-}  // namespace wavemeter::detail
-
 // ---- wavemeter/catalog/reports/roofline.ipp
 
 #include <utility>
@@ -25180,7 +26723,7 @@ namespace wavemeter::detail {
 
 /// Asks `code`, which has no outputs yet, for the metric cells of the tables that `blocks` select.
 report_outline plan_panels(program_builder& code, const catalog_model& model,
-                           std::span<const std::string> blocks, time_unit time);
+                           std::span<const std::string> blocks, time_unit time, bool with_spreads = false);
 
 }  // namespace wavemeter::detail
 
@@ -25233,8 +26776,7 @@ WAVEMETER_INLINE std::shared_ptr<const recording> panel_recording(const compile_
   asked.add(concat(name_of(options.time), '\n', join(options.blocks, "\n")));
   report_contents contents{
       .panels = true, .overview = true, .roofline = options.blocks.empty(), .in_summary = true};
-  if (options.blocks.empty() || std::ranges::any_of(options.blocks, is_advice_block))
-    contents.advised_kernels = 0;
+  if (asks_for_advice(options.blocks)) contents.advised_kernels = 0;
   report_plan plan{names, model_of(metrics), options, contents};
   std::string outline = plan_to_bytes(plan, model_of(metrics), options.by);
   const std::size_t per_kernel = plan.code().outputs().size() - plan.cell_outputs();
@@ -25339,15 +26881,6 @@ namespace detail {
 
 inline constexpr std::size_t max_survey_groups = 250;
 
-inline row_set merged_rows(std::span<const row_set> groups) {
-  std::vector<row_index> rows;
-  for (const row_set& group : groups) group.for_each([&](row_index row) { rows.push_back(row); });
-  std::sort(rows.begin(), rows.end());
-  row_set out;
-  for (const row_index row : rows) out.append(row);
-  return out;
-}
-
 }  // namespace detail
 
 WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_options& options) {
@@ -25355,6 +26888,8 @@ WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_o
   survey out{.warnings = {profile.warnings().begin(), profile.warnings().end()}};
   analyze_options each = options;
   each.by = grouping::none;
+  each.sort.clear();
+  each.top = 0;
   detail::report_contents contents{
       .panels = true, .overview = true, .counters = true, .advised_kernels = detail::max_survey_groups};
   detail::report_findings whole = detail::run_report(dispatches, each, contents);
@@ -27326,6 +28861,251 @@ WAVEMETER_INLINE std::string to_csv(const report& found) {
 
 }  // namespace wavemeter
 
+// ---- wavemeter/write/data/wide_table.ipp
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace wavemeter {
+namespace detail {
+
+/// The metrics of some reports as columns: each key once, with its average where a table has that.
+class metric_columns {
+ public:
+  struct cell {
+    const report_table* table = nullptr;
+    std::size_t row = 0;
+    std::size_t column = 0;
+  };
+
+  std::vector<std::string> names;
+  /// By report, then by name.
+  std::vector<std::vector<cell>> cells;
+
+  explicit metric_columns(std::span<const report> reports) {
+    for (const report& found : reports) {
+      cells.emplace_back();
+      for (const report_table& table : found.tables) {
+        if (table.grouped) add(table);
+      }
+    }
+    for (std::vector<cell>& of_report : cells) of_report.resize(names.size());
+  }
+
+ private:
+  void add(const report_table& table) {
+    const std::vector<std::size_t> main = main_columns(table);
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+      for (const std::size_t column : main) {
+        const report_column& shown = table.columns[column];
+        // The rows of AMD's panel files have no keys.
+        const std::string_view key = table.rows[row].key_in(column);
+        std::string name{key.empty() ? table.rows[row].id : key};
+        const bool is_plain = shown.role == column_kind::average && (!key.empty() || main.size() == 1);
+        if (!is_plain) name += concat(' ', shown.title);
+        const auto [place, is_new] = places_.try_emplace(name, names.size());
+        if (is_new) names.push_back(name);
+        cells.back().resize(names.size());
+        if (cells.back()[place->second].table == nullptr) cells.back()[place->second] = {&table, row, column};
+      }
+    }
+  }
+
+  std::unordered_map<std::string, std::size_t> places_;
+};
+
+inline std::string wide_labels_header(const report& found) {
+  const std::string_view launch = "kernel_id,kernel,grid_size,workgroup_size";
+  switch (found.by) {
+    case grouping::kernel: return "run,kernel_id,kernel,dispatches";
+    case grouping::grid: return concat("run,", launch, ",dispatches");
+    case grouping::dispatch:
+      return concat("run,node,dispatch_id,gpu_id,", launch, ",duration_", name_of(found.time));
+    case grouping::gpu: return "run,gpu_id,dispatches";
+    case grouping::node: return "run,node,dispatches";
+    default: return "run,dispatches";
+  }
+}
+
+inline std::string wide_labels(const report& found, const report_group& group) {
+  const auto number = [](std::optional<double> value, double unit = 1) {
+    return value ? exact_number(*value / unit) : "";
+  };
+  if (found.by == grouping::none) return concat(group.dispatches);
+  if (found.by == grouping::kernel)
+    return concat(group.kernel ? concat(group.kernel->value) : "", ',', csv_field(group.name), ',',
+                  group.dispatches);
+  if (found.by == grouping::gpu || found.by == grouping::node)
+    return concat(csv_field(group.name), ',', group.dispatches);
+  if (!group.launch)
+    throw error{concat("the group ", group.name, " does not say what was launched"), error_kind::usage};
+
+  const group_launch& launch = *group.launch;
+  const std::string shape =
+      concat(launch.kernel.value, ',', csv_field(found.kernel_names.at(launch.kernel.value)), ',',
+             number(launch.grid_size), ',', number(launch.workgroup_size));
+  if (!launch.dispatch || !launch.gpu) return concat(shape, ',', group.dispatches);
+  return concat(csv_field(launch.node), ',', launch.dispatch->value, ',', launch.gpu->value, ',', shape, ',',
+                number(launch.duration, nanoseconds_in(found.time)));
+}
+
+}  // namespace detail
+
+WAVEMETER_INLINE void write_wide_csv(std::span<const report> reports,
+                                     const std::function<void(std::string_view)>& write) {
+  if (reports.empty()) return;
+  for (const report& found : reports) {
+    if (found.by != reports[0].by || found.time != reports[0].time)
+      throw error{"the reports of one table need the same grouping and unit of time", error_kind::usage};
+  }
+  const detail::metric_columns columns{reports};
+  std::string line = detail::wide_labels_header(reports[0]);
+  for (const std::string& name : columns.names) line += ',' + csv_field(name);
+  write(line += '\n');
+  for (std::size_t run = 0; run < reports.size(); ++run) {
+    const report& found = reports[run];
+    for (std::size_t group = 0; group < found.groups.size(); ++group) {
+      line = detail::concat(csv_field(found.run), ',', detail::wide_labels(found, found.groups[group]));
+      for (const auto& [table, row, column] : columns.cells[run]) {
+        line += ',';
+        if (table != nullptr && table->at(row, column, group))
+          line += exact_number(*table->at(row, column, group));
+      }
+      write(line += '\n');
+    }
+  }
+}
+
+}  // namespace wavemeter
+
+// ---- wavemeter/catalog/rules/ranking.hpp
+
+#include <limits>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// The higher, the earlier a finding is said. `weight` is the kernel's share of the time.
+inline double urgency(const finding& found, double weight = 1) {
+  if (found.kind == finding_kind::doubt) return std::numeric_limits<double>::infinity();
+  return found.gain ? *found.gain * weight : -1;
+}
+
+struct ranked_finding {
+  const kernel_advice* kernel;
+  const finding* found;
+
+  /// An upper bound on the percent of the whole profile's time that the fix could save.
+  [[nodiscard]] result profile_gain() const {
+    return found->gain && kernel->time_share ? result{*found->gain * *kernel->time_share / 100} : result{};
+  }
+};
+
+/// Every kernel's findings: doubts, then by gain times the kernel's share of the time, then the rest.
+inline std::vector<ranked_finding> ranked_findings(const advice& advised) {
+  std::vector<ranked_finding> all;
+  for (const kernel_advice& kernel : advised.kernels) {
+    for (const finding& found : kernel.findings) all.push_back({&kernel, &found});
+  }
+  const auto rank = [](const ranked_finding& each) {
+    return urgency(*each.found, each.kernel->time_share.value_or(1));
+  };
+  sort_stably(all, [&](const ranked_finding& a, const ranked_finding& b) { return rank(a) > rank(b); });
+  return all;
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/data/advice_files.ipp
+
+// Advice as CSV and as JSON.
+
+
+#include <string>
+
+namespace wavemeter::detail {
+
+WAVEMETER_INLINE std::string advice_to_csv(const advice& advised) {
+  std::string out = "kernel_id,kernel,bound,rule,gain_percent,message\n";
+  const auto add_row = [&](const kernel_advice& kernel, const finding* found) {
+    const finding* const said = found != nullptr || !kernel.bound ? found : &*kernel.bound;
+    std::string message = said != nullptr ? concat(said->title, ". ", said->remedy) : kernel.why_unknown;
+    // No other row would say how to find the bound.
+    if (found != nullptr && found == kernel.findings.data() && !kernel.bound &&
+        found->kind != finding_kind::doubt)
+      message += concat(" The bound is unknown. ", kernel.why_unknown);
+    out += concat(kernel.id.value, ',', csv_field(kernel.name), ',', csv_field(bound_word(kernel)), ',',
+                  found != nullptr ? csv_field(found->rule) : "", ',',
+                  found != nullptr && found->gain ? exact_number(*found->gain) : "", ',', csv_field(message),
+                  '\n');
+  };
+  for (const ranked_finding& each : ranked_findings(advised)) add_row(*each.kernel, each.found);
+  for (const kernel_advice& kernel : advised.kernels) {
+    if (kernel.findings.empty()) add_row(kernel, nullptr);
+  }
+  return out;
+}
+
+inline void write_finding(json_writer& json, const kernel_advice& kernel, const finding& found) {
+  json.key("rule").value(found.rule);
+  json.key("title").value(found.title);
+  json.key("remedy").value(found.remedy);
+  json.key("kind").value(name_of_kind(found.kind));
+  json.key("gain").value(result{found.gain.value_or(missing_value)});
+  json.key("profile_gain").value(ranked_finding{&kernel, &found}.profile_gain());
+  json.key("metrics").objects(found.metrics, [&](const evidence& metric) {
+    json.key("key").value(metric.key);
+    json.key("value").value(metric.value);
+    json.key("unit").value(metric.unit);
+    json.key("description").value(metric.description);
+    json.key("note").value(metric.note);
+  });
+}
+
+inline void write_advice_table(json_writer& json, const advice_table& table) {
+  json.key("key").value(table.key);
+  json.key("title").value(table.title);
+  json.key("columns").values(table.columns);
+  json.key("rows").objects(table.rows, [&](const advice_row& row) {
+    json.key("name").value(row.name);
+    json.key("unit").value(row.unit);
+    json.key("keys").values(row.keys);
+    json.key("values").values(row.values);
+  });
+}
+
+inline void write_kernel_advice(json_writer& json, const kernel_advice& kernel) {
+  json.key("id").value(kernel.id.value);
+  json.key("name").value(kernel.name);
+  json.key("dispatches").value(kernel.dispatches);
+  json.key("time_share").value(kernel.time_share);
+  if (kernel.bound) {
+    json.key("bound").object([&] { write_finding(json, kernel, *kernel.bound); });
+  } else {
+    json.key("bound").raw("null");
+  }
+  json.key("why_unknown").value(kernel.why_unknown);
+  json.key("findings").objects(kernel.findings, [&](const finding& found) {
+    write_finding(json, kernel, found);
+  });
+  json.key("tables").objects(kernel.tables,
+                             [&](const advice_table& table) { write_advice_table(json, table); });
+}
+
+WAVEMETER_INLINE void write_advice(json_writer& json, const advice& advised) {
+  json.key("run").value(advised.run);
+  json.key("selected_kernels").value(advised.selected_kernels);
+  json.key("warnings").values(advised.warnings);
+  json.key("unchecked_rules").values(advised.unchecked_rules);
+  json.key("plan_command").value(advised.plan_command);
+  json.key("kernels").objects(advised.kernels,
+                              [&](const kernel_advice& kernel) { write_kernel_advice(json, kernel); });
+}
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/write/document/escape.ipp
 
 #include <algorithm>
@@ -27797,7 +29577,7 @@ const saidOf = (run, text) => (runs.length > 1 ? `${runLabel(run)}: ${text}` : t
 function start() {
   byId("title").append(visible(runs.map((run) => run.whole.run).join(" → ")));
   byId("summary").append(...runs.map((run, i) => make("div", {}, saidOf(i, run.summary))));
-  byId("picker-label").append({ kernel: "Kernel", dispatch: "Dispatch", gpu: "GPU", node: "Node" }[grouping]);
+  byId("picker-label").append({ kernel: "Kernel", dispatch: "Dispatch", gpu: "GPU", node: "Node", grid: "Grid" }[grouping]);
   byId("picker").append(make("option", { value: "-1" }, "All together"),
     ...runs[0].groups.groups.map((group, i) => make("option", { value: String(i) }, shortened(group.name))));
   byId("picker").onchange = () => pickGroup(Number(control("picker").value));
@@ -27858,78 +29638,6 @@ WAVEMETER_INLINE std::string to_html(std::span<const survey> runs, const text_st
 
 }  // namespace wavemeter
 
-// ---- wavemeter/write/data/json_writer.hpp
-
-#include <concepts>
-#include <string>
-#include <string_view>
-#include <utility>
-
-namespace wavemeter::detail {
-
-/// Writes JSON front to back, and puts the commas in. Each object starts a line.
-class json_writer {
- public:
-  json_writer& key(std::string_view name) {
-    raw(json_string(name) + ':');
-    needs_comma_ = false;
-    return *this;
-  }
-
-  void value(std::string_view text) { raw(json_string(text)); }
-  void value(double number) { raw(exact_number(number)); }
-  void value(const result& number) { raw(number ? exact_number(*number) : "null"); }
-  template <std::integral Number>
-  void value(Number number) {
-    if constexpr (std::same_as<Number, bool>) {
-      raw(number ? "true" : "false");
-    } else {
-      raw(std::to_string(number));
-    }
-  }
-
-  /// JSON that is ready.
-  void raw(std::string_view json) {
-    if (needs_comma_) out_ += ',';
-    out_ += json;
-    needs_comma_ = true;
-  }
-
-  void object(auto write_members) {
-    enclose(out_.empty() || out_.ends_with(':') ? "{" : "\n{", write_members, '}');
-  }
-  void array(auto write_items) { enclose("[", write_items, ']'); }
-
-  /// An array with one object per item.
-  void objects(const auto& items, auto write_members) {
-    array([&] {
-      for (const auto& item : items) object([&] { write_members(item); });
-    });
-  }
-
-  void values(const auto& items) {
-    array([&] {
-      for (const auto& item : items) value(item);
-    });
-  }
-
-  [[nodiscard]] std::string take() { return std::move(out_ += '\n'); }
-
- private:
-  void enclose(std::string_view opening, auto write_inside, char closing) {
-    raw(opening);
-    needs_comma_ = false;
-    write_inside();
-    out_ += closing;
-    needs_comma_ = true;
-  }
-
-  std::string out_;
-  bool needs_comma_ = false;
-};
-
-}  // namespace wavemeter::detail
-
 // ---- wavemeter/write/data/json_change.hpp
 
 namespace wavemeter::detail {
@@ -27945,6 +29653,7 @@ inline void write_change(json_writer& json, const change& each) {
   json.key("baseline").value(each.baseline);
   json.key("value").value(each.value);
   json.key("percent").value(each.percent);
+  json.key("verdict").value(name_of_trend(each.verdict));
 }
 
 }  // namespace wavemeter::detail
@@ -28081,10 +29790,31 @@ inline void write_roofline(json_writer& json, const roofline_model& model) {
     json.key("bound").value(kernel.bound);
     json.key("memory_bound").value(kernel.memory_bound);
     json.key("percent_of_roof").value(kernel.percent_of_roof);
+    json.key("verdict").value(name_of_kind(kernel.verdict));
     json.key("points").objects(kernel.points, [&](const roofline_point& point) {
       json.key("intensity").value(point.intensity);
       json.key("bandwidth").value(point.bandwidth);
     });
+  });
+}
+
+inline void write_group(json_writer& json, const report& found, const report_group& group) {
+  json.key("name").value(group.name);
+  json.key("dispatches").value(group.dispatches);
+  if (group.kernel) json.key("kernel").value(group.kernel->value);
+  if (!found.sorted_by.empty()) json.key("sort_value").value(group.sort_value);
+  if (!group.launch) return;
+  const group_launch& launch = *group.launch;
+  json.key("launch").object([&] {
+    json.key("kernel").value(launch.kernel.value);
+    json.key("kernel_name").value(found.kernel_names.at(launch.kernel.value));
+    json.key("grid_size").value(result{launch.grid_size.value_or(missing_value)});
+    json.key("workgroup_size").value(result{launch.workgroup_size.value_or(missing_value)});
+    if (!launch.dispatch || !launch.gpu) return;
+    json.key("dispatch").value(launch.dispatch->value);
+    json.key("gpu").value(launch.gpu->value);
+    json.key("node").value(launch.node);
+    json.key("duration").value(result{launch.duration.value_or(missing_value)});
   });
 }
 
@@ -28093,55 +29823,58 @@ inline void write_run(json_writer& json, const report& found) {
   json.key("system").object([&] { write_system(json, found.system); });
   json.key("normalization").value(name_of(found.per));
   json.key("average").value(name_of(found.average));
-  json.key("by").value(grouping_names.at(static_cast<std::size_t>(found.by)));
+  json.key("by").value(name_of_grouping(found.by));
   json.key("dispatches").value(found.dispatches);
   json.key("kernels").value(found.kernels);
   json.key("warnings").values(found.warnings);
-  json.key("groups").objects(found.groups, [&](const report_group& group) {
-    json.key("name").value(group.name);
-    json.key("dispatches").value(group.dispatches);
-    if (group.kernel) json.key("kernel").value(group.kernel->value);
+  json.key("groups").objects(found.groups,
+                             [&](const report_group& group) { write_group(json, found, group); });
+  if (!found.sorted_by.empty()) {
+    json.key("sorted_by").value(found.sorted_by);
+    json.key("groups_left_out").value(found.groups_left_out);
+  }
+  json.key("better").object([&] {
+    for (const auto& [key, better] : found.better)
+      json.key(key).value(direction_names.at(static_cast<std::size_t>(better)));
   });
   json.key("tables").objects(found.tables, [&](const report_table& table) {
     write_table(json, table, table.grouped ? found.groups.size() : 1);
   });
   if (found.roofline) json.key("roofline").object([&] { write_roofline(json, *found.roofline); });
+  if (found.advised) json.key("advice").object([&] { write_advice(json, *found.advised); });
 }
 
-inline std::string runs_to_json(std::span<const report> runs, std::span<const change> changes) {
+inline void write_changes(json_writer& json, const comparison& compared) {
+  const auto write_one = [&](const change& each) { write_change(json, each); };
+  json.key("changes").objects(compared.changes, write_one);
+  json.key("kernel_changes").objects(compared.kernels, [&](const kernel_change& each) {
+    json.key("run").value(each.run);
+    json.key("name").value(each.name);
+    json.key("baseline_dispatches").value(each.baseline_dispatches);
+    json.key("dispatches").value(each.dispatches);
+    json.key("baseline").value(each.baseline);
+    json.key("value").value(each.value);
+    json.key("percent").value(each.percent);
+    json.key("verdict").value(name_of_trend(each.verdict));
+    json.key("causes").objects(each.causes, write_one);
+  });
+  json.key("losses").objects(compared.losses, [&](const loss& each) {
+    json.key("run").value(each.run);
+    json.key("kind").value(name_of_grouping(each.kind));
+    json.key("group").value(each.group);
+    json.key("metric").value(each.metric);
+    json.key("why").value(each.why);
+  });
+}
+
+inline std::string runs_to_json(std::span<const report> runs, const comparison& compared) {
   json_writer json;
   json.object([&] {
     write_header(json, "wavemeter-report");
     json.key("runs").objects(runs, [&](const report& found) { write_run(json, found); });
-    json.key("changes").objects(changes, [&](const change& each) { write_change(json, each); });
+    write_changes(json, compared);
   });
   return json.take();
-}
-
-inline void write_finding(json_writer& json, const finding& found) {
-  json.key("rule").value(found.rule);
-  json.key("title").value(found.title);
-  json.key("remedy").value(found.remedy);
-  json.key("metrics").objects(found.metrics, [&](const evidence& metric) {
-    json.key("key").value(metric.key);
-    json.key("value").value(metric.value);
-    json.key("unit").value(metric.unit);
-    json.key("description").value(metric.description);
-    json.key("note").value(metric.note);
-  });
-}
-
-inline void write_kernel_advice(json_writer& json, const kernel_advice& kernel) {
-  json.key("id").value(kernel.id.value);
-  json.key("name").value(kernel.name);
-  json.key("dispatches").value(kernel.dispatches);
-  json.key("time_share").value(kernel.time_share);
-  if (kernel.bound) {
-    json.key("bound").object([&] { write_finding(json, *kernel.bound); });
-  } else {
-    json.key("bound").raw("null");
-  }
-  json.key("findings").objects(kernel.findings, [&](const finding& found) { write_finding(json, found); });
 }
 
 }  // namespace detail
@@ -28149,19 +29882,14 @@ inline void write_kernel_advice(json_writer& json, const kernel_advice& kernel) 
 WAVEMETER_INLINE std::string to_json(const report& found) { return detail::runs_to_json({&found, 1}, {}); }
 
 WAVEMETER_INLINE std::string to_json(const comparison& compared) {
-  return detail::runs_to_json(compared.runs, compared.changes);
+  return detail::runs_to_json(compared.runs, compared);
 }
 
 WAVEMETER_INLINE std::string to_json(const advice& advised) {
   detail::json_writer json;
   json.object([&] {
     detail::write_header(json, "wavemeter-advice");
-    json.key("run").value(advised.run);
-    json.key("selected_kernels").value(advised.selected_kernels);
-    json.key("warnings").values(advised.warnings);
-    json.key("unchecked_rules").values(advised.unchecked_rules);
-    json.key("kernels").objects(
-        advised.kernels, [&](const kernel_advice& kernel) { detail::write_kernel_advice(json, kernel); });
+    detail::write_advice(json, advised);
   });
   return json.take();
 }
@@ -28200,7 +29928,10 @@ std::string compact_number(double value);
 /// "MI210 (gfx90a), 12 dispatches of 3 kernels".
 std::string run_summary(const report& found);
 
-/// "0" for a group of dispatch 0, "#0" for kernel 0.
+/// "Baseline" for run 0, then "Run 2".
+std::string run_label(std::size_t run);
+
+/// "0" for a group of dispatch 0, "#0" for kernel 0, "#0 4096/256" for its grid and workgroup of those sizes.
 std::string group_label(const report_group& group);
 
 /// "Note on a, b: text", a line per distinct note. Each pair is a name and its note, which may be empty.
@@ -28242,6 +29973,9 @@ std::vector<std::size_t> shown_rows(const report_table& table);
 /// A metric table shows its name, its values, and the unit before any peak. This is where the unit stands
 /// among the values.
 std::size_t unit_position(const report_table& table);
+
+/// A bar of `length` characters for 100%, in eighths.
+std::string percent_bar(double percent, std::size_t length);
 
 /// Makes sheets, and collects the remarks on their cells.
 class sheet_maker {
@@ -28290,25 +30024,46 @@ class sheet_maker {
   launch_span launches_;
 };
 
+/// A group's name, with any kernel's name in it shortened to `room`.
+std::string shown_group_name(const std::string& name, grouping by, const sheet_maker& names,
+                             std::size_t room);
+
 }  // namespace wavemeter::detail
 
 // ---- wavemeter/write/document/compose_advice.ipp
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 #include <vector>
 
 namespace wavemeter::detail {
 
+inline std::string percent_text(const result& share, unsigned decimals) {
+  return share ? grouped_number(*share, decimals) + '%' : "";
+}
+
+inline std::string gain_text(const finding& found) {
+  return percent_text(result{found.gain.value_or(missing_value)}, 0);
+}
+
+/// Registers, waves and bytes read better without decimals.
+inline std::string figure_text(double value, std::string_view unit, const text_style& style) {
+  return grouped_number(value, value == std::floor(value) && unit != percent_unit ? 0 : style.decimals);
+}
+
 inline void add_finding(document& out, const finding& found, const table_options& options) {
   out.indent(2);
-  out.heading(3, fmt::format("{} ({})", found.title, found.rule));
+  out.heading(
+      3, fmt::format("{} ({}){}", found.title, found.rule,
+                     found.gain ? fmt::format(": up to {} of the kernel's time", gain_text(found)) : ""));
   out.indent(4);
   const auto title = [&](const char* text) { return out.is_markdown() ? text : ""; };
   sheet metrics{{{title("Metric")}, {title("Avg"), column_fit::right}, {title("Unit")}}, {}};
   if (options.descriptions) metrics.columns.push_back({title("Description"), column_fit::wrap});
   for (const evidence& metric : found.metrics) {
     metrics.rows.push_back(
-        {metric.key, grouped_number(metric.value, out.style().decimals), {metric.unit, tone::faint}});
+        {metric.key, figure_text(metric.value, metric.unit, out.style()), {metric.unit, tone::faint}});
     if (options.descriptions) metrics.rows.back().emplace_back(metric.description);
   }
   if (!found.remedy.empty()) out.prose(found.remedy);
@@ -28320,33 +30075,282 @@ inline void add_finding(document& out, const finding& found, const table_options
   out.indent(0);
 }
 
+inline void add_advice_table(document& out, const advice_table& table) {
+  sheet cells{{{table.title, column_fit::wrap}}, {}};
+  for (const std::string& column : table.columns) cells.columns.push_back({column, column_fit::right});
+  cells.columns.emplace_back();
+  for (const advice_row& row : table.rows) {
+    std::vector<text_cell>& line = cells.rows.emplace_back(1, row.name);
+    for (const result& value : row.values)
+      line.emplace_back(value ? figure_text(*value, row.unit, out.style()) : "");
+    if (row.values.size() == 1 && row.unit == percent_unit) {
+      line.emplace_back(percent_bar(*row.values.front(), 20), tone::accent);
+    } else {
+      line.emplace_back(row.values.size() > 1 && !row.values[1] ? "" : row.unit, tone::faint);
+    }
+  }
+  out.indent(2);
+  out.table(cells);
+  out.indent(0);
+}
+
+inline void add_ranking(document& out, const advice& advised, const table_options& options) {
+  sheet list{{{"#", column_fit::right},
+              {"Kernel", column_fit::wrap},
+              {"Finding"},
+              {"Of the kernel", column_fit::right},
+              {"Of the profile", column_fit::right}},
+             {}};
+  for (const ranked_finding& each : ranked_findings(advised)) {
+    list.rows.push_back(
+        {{concat(each.kernel->id.value), tone::faint},
+         each.kernel->name,
+         {each.found->title, each.found->kind == finding_kind::doubt ? tone::caution : tone::plain},
+         gain_text(*each.found),
+         percent_text(each.profile_gain(), 1)});
+  }
+  if (list.rows.size() < 2) return;
+  sheet_maker{out.style(), options}.fit_kernel_names(list, 1);
+  out.heading(2, "What to try first");
+  out.table(list);
+  out.prose("A gain is the most time that the fix could save. Gains do not add up.", tone::faint);
+}
+
+inline void add_kernel(document& out, const kernel_advice& kernel, const table_options& options) {
+  const std::string name = sheet_maker{out.style(), options}.kernel_name(kernel.name, out.style().width - 14);
+  out.heading(2, fmt::format("#{} {}", kernel.id.value, name));
+  if (options.kernel_detail && display_width(name) + 14 > out.style().width) out.prose(name, tone::faint);
+  std::string weight = counted(kernel.dispatches, "dispatch", "dispatches");
+  if (kernel.time_share)
+    weight += fmt::format(", {} of the profile's time", percent_text(kernel.time_share, 1));
+  out.prose(weight, tone::faint);
+
+  const auto is_doubt = [](const finding& found) { return found.kind == finding_kind::doubt; };
+  for (const finding& found : kernel.findings) {
+    if (is_doubt(found)) add_finding(out, found, options);
+  }
+  if (kernel.bound) {
+    add_finding(out, *kernel.bound, options);
+  } else {
+    out.indent(2);
+    out.heading(3, "The bound is unknown");
+    out.indent(4);
+    out.prose(kernel.why_unknown);
+    out.indent(0);
+  }
+  for (const finding& found : kernel.findings) {
+    if (!is_doubt(found)) add_finding(out, found, options);
+  }
+  for (const advice_table& table : kernel.tables) add_advice_table(out, table);
+}
+
 WAVEMETER_INLINE void compose(document& out, const advice& advised, const table_options& options) {
-  const sheet_maker names{out.style(), options};
   out.heading(1, advised.run.empty() ? "Advice" : "Advice for " + advised.run);
   add_warnings(out, advised.warnings, options);
   if (advised.kernels.size() < advised.selected_kernels) {
     out.prose(fmt::format("The hottest {} of {} kernels; --max-stat-num takes more.", advised.kernels.size(),
                           advised.selected_kernels));
   }
-  for (const kernel_advice& kernel : advised.kernels) {
-    const std::string name = names.kernel_name(kernel.name, out.style().width - 14);
-    out.heading(2, fmt::format("#{} {}", kernel.id.value, name));
-    if (options.kernel_detail && display_width(name) + 14 > out.style().width) out.prose(name, tone::faint);
-    std::string weight = counted(kernel.dispatches, "dispatch", "dispatches");
-    if (kernel.time_share) weight += fmt::format(", {}% of the time", grouped_number(*kernel.time_share, 1));
-    out.prose(weight, tone::faint);
-    if (kernel.bound) add_finding(out, *kernel.bound, options);
-    for (const finding& found : kernel.findings) add_finding(out, found, options);
-    if (kernel.bound) continue;
-    out.indent(2);
-    out.prose("The profile does not tell what bounds this kernel.");
-    out.indent(0);
-  }
+  add_ranking(out, advised, options);
+  for (const kernel_advice& kernel : advised.kernels) add_kernel(out, kernel, options);
   if (advised.unchecked_rules.empty()) return;
-  out.prose(fmt::format("{} counters or system information that this profile lacks; "
-                        "`wavemeter profile -b advice` collects the counters.",
-                        counted(advised.unchecked_rules.size(), "rule needs", "rules need")),
+  out.prose(fmt::format("{} counters or system information that this profile lacks{}.",
+                        counted(advised.unchecked_rules.size(), "rule needs", "rules need"),
+                        advised.plan_command.empty()
+                            ? ""
+                            : fmt::format("; `{}` shows how to collect the counters", advised.plan_command)),
             tone::caution);
+}
+
+WAVEMETER_INLINE void add_advice_summary(document& out, const advice& advised, const table_options& options) {
+  sheet list{{{"#", column_fit::right},
+              {"Kernel", column_fit::wrap},
+              {"Time", column_fit::right},
+              {"Bound"},
+              {"First finding"},
+              {"Gain", column_fit::right}},
+             {}};
+  bool says_something = false;
+  for (const kernel_advice& kernel : advised.kernels) {
+    const finding first = kernel.findings.empty() ? finding{} : kernel.findings.front();
+    list.rows.push_back({{concat(kernel.id.value), tone::faint},
+                         kernel.name,
+                         percent_text(kernel.time_share, 1),
+                         std::string{bound_word(kernel)},
+                         {first.title, first.kind == finding_kind::doubt ? tone::caution : tone::plain},
+                         gain_text(first)});
+    says_something = says_something || kernel.bound || !kernel.findings.empty();
+  }
+  if (!says_something && advised.plan_command.empty()) return;
+  out.heading(2, "Advice");
+  if (!says_something) {
+    return out.prose(
+        fmt::format("What bounds the kernels is unknown; `{}` shows how to collect what would tell.",
+                    advised.plan_command));
+  }
+  sheet_maker{out.style(), options}.fit_kernel_names(list, 1);
+  out.table(list);
+  out.prose(
+      "A gain is the most of the kernel's time that the fix could save. `wavemeter advise` has the evidence.",
+      tone::faint);
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/document/compose_changes.ipp
+
+// What a comparison opens with: the kernels' times, what a run lacks, and the largest changes.
+
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+namespace wavemeter::detail {
+
+WAVEMETER_INLINE text_cell signed_cell(const result& moved, std::string_view suffix,
+                                       const text_style& style) {
+  if (!moved) return {"n/a", tone::faint};
+  return {concat(*moved > 0 ? "+" : "", grouped_number(*moved, style.decimals), suffix),
+          *moved == 0 ? tone::faint : tone::accent};
+}
+
+WAVEMETER_INLINE text_cell trend_cell(trend verdict) {
+  if (verdict == trend::changed) return {};
+  const tone look = verdict == trend::better ? tone::good : tone::caution;
+  return {std::string{name_of_trend(verdict)}, verdict == trend::noise ? tone::faint : look};
+}
+
+class change_composer {
+ public:
+  change_composer(document& out, const comparison& compared, const table_options& options)
+      : out_{&out}, compared_{&compared}, options_{&options}, sheets_{out.style(), options} {}
+
+  void add_kernels() {
+    const std::vector<kernel_change>& kernels = compared_->kernels;
+    if (kernels.empty()) return;
+    out_->heading(2, "Time by kernel");
+    sheet list = empty_sheet("Kernel, and what explains it");
+    const std::span<const kernel_change> listed = first_of(kernels);
+    std::vector<std::string_view> names;
+    for (const kernel_change& each : listed) names.push_back(each.name);
+    const std::size_t room = std::max<std::size_t>(out_->style().width, 90) - 66;
+    const std::vector<std::string> shown = fitting_kernel_names(names, room);
+    for (std::size_t i = 0; i < listed.size(); ++i)
+      add_kernel(list, listed[i], options_->kernel_detail ? sheets_.kernel_name(names[i], room) : shown[i]);
+    out_->table(list);
+    out_->prose("The mean time of a dispatch. Noise is a change within the spread of the launches.",
+                tone::faint);
+    if (listed.size() < kernels.size())
+      out_->prose(
+          fmt::format("The first {} of {}; --max-stat-num lists more.", listed.size(), kernels.size()),
+          tone::faint);
+  }
+
+  void add_losses() {
+    const std::vector<loss>& losses = compared_->losses;
+    if (losses.empty()) return;
+    out_->heading(2, "Not compared");
+    sheet list{{{"Run"}, {"Lacks", column_fit::wrap}}, {}};
+    for (const loss& each : first_of(losses)) {
+      loss shown = each;
+      shown.group = group_name(each.group, each.kind);
+      list.rows.push_back({run_label(each.run), shown.text()});
+    }
+    out_->table(list);
+    if (list.rows.size() < losses.size())
+      out_->prose(
+          fmt::format("The first {} of {}; --max-stat-num lists more.", list.rows.size(), losses.size()),
+          tone::faint);
+  }
+
+  void add_largest_changes() {
+    if (compared_->compared == 0) return;
+    out_->heading(2, "Largest changes");
+    sheet list = empty_sheet("Metric");
+    list.columns.insert(list.columns.begin(), {"Id"});
+    const grouping by = compared_->aligned.front().by;
+    for (const change* each : leading_changes(compared_->changes, options_->listed)) {
+      std::string name = each->key.empty() ? each->metric : each->key;
+      if (!each->group.empty())
+        name += fmt::format(" in {} {}", name_of_grouping(by), group_name(each->group, by));
+      std::vector<text_cell>& cells = list.rows.emplace_back(line(with_run(name, each->run), *each));
+      cells.insert(cells.begin(), {each->id, tone::faint});
+    }
+    out_->table(list);
+    const auto noise = std::ranges::count(compared_->changes, trend::noise, &change::verdict);
+    out_->prose(fmt::format("{} of {} averages differ{}.", compared_->changes.size(), compared_->compared,
+                            noise == 0 ? "" : fmt::format(", {} of them only by noise", noise)),
+                list.rows.empty() ? tone::plain : tone::faint);
+  }
+
+ private:
+  template <class Item>
+  [[nodiscard]] std::span<const Item> first_of(const std::vector<Item>& all) const {
+    return std::span{all}.first(options_->listed == 0 ? all.size() : std::min(options_->listed, all.size()));
+  }
+
+  [[nodiscard]] std::string group_name(const std::string& name, grouping by) const {
+    return shown_group_name(name, by, sheets_, out_->style().width / 2);
+  }
+
+  [[nodiscard]] std::string with_run(const std::string& name, std::size_t run) const {
+    return compared_->aligned.size() > 2 ? fmt::format("{}, {}", name, run_label(run)) : name;
+  }
+
+  [[nodiscard]] sheet empty_sheet(const char* subject) const {
+    return {{{subject, column_fit::wrap},
+             {run_label(0), column_fit::right},
+             {compared_->aligned.size() == 2 ? run_label(1) : "Other", column_fit::right},
+             {"Change", column_fit::right},
+             {"Unit", column_fit::wrap},
+             {}},
+            {}};
+  }
+
+  [[nodiscard]] std::vector<text_cell> line(const std::string& name, const change& moved) const {
+    const text_style& style = out_->style();
+    return {name,
+            grouped_number(moved.baseline, style.decimals),
+            grouped_number(moved.value, style.decimals),
+            moved.percent ? signed_cell(moved.percent, "%", style) : text_cell{"from 0", tone::accent},
+            {moved.unit, tone::faint},
+            trend_cell(moved.verdict)};
+  }
+
+  void add_kernel(sheet& list, const kernel_change& moved, const std::string& name) const {
+    const time_unit unit = compared_->aligned.front().time;
+    const auto time = [&](const result& mean) {
+      return mean ? text_cell{grouped_number(*mean / nanoseconds_in(unit), out_->style().decimals)}
+                  : text_cell{"n/a", tone::faint};
+    };
+    const bool is_in_both = moved.baseline_dispatches != 0 && moved.dispatches != 0;
+    text_cell verdict = moved.percent.value_or(0) == 0 ? text_cell{} : trend_cell(moved.verdict);
+    if (!is_in_both) verdict = {moved.dispatches == 0 ? "gone" : "new", tone::caution};
+    list.rows.push_back({{with_run(name, moved.run), tone::strong},
+                         time(moved.baseline),
+                         time(moved.value),
+                         is_in_both ? signed_cell(moved.percent, "%", out_->style()) : text_cell{},
+                         {std::string{name_of(unit)}, tone::faint},
+                         verdict});
+    if (is_in_both && moved.baseline_dispatches != moved.dispatches)
+      list.rows.push_back(
+          {"· dispatches", concat(moved.baseline_dispatches), concat(moved.dispatches), "", "", ""});
+    for (const change& cause : moved.causes)
+      list.rows.emplace_back(line("· " + cause.key, cause)).back() = {};
+  }
+
+  document* out_;
+  const comparison* compared_;
+  const table_options* options_;
+  sheet_maker sheets_;
+};
+
+WAVEMETER_INLINE void add_changes(document& out, const comparison& compared, const table_options& options) {
+  change_composer composer{out, compared, options};
+  composer.add_kernels();
+  composer.add_losses();
+  composer.add_largest_changes();
 }
 
 }  // namespace wavemeter::detail
@@ -28363,41 +30367,26 @@ class comparison_composer {
   void compose() {
     add_runs();
     for (std::size_t run = 0; run < runs(); ++run)
-      add_warnings(*out_, compared_->runs[run].warnings, *options_, label(run) + ", warning");
-    add_largest_changes();
+      add_warnings(*out_, compared_->runs[run].warnings, *options_, run_label(run) + ", warning");
+    add_changes(*out_, *compared_, *options_);
     add_tables(false, 0);
     for (std::size_t group = 0; group < base().groups.size(); ++group) {
       if (base().by != grouping::none)
-        out_->heading(1, fmt::format("{} {}", kind(), group_name(base().groups[group].name)));
+        out_->heading(1, fmt::format("{} {}", name_of_grouping(base().by),
+                                     shown_group_name(base().groups[group].name, base().by, sheets_,
+                                                      out_->style().width / 2)));
       panel_.clear();
       add_tables(true, group);
     }
     for (std::size_t run = 0; run < runs(); ++run) {
       for (const std::string& line : omissions(compared_->runs[run]))
-        out_->prose(fmt::format("{}: {}", label(run), line), tone::caution);
+        out_->prose(fmt::format("{}: {}", run_label(run), line), tone::caution);
     }
   }
 
  private:
   [[nodiscard]] const report& base() const { return compared_->aligned.front(); }
   [[nodiscard]] std::size_t runs() const { return compared_->aligned.size(); }
-  [[nodiscard]] std::string_view kind() const {
-    return grouping_names.at(static_cast<std::size_t>(base().by));
-  }
-  static std::string label(std::size_t run) { return run == 0 ? "Baseline" : fmt::format("Run {}", run + 1); }
-
-  [[nodiscard]] std::string group_name(const std::string& name) const {
-    return base().by == grouping::kernel ? sheets_.kernel_name(name, out_->style().width / 2) : name;
-  }
-
-  [[nodiscard]] std::string number(double value) const {
-    return grouped_number(value, out_->style().decimals);
-  }
-
-  [[nodiscard]] text_cell signed_cell(const result& moved, std::string_view suffix) const {
-    if (!moved) return {"n/a", tone::faint};
-    return {concat(*moved > 0 ? "+" : "", number(*moved), suffix), *moved == 0 ? tone::faint : tone::accent};
-  }
 
   void add_runs() {
     out_->heading(1, fmt::format("Comparison of {} runs", runs()));
@@ -28405,7 +30394,7 @@ class comparison_composer {
     bool mixes = false;
     for (std::size_t run = 0; run < runs(); ++run) {
       const report& found = compared_->runs[run];
-      legend.rows.push_back({label(run), found.run, run_summary(found)});
+      legend.rows.push_back({run_label(run), found.run, run_summary(found)});
       mixes = mixes || (found.kernels > 1 && found.by == grouping::none);
     }
     out_->table(legend);
@@ -28413,42 +30402,16 @@ class comparison_composer {
       out_->prose("These values mix kernels: pick one with -k, or see each with --by kernel.", tone::caution);
   }
 
-  void add_largest_changes() {
-    if (compared_->compared == 0) return;
-    out_->heading(2, "Largest changes");
-    sheet list{{{"Id"},
-                {"Metric", column_fit::wrap},
-                {label(0), column_fit::right},
-                {runs() == 2 ? label(1) : "Other", column_fit::right},
-                {"Change", column_fit::right},
-                {"Unit", column_fit::wrap}},
-               {}};
-    for (const change* each : leading_changes(compared_->changes, options_->listed)) {
-      std::string name = each->key.empty() ? each->metric : each->key;
-      if (!each->group.empty()) name += fmt::format(" in {} {}", kind(), group_name(each->group));
-      if (runs() > 2) name += fmt::format(", {}", label(each->run));
-      list.rows.push_back(
-          {{each->id, tone::faint},
-           name,
-           number(each->baseline),
-           number(each->value),
-           each->percent ? signed_cell(each->percent, "%") : text_cell{"from 0", tone::accent},
-           {each->unit, tone::faint}});
-    }
-    out_->table(list);
-    out_->prose(fmt::format("{} of {} averages differ.", compared_->changes.size(), compared_->compared),
-                list.rows.empty() ? tone::plain : tone::faint);
-  }
-
   [[nodiscard]] sheet empty_sheet(const report_table& table) const {
     const bool is_system = table.style == table_style::system;
     const char* const subject = holds_metrics(table.style) ? "Metric" : "Kernel";
     sheet out{{{"Id"}, {is_system ? "Field" : subject, column_fit::wrap}}, {}};
     for (std::size_t run = 0; run < runs(); ++run) {
-      out.columns.push_back({label(run), is_system ? column_fit::wrap : column_fit::right});
+      out.columns.push_back({run_label(run), is_system ? column_fit::wrap : column_fit::right});
       if (run == 0 || is_system) continue;
       if (has_room_for_differences()) out.columns.push_back({"Difference", column_fit::right});
       out.columns.push_back({"Change", column_fit::right});
+      if (table.grouped) out.columns.emplace_back();
     }
     out.columns.push_back({"Unit", column_fit::wrap});
     if (options_->descriptions && table.grouped) out.columns.push_back({"Description", column_fit::wrap});
@@ -28456,7 +30419,7 @@ class comparison_composer {
   }
 
   [[nodiscard]] bool has_room_for_differences() const {
-    return out_->is_markdown() || out_->style().width >= 60 + 40 * (runs() - 1);
+    return out_->is_markdown() || out_->style().width >= 60 + 48 * (runs() - 1);
   }
 
   /// One line of a sheet; nothing when no run has the value, or for a system field that is the same in all.
@@ -28486,9 +30449,15 @@ class comparison_composer {
       if (run == 0 || is_system) continue;
       const result& before = table.at(row, column, group);
       const result& after = of(run).at(row, column, group);
-      if (has_room_for_differences()) cells.push_back(signed_cell(difference(before, after), ""));
+      if (has_room_for_differences())
+        cells.push_back(signed_cell(difference(before, after), "", out_->style()));
       const bool both_zero = before && after && *before == 0 && *after == 0;
-      cells.push_back(both_zero ? text_cell{} : signed_cell(percent_change(before, after), "%"));
+      cells.push_back(both_zero ? text_cell{}
+                                : signed_cell(percent_change(before, after), "%", out_->style()));
+      if (!table.grouped) continue;
+      const bool has_moved = difference(before, after).value_or(0) != 0;
+      cells.push_back(has_moved ? trend_cell(trend_of(*compared_, run, index, row, column, group))
+                                : text_cell{});
     }
     cells.emplace_back(table.unit_of(shown, column), tone::faint);
     if (options_->descriptions && table.grouped) cells.emplace_back(shown.description);
@@ -28745,29 +30714,62 @@ class report_composer {
     if (!found_->run.empty()) out_->heading(1, found_->run);
     out_->prose(concat(run_summary(*found_), has_metrics ? average : ""));
     add_warnings(*out_, found_->warnings, *options_);
-    if (!has_metrics) return;
-    if (found_->by != grouping::none) {
-      add_groups();
-    } else if (found_->kernels > 1) {
+    if (has_metrics && found_->by == grouping::none && found_->kernels > 1) {
       out_->prose(fmt::format("These values mix {} kernels: pick one with -k, or see each with --by kernel.",
                               found_->kernels),
                   tone::caution);
     }
+    if (found_->advised) add_advice_summary(*out_, *found_->advised, *options_);
+    if (has_metrics && found_->by != grouping::none) add_groups();
   }
 
   /// What the labels above the groups' values stand for.
   void add_groups() {
-    const std::string_view kind = grouping_names.at(static_cast<std::size_t>(found_->by));
-    out_->heading(3, fmt::format("Values are by {}", kind));
-    if (found_->by == grouping::dispatch) return;
-    sheet legend{{{"Group"}, {"Dispatches", column_fit::right}}, {}};
-    if (found_->by == grouping::kernel) legend.columns.push_back({"Kernel", column_fit::wrap});
-    for (const report_group& group : found_->groups) {
-      legend.rows.push_back({group_label(group), std::to_string(group.dispatches)});
-      if (found_->by == grouping::kernel) legend.rows.back().emplace_back(group.name);
+    const grouping by = found_->by;
+    out_->heading(3, fmt::format("Values are by {}", name_of_grouping(by)));
+    sheet legend{{{"Group"}}, {}};
+    const auto add_column = [&](const std::string& title, column_fit fit, const auto& text_of) {
+      legend.columns.push_back({title, fit});
+      for (std::size_t i = 0; i < legend.rows.size(); ++i)
+        legend.rows[i].emplace_back(text_of(found_->groups[i]));
+    };
+    const auto add_numbers = [&](const std::string& title, unsigned decimals, const auto& value_of) {
+      add_column(title, column_fit::right, [&](const report_group& group) {
+        const double value = value_of(group, group.launch.value_or(group_launch{}));
+        return is_missing(value) ? "n/a" : grouped_number(value, decimals);
+      });
+    };
+    for (const report_group& group : found_->groups) legend.rows.push_back({group_label(group)});
+    if (by == grouping::dispatch) {
+      add_numbers("GPU", 0,
+                  [](auto&, const group_launch& each) { return each.gpu ? each.gpu->value : missing_value; });
+      add_numbers("Grid", 0,
+                  [](auto&, const group_launch& each) { return each.grid_size.value_or(missing_value); });
+      add_numbers(concat("Duration (", name_of(found_->time), ')'), out_->style().decimals,
+                  [&](auto&, const group_launch& each) {
+                    return each.duration.value_or(missing_value) / nanoseconds_in(found_->time);
+                  });
+    } else {
+      add_column("Dispatches", column_fit::right,
+                 [](const report_group& group) { return concat(group.dispatches); });
     }
-    if (found_->by == grouping::kernel) sheets_.fit_kernel_names(legend, 2);
+    if (!found_->sorted_by.empty()) {
+      const std::string_view unit = found_->groups.empty() ? "" : found_->groups.front().sort_value.unit();
+      add_numbers(concat(found_->sorted_by, unit.empty() ? "" : concat(" (", unit, ')')),
+                  out_->style().decimals,
+                  [](const report_group& group, auto&&) { return *group.sort_value; });
+    }
+    if (by == grouping::kernel || !found_->kernel_names.empty()) {
+      add_column("Kernel", column_fit::wrap, [&](const report_group& group) {
+        return group.launch ? found_->kernel_names.at(group.launch->kernel.value) : group.name;
+      });
+      sheets_.fit_kernel_names(legend, legend.columns.size() - 1);
+    }
     out_->table(legend);
+    if (found_->groups_left_out == 0) return;
+    out_->prose(fmt::format("The first {} of {} by {}; the report is of these alone.", legend.rows.size(),
+                            legend.rows.size() + found_->groups_left_out, found_->sorted_by),
+                tone::faint);
   }
 
   void add_table(const report_table& table, std::span<const std::size_t> rows) {
@@ -28823,10 +30825,11 @@ class report_composer {
     sheets_.drop_remarks(missing_cause::zero_divisor);
     for (const std::string& remark : sheets_.take_remarks()) out_->prose(remark, tone::faint);
     add_rest(listed, rows.size());
-    out_->prose(
-        "The bound is the nearest ceiling. Far below it, `wavemeter advise` tells what else holds a kernel "
-        "back.",
-        tone::faint);
+    out_->prose(table.columns.back().role == column_kind::aside
+                    ? "The verdict is that of `wavemeter advise`. With latency or launch, no roof holds the "
+                      "kernel back."
+                    : "The bound is the nearest ceiling. Far below it, something else holds a kernel back.",
+                tone::faint);
     if (!found_->roofline) return;
     const roofline_model& model = *found_->roofline;
     if (const std::string plot = draw_roofline(model, out_->style()); !plot.empty()) {
@@ -28862,6 +30865,10 @@ WAVEMETER_INLINE void compose(document& out, const roofline_model& model, const 
   report found{.tables = {{.style = table_style::roofline}}, .roofline = model};
   report_table& table = found.tables.front();
   fill_roofline_table(table, model);
+  const auto has_verdict = [](const roofline_kernel& kernel) {
+    return kernel.verdict != finding_kind::unknown;
+  };
+  if (std::ranges::any_of(model.kernels, has_verdict)) add_verdict_column(table, model);
   for (std::size_t i = 0; i < table.rows.size(); ++i)
     table.rows[i].id = concat('#', model.kernels[i].id.value);
   report_composer{out, found, options}.compose_roofline();
@@ -29930,6 +31937,14 @@ inline constexpr std::string_view saved_results_extension = ".results";
 using saved_results = std::map<std::pair<std::string, std::string>, std::string>;
 
 saved_results results_to_save(const report& results);
+
+/// In a column, it stands between the statistic and the name of the kernel that the value is of.
+inline constexpr std::string_view saved_kernel_mark = " of kernel \"";
+/// The key of each kernel's count of dispatches.
+inline constexpr std::string_view saved_kernel_key = "kernels";
+
+/// Adds each kernel's averages, but not those of single channels.
+void add_kernel_results(saved_results& values, const report& by_kernel);
 std::string saved_results_text(const saved_results& values);
 saved_results read_saved_results(const std::filesystem::path& path);
 
@@ -29972,6 +31987,7 @@ struct suite_rule {
 struct suite_rules {
   /// What to save and compare, as `analyze_options::blocks`.
   std::vector<std::string> blocks{};
+  bool by_kernel = false;
   std::vector<suite_rule> skips{};
   /// From the most general to the most specific.
   std::vector<suite_rule> tolerances{};
@@ -30044,6 +32060,30 @@ inline bool covers_any(std::string_view pattern, const std::vector<found_workloa
                      [&](const found_workload& workload) { return covers_workload(pattern, workload.name); });
 }
 
+/// A kernel that only one side has is one difference, not one for each of its values.
+inline std::vector<check_difference> differences_between(saved_results saved, const saved_results& now) {
+  for (const auto& [name, value] : now) saved.try_emplace(name);
+  std::vector<check_difference> found;
+  std::set<std::string> on_one_side;
+  for (const auto& [name, was] : saved) {
+    const auto cell = now.find(name);
+    check_difference change{name.first, name.second, was, cell == now.end() ? std::string{} : cell->second};
+    if (change.saved == change.now) continue;
+    if (const std::size_t mark = change.column.find(saved_kernel_mark); mark != std::string::npos) {
+      const std::string_view quoted = std::string_view{name.second}.substr(mark + saved_kernel_mark.size());
+      change.kernel = quoted.substr(0, quoted.rfind('"'));
+      change.column.resize(mark);
+      if (change.key == saved_kernel_key && (change.saved.empty() || change.now.empty()))
+        on_one_side.insert(*change.kernel);
+    }
+    found.push_back(std::move(change));
+  }
+  std::erase_if(found, [&](const check_difference& each) {
+    return each.kernel && each.key != saved_kernel_key && on_one_side.contains(*each.kernel);
+  });
+  return found;
+}
+
 /// The workloads of a run, and the rules for them.
 class suite {
  public:
@@ -30092,7 +32132,7 @@ class suite {
       return covers_key(pattern.substr(0, pattern.find('[')), key);
     };
     const std::vector<definition>& entries = model_or_builtin(options_.metrics).entries;
-    return pattern.empty() || is_digit(pattern.front()) ||
+    return pattern.empty() || covers(saved_kernel_key) || is_digit(pattern.front()) ||
            std::any_of(table_style_names.begin(), table_style_names.end(), covers) ||
            std::any_of(entries.begin(), entries.end(),
                        [&](const definition& one) { return covers(one.key); });
@@ -30121,9 +32161,14 @@ class suite {
     return options_.saved / concat(workload.name, saved_results_extension);
   }
 
-  [[nodiscard]] saved_results results_of(const found_workload& workload) const {
-    const any_profile profile = load(workload.path, options_.reading);
-    return results_to_save(analyze(profile, {.blocks = rules.blocks, .metrics = options_.metrics}));
+  [[nodiscard]] bool asks_by_kernel() const { return options_.by_kernel || rules.by_kernel; }
+
+  [[nodiscard]] saved_results results_of(const any_profile& profile, bool by_kernel) const {
+    analyze_options how{.blocks = rules.blocks, .metrics = options_.metrics};
+    saved_results values = results_to_save(analyze(profile, how));
+    how.by = grouping::kernel;
+    if (by_kernel) add_kernel_results(values, analyze(profile, how));
+    return values;
   }
 
   void update(const found_workload& workload, workload_check& found) const {
@@ -30134,7 +32179,8 @@ class suite {
       found.reason = "the workload is gone, so its saved results were removed";
       return;
     }
-    const std::string text = saved_results_text(results_of(workload));
+    const std::string text =
+        saved_results_text(results_of(load(workload.path, options_.reading), asks_by_kernel()));
     std::filesystem::create_directories(file.parent_path());
     write_output_file(file, text);
   }
@@ -30143,21 +32189,21 @@ class suite {
     const source_position file{.file = file_of(workload).string()};
     if (workload.path.empty())
       throw error{file, "the workload of these results is gone; --update removes them"};
-    const saved_results now = results_of(workload);
+    const any_profile profile = load(workload.path, options_.reading);
     if (!std::filesystem::exists(file.file)) throw error{file, "no saved results; --update saves them"};
     saved_results saved = read_saved_results(file.file);
+    const bool by_kernel =
+        std::ranges::any_of(saved, [](const auto& each) { return each.first.first == saved_kernel_key; });
+    if (asks_by_kernel() && !by_kernel)
+      throw error{file, "the results were not saved by kernel; --update saves them so"};
 
-    for (const auto& [name, value] : now) saved.try_emplace(name);
-    for (const auto& [name, was] : saved) {
-      const auto cell = now.find(name);
-      check_difference change{name.first, name.second, was, cell == now.end() ? std::string{} : cell->second};
+    for (check_difference& change : differences_between(std::move(saved), results_of(profile, by_kernel))) {
       if (!is_tolerated(workload, change)) found.differences.push_back(std::move(change));
     }
     found.outcome = found.differences.empty() ? check_outcome::passed : check_outcome::different;
   }
 
   [[nodiscard]] bool is_tolerated(const found_workload& workload, const check_difference& change) const {
-    if (change.saved == change.now) return true;
     const auto saved = parse_number(change.saved);
     const auto now = parse_number(change.now);
     return saved && now && rules.tolerance_for(workload.name, change.key).allows(*saved, *now);
@@ -30250,8 +32296,9 @@ inline std::size_t count_of(const check_report& checked, check_outcome outcome) 
 
 inline std::string difference_line(const check_difference& change) {
   const auto shown = [](const std::string& side) { return side.empty() ? "nothing" : side; };
-  std::string line = fmt::format("{} {}: saved {}, now {}", change.key, change.column, shown(change.saved),
-                                 shown(change.now));
+  std::string line =
+      fmt::format("{} {}{}: saved {}, now {}", change.key, change.column,
+                  change.kernel ? " of " + *change.kernel : "", shown(change.saved), shown(change.now));
   const double saved = parse_number(change.saved).value_or(0);
   if (const auto now = parse_number(change.now); now && saved != 0) {
     line += fmt::format(" ({:+.3g}%)", 100 * (*now - saved) / std::abs(saved));
@@ -31843,27 +33890,6 @@ WAVEMETER_INLINE outcome scalar_values::finish() const {
 
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/eval/summary/withheld.hpp
-
-namespace wavemeter::detail {
-
-/// What stands for a value that only some of a summary's dispatches were gathered for.
-inline const result& withheld_value() {
-  static const auto& withheld = immortal(result{
-      missing_value,
-      make_remark(missing_cause::no_value,
-                  "a merged summary is from another release, which did not gather what this formula needs")});
-  return withheld;
-}
-
-/// Unlike other missing values, such a one must not be taken for a zero or a no.
-inline bool is_withheld(const result& value) {
-  // By its text, since each shared library may have its own copy of the static.
-  return value.why() == withheld_value().why();
-}
-
-}  // namespace wavemeter::detail
-
 // ---- wavemeter/eval/summary/summary_data.ipp
 
 #include <algorithm>
@@ -32179,6 +34205,93 @@ void fill_system_table(report_table& table, const system_info& system);
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/catalog/reports/report_groups.hpp
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// The groups of a report, in its order.
+struct chosen_groups {
+  std::vector<report_group> described{};
+  std::vector<row_set> rows{};
+  std::string sorted_by{};
+  std::size_t left_out = 0;
+};
+
+inline void describe_launches(chosen_groups& groups, const table& data, bool by_dispatch) {
+  const std::vector<double> grids = data.values("Grid_Size");
+  const std::vector<double> workgroups = data.values("Workgroup_Size");
+  const std::vector<double> times = by_dispatch ? data.durations() : std::vector<double>{};
+  for (std::size_t i = 0; i < groups.rows.size(); ++i) {
+    const row_index row = groups.rows[i].front();
+    const auto in = [row](const std::vector<double>& column) {
+      return column.empty() || is_missing(column[row]) ? std::nullopt : std::optional{column[row]};
+    };
+    group_launch launch{.kernel = data.kernel(row),
+                        .grid_size = in(grids),
+                        .workgroup_size = in(workgroups),
+                        .duration = in(times)};
+    if (by_dispatch) {
+      launch.dispatch = data.id(row);
+      launch.gpu = data.gpu(row);
+      launch.node = data.node_names()[data.node(row)];
+    }
+    groups.described[i].launch = std::move(launch);
+  }
+}
+
+/// The groups' places, by falling value of `formula`; those without one come last.
+inline std::vector<std::size_t> order_of_groups(std::span<const row_set> groups, const postfix& formula,
+                                                const table& data, const compile_context& names,
+                                                const execution& how, std::vector<result>& values) {
+  program_builder code{names};
+  code.add_formula(formula);
+  run_groups(std::move(code).finish(), data, groups, {.threads = how.threads},
+             [&](std::size_t group, outcome found) { values[group] = std::move(found.values.front()); });
+  if (!values.empty() && std::ranges::none_of(values, &result::has_value))
+    throw error{concat("no group has a value of ", formula.text(), " to sort by: ", values.front().why())};
+  std::vector<std::size_t> order(groups.size());
+  std::iota(order.begin(), order.end(), 0);
+  sort_stably(order, [&](std::size_t a, std::size_t b) { return values[a] && !(*values[a] <= *values[b]); });
+  return order;
+}
+
+/// Sorting reads only what its formula does, so the report is worked out for the kept groups alone.
+inline chosen_groups choose_groups(const selection& dispatches, const compile_context& names,
+                                   const analyze_options& options) {
+  const table& data = table_of(dispatches.profile());
+  row_groups all = group_rows(data, rows_of(dispatches), options.by);
+  chosen_groups out{.sorted_by = options.sort.empty() && options.top != 0 ? "SUM(Duration)" : options.sort};
+  std::vector<result> values(all.rows.size());
+  std::vector<std::size_t> order(all.rows.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (!out.sorted_by.empty()) {
+    if (options.by == grouping::none)
+      throw error{"only groups can be sorted or cut short", error_kind::usage};
+    order = order_of_groups(all.rows, code_of(runtime(out.sorted_by)), data, names, options.run, values);
+  }
+  if (options.top != 0 && options.top < order.size()) order.resize(options.top);
+  out.left_out = all.rows.size() - order.size();
+
+  for (const std::size_t i : order) {
+    out.described.push_back(
+        {.name = std::move(all.names[i]), .dispatches = all.rows[i].size(), .sort_value = values[i]});
+    if (options.by == grouping::kernel) out.described.back().kernel = data.kernel(all.rows[i].front());
+    out.rows.push_back(std::move(all.rows[i]));
+  }
+  if (options.by == grouping::dispatch || options.by == grouping::grid)
+    describe_launches(out, data, options.by == grouping::dispatch);
+  return out;
+}
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/catalog/reports/report_plan.ipp
 
 #include <algorithm>
@@ -32194,14 +34307,17 @@ inline report_outline no_panels(const compile_context& names) {
 WAVEMETER_INLINE report_plan::report_plan(const compile_context& names, const catalog_model& model,
                                           const analyze_options& options, const report_contents& contents)
     : options_{&options},
+      names_{names},
       contents_{contents},
       kernels_{options.listed, options.time, options.roofline_types} {
   program_builder code{names};
+  const bool is_compared = options.for_comparison && !contents.in_summary;
   listed_.other_blocks = options.blocks;
   if (contents.counters)
     listed_ = choose_counters(model, *names.columns, options.blocks, contents.unlisted_counters);
   if (contents.panels)
-    outline_ = listed_.other_blocks ? plan_panels(code, model, *listed_.other_blocks, options.time)
+    outline_ = listed_.other_blocks ? plan_panels(code, model, *listed_.other_blocks, options.time,
+                                                  is_compared && options.by != grouping::dispatch)
                                     : no_panels(names);
   if (!listed_.rows.empty()) counters_.emplace(code, listed_, outline_.blank);
   const auto shows = [&](table_style style) {
@@ -32213,23 +34329,15 @@ WAVEMETER_INLINE report_plan::report_plan(const compile_context& names, const ca
   // The roofline and the rules count per kernel, whatever the panels do.
   code.normalize(normalization::per_kernel);
   const per_kernel_outputs by_kernel{code, contents.in_summary};
-  if (contents.roofline || shows(table_style::roofline))
+  const rule_scope rules{contents.advised_kernels.has_value(), is_compared};
+  if (contents.roofline || shows(table_style::roofline) || rules.advice || rules.causes) {
     kernels_.roofline.emplace(by_kernel, model, options.roofline_types);
-  if (contents.advised_kernels) kernels_.rules.emplace(by_kernel, model);
-  if (kernels_.roofline || kernels_.rules || shows(table_style::top_kernels))
+    kernels_.rules.emplace(by_kernel, model, rules);
+  }
+  if (kernels_.rules || shows(table_style::top_kernels))
     kernels_.list.emplace(by_kernel, shows(table_style::top_kernels));
   code.add_doubts();
   program_ = std::move(code).finish();
-}
-
-inline std::vector<report_group> named_groups(const table& data, row_groups& groups, grouping by) {
-  std::vector<report_group> named;
-  named.reserve(groups.rows.size());
-  for (std::size_t i = 0; i < groups.rows.size(); ++i) {
-    named.push_back({std::move(groups.names[i]), groups.rows[i].size()});
-    if (by == grouping::kernel) named.back().kernel = data.kernel(groups.rows[i].front());
-  }
-  return named;
 }
 
 inline std::size_t count_kernels(const table& data, const row_set& rows) {
@@ -32238,22 +34346,36 @@ inline std::size_t count_kernels(const table& data, const row_set& rows) {
   return static_cast<std::size_t>(std::count(launched.begin(), launched.end(), true));
 }
 
-WAVEMETER_INLINE void report_plan::fill_overview(report& into, const selection& dispatches,
-                                                 std::span<const ranked_kernel> kernels) {
-  for (report_table& table : into.tables) {
-    kernels_.fill(table, into, kernels);
-    if (table.style == table_style::dispatch_list) fill_dispatch_list(table, dispatches, *options_);
-    if (table.style == table_style::system) fill_system_table(table, into.system);
+WAVEMETER_INLINE void report_plan::add_kernels(report_findings& found, const selection& dispatches,
+                                               std::vector<kernel_outcome> outcomes) {
+  const table& data = table_of(dispatches.profile());
+  report& out = found.tables;
+  const auto time = dispatches.size() < data.size() ? std::optional{whole_time(data)} : std::nullopt;
+  std::vector<ranked_kernel> ranked = kernels_.list->rank(std::move(outcomes), data.kernel_names(), time);
+  const measured_ceilings* measured = kernels_.rules ? measured_device(dispatches, out.warnings) : nullptr;
+  const kernel_findings kernels{std::move(kernels_), std::move(ranked), measured, &dispatches};
+  if (contents_.roofline) out.roofline = kernels.roofline(options_->roofline_types);
+  if (contents_.advised_kernels) {
+    found.advised = kernels.advised(*contents_.advised_kernels, out.warnings);
+    found.advised.run = out.run;
   }
+  if (contents_.panels) kernels.fill(out);
 }
 
-WAVEMETER_INLINE report_findings report_plan::run(const selection& dispatches) && {
-  const table& data = table_of(dispatches.profile());
-  row_groups groups = group_rows(data, rows_of(dispatches), options_->by);
-  report_findings found{outline_.take_blank(named_groups(data, groups, options_->by))};
+WAVEMETER_INLINE report_findings report_plan::run(const selection& all) && {
+  const table& data = table_of(all.profile());
+  chosen_groups groups = choose_groups(all, names_, *options_);
+  const selection dispatches =
+      groups.left_out == 0 ? all : selection{all.profile(), merged_rows(groups.rows)};
+  report_findings found{outline_.take_blank(std::move(groups.described))};
   report& out = found.tables;
   out.run = data.name();
   out.by = options_->by;
+  out.time = options_->time;
+  out.sorted_by = std::move(groups.sorted_by);
+  out.groups_left_out = groups.left_out;
+  if (out.by == grouping::dispatch || out.by == grouping::grid)
+    out.kernel_names.assign(data.kernel_names().begin(), data.kernel_names().end());
   out.dispatches = dispatches.size();
   out.kernels = count_kernels(data, rows_of(dispatches));
   if (counters_) counters_->make_room(out.groups.size());
@@ -32269,20 +34391,12 @@ WAVEMETER_INLINE report_findings report_plan::run(const selection& dispatches) &
   warnings.append_to(out.warnings);
   if (counters_) std::move(*counters_).move_into(out);
 
-  std::vector<ranked_kernel> kernels;
-  if (kernels_.list) kernels = kernels_.list->rank(std::move(by_kernel), data.kernel_names());
-  if (kernels_.roofline) {
-    out.roofline = std::move(*kernels_.roofline)
-                       .place(kernels, measured_device(dispatches, out.warnings), kernels_.roofline_types);
-  }
-  if (kernels_.rules) {
-    found.advised = kernels_.rules->apply(kernels, *contents_.advised_kernels, out.warnings);
-    found.advised.run = out.run;
-  }
-  if (contents_.overview) {
-    fill_overview(out, dispatches, kernels);
-  } else {
+  if (!contents_.overview)
     std::erase_if(out.tables, [](const report_table& table) { return !table.grouped; });
+  if (kernels_.list) add_kernels(found, dispatches, std::move(by_kernel));
+  for (report_table& table : out.tables) {
+    if (table.style == table_style::dispatch_list) fill_dispatch_list(table, dispatches, *options_);
+    if (table.style == table_style::system) fill_system_table(table, out.system);
   }
   return found;
 }
@@ -32319,8 +34433,9 @@ WAVEMETER_INLINE kernel_list::kernel_list(const per_kernel_outputs& outputs, boo
   formula.push_name("Duration");
   const node_id duration = code.compile_checked(formula);
   total_ = outputs.add(code.nodes().reduce(op::sum, duration));
-  if (!for_table) return;
   mean_ = outputs.add(code.nodes().reduce(op::avg, duration));
+  deviation_ = outputs.add(code.nodes().reduce(op::std_dev, duration));
+  if (!for_table) return;
   median_ =
       outputs.add(outputs.in_summary ? code.nodes().missing(missing_cause::no_value,
                                                             "a summary keeps no single times for a median")
@@ -32328,14 +34443,18 @@ WAVEMETER_INLINE kernel_list::kernel_list(const per_kernel_outputs& outputs, boo
 }
 
 WAVEMETER_INLINE kernel_list::kernel_list(word_reader& in, std::size_t outputs)
-    : total_{in.index_below(outputs)}, mean_{in.index_below(outputs)}, median_{in.index_below(outputs)} {}
+    : total_{in.index_below(outputs)},
+      mean_{in.index_below(outputs)},
+      deviation_{in.index_below(outputs)},
+      median_{in.index_below(outputs)} {}
 
 WAVEMETER_INLINE void kernel_list::write(word_writer& out) const {
-  for (const std::size_t place : {total_, mean_, median_}) out.word(place);
+  for (const std::size_t place : {total_, mean_, deviation_, median_}) out.word(place);
 }
 
 WAVEMETER_INLINE std::vector<ranked_kernel> kernel_list::rank(std::vector<kernel_outcome> kernels,
-                                                              std::span<const std::string> names) const {
+                                                              std::span<const std::string> names,
+                                                              std::optional<double> whole_time) const {
   const auto time_of = [this](const kernel_outcome& kernel) { return kernel.values[total_].value_or(0); };
   sort_stably(kernels, [&](const auto& a, const auto& b) { return time_of(a) > time_of(b); });
   double all_time = 0;
@@ -32344,6 +34463,7 @@ WAVEMETER_INLINE std::vector<ranked_kernel> kernel_list::rank(std::vector<kernel
     all_time += time_of(kernel);
     if (is_withheld(kernel.values[total_])) no_share = kernel.values[total_];
   }
+  all_time = whole_time.value_or(all_time);
   const bool has_shares = all_time > 0 && !is_withheld(no_share);
 
   std::vector<ranked_kernel> ranked;
@@ -32356,14 +34476,22 @@ WAVEMETER_INLINE std::vector<ranked_kernel> kernel_list::rank(std::vector<kernel
   return ranked;
 }
 
+WAVEMETER_INLINE kernel_timing kernel_list::timing_of(const ranked_kernel& kernel) const {
+  return {kernel.id, kernel.name, kernel.dispatches, kernel.values[mean_], kernel.values[deviation_]};
+}
+
 WAVEMETER_INLINE void kernel_list::fill(report_table& table, std::span<const ranked_kernel> kernels,
-                                        time_unit unit) const {
+                                        time_unit unit, std::span<const double> idle) const {
+  const result no_timeline{missing_value,
+                           make_remark(missing_cause::no_value, "it takes the timestamps of one pass")};
   const std::string unit_name{name_of(unit)};
   table.columns = {{.title = "Count", .role = column_kind::count},
                    {"Sum", statistic::sum, unit_name},
                    {"Mean", statistic::avg, unit_name},
                    {"Median", statistic::median, unit_name},
-                   {.title = "Pct", .unit = "%", .short_title = "Pct", .role = column_kind::share}};
+                   {.title = "Pct", .unit = "%", .short_title = "Pct", .role = column_kind::share},
+                   {"Std Dev", statistic::std_dev, unit_name, "", column_kind::aside},
+                   {"Idle Before", statistic::other, unit_name, "", column_kind::aside}};
   for (const ranked_kernel& kernel : kernels) {
     add_overview_row(table, kernel.id.value, kernel.name);
     table.values.emplace_back(static_cast<double>(kernel.dispatches));
@@ -32375,6 +34503,9 @@ WAVEMETER_INLINE void kernel_list::fill(report_table& table, std::span<const ran
     table.values.push_back(is_withheld(kernel.time_share)
                                ? kernel.time_share
                                : timed(is_untimed ? missing_value : *kernel.time_share));
+    const result& deviation = kernel.values[deviation_];
+    table.values.push_back(deviation ? result{*deviation / nanoseconds_in(unit)} : deviation);
+    table.values.push_back(idle.empty() ? no_timeline : result{idle[kernel.id.value] / nanoseconds_in(unit)});
   }
 }
 
@@ -32902,9 +35033,13 @@ WAVEMETER_INLINE std::pair<double, std::string_view> roofline_plan::unit_load(co
   return unit;
 }
 
-WAVEMETER_INLINE roofline_kernel roofline_plan::place(const ranked_kernel& kernel, const counting& counted) {
+WAVEMETER_INLINE roofline_kernel roofline_plan::place(const ranked_kernel& kernel, const counting& counted,
+                                                      const roofline_verdict& verdict) {
   const std::span<const result> values = kernel.values;
-  roofline_kernel placed{.id = kernel.id, .name = kernel.name, .performance = values[counted.performance]};
+  roofline_kernel placed{.id = kernel.id,
+                         .name = kernel.name,
+                         .performance = values[counted.performance],
+                         .verdict = verdict.kind};
   for (std::size_t i = 0; i < levels_.size(); ++i)
     placed.points.push_back({values[counted.intensities[i]], values[levels_[i].rate]});
   // Without both the arithmetic and the traffic to memory, either could be the bound.
@@ -32918,12 +35053,16 @@ WAVEMETER_INLINE roofline_kernel roofline_plan::place(const ranked_kernel& kerne
     placed.percent_of_roof = withheld_value();
     return placed;
   }
+  // Bytes and operations miss what else keeps a level or a unit busy, such as bank conflicts.
+  const auto may_bound = [&](std::string_view roof) { return verdict.roof.empty() || verdict.roof == roof; };
   std::pair<double, std::string_view> nearest{0, {}};
-  for (const probe& pipeline : pipelines_)
-    nearest = std::max(nearest, unit_load(pipeline, values, *placed.performance));
+  for (const probe& pipeline : pipelines_) {
+    const auto unit = unit_load(pipeline, values, *placed.performance);
+    if (may_bound(pipeline.unit)) nearest = std::max(nearest, unit);
+  }
   for (const probe& level : levels_) {
     const double load = level.load(values).value_or(0);
-    if (load <= nearest.first) continue;
+    if (load <= nearest.first || !may_bound(level.limit.name)) continue;
     nearest = {load, level.limit.name};
     placed.memory_bound = true;
   }
@@ -32935,19 +35074,40 @@ WAVEMETER_INLINE roofline_kernel roofline_plan::place(const ranked_kernel& kerne
   return placed;
 }
 
-WAVEMETER_INLINE roofline_model roofline_plan::place(std::span<const ranked_kernel> kernels,
-                                                     const measured_ceilings* measured,
-                                                     std::span<const std::string> data_types) && {
+WAVEMETER_INLINE void roofline_plan::set_limits(std::span<const result> values,
+                                                const measured_ceilings* measured) {
+  for (probe& pipeline : pipelines_) pipeline.set_limit(values, measured);
+  for (probe& level : levels_) level.set_limit(values, measured);
+}
+
+WAVEMETER_INLINE result roofline_plan::percent_used(std::string_view roof,
+                                                    std::span<const result> values) const {
+  result total;
+  const auto add = [&](const probe& each) {
+    const result load = each.load(values);
+    if (is_withheld(total)) return;
+    if (load) total = result{total.value_or(0) + 100 * *load};
+    if (!load && (!total || is_withheld(load))) total = load;
+  };
+  for (const probe& level : levels_) {
+    if (level.limit.name == roof) add(level);
+  }
+  for (const probe& pipeline : pipelines_) {
+    if (pipeline.unit == roof) add(pipeline);
+  }
+  return total;
+}
+
+WAVEMETER_INLINE roofline_model
+roofline_plan::place(std::span<const ranked_kernel> kernels, std::span<const std::string> data_types,
+                     const std::function<roofline_verdict(const ranked_kernel&)>& verdict_of) && {
   const auto counted = std::ranges::find(countings_, list_pipelines(data_types), &counting::integers);
   word_reader::require(counted != countings_.end());
   roofline_model out{.operation = counted->integers != 0 ? "OP" : "FLOP"};
   if (kernels.empty()) return out;
-  for (probe& pipeline : pipelines_) pipeline.set_limit(kernels.front().values, measured);
-  for (probe& level : levels_) {
-    level.set_limit(kernels.front().values, measured);
-    out.memory.push_back(level.limit);
-  }
-  for (const ranked_kernel& kernel : kernels) out.kernels.push_back(place(kernel, *counted));
+  for (const probe& level : levels_) out.memory.push_back(level.limit);
+  for (const ranked_kernel& kernel : kernels)
+    out.kernels.push_back(place(kernel, *counted, verdict_of(kernel)));
   // Kernels without arithmetic still get a flat roof: the first pipeline's.
   if (std::ranges::none_of(pipelines_, &probe::listed)) pipelines_.front().listed = true;
   for (const probe& pipeline : pipelines_) {
@@ -32987,30 +35147,193 @@ WAVEMETER_INLINE void fill_roofline_table(report_table& table, const roofline_mo
   }
 }
 
+WAVEMETER_INLINE void add_verdict_column(report_table& table, const roofline_model& model) {
+  const std::size_t width = table.columns.size();
+  table.columns.back().short_title = "Roof";
+  table.columns.push_back({.title = "Verdict", .role = column_kind::aside});
+  std::vector<result> values;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    const auto cells = std::span{table.values}.subspan(row * width, width);
+    values.insert(values.end(), cells.begin(), cells.end());
+    // A kernel that is not on the roofline has no cell with a value.
+    values.push_back(cells.back());
+    const roofline_kernel& kernel = model.kernels[row];
+    table.rows[row].text.emplace_back(kernel.percent_of_roof ? name_of_kind(kernel.verdict) : "");
+  }
+  table.values = std::move(values);
+}
+
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/catalog/kernels/rule_plan.ipp
+// ---- wavemeter/catalog/rules/rule_findings.ipp
+
+// What a `rule_plan` says of one kernel.
+
 
 #include <algorithm>
-#include <string_view>
+#include <cmath>
 #include <utility>
 
 namespace wavemeter::detail {
 
-/// The rules of this group compete: a kernel has one bound.
-inline constexpr std::string_view bound_group = "bound.";
+/// In percent of a kernel's time. A finding that cannot save this much is not shown.
+inline constexpr double least_gain = 5;
 
-/// A rule's condition with each name averaged, except inside the condition's own reductions.
-inline postfix with_averaged_names(const postfix& condition, averaging average) {
-  std::vector<bool> reduced(condition.code.size());
-  for (std::size_t i = 0; i < condition.code.size(); ++i) {
-    if (!is_reduction(condition.code[i].code)) continue;
-    for (std::size_t inner = condition.operand_start(i); inner < i; ++inner) reduced[inner] = true;
+inline std::string number_in_prose(const result& value) {
+  if (!value) return "n/a";
+  const double scale = std::abs(*value) < 10 ? 10 : 1;
+  return exact_number(std::round(*value * scale) / scale);
+}
+
+WAVEMETER_INLINE const rule_plan::rule* rule_plan::bound_in(std::span<const result> values) const {
+  for (const rule& each : rules_) {
+    if (!each.is_bound || is_withheld(values[each.condition])) break;
+    if (values[each.condition].value_or(0) != 0) return &each;
   }
-  postfix out = condition;
-  out.code.clear();
-  for (std::size_t i = 0; i < condition.code.size(); ++i) {
-    const instruction& at = condition.code[i];
+  return nullptr;
+}
+
+WAVEMETER_INLINE roofline_verdict rule_plan::verdict(const ranked_kernel& kernel,
+                                                     const kernel_variables& variables) const {
+  const rule* const bound = bound_in(formulas_.evaluate(kernel.values, variables, verdict_steps_));
+  return bound != nullptr ? roofline_verdict{bound->blank.kind, bound->roof} : roofline_verdict{};
+}
+
+WAVEMETER_INLINE finding rule_plan::found_in(const rule& held, std::span<const result> values) const {
+  finding out = held.blank;
+  if (held.gain && values[*held.gain]) out.gain = std::clamp(*values[*held.gain], 0.0, 100.0);
+  for (const std::size_t place : held.shown) {
+    const result& value = values[shown_[place].step];
+    if (!value) continue;
+    evidence& shown = out.metrics.emplace_back(shown_[place].blank);
+    shown.value = *value;
+    shown.note = value.note();
+  }
+  const auto fitting = std::ranges::find_if(held.remedies, [&](const remedy& option) {
+    return !option.condition || values[*option.condition].value_or(0) != 0;
+  });
+  if (fitting == held.remedies.end()) return out;
+  out.remedy = fitting->text;
+  for (const std::size_t place : fitting->filled) {
+    out.remedy = replace_all(out.remedy, concat('{', shown_[place].blank.key, '}'),
+                             number_in_prose(values[shown_[place].step]));
+  }
+  return out;
+}
+
+WAVEMETER_INLINE advice_table rule_plan::table_in(const sheet_plan& wanted,
+                                                  std::span<const result> values) const {
+  advice_table table = wanted.blank;
+  for (const sheet_row& row : wanted.rows) {
+    if (!values[shown_[row.shown.front()].step]) continue;
+    advice_row& added = table.rows.emplace_back(advice_row{row.name, shown_[row.shown.back()].blank.unit});
+    for (const std::size_t place : row.shown) {
+      added.keys.push_back(shown_[place].blank.key);
+      added.values.push_back(values[shown_[place].step]);
+    }
+    added.keys.resize(table.columns.size());
+    added.values.resize(table.columns.size());
+  }
+  return table;
+}
+
+WAVEMETER_INLINE result rule_plan::lack_in(const rule& checked, std::span<const result> values,
+                                           advice& into) const {
+  const bool needs_gain = checked.gain && values[checked.condition].value_or(0) != 0;
+  const result& needed = values[needs_gain ? *checked.gain : checked.condition];
+  const missing_cause cause = needed.cause();
+  if (is_withheld(needed)) {
+    add_once(into.warnings,
+             "a merged summary is from another release, which did not gather what some rules need");
+  } else if (cause != missing_cause::not_collected && cause != missing_cause::unknown_spec) {
+    return result{0.0};
+  }
+  add_once(into.unchecked_rules, checked.blank.rule);
+  if (lack_of(needed) == lack::counter && !arch_.empty())
+    into.plan_command = concat("wavemeter plan --arch ", arch_, " -b advice");
+  return needed;
+}
+
+/// `lacking` has a value if the bounds lacked nothing.
+inline std::string why_unknown(const result& lacking, const advice& advised, bool knows_arch) {
+  if (!knows_arch) return "The rules need a known arch: give --arch or --gpu, if the GPU is an Instinct.";
+  if (lacking) return "No rule for a bound holds.";
+  const std::string start = concat("The profile does not tell: ", lacking.why(), '.');
+  if (lack_of(lacking) != lack::counter) return start;
+  return concat(start, " `", advised.plan_command, "` shows how to collect what would.");
+}
+
+WAVEMETER_INLINE void rule_plan::advise(const ranked_kernel& kernel, const kernel_variables& variables,
+                                        advice& into) const {
+  const std::vector<result> values = formulas_.evaluate(kernel.values, variables, formulas_.steps.size());
+  kernel_advice advised{kernel.id, kernel.name, kernel.dispatches, kernel.time_share};
+  const rule* const bound = bound_in(values);
+  // Figures that give no verdict give no gain either.
+  const bool is_void = bound != nullptr && bound->blank.kind == finding_kind::unknown;
+  result lacking{0.0};
+  for (const rule& each : rules_) {
+    const result lacked = lack_in(each, values, into);
+    // The last bounds are the most general, so what they lack matters most.
+    if (each.is_bound && !lacked && (lack_of(lacked) == lack::counter || lack_of(lacking) != lack::counter))
+      lacking = lacked;
+    if (each.is_bound || values[each.condition].value_or(0) == 0) continue;
+    if (!each.gain || (!is_void && values[*each.gain].value_or(0) >= least_gain))
+      advised.findings.push_back(found_in(each, values));
+  }
+  sort_stably(advised.findings, [](const finding& a, const finding& b) { return urgency(a) > urgency(b); });
+
+  if (bound == nullptr) {
+    advised.why_unknown = why_unknown(lacking, into, !arch_.empty());
+  } else if (is_void) {
+    advised.why_unknown = concat(bound->blank.title, ". ", found_in(*bound, values).remedy);
+  } else {
+    advised.bound = found_in(*bound, values);
+  }
+  for (const sheet_plan& wanted : std::span{sheets_}.first(is_void ? 0 : sheets_.size())) {
+    if (advice_table table = table_in(wanted, values); !table.rows.empty())
+      advised.tables.push_back(std::move(table));
+  }
+  into.kernels.push_back(std::move(advised));
+}
+
+WAVEMETER_INLINE std::vector<time_cause> rule_plan::causes(const ranked_kernel& kernel,
+                                                           const kernel_variables& variables) const {
+  if (causes_.empty()) return {};
+  const std::vector<result> values = formulas_.evaluate(kernel.values, variables, formulas_.steps.size());
+  std::vector<time_cause> found;
+  for (const cause& each : causes_) {
+    const shown_value& shown = shown_[each.shown];
+    if (values[shown.step] && values[each.weight])
+      found.push_back(
+          {shown.blank.key, shown.blank.unit, each.better, *values[shown.step], *values[each.weight]});
+  }
+  return found;
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/rules/figure_compiler.hpp
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// A formula with each name averaged, except inside the formula's own reductions.
+inline postfix with_averaged_names(const postfix& formula, averaging average) {
+  std::vector<bool> reduced(formula.code.size());
+  for (std::size_t i = 0; i < formula.code.size(); ++i) {
+    if (!is_reduction(formula.code[i].code)) continue;
+    for (std::size_t inner = formula.operand_start(i); inner < i; ++inner) reduced[inner] = true;
+  }
+  postfix out{.source = formula.source};
+  for (std::size_t i = 0; i < formula.code.size(); ++i) {
+    const instruction& at = formula.code[i];
     out.code.push_back(at);
     if (at.code == op::name && !reduced[i])
       out.code.push_back({.code = average == averaging::pooled ? op::pooled : op::avg, .offset = at.offset});
@@ -33018,90 +35341,269 @@ inline postfix with_averaged_names(const postfix& condition, averaging average) 
   return out;
 }
 
-WAVEMETER_INLINE rule_plan::rule_plan(const per_kernel_outputs& outputs, const catalog_model& model) {
-  program_builder& code = outputs.code;
-  for (const rule_spec& spec : model.rules) {
-    const postfix condition = with_averaged_names(spec.condition, code.context().average);
-    const std::size_t place = outputs.add(code.compile_checked(condition));
-    rule& added = rules_.emplace_back(rule{{spec.key, spec.title, spec.advice}, place});
-    for (const std::string& key : spec.shown) {
-      const definition* metric = model.find(key);
-      if (metric == nullptr) continue;
-      const node_id value = code.compile_key(key);
-      outputs.add(value, code.last_note());
-      added.blank.metrics.push_back(
-          {metric->key, shown_unit(metric->unit, normalization::per_kernel), metric->description});
+/// The figures that a formula uses on an arch, through other figures too, that are not yet in `known`. Each
+/// comes after those that it uses.
+inline std::vector<std::size_t> figures_in(const postfix& formula, const catalog_model& model, arch_set arch,
+                                           std::vector<bool>& known) {
+  std::vector<std::size_t> found;
+  const auto look_in = [&](const postfix& part) {
+    for (const instruction& at : part.code) {
+      if (!names_figure(at)) continue;
+      const std::size_t index = model.figure_index.at(at.name);
+      if (!known[index]) found.push_back(index);
+      known[index] = true;
     }
+  };
+  look_in(formula);
+  for (std::size_t next = 0; next < found.size();) {
+    const definition& figure = model.figures[found[next++]];
+    if (const postfix* own = clause_for(figure.formulas, arch)) look_in(*own);
+    for (const stand_in& other : figure.stand_ins) look_in(other.formula);
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+/// The formula that is just a key from a rule's list.
+inline postfix formula_of_key(std::string_view key) {
+  postfix formula;
+  key.front() == figure_mark ? formula.push_variable(key.substr(1)) : formula.push_name(key);
+  return formula;
+}
+
+/// Splits formulas between the engine, which gets every part that needs no figure, and `kernel_formulas`.
+class figure_compiler {
+ public:
+  figure_compiler(const per_kernel_outputs& outputs, const catalog_model& model, kernel_formulas& into)
+      : outputs_{outputs},
+        model_{model},
+        steps_{into.steps},
+        arch_{model.arch_of(outputs.code.context().schema)},
+        known_(model.figures.size()),
+        figures_(model.figures.size()) {}
+
+  /// The step that has the formula's value.
+  std::size_t compile(const postfix& formula) {
+    for (const std::size_t index : figures_in(formula, model_, arch_, known_))
+      figures_[index] = compile_figure(model_.figures[index]);
+    return translate(formula);
+  }
+
+ private:
+  /// An operand: where its code starts, and its step unless it is still left to the engine.
+  struct part {
+    std::size_t start;
+    std::optional<std::size_t> step;
+  };
+
+  std::size_t add(kernel_formulas::step made) {
+    steps_.push_back(std::move(made));
+    return steps_.size() - 1;
+  }
+
+  std::size_t compile_figure(const definition& figure) {
+    const postfix* const own = clause_for(figure.formulas, arch_);
+    std::size_t value = own != nullptr ? translate(*own) : add({op::none});
+    for (const stand_in& each : figure.stand_ins) {
+      // If neither has a value, the first one's reason stays.
+      const std::size_t other = translate(each.formula);
+      const std::size_t lacks = add({op::is_absent, {value}});
+      const std::size_t helps = add({op::logical_and, {lacks, add({op::is_present, {other}})}});
+      value = add({op::select, {other, helps, value}});
+    }
+    return value;
+  }
+
+  std::size_t translate(const postfix& formula) {
+    std::vector<part> stack;
+    const auto step_of = [&](const part& operand, std::size_t end) {
+      return operand.step ? *operand.step : from_engine(formula, operand.start, end);
+    };
+    for (std::size_t i = 0; i < formula.code.size(); ++i) {
+      const instruction& at = formula.code[i];
+      const std::span<const part> operands = std::span{stack}.last(operand_count(at.code));
+      part made{operands.empty() ? i : operands.front().start, {}};
+      if (names_figure(at)) {
+        made.step = figures_[model_.figure_index.at(at.name)];
+      } else if (is_per_kernel(at)) {
+        made.step = add({.code = op::variable, .variable = at.name});
+      } else if (std::ranges::any_of(operands, [](const part& each) { return each.step.has_value(); })) {
+        kernel_formulas::step applied{at.code};
+        for (std::size_t n = 0; n < operands.size(); ++n)
+          applied.operands.at(n) = step_of(operands[n], n + 1 < operands.size() ? operands[n + 1].start : i);
+        made.step = add(std::move(applied));
+      }
+      stack.resize(stack.size() - operands.size(), made);
+      stack.push_back(made);
+    }
+    return step_of(stack.back(), formula.code.size());
+  }
+
+  std::size_t from_engine(const postfix& formula, std::size_t start, std::size_t end) {
+    const auto slice = std::span{formula.code}.subspan(start, end - start);
+    if (slice.back().code == op::number) return add({.code = op::number, .number = slice.back().number});
+    program_builder& code = outputs_.code;
+    const node_id value = code.compile_checked(
+        with_averaged_names({{slice.begin(), slice.end()}, formula.source}, code.context().average));
+    const shared_remark& note = code.last_note();
+    const auto [entry, is_new] = by_output_.try_emplace({value, note ? note->text : ""});
+    if (is_new) entry->second = add({op::name, {outputs_.add(value, note)}});
+    return entry->second;
+  }
+
+  const per_kernel_outputs& outputs_;
+  const catalog_model& model_;
+  std::vector<kernel_formulas::step>& steps_;
+  arch_set arch_;
+  std::vector<bool> known_;
+  /// By figure, its step.
+  std::vector<std::size_t> figures_;
+  std::map<std::pair<node_id, std::string>, std::size_t> by_output_;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/rules/rule_plan.ipp
+
+// Making a `rule_plan`, from a catalogue or from a summary's bytes.
+
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+namespace wavemeter::detail {
+
+WAVEMETER_INLINE rule_plan::rule_plan(const per_kernel_outputs& outputs, const catalog_model& model,
+                                      rule_scope scope)
+    : gives_advice_{scope.advice} {
+  if (const schema_info* schema = outputs.code.context().schema) arch_ = schema->name;
+  figure_compiler code{outputs, model, formulas_};
+  const auto add_conditions = [&](bool of_bounds) {
+    for (const rule_spec& spec : model.rules) {
+      if (spec.is_bound() != of_bounds) continue;
+      const finding blank{.rule = spec.key, .title = spec.title, .kind = spec.kind};
+      rules_.push_back({blank, of_bounds, spec.roof, code.compile(spec.condition)});
+    }
+  };
+  add_conditions(true);
+  verdict_steps_ = formulas_.steps.size();
+  if (scope.advice) {
+    add_conditions(false);
+    add_advice(code, model);
+  }
+  for (const cause_spec& spec : std::span{model.causes}.first(scope.causes ? model.causes.size() : 0)) {
+    const std::size_t shown = show(code, model, spec.key);
+    causes_.push_back({shown, code.compile(spec.weight), model.direction_of(shown_[shown].blank.key)});
   }
 }
 
-WAVEMETER_INLINE rule_plan::rule_plan(word_reader& in, std::size_t outputs) {
-  const auto read_evidence = [&] { return evidence{in.text(), in.text(), in.text()}; };
+WAVEMETER_INLINE std::size_t rule_plan::show(figure_compiler& code, const catalog_model& model,
+                                             const std::string& key) {
+  const definition& meant = key.front() == figure_mark ? *model.find_figure(key.substr(1)) : *model.find(key);
+  const std::size_t step = code.compile(formula_of_key(key));
+  const auto known = std::ranges::find_if(
+      shown_, [&](const shown_value& each) { return each.step == step && each.blank.key == meant.key; });
+  if (known != shown_.end()) return static_cast<std::size_t>(known - shown_.begin());
+  shown_.push_back({{meant.key, shown_unit(meant.unit, normalization::per_kernel), meant.description}, step});
+  return shown_.size() - 1;
+}
+
+WAVEMETER_INLINE void rule_plan::add_advice(figure_compiler& code, const catalog_model& model) {
+  const auto compile_any = [&](const postfix& formula) {
+    return formula.code.empty() ? std::nullopt : std::optional{code.compile(formula)};
+  };
+  const auto show_all = [&](std::span<const std::string> keys) {
+    std::vector<std::size_t> places;
+    places.reserve(keys.size());
+    for (const std::string& key : keys) places.push_back(show(code, model, key));
+    return places;
+  };
+  for (rule& each : rules_) {
+    const rule_spec& spec = *std::ranges::find(model.rules, each.blank.rule, &rule_spec::key);
+    each.gain = compile_any(spec.gain);
+    each.shown = show_all(spec.shown);
+    for (const remedy_spec& option : spec.remedies)
+      each.remedies.push_back({option.text, compile_any(option.condition), show_all(option.filled)});
+  }
+  for (const sheet_spec& spec : model.sheets) {
+    sheet_plan& added = sheets_.emplace_back(sheet_plan{{spec.key, spec.title, spec.columns}, {}});
+    for (const row_spec& row : spec.rows) added.rows.push_back({row.name, show_all(row.keys)});
+  }
+}
+
+WAVEMETER_INLINE rule_plan::rule_plan(word_reader& in, std::size_t outputs) : arch_{in.text()} {
+  formulas_.read(in, outputs);
+  const std::size_t steps = formulas_.steps.size();
+  verdict_steps_ = in.index_below(steps + 1);
+  gives_advice_ = in.word() != 0;
+  const auto read_any_step = [&] {
+    return in.word() != 0 ? std::optional{in.index_below(steps)} : std::nullopt;
+  };
+  const auto read_shown = [&] { return in.list([&] { return in.index_below(shown_.size()); }); };
+  // Each part is read apart, as g++ 12 destroys a member in nested braces twice when a later one throws.
+  shown_ = in.list([&] {
+    evidence blank{in.text(), in.text(), in.text()};
+    return shown_value{std::move(blank), in.index_below(steps)};
+  });
   rules_ = in.list([&] {
-    finding blank{in.text(), in.text(), in.text(), in.list(read_evidence)};
-    rule read{std::move(blank), in.index_below(outputs)};
-    word_reader::require(read.condition + read.blank.metrics.size() < outputs);
+    finding blank{.rule = in.text(), .title = in.text(), .kind = in.choice_up_to(finding_kind::unknown)};
+    rule read{std::move(blank),      in.word() != 0,  in.text(),
+              in.index_below(steps), read_any_step(), read_shown()};
+    read.remedies = in.list([&] { return remedy{in.text(), read_any_step(), read_shown()}; });
+    word_reader::require(!read.is_bound || read.condition < verdict_steps_);
     return read;
+  });
+  sheets_ = in.list([&] {
+    advice_table blank{in.text(), in.text(), in.texts()};
+    std::vector<sheet_row> rows = in.list([&] { return sheet_row{in.text(), read_shown()}; });
+    for (const sheet_row& row : rows)
+      word_reader::require(!row.shown.empty() && row.shown.size() <= blank.columns.size());
+    return sheet_plan{std::move(blank), std::move(rows)};
   });
 }
 
 WAVEMETER_INLINE void rule_plan::write(word_writer& out) const {
-  out.list(rules_, [&](const rule& each) {
-    for (const std::string* text : {&each.blank.rule, &each.blank.title, &each.blank.remedy}) out.text(*text);
-    out.list(each.blank.metrics, [&](const evidence& metric) {
-      for (const std::string* text : {&metric.key, &metric.unit, &metric.description}) out.text(*text);
-    });
-    out.word(each.condition);
+  const auto write_any_step = [&](std::optional<std::size_t> step) {
+    out.choice(step.has_value());
+    if (step) out.word(*step);
+  };
+  const auto write_shown = [&](std::span<const std::size_t> places) {
+    out.list(places, [&](std::size_t place) { out.word(place); });
+  };
+  out.text(arch_);
+  formulas_.write(out);
+  out.word(verdict_steps_);
+  out.choice(gives_advice_);
+  out.list(shown_, [&](const shown_value& each) {
+    for (const std::string* text : {&each.blank.key, &each.blank.unit, &each.blank.description})
+      out.text(*text);
+    out.word(each.step);
   });
-}
-
-WAVEMETER_INLINE finding rule_plan::rule::found_in(std::span<const result> values) const {
-  finding out{blank.rule, blank.title, blank.remedy};
-  for (std::size_t i = 0; i < blank.metrics.size(); ++i) {
-    const result& value = values[condition + 1 + i];
-    if (!value) continue;
-    evidence& shown = out.metrics.emplace_back(blank.metrics[i]);
-    shown.value = *value;
-    shown.note = value.note();
-  }
-  return out;
-}
-
-WAVEMETER_INLINE bool rule_plan::apply(const ranked_kernel& kernel, advice& into) const {
-  kernel_advice& advised =
-      into.kernels.emplace_back(kernel_advice{kernel.id, kernel.name, kernel.dispatches, kernel.time_share});
-  bool is_complete = true;
-  bool seeks_bound = true;
-  for (const rule& each : rules_) {
-    const std::string& key = each.blank.rule;
-    const result& holds = kernel.values[each.condition];
-    const bool withheld = is_withheld(holds);
-    const bool lacks_data = withheld || holds.cause() == missing_cause::not_collected ||
-                            holds.cause() == missing_cause::unknown_spec;
-    if (lacks_data) add_once(into.unchecked_rules, key);
-    is_complete = is_complete && !withheld;
-    const bool applies = holds.value_or(0) != 0;
-    if (!key.starts_with(bound_group)) {
-      if (applies) advised.findings.push_back(each.found_in(kernel.values));
-    } else if (seeks_bound) {
-      if (applies) advised.bound = each.found_in(kernel.values);
-      // A withheld rule may have been the verdict, so no later one is.
-      seeks_bound = !applies && !withheld;
-    }
-  }
-  return is_complete;
-}
-
-WAVEMETER_INLINE advice rule_plan::apply(std::span<const ranked_kernel> kernels, std::size_t listed,
-                                         std::vector<std::string> warnings) const {
-  advice out{.selected_kernels = kernels.size(), .warnings = std::move(warnings)};
-  bool is_complete = true;
-  for (const ranked_kernel& kernel : hottest(kernels, listed))
-    is_complete = apply(kernel, out) && is_complete;
-  if (!is_complete)
-    out.warnings.emplace_back(
-        "a merged summary is from another release, which did not gather what some rules need");
-  return out;
+  out.list(rules_, [&](const rule& each) {
+    out.text(each.blank.rule);
+    out.text(each.blank.title);
+    out.choice(each.blank.kind);
+    out.choice(each.is_bound);
+    out.text(each.roof);
+    out.word(each.condition);
+    write_any_step(each.gain);
+    write_shown(each.shown);
+    out.list(each.remedies, [&](const remedy& option) {
+      out.text(option.text);
+      write_any_step(option.condition);
+      write_shown(option.filled);
+    });
+  });
+  out.list(sheets_, [&](const sheet_plan& each) {
+    out.text(each.blank.key);
+    out.text(each.blank.title);
+    out.texts(each.blank.columns);
+    out.list(each.rows, [&](const sheet_row& row) {
+      out.text(row.name);
+      write_shown(row.shown);
+    });
+  });
 }
 
 }  // namespace wavemeter::detail
@@ -33250,8 +35752,10 @@ namespace wavemeter::detail {
 WAVEMETER_INLINE report report_outline::take_blank(std::vector<report_group> groups) {
   report made = std::move(blank);
   made.groups = std::move(groups);
-  for (report_table& table : made.tables)
+  for (report_table& table : made.tables) {
     table.values.resize(made.groups.size() * table.rows.size() * table.columns.size());
+    if (first_spread) table.spreads.resize(table.values.size(), missing_value);
+  }
   return made;
 }
 
@@ -33269,12 +35773,15 @@ inline result with_range_note(result value, bool is_share) {
 WAVEMETER_INLINE void report_outline::fill(report& into, std::size_t group,
                                            std::vector<result>& values) const {
   auto next = values.begin();
+  std::size_t next_spread = first_spread.value_or(0);
   for (report_table& table : into.tables) {
     if (!holds_metrics(table.style)) continue;
     std::size_t cell = group * table.rows.size() * table.columns.size();
     for (const report_row& row : table.rows) {
       for (std::size_t column = 0; column < table.columns.size(); ++column) {
         const bool is_share = table.is_share(row, column) && table.columns[column].shows != statistic::sum;
+        if (first_spread && table.columns[column].role == column_kind::average)
+          table.spreads[cell] = *values[next_spread++];
         table.values[cell++] = with_range_note(std::move(*next++), is_share);
       }
     }
@@ -33354,6 +35861,10 @@ inline void write_outline(const report_outline& outline, word_writer& out) {
   out.choice(blank.per);
   out.choice(blank.average);
   out.texts(blank.warnings);
+  out.list(blank.better, [&](const auto& said) {
+    out.text(said.first);
+    out.choice(said.second);
+  });
   out.list(blank.tables, [&](const report_table& table) { write_table_outline(table, out); });
   out.list(outline.text_cells, [&](const report_outline::text_cell& cell) {
     for (const std::size_t index : {cell.table, cell.row, cell.column}) out.word(index);
@@ -33374,6 +35885,9 @@ inline report_outline read_outline(word_reader& in, std::size_t outputs) {
   blank.per = in.choice_up_to(normalization::per_second);
   blank.average = in.choice_up_to(averaging::mean);
   blank.warnings = in.texts();
+  for (auto& said : in.list(
+           [&] { return std::pair<std::string, direction>{in.text(), in.choice_up_to(direction::lower)}; }))
+    blank.better.insert(std::move(said));
   blank.tables = in.list([&] { return read_table_outline(in); });
   std::size_t cells = 0;
   for (const report_table& table : blank.tables) cells += table.rows.size() * table.columns.size();
@@ -33453,7 +35967,7 @@ WAVEMETER_INLINE void summary_reader::require_options(averaging average, const c
   }
 }
 
-WAVEMETER_INLINE std::vector<ranked_kernel> summary_reader::ranked_kernels() const {
+WAVEMETER_INLINE kernel_findings summary_reader::findings() const {
   const std::vector<std::string> names = gathered_->kernels();
   std::vector<kernel_outcome> outcomes;
   outcomes.reserve(names.size());
@@ -33463,21 +35977,18 @@ WAVEMETER_INLINE std::vector<ranked_kernel> summary_reader::ranked_kernels() con
   }
   std::vector<ranked_kernel> ranked = kernels_.list->rank(std::move(outcomes), names);
   for (std::uint32_t i = 0; i < ranked.size(); ++i) ranked[i].id = kernel_id{i};
-  return ranked;
+  return {kernels_, std::move(ranked), &data_->ceilings.measured, nullptr};
 }
 
 WAVEMETER_INLINE void summary_reader::add_kernel_tables(report& into) {
-  const std::vector<ranked_kernel> kernels = ranked_kernels();
-  if (std::ranges::count(into.tables, table_style::roofline, &report_table::style) != 0) {
-    const kept_ceilings& ceilings = data_->ceilings;
-    into.roofline = std::move(*kernels_.roofline).place(kernels, &ceilings.measured, kernels_.roofline_types);
-    into.warnings.insert(into.warnings.end(), ceilings.warnings.begin(), ceilings.warnings.end());
-  }
-  for (report_table& table : into.tables) kernels_.fill(table, into, kernels);
+  const kernel_findings found = findings();
+  found.fill(into);
+  const std::set<std::string>& doubts = data_->ceilings.warnings;
+  if (into.roofline) into.warnings.insert(into.warnings.end(), doubts.begin(), doubts.end());
   if (into.by != grouping::kernel) return;
   // So that a kernel has one number in the report and in the advice.
   std::unordered_map<std::string_view, kernel_id> ids;
-  for (const ranked_kernel& kernel : kernels) ids.emplace(kernel.name, kernel.id);
+  for (const ranked_kernel& kernel : found.kernels()) ids.emplace(kernel.name, kernel.id);
   for (report_group& group : into.groups) group.kernel = ids.at(group.name);
 }
 
@@ -33517,8 +36028,8 @@ WAVEMETER_INLINE report summary_reader::tables_as_asked() && {
   const grouping asked = asked_by_;
   report found = std::move(*this).tables(asked == grouping::kernel ? asked : grouping::none);
   if (found.by != asked) {
-    found.warnings.push_back(concat("a summary tells only kernels apart, so the report is not by ",
-                                    grouping_names.at(static_cast<std::size_t>(asked))));
+    found.warnings.push_back(
+        concat("a summary tells only kernels apart, so the report is not by ", name_of_grouping(asked)));
   }
   return found;
 }
@@ -33529,12 +36040,11 @@ WAVEMETER_INLINE roofline_model summary_reader::roofline(std::span<const std::st
         R"(the summary has no roofline: add its panel, "4", to the `blocks` of record_panels or summarize)",
         error_kind::usage};
   }
-  const std::vector<ranked_kernel> kernels = ranked_kernels();
-  return std::move(*kernels_.roofline).place(kernels, &data_->ceilings.measured, data_types);
+  return findings().roofline(data_types);
 }
 
 WAVEMETER_INLINE advice summary_reader::advised(std::size_t listed) const {
-  if (!kernels_.rules) {
+  if (!kernels_.rules || !kernels_.rules->gives_advice()) {
     throw error{R"(the summary has no advice: add "advice" to the `blocks` of record_panels or summarize)",
                 error_kind::usage};
   }
@@ -33542,869 +36052,8 @@ WAVEMETER_INLINE advice summary_reader::advised(std::size_t listed) const {
   run_warnings warnings{data_->plan().code};
   warnings.add(data_->outcome_over(data_->kernels));
   warnings.append_to(said);
-  return kernels_.rules->apply(ranked_kernels(), listed, std::move(said));
-}
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/catalog/definitions/builtin.ipp
-
-#include <memory>
-
-namespace wavemeter::detail {
-
-inline first_release_names read_first_release(const catalog_lineage& lineage, std::string_view arch) {
-  auto model = std::make_shared<catalog_model>(read_builtin_catalog(first_release_files, 0));
-  for (const std::shared_ptr<const source_text>& file : lineage.added_files) {
-    read_metric_file(file, *model);
-    check_catalog(*model);
-  }
-  return {model, find_schema(arch)};
-}
-
-WAVEMETER_INLINE catalog_model read_builtin_catalog(std::span<const embedded_file> files,
-                                                    std::uint64_t edition) {
-  catalog_model model{{gpu_schemas().begin(), gpu_schemas().end()}};
-  for (const embedded_file& file : files)
-    read_metric_file(std::make_shared<const source_text>(source_text{file.name, file.text}), model);
-  model.builtin_entries = model.entries.size();
-  model.lineage = {.edition = edition, .first_release = read_first_release};
-  check_catalog(model);
-  return model;
-}
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/catalog/definitions/check.ipp
-
-#include <algorithm>
-#include <bit>
-#include <vector>
-
-namespace wavemeter::detail {
-
-class catalog_checker {
- public:
-  explicit catalog_checker(catalog_model& model) : model_{model} {}
-
-  void check() {
-    for (definition& entry : model_.entries) check_definition(entry);
-    // A peak may refer to its own metric, so peaks wait until every key is done.
-    for (const definition& entry : model_.entries) {
-      for (const clause& peak : entry.peaks) check_scalar_use(peak, entry.per_channel, entry.where);
-    }
-    for (const auto& [number, panel] : model_.panels) {
-      for (const table_spec& table : panel.tables) {
-        for (const row_spec& row : table.rows) check_row(row);
-      }
-    }
-    for (const rule_spec& rule : model_.rules) {
-      check_scalar_use({.formula = rule.condition}, false, rule.where);
-      check_row({.keys = rule.shown, .where = rule.where});
-    }
-    for (const doubt_spec& doubt : model_.doubts) {
-      for (const postfix* formula : {&doubt.condition, &doubt.shown})
-        check_scalar_use({.formula = *formula}, false, {formula->source, formula->begin});
-    }
-  }
-
- private:
-  static constexpr unsigned max_reference_depth = 64;
-
-  struct findings {
-    arch_set available = every_arch;
-    bool per_channel = false;
-    unsigned depth = 1;
-  };
-
-  void check_definition(definition& entry) {
-    if (entry.depth != 0) return;
-    open_.push_back(&entry);
-    unsigned depth = 1;
-    arch_set covered = entry.formulas.size() > 1 ? other_arch : 0;
-    for (const clause& next : entry.formulas) {
-      const findings found = check_clause(next);
-      entry.available |= found.available & next.archs & ~covered;
-      entry.per_channel = entry.per_channel || found.per_channel;
-      depth = std::max(depth, found.depth);
-      covered |= next.archs;
-    }
-    for (const stand_in& other : entry.stand_ins) {
-      const findings found = check_clause({.formula = other.formula}, true);
-      if (found.per_channel && !entry.per_channel)
-        throw entry.where.fault("only a per-channel formula can have a per-channel stand-in");
-      depth = std::max(depth, found.depth);
-    }
-    entry.depth = depth;
-    open_.pop_back();
-  }
-
-  void check_scalar_use(const clause& use, bool has_channel, const origin& where) {
-    if (check_clause(use).per_channel && !has_channel)
-      throw where.fault("a per-channel value needs a channel's number here");
-  }
-
-  /// A stand-in may read columns that are in no schema.
-  findings check_clause(const clause& checked, bool any_column = false) {
-    const postfix& formula = checked.formula;
-    findings found;
-    if (formula.code.size() == 1 && formula.code.front().code == op::none) found.available = 0;
-    for (const instruction& at : formula.code) {
-      if (at.code == op::text || at.code == op::concat)
-        throw formula.error_at(at, "this is text, where a number is needed");
-      if (at.code == op::variable && !is_variable(at.name))
-        throw formula.error_at(at, unknown_variable_fault(at.name));
-      if (at.code != op::name) continue;
-      found.per_channel = found.per_channel || at.subscript == each_channel || at.name == "channel";
-      if (any_column && !at.is_key()) continue;
-      const arch_set having = at.is_key() ? check_reference(formula, at, found) : check_counter(formula, at);
-      if (having == every_arch || is_optional(formula, at.name)) continue;
-      if (!at.is_key() && checked.archs != every_arch && (checked.archs & ~having) != 0) {
-        const schema_info& lacking =
-            *model_.schemas[static_cast<std::size_t>(std::countr_zero(checked.archs & ~having))];
-        throw formula.error_at(at, concat(subscripted(at.name, at.subscript), " is not on ", lacking.name));
-      }
-      found.available &= having;
-    }
-    return found;
-  }
-
-  /// Whether the formula tests for the name's absence.
-  static bool is_optional(const postfix& formula, std::string_view name) {
-    const auto tested = [&](const instruction& operand, const instruction& next) {
-      return (next.code == op::is_present || next.code == op::is_absent) && operand.name == name;
-    };
-    return std::adjacent_find(formula.code.begin(), formula.code.end(), tested) != formula.code.end();
-  }
-
-  arch_set check_reference(const postfix& formula, const instruction& at, findings& found) {
-    const definition* const target = model_.find(at.name);
-    if (target == nullptr) throw formula.error_at(at, unknown_key_fault(at.name));
-    if (const auto start = std::find(open_.begin(), open_.end(), target); start != open_.end()) {
-      std::string cycle;
-      std::for_each(start, open_.end(), [&](const definition* link) { cycle += link->key + " -> "; });
-      throw formula.error_at(at, concat("the definitions form a cycle: ", cycle, at.name));
-    }
-    if (open_.size() + target->depth >= max_reference_depth) {
-      throw formula.error_at(at, concat("definitions nest more than ", max_reference_depth, " deep"));
-    }
-    check_definition(model_.entries[static_cast<std::size_t>(target - model_.entries.data())]);
-    if (at.subscript == all_channels || (!target->per_channel && at.subscript != no_subscript)) {
-      throw formula.error_at(
-          at, concat(at.name, target->per_channel ? " cannot be summed with [all]" : " has no channels"));
-    }
-    found.per_channel = found.per_channel || (target->per_channel && at.subscript < 0);
-    found.depth = std::max(found.depth, target->depth + 1);
-    return target->available;
-  }
-
-  /// The archs that have the counter, and the instance.
-  [[nodiscard]] arch_set check_counter(const postfix& formula, const instruction& at) const {
-    arch_set having = model_.archs_with(at.name);
-    if (having == 0 && (at.name == "channel" || !launch_field_name(at.name).empty())) return every_arch;
-    if (having == 0) throw formula.error_at(at, unknown_counter_fault(at.name));
-    if (at.subscript == no_subscript || having == every_arch) return having;
-
-    const schema_info* newest = nullptr;
-    for (std::size_t i = model_.schemas.size(); i-- > 0;) {
-      if ((having >> i & 1U) == 0) continue;
-      if (newest == nullptr) newest = model_.schemas[i];
-      if (std::max(at.subscript, 0) >= find_counter(*model_.schemas[i], at.name)->instances)
-        having &= ~(arch_set{1} << i);
-    }
-    if (having == other_arch)
-      throw formula.error_at(at, subscript_fault(*find_counter(*newest, at.name), newest->name));
-    return having;
-  }
-
-  void check_row(const row_spec& row) const {
-    for (const std::string& key : row.keys) {
-      if (key.empty()) continue;
-      const definition* const entry = model_.find(key);
-      if (entry == nullptr) throw row.where.fault(unknown_key_fault(key));
-      if (!entry->is_metric) throw row.where.fault(concat(key, " is a let; only a metric can be shown"));
-      if (entry->per_channel && !row.each_channel) {
-        throw row.where.fault(concat(key, " has a value for each channel; show it with 'each channel'"));
-      }
-    }
-  }
-
-  [[nodiscard]] std::string unknown_key_fault(std::string_view key) const {
-    nearest_name nearest{key};
-    model_.offer_keys(nearest);
-    return concat("unknown metric ", key, nearest.suggestion());
-  }
-
-  [[nodiscard]] std::string unknown_counter_fault(std::string_view name) const {
-    nearest_name nearest{name};
-    for (const schema_info* schema : model_.schemas) offer_counters(*schema, name, nearest);
-    return concat("unknown counter ", name, nearest.suggestion(),
-                  " (if your profiles have it, declare it: column ", name, ')');
-  }
-
-  catalog_model& model_;
-  /// The definitions being checked, outermost first.
-  std::vector<const definition*> open_;
-};
-
-WAVEMETER_INLINE void check_catalog(catalog_model& model) {
-  catalog_checker{model}.check();
-  model.place_other_metrics();
-}
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/parse/scanner.hpp
-
-#include <algorithm>
-#include <memory>
-#include <string>
-#include <string_view>
-#include <utility>
-
-namespace wavemeter::detail {
-
-/// Steps through the words, strings and signs between a metric file's formulas. It always rests on a token.
-class scanner {
- public:
-  explicit scanner(std::shared_ptr<const source_text> source)
-      : source_{std::move(source)}, text_{source_->text} {
-    advance(0);
-  }
-
-  [[nodiscard]] const std::shared_ptr<const source_text>& source() const { return source_; }
-  [[nodiscard]] std::size_t offset() const { return offset_; }
-  [[nodiscard]] bool at_end() const { return offset_ == text_.size(); }
-  [[nodiscard]] bool at(char sign) const { return !at_end() && text_[offset_] == sign; }
-
-  /// The letters, digits and dots that come next.
-  [[nodiscard]] std::string_view next_word() const {
-    std::size_t end = offset_;
-    while (end < text_.size() && (is_name_part(text_[end]) || text_[end] == '.')) ++end;
-    return text_.substr(offset_, end - offset_);
-  }
-
-  [[nodiscard]] error expected(std::string_view what) const {
-    const std::string found = next_word().empty() ? "" : concat(", not '", next_word().substr(0, 60), '\'');
-    return source_->error_at(offset_, concat("expected ", what, at_end() ? ", but the file ends" : found));
-  }
-
-  bool accept(char sign) { return at(sign) && advance(1); }
-  bool accept(std::string_view keyword) { return next_word() == keyword && advance(keyword.size()); }
-
-  void expect(char sign) {
-    if (!accept(sign)) throw expected(concat('\'', sign, '\''));
-  }
-
-  std::string_view word(std::string_view what) {
-    const std::string_view found = next_word();
-    if (found.empty()) throw expected(what);
-    advance(found.size());
-    return found;
-  }
-
-  unsigned number(std::string_view what, unsigned largest) {
-    const auto value = parse_count(next_word());
-    if (!value || *value > largest) throw expected(concat(what, " from 0 to ", largest));
-    advance(next_word().size());
-    return static_cast<unsigned>(*value);
-  }
-
-  /// The text between two signs on one line. A backslash keeps the character after it.
-  std::string enclosed(char open, char close, std::string_view what) {
-    if (!at(open)) throw expected(what);
-    std::string content;
-    for (std::size_t i = offset_ + 1; i < text_.size() && text_[i] != '\n'; ++i) {
-      if (text_[i] == close) {
-        advance(i + 1 - offset_);
-        return content;
-      }
-      if (text_[i] == '\\' && i + 1 < text_.size() && text_[i + 1] != '\n') ++i;
-      content += text_[i];
-    }
-    throw source_->error_at(offset_, concat("this ", open, " is not closed on its line"));
-  }
-
-  std::string quoted(std::string_view what) {
-    return enclosed('"', '"', concat(what, " in straight double quotes"));
-  }
-
-  postfix formula() {
-    postfix parsed = parse_leading_formula(source_, offset_);
-    advance(parsed.end - offset_);
-    return parsed;
-  }
-
- private:
-  bool advance(std::size_t bytes) {
-    offset_ += bytes;
-    while (at('#') || (!at_end() && is_space(text_[offset_]))) {
-      offset_ = at('#') ? std::min(text_.find('\n', offset_), text_.size()) : offset_ + 1;
-    }
-    return true;
-  }
-
-  std::shared_ptr<const source_text> source_;
-  std::string_view text_;
-  std::size_t offset_ = 0;
-};
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/catalog/definitions/metric_file.ipp
-
-#include <algorithm>
-#include <array>
-#include <utility>
-
-namespace wavemeter::detail {
-
-class metric_file_reader {
- public:
-  metric_file_reader(std::shared_ptr<const source_text> file, catalog_model& model)
-      : in_{std::move(file)}, model_{model} {}
-
-  void read() {
-    if (in_.accept("format")) read_format();
-    while (!in_.at_end()) read_statement();
-  }
-
- private:
-  /// The words that end a list of archs or columns.
-  static constexpr std::array<std::string_view, 14> keywords{"metric",    "let",    "panel",  "rule", "archs",
-                                                             "numbering", "column", "table",  "each", "on",
-                                                             "as",        "peak",   "format", "doubt"};
-
-  [[nodiscard]] origin here() const { return {in_.source(), in_.offset()}; }
-
-  [[nodiscard]] bool at_list_item() const {
-    return !in_.next_word().empty() &&
-           std::find(keywords.begin(), keywords.end(), in_.next_word()) == keywords.end();
-  }
-
-  void read_statement() {
-    if (in_.accept("metric")) return read_definition(true);
-    if (in_.accept("let")) return read_definition(false);
-    if (in_.accept("panel")) return read_panel();
-    if (in_.accept("rule")) return read_rule();
-    if (in_.accept("doubt")) return read_doubt();
-    if (in_.accept("archs")) return read_arch_group();
-    if (in_.accept("numbering")) return read_numbering();
-    if (in_.accept("column")) return read_columns();
-    throw in_.expected("metric, let, panel, rule, column or archs");
-  }
-
-  void read_format() {
-    const origin where = here();
-    const unsigned format = in_.number("a format number", 9999);
-    if (format == 0 || format > metric_file_format) {
-      throw where.fault(
-          concat("the file has format ", format, ", and this release reads up to ", metric_file_format));
-    }
-  }
-
-  void read_columns() {
-    model_.declare_column(in_.word("a column's name"));
-    while (at_list_item()) model_.declare_column(in_.word("a column's name"));
-  }
-
-  void read_arch_group() {
-    const origin where = here();
-    const std::string name{in_.word("a name for the archs")};
-    in_.expect('=');
-    if (!model_.arch_groups.emplace(name, read_archs()).second)
-      throw where.fault(concat(name, " is already defined"));
-  }
-
-  void read_numbering() {
-    const arch_set arch = read_arch();
-    if (!in_.accept("as")) throw in_.expected("'as'");
-    model_.borrowed_numbering[arch] = read_arch();
-  }
-
-  arch_set read_arch() {
-    const origin where = here();
-    const std::string_view name = in_.word("an arch");
-    if (const auto group = model_.arch_groups.find(name); group != model_.arch_groups.end())
-      return group->second;
-    for (std::size_t i = 0; i < model_.schemas.size(); ++i) {
-      const schema_info& schema = *model_.schemas[i];
-      if (schema.name == name) return in_.accept('+') ? family_from(i) : arch_set{1} << i;
-      if (schema.family == name) return family_from(i);
-    }
-    nearest_name nearest{name};
-    for (const schema_info* schema : model_.schemas) {
-      nearest.consider(schema->name);
-      nearest.consider(schema->family);
-    }
-    for (const auto& group : model_.arch_groups) nearest.consider(group.first);
-    throw where.fault(concat("unknown arch ", name, nearest.suggestion()));
-  }
-
-  /// An arch and the later ones of its family.
-  [[nodiscard]] arch_set family_from(std::size_t first) const {
-    arch_set archs = 0;
-    for (std::size_t i = first; i < model_.schemas.size(); ++i) {
-      if (model_.schemas[i]->family == model_.schemas[first]->family) archs |= arch_set{1} << i;
-    }
-    return archs;
-  }
-
-  arch_set read_archs() {
-    arch_set archs = read_arch();
-    while (at_list_item()) archs |= read_arch();
-    return archs;
-  }
-
-  arch_set read_optional_archs() { return in_.accept("on") ? read_archs() : every_arch; }
-
-  std::string read_key() {
-    const std::string_view key = in_.next_word();
-    const std::size_t dot = key.find('.');
-    const bool two_names = dot != std::string_view::npos && dot == key.rfind('.') && dot + 1 < key.size() &&
-                           is_name_start(key.front()) && is_name_start(key[dot + 1]);
-    if (!two_names) throw in_.expected("a key of the form group.name");
-    return std::string{in_.word("a key")};
-  }
-
-  void read_clause(std::vector<clause>& clauses, bool needs_equals) {
-    const origin where = here();
-    const arch_set archs = read_optional_archs();
-    if (!in_.accept('=') && (needs_equals || archs != every_arch)) throw in_.expected("'='");
-    for (const clause& earlier : clauses) {
-      const bool same_kind = (earlier.archs == every_arch) == (archs == every_arch);
-      if (same_kind && (earlier.archs & archs) != 0)
-        throw where.fault("an earlier clause already covers this arch");
-    }
-    clauses.insert(archs == every_arch ? clauses.end() : clauses.begin(), {archs, in_.formula()});
-  }
-
-  void read_definition(bool is_metric) {
-    definition entry{.is_metric = is_metric, .where = here()};
-    entry.key = read_key();
-    if (in_.at('[')) entry.unit = trim(in_.enclosed('[', ']', "a unit"));
-    if (is_metric && in_.at('"')) entry.description = in_.quoted("a description");
-    read_clause(entry.formulas, true);
-    while (in_.at('=') || in_.next_word() == "on") read_clause(entry.formulas, true);
-    while (is_metric && in_.accept("peak")) read_clause(entry.peaks, false);
-    entry.cautions = read_cautions();
-    while (in_.accept("instead")) entry.stand_ins.push_back({in_.formula(), read_cautions()});
-    model_.define(std::move(entry));
-  }
-
-  std::vector<caution_clause> read_cautions() {
-    std::vector<caution_clause> cautions;
-    while (in_.next_word() == "note" || in_.next_word() == "warn") {
-      const bool is_warning = in_.word("note or warn") == "warn";
-      const arch_set archs = read_optional_archs();
-      cautions.push_back({{in_.quoted("what to say"), is_warning}, archs});
-    }
-    return cautions;
-  }
-
-  void read_doubt() {
-    std::vector<std::string_view> counters{in_.word("a counter")};
-    while (at_list_item()) counters.push_back(in_.word("a counter"));
-    doubt_spec doubt{.text = in_.quoted("the warning")};
-    if (!in_.accept("when")) throw in_.expected("'when'");
-    doubt.condition = in_.formula();
-    if (in_.accept("show")) doubt.shown = in_.formula();
-    for (const std::string_view counter : counters) {
-      doubt_spec& added = model_.doubts.emplace_back(doubt);
-      added.counter = counter;
-      for (postfix* formula : {&added.condition, &added.shown}) {
-        for (instruction& at : formula->code) {
-          if (at.code == op::name && at.name == "counter") at.name = counter;
-        }
-      }
-    }
-  }
-
-  void read_panel() {
-    const origin where = here();
-    const unsigned number = in_.number("a panel number", 9999);
-    const std::string title = in_.quoted("the panel's title");
-    const panel_spec& panel = model_.panels.try_emplace(number, panel_spec{number, title}).first->second;
-    if (panel.title != title || number == other_metrics_panel) {
-      throw where.fault(
-          concat("panel ", number, " is already \"", panel.title, "\"; take another number, such as 50"));
-    }
-    const arch_set archs = read_optional_archs();
-    while (in_.accept("table")) {
-      const origin table_start = here();
-      table_spec table = read_table();
-      table.archs &= archs;
-      if (!model_.add_table(number, std::move(table)))
-        throw table_start.fault("the panel already has a table with this number");
-    }
-  }
-
-  table_spec read_table() {
-    table_spec table{.number = in_.number("a table number", 9999), .title = in_.quoted("the table's title")};
-    if (in_.accept('(')) {
-      table.columns.push_back(read_column());
-      while (in_.accept(',')) table.columns.push_back(read_column());
-      in_.expect(')');
-    }
-    table.archs = read_optional_archs();
-    if (in_.accept("as")) {
-      const origin where = here();
-      table.style =
-          static_cast<table_style>(index_in(table_style_names, in_.word("a style"), "style", where));
-    }
-    if (table.archs == every_arch) table.archs = read_optional_archs();
-    if (!holds_metrics(table.style)) return table;
-    if (table.columns.empty()) table.columns.push_back({"Avg", statistic::avg});
-    while (in_.at('"') || in_.next_word() == "each") table.rows.push_back(read_row(table.columns.size()));
-    return table;
-  }
-
-  static std::size_t index_in(std::span<const std::string_view> names, std::string_view name,
-                              std::string_view what, const origin& where) {
-    const auto found = std::find(names.begin(), names.end(), name);
-    if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-    nearest_name nearest{name};
-    for (const std::string_view known : names) nearest.consider(known);
-    throw where.fault(concat("unknown ", what, ' ', name, nearest.suggestion()));
-  }
-
-  column_spec read_column() {
-    const auto name = [&] {
-      return in_.at('"') ? in_.quoted("a title") : std::string{in_.word("a statistic, such as Avg")};
-    };
-    origin where = here();
-    const std::string title = name();
-    std::string shows = title;
-    if (in_.accept('=')) {
-      where = here();
-      shows = name();
-    }
-    return {title, static_cast<statistic>(index_in(statistic_names, shows, "statistic", where))};
-  }
-
-  row_spec read_row(std::size_t columns) {
-    row_spec row{.each_channel = in_.accept("each")};
-    if (row.each_channel && !in_.accept("channel")) throw in_.expected("'channel'");
-    row.name = row.each_channel ? std::string{channel_placeholder} : in_.quoted("the row's name");
-    row.where = here();
-    do {
-      row.keys.push_back(in_.accept("None") ? "" : read_key());
-    } while (in_.accept(','));
-    if (row.keys.size() != 1 && row.keys.size() != columns) {
-      throw row.where.fault(concat("a row has one key, or one for each of the table's ",
-                                   counted(columns, "column", "columns")));
-    }
-    row.archs = read_optional_archs();
-    return row;
-  }
-
-  void read_rule() {
-    rule_spec rule{.where = here()};
-    rule.key = read_key();
-    const auto same_key = [&](const rule_spec& other) { return other.key == rule.key; };
-    if (std::any_of(model_.rules.begin(), model_.rules.end(), same_key))
-      throw rule.where.fault(concat(rule.key, " is already defined"));
-    rule.title = in_.quoted("the rule's title");
-    if (!in_.accept("when")) throw in_.expected("'when'");
-    rule.condition = in_.formula();
-    for (bool more = in_.accept("show"); more; more = in_.accept(',')) rule.shown.push_back(read_key());
-    if (!in_.accept("try")) throw in_.expected("'try'");
-    rule.advice = in_.quoted("the advice");
-    model_.rules.push_back(std::move(rule));
-  }
-
-  scanner in_;
-  catalog_model& model_;
-};
-
-WAVEMETER_INLINE void read_metric_file(const std::shared_ptr<const source_text>& file, catalog_model& model) {
-  if (file->text.size() > max_metric_file_bytes) {
-    throw error{{.file = file->name},
-                concat("the file is over the size limit of ", max_metric_file_bytes / 1024, " KiB")};
-  }
-  metric_file_reader{file, model}.read();
-}
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/catalog/compare/align.ipp
-
-#include <algorithm>
-#include <string>
-#include <unordered_map>
-#include <utility>
-
-namespace wavemeter::detail {
-
-/// Finds the cells of a report by what they show, since ids differ between archs.
-class cell_finder {
- public:
-  struct place {
-    const report_table* table;
-    std::size_t row;
-    std::size_t column;
-  };
-
-  void add(const report_table& table, std::size_t row) {
-    for (std::size_t column = 0; column < table.columns.size(); ++column)
-      places_.try_emplace(identity(table, table.rows[row], column), place{&table, row, column});
-  }
-
-  /// The cell that shows what this one of another report does, or null.
-  [[nodiscard]] const place* find(const report_table& table, const report_row& row,
-                                  std::size_t column) const {
-    const auto found = places_.find(identity(table, row, column));
-    return found != places_.end() ? &found->second : nullptr;
-  }
-
-  /// A key and a statistic. Kernels, system fields and the rows of AMD's panel files have only names.
-  static std::string identity(const report_table& table, const report_row& row, std::size_t column) {
-    const report_column& shown = table.columns[column];
-    if (!row.key_in(column).empty()) return concat(row.key_in(column), '\n', static_cast<int>(shown.shows));
-    return concat(table.id, '\n', row.name, '\n', shown.title);
-  }
-
- private:
-  std::unordered_map<std::string, place> places_;
-};
-
-/// Adds the rows of `table` that show something which `shared`, the table of the same id, does not.
-inline void add_new_rows(report_table& shared, const report_table& table) {
-  if (shared.columns.size() != table.columns.size() || shared.columns.empty()) return;
-  cell_finder known;
-  for (std::size_t row = 0; row < shared.rows.size(); ++row) known.add(shared, row);
-  for (const report_row& row : table.rows) {
-    if (known.find(table, row, 0) != nullptr) continue;
-    // Its own id may be that of another row in the baseline.
-    shared.rows.push_back(row);
-    shared.rows.back().id = table.id;
-  }
-}
-
-/// The tables of all the runs, without values.
-inline std::vector<report_table> shared_tables(std::span<const report> runs) {
-  std::vector<report_table> tables;
-  for (const report& run : runs) {
-    auto next = tables.begin();
-    for (const report_table& table : run.tables) {
-      if (table.style == table_style::dispatch_list) continue;
-      auto same =
-          std::find_if(tables.begin(), tables.end(), [&](const auto& each) { return each.id == table.id; });
-      if (same != tables.end()) {
-        add_new_rows(*same, table);
-      } else {
-        same = tables.insert(next, table);
-        same->values = {};
-      }
-      next = same + 1;
-    }
-  }
-  return tables;
-}
-
-inline std::vector<report_group> shared_groups(std::span<const report> runs) {
-  std::vector<report_group> groups;
-  std::unordered_map<std::string_view, bool> seen;
-  for (const report& run : runs) {
-    for (const report_group& group : run.groups) {
-      if (seen.try_emplace(group.name).second) groups.push_back({.name = group.name});
-    }
-  }
-  return groups;
-}
-
-/// Puts one run's values into the shared tables and groups.
-class run_aligner {
- public:
-  run_aligner(const report& run, std::vector<report_group> groups) : run_{&run}, groups_{std::move(groups)} {
-    for (const report_table& table : run.tables) {
-      for (std::size_t row = 0; row < table.rows.size(); ++row) cells_.add(table, row);
-    }
-    std::unordered_map<std::string_view, std::size_t> by_name;
-    for (std::size_t i = 0; i < run.groups.size(); ++i) by_name.try_emplace(run.groups[i].name, i);
-    for (report_group& group : groups_) {
-      const auto own = by_name.find(group.name);
-      own_groups_.push_back(own != by_name.end() ? std::optional{own->second} : std::nullopt);
-      if (own != by_name.end()) group = run.groups[own->second];
-    }
-  }
-
-  [[nodiscard]] report aligned(std::vector<report_table> tables) const {
-    for (report_table& table : tables) fill(table);
-    return {.run = run_->run,
-            .system = run_->system,
-            .per = run_->per,
-            .average = run_->average,
-            .by = run_->by,
-            .dispatches = run_->dispatches,
-            .kernels = run_->kernels,
-            .groups = groups_,
-            .tables = std::move(tables),
-            .roofline = run_->roofline,
-            .warnings = run_->warnings};
-  }
-
- private:
-  void fill(report_table& table) const {
-    const std::size_t cells = table.rows.size() * table.columns.size();
-    const std::size_t groups = table.grouped ? groups_.size() : 1;
-    table.values.assign(cells * groups, absent_);
-    for (std::size_t cell = 0; cell < cells; ++cell) {
-      report_row& row = table.rows[cell / table.columns.size()];
-      const std::size_t column = cell % table.columns.size();
-      const cell_finder::place* own = cells_.find(table, row, column);
-      const std::string_view text = own != nullptr ? own->table->rows[own->row].text_in(own->column) : "";
-      if (!text.empty() || !row.text.empty()) {
-        row.text.resize(table.columns.size());
-        row.text[column] = text;
-      }
-      for (std::size_t group = 0; own != nullptr && group < groups; ++group) {
-        if (table.grouped && !own_groups_[group]) continue;
-        table.values[group * cells + cell] =
-            own->table->at(own->row, own->column, table.grouped ? *own_groups_[group] : 0);
-      }
-    }
-  }
-
-  const report* run_;
-  std::vector<report_group> groups_;
-  /// For each shared group, its index in the run.
-  std::vector<std::optional<std::size_t>> own_groups_;
-  cell_finder cells_;
-  result absent_{missing_value, make_remark(missing_cause::no_value, "not in this run's report")};
-};
-
-WAVEMETER_INLINE std::vector<report> align(std::span<const report> runs) {
-  const std::vector<report_table> tables = shared_tables(runs);
-  const std::vector<report_group> groups = shared_groups(runs);
-  std::vector<report> out;
-  for (const report& run : runs) out.push_back(run_aligner{run, groups}.aligned(tables));
-  return out;
-}
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/catalog/explain/subjects.ipp
-
-#include <algorithm>
-#include <utility>
-
-namespace wavemeter::detail {
-
-WAVEMETER_INLINE std::string_view without_subscript(std::string_view written) {
-  return written.substr(0, written.find('['));
-}
-
-WAVEMETER_INLINE int asked_channel(const definition& entry, std::string_view written) {
-  const std::string_view subscript = written.substr(entry.key.size());
-  if (subscript.empty()) return no_subscript;
-  if (!entry.per_channel) throw error{concat(entry.key, " is not a per-channel metric"), error_kind::usage};
-  const auto channel = parse_count(subscript.substr(1, subscript.size() - 2));
-  if (!subscript.ends_with(']') || !channel || *channel >= max_channels) {
-    throw error{concat("'", written, "' does not name a channel from 0 to ", max_channels - 1),
-                error_kind::usage};
-  }
-  return static_cast<int>(*channel);
-}
-
-WAVEMETER_INLINE subject subject_of_key(const catalog_model& model, const schema_info* schema,
-                                        std::string_view written) {
-  const definition* entry = model.find(without_subscript(written));
-  if (entry == nullptr) {
-    nearest_name nearest{written};
-    model.offer_keys(nearest);
-    const std::string hint = nearest.suggestion();
-    throw error{concat("'", written, "' is not a metric's key",
-                       hint.empty() ? "; an id, a group or a panel needs an arch or a profile" : hint),
-                error_kind::usage};
-  }
-  return {.key = entry->key,
-          .unit = entry->unit,
-          .description = entry->description,
-          .formula = model.meaning(entry->key, schema).formula,
-          .peak = clause_for(entry->peaks, model.arch_of(schema)),
-          .per_channel = entry->per_channel,
-          .channel = asked_channel(*entry, written)};
-}
-
-/// Collects subjects without repeating one.
-class subject_list {
- public:
-  subject_list(const catalog_model& model, const schema_info* schema) : model_{&model}, schema_{schema} {}
-
-  void add_key(std::string_view written) {
-    subject one = subject_of_key(*model_, schema_, written);
-    const auto same = [&](const subject& other) {
-      return other.key == one.key && other.channel == one.channel;
-    };
-    if (std::none_of(list_.begin(), list_.end(), same)) list_.push_back(std::move(one));
-  }
-
-  /// A row that repeats is explained once, unless one channel was picked.
-  void add_table(const placed_table& table) {
-    const row_spec* previous = nullptr;
-    for (const placed_row& row : table.rows) {
-      if (std::exchange(previous, row.spec) == row.spec) continue;
-      const int channel = table.rows.size() == 1 ? row.channel : no_subscript;
-      for (const std::string& key : row.spec->keys) {
-        const bool has_channels = model_->meaning(key, schema_).per_channel;
-        if (!key.empty()) add_key(subscripted(key, has_channels ? channel : no_subscript));
-      }
-      add_cells(table, row);
-    }
-  }
-
-  std::vector<subject> finish() && {
-    for (const placed_table& table : lay_out(*model_, schema_, {}, 1)) {
-      for (const placed_row& row : table.rows) note_row(table, row);
-    }
-    return std::move(list_);
-  }
-
- private:
-  void add_cells(const placed_table& table, const placed_row& row) {
-    const row_spec& spec = *row.spec;
-    for (std::size_t column = 0; column < spec.cells.size(); ++column) {
-      if (spec.cells[column].formula.code.empty()) continue;
-      list_.push_back({.name = concat(row.name, " (", table.spec->columns[column].title, ')'),
-                       .level = spec.level,
-                       .unit = spec.unit,
-                       .description = spec.description,
-                       .formula = &spec.cells[column].formula,
-                       .channel = row.channel,
-                       .rows = {concat(row.id, ' ', row.name)}});
-    }
-  }
-
-  void note_row(const placed_table& table, const placed_row& row) {
-    const std::vector<std::string>& keys = row.spec->keys;
-    for (subject& one : list_) {
-      if (one.key.empty() || std::find(keys.begin(), keys.end(), one.key) == keys.end()) continue;
-      one.rows.push_back(row.spec->each_channel ? concat(table.id, ' ', table.spec->title)
-                                                : concat(row.id, ' ', row.name));
-    }
-  }
-
-  const catalog_model* model_;
-  const schema_info* schema_;
-  std::vector<subject> list_;
-};
-
-WAVEMETER_INLINE std::vector<subject> subjects_of(const catalog_model& model, const schema_info* schema,
-                                                  std::span<const std::string> blocks, unsigned channels) {
-  subject_list list{model, schema};
-  const auto add_tables = [&](std::span<const std::string> selecting) {
-    for (const placed_table& table : lay_out(model, schema, selecting, channels)) list.add_table(table);
-  };
-  if (blocks.empty()) add_tables({});
-  for (const std::string& block : blocks) {
-    if (model.find(without_subscript(block)) != nullptr) {
-      list.add_key(block);
-    } else {
-      add_tables({&block, 1});
-    }
-  }
-  return std::move(list).finish();
+  said.insert(said.end(), data_->ceilings.warnings.begin(), data_->ceilings.warnings.end());
+  return findings().advised(listed, std::move(said));
 }
 
 }  // namespace wavemeter::detail
@@ -34576,6 +36225,1130 @@ WAVEMETER_INLINE std::vector<placed_table> lay_out(const catalog_model& model, c
 
 WAVEMETER_INLINE bool selects_table(const std::string& block, std::string_view id, const panel_spec& panel) {
   return block_selector{{&block, 1}}.wants_table(id, panel);
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/definitions/builtin.ipp
+
+#include <memory>
+
+namespace wavemeter::detail {
+
+inline first_release_names read_first_release(const catalog_lineage& lineage, std::string_view arch) {
+  auto model = std::make_shared<catalog_model>(read_builtin_catalog(first_release_files, 0));
+  for (const std::shared_ptr<const source_text>& file : lineage.added_files) {
+    read_metric_file(file, *model);
+    check_catalog(*model);
+  }
+  return {model, find_schema(arch)};
+}
+
+WAVEMETER_INLINE catalog_model read_builtin_catalog(std::span<const embedded_file> files,
+                                                    std::uint64_t edition) {
+  catalog_model model{{gpu_schemas().begin(), gpu_schemas().end()}};
+  for (const embedded_file& file : files)
+    read_metric_file(std::make_shared<const source_text>(source_text{file.name, file.text}), model);
+  model.builtin_entries = model.entries.size();
+  for (rule_spec& rule : model.rules) rule.is_builtin = true;
+  model.lineage = {.edition = edition, .first_release = read_first_release};
+  check_catalog(model);
+  return model;
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/definitions/check.ipp
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+namespace wavemeter::detail {
+
+class catalog_checker {
+ public:
+  explicit catalog_checker(catalog_model& model) : model_{model} {}
+
+  void check() {
+    for (definition& entry : model_.entries) check_definition(entry);
+    // A peak may refer to its own metric, so peaks wait until every key is done.
+    for (const definition& entry : model_.entries) {
+      for (const clause& peak : entry.peaks) check_scalar_use(peak, entry.per_channel, entry.where);
+    }
+    for (const auto& [number, panel] : model_.panels) {
+      for (const table_spec& table : panel.tables) {
+        for (const row_spec& row : table.rows) check_row(row);
+      }
+    }
+    for (const doubt_spec& doubt : model_.doubts) {
+      for (const postfix* formula : {&doubt.condition, &doubt.shown})
+        check_scalar_use({.formula = *formula}, false, {formula->source, formula->begin});
+    }
+    for (const auto& [key, said] : model_.directions) {
+      if (model_.find(key) == nullptr && model_.find_figure(key) == nullptr)
+        throw said.where.fault(unknown_key_fault(key));
+    }
+    check_advice();
+  }
+
+ private:
+  static constexpr unsigned max_reference_depth = 64;
+
+  struct findings {
+    arch_set available = every_arch;
+    bool per_channel = false;
+    unsigned depth = 1;
+  };
+
+  void check_advice() {
+    figure_binder{model_}.bind();
+    is_per_kernel_ = true;
+    for (const definition& figure : model_.figures) {
+      for (const clause& each : figure.formulas) check_scalar_use(each, false, figure.where);
+      for (const stand_in& other : figure.stand_ins)
+        check_scalar_use({.formula = other.formula}, false, figure.where, true);
+    }
+    for (const rule_spec& rule : model_.rules) {
+      for (const postfix* formula : {&rule.condition, &rule.gain})
+        check_scalar_use({.formula = *formula}, false, rule.where);
+      for (const remedy_spec& remedy : rule.remedies)
+        check_scalar_use({.formula = remedy.condition}, false, rule.where);
+      check_row({.keys = rule.shown, .where = rule.where});
+    }
+    for (const sheet_spec& sheet : model_.sheets) {
+      for (const row_spec& row : sheet.rows) check_row(row);
+    }
+    for (const cause_spec& cause : model_.causes) {
+      check_scalar_use({.formula = cause.weight}, false, cause.where);
+      check_row({.keys = {cause.key}, .where = cause.where});
+    }
+  }
+
+  void check_definition(definition& entry) {
+    if (entry.depth != 0) return;
+    open_.push_back(&entry);
+    unsigned depth = 1;
+    arch_set covered = entry.formulas.size() > 1 ? other_arch : 0;
+    for (const clause& next : entry.formulas) {
+      const findings found = check_clause(next);
+      entry.available |= found.available & next.archs & ~covered;
+      entry.per_channel = entry.per_channel || found.per_channel;
+      depth = std::max(depth, found.depth);
+      covered |= next.archs;
+    }
+    for (const stand_in& other : entry.stand_ins) {
+      const findings found = check_clause({.formula = other.formula}, true);
+      if (found.per_channel && !entry.per_channel)
+        throw entry.where.fault("only a per-channel formula can have a per-channel stand-in");
+      depth = std::max(depth, found.depth);
+    }
+    entry.depth = depth;
+    open_.pop_back();
+  }
+
+  void check_scalar_use(const clause& use, bool has_channel, const origin& where, bool any_column = false) {
+    if (check_clause(use, any_column).per_channel && !has_channel)
+      throw where.fault("a per-channel value needs a channel's number here");
+  }
+
+  /// A stand-in may read columns that are in no schema.
+  findings check_clause(const clause& checked, bool any_column = false) {
+    const postfix& formula = checked.formula;
+    findings found;
+    if (formula.code.size() == 1 && formula.code.front().code == op::none) found.available = 0;
+    for (const instruction& at : formula.code) {
+      if (at.code == op::text || at.code == op::concat)
+        throw formula.error_at(at, "this is text, where a number is needed");
+      if (at.code == op::variable && !is_variable(at.name) && !(is_per_kernel_ && is_known_per_kernel(at)))
+        throw formula.error_at(at, unknown_variable_fault(at.name));
+      if (at.code != op::name) continue;
+      found.per_channel = found.per_channel || at.subscript == each_channel || at.name == "channel";
+      if (any_column && !at.is_key()) continue;
+      const arch_set having = at.is_key() ? check_reference(formula, at, found) : check_counter(formula, at);
+      if (having == every_arch || is_optional(formula, at.name)) continue;
+      if (!at.is_key() && checked.archs != every_arch && (checked.archs & ~having) != 0) {
+        const schema_info& lacking =
+            *model_.schemas[static_cast<std::size_t>(std::countr_zero(checked.archs & ~having))];
+        throw formula.error_at(at, concat(subscripted(at.name, at.subscript), " is not on ", lacking.name));
+      }
+      found.available &= having;
+    }
+    return found;
+  }
+
+  [[nodiscard]] bool is_known_per_kernel(const instruction& at) const {
+    return names_figure(at) ? model_.find_figure(at.name) != nullptr : is_per_kernel(at);
+  }
+
+  /// Whether the formula tests for the name's absence.
+  static bool is_optional(const postfix& formula, std::string_view name) {
+    const auto tested = [&](const instruction& operand, const instruction& next) {
+      return (next.code == op::is_present || next.code == op::is_absent) && operand.name == name;
+    };
+    return std::adjacent_find(formula.code.begin(), formula.code.end(), tested) != formula.code.end();
+  }
+
+  arch_set check_reference(const postfix& formula, const instruction& at, findings& found) {
+    const definition* const target = model_.find(at.name);
+    if (target == nullptr) throw formula.error_at(at, unknown_key_fault(at.name));
+    if (const auto start = std::find(open_.begin(), open_.end(), target); start != open_.end()) {
+      std::string cycle;
+      std::for_each(start, open_.end(), [&](const definition* link) { cycle += link->key + " -> "; });
+      throw formula.error_at(at, concat("the definitions form a cycle: ", cycle, at.name));
+    }
+    if (open_.size() + target->depth >= max_reference_depth) {
+      throw formula.error_at(at, concat("definitions nest more than ", max_reference_depth, " deep"));
+    }
+    check_definition(model_.entries[static_cast<std::size_t>(target - model_.entries.data())]);
+    if (at.subscript == all_channels || (!target->per_channel && at.subscript != no_subscript)) {
+      throw formula.error_at(
+          at, concat(at.name, target->per_channel ? " cannot be summed with [all]" : " has no channels"));
+    }
+    found.per_channel = found.per_channel || (target->per_channel && at.subscript < 0);
+    found.depth = std::max(found.depth, target->depth + 1);
+    return target->available;
+  }
+
+  /// The archs that have the counter, and the instance.
+  [[nodiscard]] arch_set check_counter(const postfix& formula, const instruction& at) const {
+    arch_set having = model_.archs_with(at.name);
+    if (having == 0 && (at.name == "channel" || !launch_field_name(at.name).empty())) return every_arch;
+    if (having == 0) throw formula.error_at(at, unknown_counter_fault(at.name));
+    if (at.subscript == no_subscript || having == every_arch) return having;
+
+    const schema_info* newest = nullptr;
+    for (std::size_t i = model_.schemas.size(); i-- > 0;) {
+      if ((having >> i & 1U) == 0) continue;
+      if (newest == nullptr) newest = model_.schemas[i];
+      if (std::max(at.subscript, 0) >= find_counter(*model_.schemas[i], at.name)->instances)
+        having &= ~(arch_set{1} << i);
+    }
+    if (having == other_arch)
+      throw formula.error_at(at, subscript_fault(*find_counter(*newest, at.name), newest->name));
+    return having;
+  }
+
+  void check_row(const row_spec& row) const {
+    for (const std::string& key : row.keys) {
+      if (key.empty() || key.front() == figure_mark) continue;
+      const definition* const entry = model_.find(key);
+      if (entry == nullptr) throw row.where.fault(unknown_key_fault(key));
+      if (!entry->is_metric) throw row.where.fault(concat(key, " is a let; only a metric can be shown"));
+      if (entry->per_channel && !row.each_channel) {
+        throw row.where.fault(concat(key, " has a value for each channel; show it with 'each channel'"));
+      }
+    }
+  }
+
+  [[nodiscard]] std::string unknown_key_fault(std::string_view key) const {
+    if (model_.find_figure(key) != nullptr)
+      return concat(key, " is a figure, which only figures, rules, sheets and causes can use");
+    nearest_name nearest{key};
+    model_.offer_keys(nearest);
+    for (const definition& figure :
+         std::span{model_.figures}.first(is_per_kernel_ ? model_.figures.size() : 0))
+      nearest.consider(figure.key);
+    return concat("unknown metric ", key, nearest.suggestion());
+  }
+
+  [[nodiscard]] std::string unknown_counter_fault(std::string_view name) const {
+    nearest_name nearest{name};
+    for (const schema_info* schema : model_.schemas) offer_counters(*schema, name, nearest);
+    return concat("unknown counter ", name, nearest.suggestion(),
+                  " (if your profiles have it, declare it: column ", name, ')');
+  }
+
+  catalog_model& model_;
+  /// The definitions being checked, outermost first.
+  std::vector<const definition*> open_;
+  /// Set once all that is per dispatch has been checked.
+  bool is_per_kernel_ = false;
+};
+
+WAVEMETER_INLINE void check_catalog(catalog_model& model) {
+  catalog_checker{model}.check();
+  model.place_other_metrics();
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/parse/scanner.hpp
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// Steps through the words, strings and signs between a metric file's formulas. It always rests on a token.
+class scanner {
+ public:
+  explicit scanner(std::shared_ptr<const source_text> source)
+      : source_{std::move(source)}, text_{source_->text} {
+    advance(0);
+  }
+
+  [[nodiscard]] const std::shared_ptr<const source_text>& source() const { return source_; }
+  [[nodiscard]] std::size_t offset() const { return offset_; }
+  [[nodiscard]] bool at_end() const { return offset_ == text_.size(); }
+  [[nodiscard]] bool at(char sign) const { return !at_end() && text_[offset_] == sign; }
+
+  /// The letters, digits and dots that come next.
+  [[nodiscard]] std::string_view next_word() const {
+    std::size_t end = offset_;
+    while (end < text_.size() && (is_name_part(text_[end]) || text_[end] == '.')) ++end;
+    return text_.substr(offset_, end - offset_);
+  }
+
+  [[nodiscard]] error expected(std::string_view what) const {
+    const std::string found = next_word().empty() ? "" : concat(", not '", next_word().substr(0, 60), '\'');
+    return source_->error_at(offset_, concat("expected ", what, at_end() ? ", but the file ends" : found));
+  }
+
+  bool accept(char sign) { return at(sign) && advance(1); }
+  bool accept(std::string_view keyword) { return next_word() == keyword && advance(keyword.size()); }
+
+  void expect(char sign) {
+    if (!accept(sign)) throw expected(concat('\'', sign, '\''));
+  }
+
+  std::string_view word(std::string_view what) {
+    const std::string_view found = next_word();
+    if (found.empty()) throw expected(what);
+    advance(found.size());
+    return found;
+  }
+
+  unsigned number(std::string_view what, unsigned largest) {
+    const auto value = parse_count(next_word());
+    if (!value || *value > largest) throw expected(concat(what, " from 0 to ", largest));
+    advance(next_word().size());
+    return static_cast<unsigned>(*value);
+  }
+
+  /// The text between two signs on one line. A backslash keeps the character after it.
+  std::string enclosed(char open, char close, std::string_view what) {
+    if (!at(open)) throw expected(what);
+    std::string content;
+    for (std::size_t i = offset_ + 1; i < text_.size() && text_[i] != '\n'; ++i) {
+      if (text_[i] == close) {
+        advance(i + 1 - offset_);
+        return content;
+      }
+      if (text_[i] == '\\' && i + 1 < text_.size() && text_[i + 1] != '\n') ++i;
+      content += text_[i];
+    }
+    throw source_->error_at(offset_, concat("this ", open, " is not closed on its line"));
+  }
+
+  std::string quoted(std::string_view what) {
+    return enclosed('"', '"', concat(what, " in straight double quotes"));
+  }
+
+  postfix formula() {
+    postfix parsed = parse_leading_formula(source_, offset_);
+    advance(parsed.end - offset_);
+    return parsed;
+  }
+
+ private:
+  bool advance(std::size_t bytes) {
+    offset_ += bytes;
+    while (at('#') || (!at_end() && is_space(text_[offset_]))) {
+      offset_ = at('#') ? std::min(text_.find('\n', offset_), text_.size()) : offset_ + 1;
+    }
+    return true;
+  }
+
+  std::shared_ptr<const source_text> source_;
+  std::string_view text_;
+  std::size_t offset_ = 0;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/definitions/statement_reader.hpp
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Reads the parts that the statements of a metric file share.
+class statement_reader {
+ public:
+  statement_reader(scanner& in, catalog_model& model) : in_{in}, model_{model} {}
+
+ protected:
+  /// The words that end a list of archs or columns.
+  static constexpr std::array<std::string_view, 18> keywords{
+      "metric", "let", "panel", "rule",   "archs", "numbering", "column", "table", "each",
+      "on",     "as",  "peak",  "format", "doubt", "figure",    "sheet",  "cause", "better"};
+
+  [[nodiscard]] origin here() const { return {in_.source(), in_.offset()}; }
+
+  [[nodiscard]] bool at_list_item() const {
+    return !in_.next_word().empty() &&
+           std::find(keywords.begin(), keywords.end(), in_.next_word()) == keywords.end();
+  }
+
+  arch_set read_arch() {
+    const origin where = here();
+    const std::string_view name = in_.word("an arch");
+    if (const auto group = model_.arch_groups.find(name); group != model_.arch_groups.end())
+      return group->second;
+    for (std::size_t i = 0; i < model_.schemas.size(); ++i) {
+      const schema_info& schema = *model_.schemas[i];
+      if (schema.name == name) return in_.accept('+') ? family_from(i) : arch_set{1} << i;
+      if (schema.family == name) return family_from(i);
+    }
+    nearest_name nearest{name};
+    for (const schema_info* schema : model_.schemas) {
+      nearest.consider(schema->name);
+      nearest.consider(schema->family);
+    }
+    for (const auto& group : model_.arch_groups) nearest.consider(group.first);
+    throw where.fault(concat("unknown arch ", name, nearest.suggestion()));
+  }
+
+  /// An arch and the later ones of its family.
+  [[nodiscard]] arch_set family_from(std::size_t first) const {
+    arch_set archs = 0;
+    for (std::size_t i = first; i < model_.schemas.size(); ++i) {
+      if (model_.schemas[i]->family == model_.schemas[first]->family) archs |= arch_set{1} << i;
+    }
+    return archs;
+  }
+
+  arch_set read_archs() {
+    arch_set archs = read_arch();
+    while (at_list_item()) archs |= read_arch();
+    return archs;
+  }
+
+  arch_set read_optional_archs() { return in_.accept("on") ? read_archs() : every_arch; }
+
+  std::string read_key() {
+    const std::string_view key = in_.next_word();
+    const std::size_t dot = key.find('.');
+    const bool two_names = dot != std::string_view::npos && dot == key.rfind('.') && dot + 1 < key.size() &&
+                           is_name_start(key.front()) && is_name_start(key[dot + 1]);
+    if (!two_names) throw in_.expected("a key of the form group.name");
+    return std::string{in_.word("a key")};
+  }
+
+  void read_clause(std::vector<clause>& clauses, bool needs_equals) {
+    const origin where = here();
+    const arch_set archs = read_optional_archs();
+    if (!in_.accept('=') && (needs_equals || archs != every_arch)) throw in_.expected("'='");
+    for (const clause& earlier : clauses) {
+      const bool same_kind = (earlier.archs == every_arch) == (archs == every_arch);
+      if (same_kind && (earlier.archs & archs) != 0)
+        throw where.fault("an earlier clause already covers this arch");
+    }
+    clauses.insert(archs == every_arch ? clauses.end() : clauses.begin(), {archs, in_.formula()});
+  }
+
+  void read_formulas(definition& entry) {
+    read_clause(entry.formulas, true);
+    while (in_.at('=') || in_.next_word() == "on") read_clause(entry.formulas, true);
+  }
+
+  static std::size_t index_in(std::span<const std::string_view> names, std::string_view name,
+                              std::string_view what, const origin& where) {
+    const auto found = std::find(names.begin(), names.end(), name);
+    if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+    nearest_name nearest{name};
+    for (const std::string_view known : names) nearest.consider(known);
+    throw where.fault(concat("unknown ", what, ' ', name, nearest.suggestion()));
+  }
+
+  scanner& in_;
+  catalog_model& model_;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/definitions/advice_reader.hpp
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// Reads the statements that are about a whole kernel: `figure`, `rule`, `sheet` and `cause`.
+class advice_reader : statement_reader {
+ public:
+  using statement_reader::statement_reader;
+
+  /// False if none of them comes next.
+  bool read_statement() {
+    if (in_.accept("figure")) {
+      read_figure();
+    } else if (in_.accept("rule")) {
+      read_rule();
+    } else if (in_.accept("sheet")) {
+      read_sheet();
+    } else if (in_.accept("cause")) {
+      read_cause();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+ private:
+  void read_figure() {
+    definition figure{.where = here()};
+    figure.key = read_key();
+    if (in_.at('[')) figure.unit = trim(in_.enclosed('[', ']', "a unit"));
+    if (in_.at('"')) figure.description = in_.quoted("a description");
+    read_formulas(figure);
+    while (in_.accept("instead")) figure.stand_ins.push_back({in_.formula()});
+    if (!model_.figure_index.emplace(figure.key, model_.figures.size()).second)
+      throw figure.where.fault(concat(figure.key, " is already defined"));
+    model_.figures.push_back(std::move(figure));
+  }
+
+  void read_rule() {
+    rule_spec rule{.where = here()};
+    rule.key = read_key();
+    rule.title = in_.quoted("the rule's title");
+    if (in_.accept("as")) read_kind(rule);
+    if (!in_.accept("when")) throw in_.expected("'when'");
+    rule.condition = in_.formula();
+    if (in_.accept("gain")) rule.gain = in_.formula();
+    for (bool more = in_.accept("show"); more; more = in_.accept(',')) rule.shown.push_back(read_key());
+    do {
+      if (!in_.accept("try"))
+        throw in_.expected(rule.remedies.empty() ? "'try'" : "a last 'try' without 'when'");
+      rule.remedies.push_back({in_.quoted("the advice")});
+      if (in_.accept("when")) rule.remedies.back().condition = in_.formula();
+    } while (!rule.remedies.back().condition.code.empty());
+    add_rule(std::move(rule));
+  }
+
+  void read_kind(rule_spec& rule) {
+    const origin where = here();
+    rule.kind = static_cast<finding_kind>(index_in(finding_kind_names, in_.word("a kind"), "kind", where));
+    if (rule.kind != finding_kind::other && rule.is_bound() == (rule.kind == finding_kind::doubt))
+      throw where.fault("a rule of the group bound says what bounds a kernel, and no other rule does");
+    if (in_.accept("roof")) rule.roof = in_.quoted("a ceiling of the roofline");
+  }
+
+  /// One's own rule takes the place of a built-in one, so a later release's new rules break no file.
+  void add_rule(rule_spec rule) {
+    const auto same = std::ranges::find(model_.rules, rule.key, &rule_spec::key);
+    if (same == model_.rules.end()) return model_.rules.push_back(std::move(rule));
+    if (!same->is_builtin) throw rule.where.fault(concat(rule.key, " is already defined"));
+    *same = std::move(rule);
+  }
+
+  void read_sheet() {
+    sheet_spec& sheet = model_.sheets.emplace_back(sheet_spec{.where = here()});
+    sheet.key = read_key();
+    sheet.title = in_.quoted("the sheet's title");
+    in_.expect('(');
+    do {
+      sheet.columns.push_back(in_.quoted("a column's title"));
+    } while (in_.accept(','));
+    in_.expect(')');
+    while (in_.at('"')) {
+      row_spec& row =
+          sheet.rows.emplace_back(row_spec{.name = in_.quoted("the row's name"), .where = here()});
+      do {
+        row.keys.push_back(read_key());
+      } while (in_.accept(','));
+      if (row.keys.size() > sheet.columns.size())
+        throw row.where.fault("the row has more keys than the sheet has columns");
+    }
+  }
+
+  void read_cause() {
+    cause_spec& cause = model_.causes.emplace_back(cause_spec{.where = here()});
+    cause.key = read_key();
+    if (!in_.accept("weighs")) throw in_.expected("'weighs'");
+    cause.weight = in_.formula();
+  }
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/definitions/metric_file.ipp
+
+#include <algorithm>
+#include <utility>
+
+namespace wavemeter::detail {
+
+class metric_file_reader : statement_reader {
+ public:
+  using statement_reader::statement_reader;
+
+  void read() {
+    if (in_.accept("format")) read_format();
+    while (!in_.at_end()) read_statement();
+  }
+
+ private:
+  void read_statement() {
+    if (in_.accept("metric")) return read_definition(true);
+    if (in_.accept("let")) return read_definition(false);
+    if (in_.accept("panel")) return read_panel();
+    if (in_.accept("better")) return read_directions();
+    if (advice_reader{in_, model_}.read_statement()) return;
+    if (in_.accept("doubt")) return read_doubt();
+    if (in_.accept("archs")) return read_arch_group();
+    if (in_.accept("numbering")) return read_numbering();
+    if (in_.accept("column")) return read_columns();
+    throw in_.expected("metric, let, panel, rule, column or archs");
+  }
+
+  void read_format() {
+    const origin where = here();
+    const unsigned format = in_.number("a format number", 9999);
+    if (format == 0 || format > metric_file_format) {
+      throw where.fault(
+          concat("the file has format ", format, ", and this release reads up to ", metric_file_format));
+    }
+  }
+
+  void read_directions() {
+    const direction better = in_.accept("higher") ? direction::higher : direction::lower;
+    if (better == direction::lower && !in_.accept("lower")) throw in_.expected("'higher' or 'lower'");
+    do {
+      const origin where = here();
+      model_.directions[read_key()] = {better, where};
+    } while (in_.accept(','));
+  }
+
+  void read_columns() {
+    model_.declare_column(in_.word("a column's name"));
+    while (at_list_item()) model_.declare_column(in_.word("a column's name"));
+  }
+
+  void read_arch_group() {
+    const origin where = here();
+    const std::string name{in_.word("a name for the archs")};
+    in_.expect('=');
+    if (!model_.arch_groups.emplace(name, read_archs()).second)
+      throw where.fault(concat(name, " is already defined"));
+  }
+
+  void read_numbering() {
+    const arch_set arch = read_arch();
+    if (!in_.accept("as")) throw in_.expected("'as'");
+    model_.borrowed_numbering[arch] = read_arch();
+  }
+
+  void read_definition(bool is_metric) {
+    definition entry{.is_metric = is_metric, .where = here()};
+    entry.key = read_key();
+    if (in_.at('[')) entry.unit = trim(in_.enclosed('[', ']', "a unit"));
+    if (is_metric && in_.at('"')) entry.description = in_.quoted("a description");
+    read_formulas(entry);
+    while (is_metric && in_.accept("peak")) read_clause(entry.peaks, false);
+    entry.cautions = read_cautions();
+    while (in_.accept("instead")) entry.stand_ins.push_back({in_.formula(), read_cautions()});
+    model_.define(std::move(entry));
+  }
+
+  std::vector<caution_clause> read_cautions() {
+    std::vector<caution_clause> cautions;
+    while (in_.next_word() == "note" || in_.next_word() == "warn") {
+      const bool is_warning = in_.word("note or warn") == "warn";
+      const arch_set archs = read_optional_archs();
+      cautions.push_back({{in_.quoted("what to say"), is_warning}, archs});
+    }
+    return cautions;
+  }
+
+  void read_doubt() {
+    std::vector<std::string_view> counters{in_.word("a counter")};
+    while (at_list_item()) counters.push_back(in_.word("a counter"));
+    doubt_spec doubt{.text = in_.quoted("the warning")};
+    if (!in_.accept("when")) throw in_.expected("'when'");
+    doubt.condition = in_.formula();
+    if (in_.accept("show")) doubt.shown = in_.formula();
+    for (const std::string_view counter : counters) {
+      doubt_spec& added = model_.doubts.emplace_back(doubt);
+      added.counter = counter;
+      for (postfix* formula : {&added.condition, &added.shown}) {
+        for (instruction& at : formula->code) {
+          if (at.code == op::name && at.name == "counter") at.name = counter;
+        }
+      }
+    }
+  }
+
+  void read_panel() {
+    const origin where = here();
+    const unsigned number = in_.number("a panel number", 9999);
+    const std::string title = in_.quoted("the panel's title");
+    const panel_spec& panel = model_.panels.try_emplace(number, panel_spec{number, title}).first->second;
+    if (panel.title != title || number == other_metrics_panel) {
+      throw where.fault(
+          concat("panel ", number, " is already \"", panel.title, "\"; take another number, such as 50"));
+    }
+    const arch_set archs = read_optional_archs();
+    while (in_.accept("table")) {
+      const origin table_start = here();
+      table_spec table = read_table();
+      table.archs &= archs;
+      if (!model_.add_table(number, std::move(table)))
+        throw table_start.fault("the panel already has a table with this number");
+    }
+  }
+
+  table_spec read_table() {
+    table_spec table{.number = in_.number("a table number", 9999), .title = in_.quoted("the table's title")};
+    if (in_.accept('(')) {
+      table.columns.push_back(read_column());
+      while (in_.accept(',')) table.columns.push_back(read_column());
+      in_.expect(')');
+    }
+    table.archs = read_optional_archs();
+    if (in_.accept("as")) {
+      const origin where = here();
+      table.style =
+          static_cast<table_style>(index_in(table_style_names, in_.word("a style"), "style", where));
+    }
+    if (table.archs == every_arch) table.archs = read_optional_archs();
+    if (!holds_metrics(table.style)) return table;
+    if (table.columns.empty()) table.columns.push_back({"Avg", statistic::avg});
+    while (in_.at('"') || in_.next_word() == "each") table.rows.push_back(read_row(table.columns.size()));
+    return table;
+  }
+
+  column_spec read_column() {
+    const auto name = [&] {
+      return in_.at('"') ? in_.quoted("a title") : std::string{in_.word("a statistic, such as Avg")};
+    };
+    origin where = here();
+    const std::string title = name();
+    std::string shows = title;
+    if (in_.accept('=')) {
+      where = here();
+      shows = name();
+    }
+    return {title, static_cast<statistic>(index_in(statistic_names, shows, "statistic", where))};
+  }
+
+  row_spec read_row(std::size_t columns) {
+    row_spec row{.each_channel = in_.accept("each")};
+    if (row.each_channel && !in_.accept("channel")) throw in_.expected("'channel'");
+    row.name = row.each_channel ? std::string{channel_placeholder} : in_.quoted("the row's name");
+    row.where = here();
+    do {
+      row.keys.push_back(in_.accept("None") ? "" : read_key());
+    } while (in_.accept(','));
+    if (row.keys.size() != 1 && row.keys.size() != columns) {
+      throw row.where.fault(concat("a row has one key, or one for each of the table's ",
+                                   counted(columns, "column", "columns")));
+    }
+    row.archs = read_optional_archs();
+    return row;
+  }
+};
+
+WAVEMETER_INLINE void read_metric_file(const std::shared_ptr<const source_text>& file, catalog_model& model) {
+  if (file->text.size() > max_metric_file_bytes) {
+    throw error{{.file = file->name},
+                concat("the file is over the size limit of ", max_metric_file_bytes / 1024, " KiB")};
+  }
+  scanner in{file};
+  metric_file_reader{in, model}.read();
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/compare/align.ipp
+
+#include <algorithm>
+#include <string>
+#include <unordered_map>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// Finds the cells of a report by what they show, since ids differ between archs.
+class cell_finder {
+ public:
+  struct place {
+    const report_table* table;
+    std::size_t row;
+    std::size_t column;
+  };
+
+  void add(const report_table& table, std::size_t row) {
+    for (std::size_t column = 0; column < table.columns.size(); ++column)
+      places_.try_emplace(identity(table, table.rows[row], column), place{&table, row, column});
+  }
+
+  /// The cell that shows what this one of another report does, or null.
+  [[nodiscard]] const place* find(const report_table& table, const report_row& row,
+                                  std::size_t column) const {
+    const auto found = places_.find(identity(table, row, column));
+    return found != places_.end() ? &found->second : nullptr;
+  }
+
+  /// A key and a statistic. Kernels, system fields and the rows of AMD's panel files have only names.
+  static std::string identity(const report_table& table, const report_row& row, std::size_t column) {
+    const report_column& shown = table.columns[column];
+    if (!row.key_in(column).empty()) return concat(row.key_in(column), '\n', static_cast<int>(shown.shows));
+    return concat(table.id, '\n', row.name, '\n', shown.title);
+  }
+
+ private:
+  std::unordered_map<std::string, place> places_;
+};
+
+/// Adds the rows of `table` that show something which `shared`, the table of the same id, does not.
+inline void add_new_rows(report_table& shared, const report_table& table) {
+  if (shared.columns.size() != table.columns.size() || shared.columns.empty()) return;
+  cell_finder known;
+  for (std::size_t row = 0; row < shared.rows.size(); ++row) known.add(shared, row);
+  for (const report_row& row : table.rows) {
+    if (known.find(table, row, 0) != nullptr) continue;
+    // Its own id may be that of another row in the baseline.
+    shared.rows.push_back(row);
+    shared.rows.back().id = table.id;
+  }
+}
+
+/// The tables of all the runs, without values.
+inline std::vector<report_table> shared_tables(std::span<const report> runs) {
+  std::vector<report_table> tables;
+  for (const report& run : runs) {
+    auto next = tables.begin();
+    for (const report_table& table : run.tables) {
+      if (table.style == table_style::dispatch_list) continue;
+      auto same =
+          std::find_if(tables.begin(), tables.end(), [&](const auto& each) { return each.id == table.id; });
+      if (same != tables.end()) {
+        add_new_rows(*same, table);
+      } else {
+        same = tables.insert(next, table);
+        same->values = {};
+        same->spreads = {};
+      }
+      next = same + 1;
+    }
+  }
+  return tables;
+}
+
+inline std::vector<report_group> shared_groups(std::span<const report> runs) {
+  std::vector<report_group> groups;
+  std::unordered_map<std::string_view, bool> seen;
+  for (const report& run : runs) {
+    for (const report_group& group : run.groups) {
+      if (seen.try_emplace(group.name).second) groups.push_back({.name = group.name});
+    }
+  }
+  return groups;
+}
+
+/// Puts one run's values into the shared tables and groups.
+class run_aligner {
+ public:
+  run_aligner(const report& run, std::vector<report_group> groups) : run_{&run}, groups_{std::move(groups)} {
+    for (const report_table& table : run.tables) {
+      for (std::size_t row = 0; row < table.rows.size(); ++row) cells_.add(table, row);
+    }
+    std::unordered_map<std::string_view, std::size_t> by_name;
+    for (std::size_t i = 0; i < run.groups.size(); ++i) by_name.try_emplace(run.groups[i].name, i);
+    for (report_group& group : groups_) {
+      const auto own = by_name.find(group.name);
+      own_groups_.push_back(own != by_name.end() ? std::optional{own->second} : std::nullopt);
+      if (own != by_name.end()) group = run.groups[own->second];
+    }
+  }
+
+  [[nodiscard]] report aligned(std::vector<report_table> tables) const {
+    for (report_table& table : tables) fill(table);
+    return {.run = run_->run,
+            .system = run_->system,
+            .per = run_->per,
+            .average = run_->average,
+            .by = run_->by,
+            .dispatches = run_->dispatches,
+            .kernels = run_->kernels,
+            .groups = groups_,
+            .tables = std::move(tables),
+            .roofline = run_->roofline,
+            .warnings = run_->warnings,
+            .time = run_->time,
+            .better = run_->better,
+            .timings = run_->timings,
+            .kernel_names = run_->kernel_names};
+  }
+
+ private:
+  void fill(report_table& table) const {
+    const std::size_t cells = table.rows.size() * table.columns.size();
+    const std::size_t groups = table.grouped ? groups_.size() : 1;
+    table.values.assign(cells * groups, absent_);
+    for (std::size_t cell = 0; cell < cells; ++cell) {
+      report_row& row = table.rows[cell / table.columns.size()];
+      const std::size_t column = cell % table.columns.size();
+      const cell_finder::place* own = cells_.find(table, row, column);
+      const std::string_view text = own != nullptr ? own->table->rows[own->row].text_in(own->column) : "";
+      if (!text.empty() || !row.text.empty()) {
+        row.text.resize(table.columns.size());
+        row.text[column] = text;
+      }
+      for (std::size_t group = 0; own != nullptr && group < groups; ++group) {
+        if (table.grouped && !own_groups_[group]) continue;
+        const result& value = own->table->at(own->row, own->column, table.grouped ? *own_groups_[group] : 0);
+        table.values[group * cells + cell] = value;
+        if (own->table->spreads.empty()) continue;
+        table.spreads.resize(table.values.size(), missing_value);
+        table.spreads[group * cells + cell] =
+            own->table->spreads[static_cast<std::size_t>(&value - own->table->values.data())];
+      }
+    }
+  }
+
+  const report* run_;
+  std::vector<report_group> groups_;
+  /// For each shared group, its index in the run.
+  std::vector<std::optional<std::size_t>> own_groups_;
+  cell_finder cells_;
+  result absent_{missing_value, make_remark(missing_cause::no_value, "not in this run's report")};
+};
+
+WAVEMETER_INLINE std::vector<report> align(std::span<const report> runs) {
+  const std::vector<report_table> tables = shared_tables(runs);
+  const std::vector<report_group> groups = shared_groups(runs);
+  std::vector<report> out;
+  for (const report& run : runs) out.push_back(run_aligner{run, groups}.aligned(tables));
+  return out;
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/compare/kernel_changes.ipp
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// The causes that moved the way the time did, and that can account for some of it.
+inline std::vector<change> explanations(const kernel_timing& before, const kernel_timing& after,
+                                        const kernel_change& moved) {
+  constexpr std::size_t most = 3;
+  const double time_moved = 100 * std::abs(*after.mean - *before.mean) / std::max(*after.mean, *before.mean);
+  // In percent of the longer time: a tenth of the change, and no less than two.
+  const double least = std::max(time_moved / 10, 2.0);
+  std::vector<std::pair<double, change>> found;
+  for (const time_cause& was : before.causes) {
+    const auto now = std::ranges::find(after.causes, was.key, &time_cause::key);
+    if (now == after.causes.end() || now->value == was.value) continue;
+    const trend verdict = trend_of(was.better, was.value, now->value, 0);
+    const double share =
+        std::abs(now->value - was.value) / std::max(std::abs(now->value), std::abs(was.value));
+    const double accounts_for = share * std::max(was.weight, now->weight);
+    if (accounts_for < least || (verdict != trend::changed && verdict != moved.verdict)) continue;
+    found.emplace_back(accounts_for, change{.run = moved.run,
+                                            .group = moved.name,
+                                            .metric = was.key,
+                                            .key = was.key,
+                                            .unit = was.unit,
+                                            .baseline = was.value,
+                                            .value = now->value,
+                                            .percent = percent_change(result{was.value}, result{now->value}),
+                                            .better = was.better,
+                                            .verdict = verdict});
+  }
+  sort_stably(found, [](const auto& a, const auto& b) { return a.first > b.first; });
+  std::vector<change> first;
+  for (std::size_t i = 0; i < std::min(most, found.size()); ++i) first.push_back(std::move(found[i].second));
+  return first;
+}
+
+inline kernel_change change_between(const kernel_timing& before, const kernel_timing& after,
+                                    std::size_t run) {
+  kernel_change moved{.run = run,
+                      .name = before.dispatches != 0 ? before.name : after.name,
+                      .baseline_dispatches = before.dispatches,
+                      .dispatches = after.dispatches,
+                      .baseline = before.mean,
+                      .value = after.mean,
+                      .percent = percent_change(before.mean, after.mean)};
+  if (!before.mean || !after.mean) return moved;
+  const double noise = std::max(jitter(*before.mean, *before.std_dev), jitter(*after.mean, *after.std_dev));
+  moved.verdict = trend_of(direction::lower, *before.mean, *after.mean, noise);
+  if (moved.verdict != trend::noise) moved.causes = explanations(before, after, moved);
+  return moved;
+}
+
+WAVEMETER_INLINE void find_kernel_changes(comparison& compared) {
+  const std::vector<kernel_timing>& baseline = compared.aligned.front().timings;
+  for (std::size_t run = 1; run < compared.aligned.size() && !baseline.empty(); ++run) {
+    const std::vector<kernel_timing>& others = compared.aligned[run].timings;
+    if (others.empty()) continue;
+    std::unordered_map<std::string_view, const kernel_timing*> unmatched;
+    for (const kernel_timing& other : others) unmatched.emplace(other.name, &other);
+    for (const kernel_timing& before : baseline) {
+      const auto same = unmatched.extract(before.name);
+      compared.kernels.push_back(change_between(before, same ? *same.mapped() : kernel_timing{}, run));
+      // A report by kernel has the loss already.
+      if (!same && compared.aligned.front().by != grouping::kernel)
+        compared.losses.push_back({.run = run, .kind = grouping::kernel, .group = before.name});
+    }
+    for (const kernel_timing& other : others) {
+      if (unmatched.contains(other.name)) compared.kernels.push_back(change_between({}, other, run));
+    }
+  }
+  const auto time_moved = [](const kernel_change& each) {
+    return std::abs(each.value.value_or(0) * static_cast<double>(each.dispatches) -
+                    each.baseline.value_or(0) * static_cast<double>(each.baseline_dispatches));
+  };
+  sort_stably(compared.kernels, [&](const kernel_change& a, const kernel_change& b) {
+    return std::pair{a.verdict != trend::noise, time_moved(a)} >
+           std::pair{b.verdict != trend::noise, time_moved(b)};
+  });
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/explain/subjects.ipp
+
+#include <algorithm>
+#include <utility>
+
+namespace wavemeter::detail {
+
+WAVEMETER_INLINE std::string_view without_subscript(std::string_view written) {
+  return written.substr(0, written.find('['));
+}
+
+WAVEMETER_INLINE int asked_channel(const definition& entry, std::string_view written) {
+  const std::string_view subscript = written.substr(entry.key.size());
+  if (subscript.empty()) return no_subscript;
+  if (!entry.per_channel) throw error{concat(entry.key, " is not a per-channel metric"), error_kind::usage};
+  const auto channel = parse_count(subscript.substr(1, subscript.size() - 2));
+  if (!subscript.ends_with(']') || !channel || *channel >= max_channels) {
+    throw error{concat("'", written, "' does not name a channel from 0 to ", max_channels - 1),
+                error_kind::usage};
+  }
+  return static_cast<int>(*channel);
+}
+
+WAVEMETER_INLINE subject subject_of_key(const catalog_model& model, const schema_info* schema,
+                                        std::string_view written) {
+  const definition* entry = model.find(without_subscript(written));
+  if (entry == nullptr) {
+    nearest_name nearest{written};
+    model.offer_keys(nearest);
+    const std::string hint = nearest.suggestion();
+    throw error{concat("'", written, "' is not a metric's key",
+                       hint.empty() ? "; an id, a group or a panel needs an arch or a profile" : hint),
+                error_kind::usage};
+  }
+  return {.key = entry->key,
+          .unit = entry->unit,
+          .description = entry->description,
+          .formula = model.meaning(entry->key, schema).formula,
+          .peak = clause_for(entry->peaks, model.arch_of(schema)),
+          .per_channel = entry->per_channel,
+          .channel = asked_channel(*entry, written)};
+}
+
+/// Collects subjects without repeating one.
+class subject_list {
+ public:
+  subject_list(const catalog_model& model, const schema_info* schema) : model_{&model}, schema_{schema} {}
+
+  void add_key(std::string_view written) {
+    subject one = subject_of_key(*model_, schema_, written);
+    const auto same = [&](const subject& other) {
+      return other.key == one.key && other.channel == one.channel;
+    };
+    if (std::none_of(list_.begin(), list_.end(), same)) list_.push_back(std::move(one));
+  }
+
+  /// A row that repeats is explained once, unless one channel was picked.
+  void add_table(const placed_table& table) {
+    const row_spec* previous = nullptr;
+    for (const placed_row& row : table.rows) {
+      if (std::exchange(previous, row.spec) == row.spec) continue;
+      const int channel = table.rows.size() == 1 ? row.channel : no_subscript;
+      for (const std::string& key : row.spec->keys) {
+        const bool has_channels = model_->meaning(key, schema_).per_channel;
+        if (!key.empty()) add_key(subscripted(key, has_channels ? channel : no_subscript));
+      }
+      add_cells(table, row);
+    }
+  }
+
+  std::vector<subject> finish() && {
+    for (const placed_table& table : lay_out(*model_, schema_, {}, 1)) {
+      for (const placed_row& row : table.rows) note_row(table, row);
+    }
+    return std::move(list_);
+  }
+
+ private:
+  void add_cells(const placed_table& table, const placed_row& row) {
+    const row_spec& spec = *row.spec;
+    for (std::size_t column = 0; column < spec.cells.size(); ++column) {
+      if (spec.cells[column].formula.code.empty()) continue;
+      list_.push_back({.name = concat(row.name, " (", table.spec->columns[column].title, ')'),
+                       .level = spec.level,
+                       .unit = spec.unit,
+                       .description = spec.description,
+                       .formula = &spec.cells[column].formula,
+                       .channel = row.channel,
+                       .rows = {concat(row.id, ' ', row.name)}});
+    }
+  }
+
+  void note_row(const placed_table& table, const placed_row& row) {
+    const std::vector<std::string>& keys = row.spec->keys;
+    for (subject& one : list_) {
+      if (one.key.empty() || std::find(keys.begin(), keys.end(), one.key) == keys.end()) continue;
+      one.rows.push_back(row.spec->each_channel ? concat(table.id, ' ', table.spec->title)
+                                                : concat(row.id, ' ', row.name));
+    }
+  }
+
+  const catalog_model* model_;
+  const schema_info* schema_;
+  std::vector<subject> list_;
+};
+
+WAVEMETER_INLINE std::vector<subject> subjects_of(const catalog_model& model, const schema_info* schema,
+                                                  std::span<const std::string> blocks, unsigned channels) {
+  subject_list list{model, schema};
+  const auto add_tables = [&](std::span<const std::string> selecting) {
+    for (const placed_table& table : lay_out(model, schema, selecting, channels)) list.add_table(table);
+  };
+  if (blocks.empty()) add_tables({});
+  for (const std::string& block : blocks) {
+    if (model.find(without_subscript(block)) != nullptr) {
+      list.add_key(block);
+    } else {
+      add_tables({&block, 1});
+    }
+  }
+  return std::move(list).finish();
 }
 
 }  // namespace wavemeter::detail
@@ -34754,9 +37527,20 @@ class planner {
     }
   }
 
-  void want_rule(const rule_spec& rule) {
-    if (!want_whole(rule.key, rule.condition)) return;
-    for (const std::string& key : rule.shown) want_if_on_arch(key);
+  void want_advice() {
+    for (const rule_spec& rule : model_->rules) {
+      if (!want_with_figures(rule.key, rule.condition)) continue;
+      if (!rule.gain.code.empty()) want_with_figures(rule.key, rule.gain);
+      for (const remedy_spec& remedy : rule.remedies) {
+        want_figures(rule.key, remedy.condition);
+        want_optional(remedy.condition);
+        want_shown(rule.key, remedy.filled);
+      }
+      want_shown(rule.key, rule.shown);
+    }
+    for (const sheet_spec& sheet : model_->sheets) {
+      for (const row_spec& row : sheet.rows) want_shown(sheet.key, row.keys);
+    }
   }
 
   void want_formula(const postfix& formula, std::size_t number) {
@@ -34819,6 +37603,44 @@ class planner {
     return true;
   }
 
+  bool want_with_figures(const std::string& name, const postfix& formula) {
+    if (!want_whole(name, formula)) return false;
+    want_figures(name, formula);
+    return true;
+  }
+
+  void want_optional(const postfix& formula) {
+    if (!needs_->of_formula(formula).lacks) want_whole({}, formula);
+  }
+
+  /// A figure's stand-ins are for profiles that were not planned, so they ask for nothing.
+  void want_figures(const std::string& name, const postfix& formula) {
+    const arch_set arch = model_->arch_of(schema_);
+    want_levels(formula);
+    for (const std::size_t index : figures_in(formula, *model_, arch, wanted_figures_)) {
+      const definition& figure = model_->figures[index];
+      const postfix* const own = clause_for(figure.formulas, arch);
+      if (own == nullptr) continue;
+      want_levels(*own);
+      if (figure.stand_ins.empty()) want_whole(name, *own);
+      if (!figure.stand_ins.empty()) want_optional(*own);
+    }
+  }
+
+  /// The roofline's memory levels whose load the formula reads.
+  void want_levels(const postfix& formula) {
+    for (const memory_level& level : for_family_of(schema_, rooflines).levels) {
+      if (std::ranges::count(formula.code, concat(roof_variable_prefix, level.resource.name),
+                             &instruction::name) != 0)
+        want_if_on_arch(std::string{level.resource.work});
+    }
+  }
+
+  void want_shown(const std::string& name, std::span<const std::string> keys) {
+    for (const std::string& key : keys)
+      key.front() == figure_mark ? want_figures(name, formula_of_key(key)) : want_if_on_arch(key);
+  }
+
   void want_roofline() {
     const roofline_facts& facts = for_family_of(schema_, rooflines);
     want_if_on_arch(std::string{facts.flops});
@@ -34832,6 +37654,7 @@ class planner {
   needs_finder* needs_;
   counter_placement placement_;
   std::set<std::string> seen_;
+  std::vector<bool> wanted_figures_ = std::vector<bool>(model_->figures.size());
   pass_plan plan_;
 };
 
@@ -34863,9 +37686,7 @@ WAVEMETER_INLINE pass_plan plan_within(const schema_info& schema, const plan_opt
   if (!names_advice || !panels.empty()) {
     for (const placed_table& table : lay_out(model, &schema, panels, channels)) plan.want_table(table);
   }
-  if (names_advice || panels.empty()) {
-    for (const rule_spec& rule : model.rules) plan.want_rule(rule);
-  }
+  if (names_advice || panels.empty()) plan.want_advice();
   return std::move(plan).finish();
 }
 
@@ -35439,13 +38260,17 @@ inline unsigned channel_count(const compile_context& data) {
 }
 
 /// Compiles cell after cell. Its outputs are the metric cells in report order, then the numbers within text
-/// cells.
+/// cells, then any spreads.
 class panel_planner {
  public:
-  panel_planner(program_builder& code, const catalog_model& model, time_unit time)
-      : model_{model}, compiler_{code}, arch_{model.arch_of(code.context().schema)}, time_{time} {
+  panel_planner(program_builder& code, const catalog_model& model, time_unit time, bool with_spreads)
+      : model_{model},
+        compiler_{code},
+        arch_{model.arch_of(code.context().schema)},
+        time_{time},
+        with_spreads_{with_spreads} {
     const compile_context& names = code.context();
-    outline_.blank = {.system = *names.system, .per = names.per, .average = names.average};
+    outline_.blank = {.system = *names.system, .per = names.per, .average = names.average, .time = time};
   }
 
   void add(const placed_table& placed) {
@@ -35483,6 +38308,8 @@ class panel_planner {
       }
     }
     for (const node_id number : text_outputs_) compiler_.add(number);
+    if (with_spreads_) outline_.first_spread = compiler_.output_count();
+    for (const node_id spread : spreads_) compiler_.add(spread);
     return std::move(outline_);
   }
 
@@ -35514,9 +38341,16 @@ class panel_planner {
 
       node_id cell =
           spec.cells.empty() ? metric_cell(metric, value, column.shows, placed.channel) : written(placed, i);
-      if (unit == "ns" && column.shows != statistic::percent_of_peak) {
-        cell = nodes().apply(op::divide, cell, nodes().constant(nanoseconds_in(time_)));
-      }
+      const auto in_time_unit = [&](node_id time) {
+        if (unit != "ns" || column.shows == statistic::percent_of_peak) return time;
+        return nodes().apply(op::divide, time, nodes().constant(nanoseconds_in(time_)));
+      };
+      cell = in_time_unit(cell);
+      if (with_spreads_ && column.role == column_kind::average)
+        spreads_.push_back(in_time_unit(metric_cell(metric, spec.cells.empty() ? value : value_of(nullptr, 0),
+                                                    statistic::std_dev, placed.channel)));
+      if (const direction better = model_.direction_of(spec.key_in(i)); better != direction::neither)
+        outline_.blank.better.emplace(spec.key_in(i), better);
       const std::string shown = column.shows == statistic::percent_of_peak ? "%" : unit_of(unit);
       compiler_.add(cell, note_and_unit(column.shows == statistic::peak ? nullptr : note, shown));
     }
@@ -35617,13 +38451,16 @@ class panel_planner {
   program_builder& compiler_;
   arch_set arch_;
   time_unit time_;
+  bool with_spreads_;
   std::vector<node_id> text_outputs_;
+  std::vector<node_id> spreads_;
   const row_spec* last_faulty_ = nullptr;
 };
 
 WAVEMETER_INLINE report_outline plan_panels(program_builder& code, const catalog_model& model,
-                                            std::span<const std::string> blocks, time_unit time) {
-  panel_planner cells{code, model, time};
+                                            std::span<const std::string> blocks, time_unit time,
+                                            bool with_spreads) {
+  panel_planner cells{code, model, time, with_spreads};
   for (const placed_table& table :
        lay_out(model, code.context().schema, blocks, channel_count(code.context())))
     cells.add(table);
@@ -38536,7 +41373,8 @@ class page_reports {
 
  private:
   /// Indexed by `column_kind`.
-  static constexpr std::array<std::string_view, 5> role_names{"other", "average", "middle", "count", "share"};
+  static constexpr std::array<std::string_view, 6> role_names{"other", "average", "middle",
+                                                              "count", "share",   "aside"};
 
   static std::vector<std::size_t> rows_where(const report_table& table, auto holds) {
     std::vector<std::size_t> rows;
@@ -38761,7 +41599,15 @@ WAVEMETER_INLINE std::string run_summary(const report& found) {
                 found.kernels == 0 ? "" : " of " + counted(found.kernels, "kernel", "kernels"));
 }
 
+WAVEMETER_INLINE std::string run_label(std::size_t run) {
+  return run == 0 ? "Baseline" : concat("Run ", run + 1);
+}
+
 WAVEMETER_INLINE std::string group_label(const report_group& group) {
+  if (const auto& launch = group.launch; launch && !launch->dispatch) {
+    return concat('#', launch->kernel.value, ' ', launch->grid_size ? exact_number(*launch->grid_size) : "?",
+                  launch->workgroup_size ? '/' + exact_number(*launch->workgroup_size) : "");
+  }
   return group.kernel ? concat('#', group.kernel->value) : group.name;
 }
 
@@ -38840,8 +41686,7 @@ WAVEMETER_INLINE std::size_t unit_position(const report_table& table) {
   return static_cast<std::size_t>(peak - table.columns.begin());
 }
 
-/// A bar of `length` characters for 100%, in eighths.
-inline std::string percent_bar(double percent, std::size_t length) {
+WAVEMETER_INLINE std::string percent_bar(double percent, std::size_t length) {
   constexpr std::array<std::string_view, 8> partial{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
   const auto eighths = static_cast<std::size_t>(
       std::lround(std::clamp(percent, 0.0, 100.0) * static_cast<double>(length) * 0.08));
@@ -38861,8 +41706,9 @@ WAVEMETER_INLINE text_cell sheet_maker::cell(const report_table& table, std::siz
   if (!shown.text_in(column).empty()) return std::string{shown.text_in(column)};
   const result& value = table.at(row, column, group);
   // Most metrics have no peak, which is not worth a remark.
-  const bool is_optional =
-      is_peak(table.columns[column]) || (!shown.text.empty() && table.unit_of(shown, column).empty());
+  const bool is_optional = is_peak(table.columns[column]) ||
+                           table.columns[column].role == column_kind::aside ||
+                           (!shown.text.empty() && table.unit_of(shown, column).empty());
   if (value.cause() == missing_cause::no_value && is_optional) return {};
   if (const std::string_view remark = value ? value.note() : value.why(); !remark.empty()) {
     auto& [cause, ids] = remarks_[{!value, std::string{remark}}];
@@ -38900,6 +41746,13 @@ WAVEMETER_INLINE void sheet_maker::drop_remarks(missing_cause cause) {
 WAVEMETER_INLINE std::string sheet_maker::kernel_name(std::string_view name, std::size_t room) const {
   return options_->kernel_detail ? shortened_kernel_name(name, *options_->kernel_detail)
                                  : fitting_kernel_name(name, room);
+}
+
+WAVEMETER_INLINE std::string shown_group_name(const std::string& name, grouping by, const sheet_maker& names,
+                                              std::size_t room) {
+  if (by != grouping::kernel && by != grouping::grid) return name;
+  const std::size_t end = by == grouping::grid ? std::min(name.rfind(grid_mark), name.size()) : name.size();
+  return names.kernel_name(std::string_view{name}.substr(0, end), room) + name.substr(end);
 }
 
 WAVEMETER_INLINE void sheet_maker::fit_kernel_names(sheet& out, std::size_t column) const {
@@ -38999,14 +41852,20 @@ WAVEMETER_INLINE sheet sheet_maker::listing(const report_table& table, std::span
   // A kernel's row ends in the number that selects it.
   const bool is_numbered = table.style != table_style::dispatch_list;
   sheet out{{{"#", column_fit::right}, {"Kernel", column_fit::wrap}}, {}};
-  for (const report_column& column : table.columns)
-    out.columns.push_back({titled_unit(column), column_fit::right});
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    const auto has_it = [&](std::size_t row) {
+      return table.at(row, column) || !table.rows[row].text_in(column).empty();
+    };
+    if (table.columns[column].role == column_kind::aside && std::ranges::none_of(rows, has_it)) continue;
+    columns.push_back(column);
+    out.columns.push_back({titled_unit(table.columns[column]), column_fit::right});
+  }
   for (const std::size_t row : rows) {
     const std::string& id = table.rows[row].id;
     std::vector<text_cell>& cells = out.rows.emplace_back();
     cells = {{id.substr(std::min(id.size(), table.id.size() + 1)), tone::faint}, table.rows[row].name};
-    for (std::size_t column = 0; column < table.columns.size(); ++column)
-      cells.push_back(cell(table, row, column));
+    for (const std::size_t column : columns) cells.push_back(cell(table, row, column));
     if (!is_numbered) cells.erase(cells.begin());
   }
   if (!is_numbered) out.columns.erase(out.columns.begin());
@@ -40044,11 +42903,11 @@ inline std::string saved_field(std::string_view text) {
   return out;
 }
 
-inline std::string saved_value(const keyed_cell& cell) {
+inline std::string saved_value(const keyed_cell& cell, std::size_t group = 0) {
   const std::vector<std::string>& text = cell.table->rows[cell.row].text;
   if (cell.column < text.size() && !text[cell.column].empty())
     return fmt::format("\"{}\"", saved_field(text[cell.column]));
-  const result& value = cell.table->at(cell.row, cell.column);
+  const result& value = cell.table->at(cell.row, cell.column, group);
   return value ? exact_number(*value) : "n/a";
 }
 
@@ -40062,7 +42921,9 @@ inline bool describes_occasion(const keyed_cell& cell, const system_info& system
 WAVEMETER_INLINE saved_results results_to_save(const report& results) {
   saved_results values;
   for (const keyed_cell& cell : keyed_cells(results)) {
-    if (describes_occasion(cell, results.system)) continue;
+    if (describes_occasion(cell, results.system) ||
+        cell.table->columns[cell.column].role == column_kind::aside)
+      continue;
     const std::string key = saved_field(cell.key);
     values[{key, saved_field(cell.shows)}] = saved_value(cell);
     const table_style style = cell.table->style;
@@ -40071,6 +42932,22 @@ WAVEMETER_INLINE saved_results results_to_save(const report& results) {
     }
   }
   return values;
+}
+
+WAVEMETER_INLINE void add_kernel_results(saved_results& values, const report& by_kernel) {
+  std::vector<keyed_cell> cells = keyed_cells(by_kernel);
+  std::erase_if(cells, [](const keyed_cell& cell) {
+    const report_table& table = *cell.table;
+    return !table.grouped || table.per_channel || table.columns[cell.column].role != column_kind::average;
+  });
+  for (std::size_t group = 0; group < by_kernel.groups.size(); ++group) {
+    // The quotes keep spaces at the name's end.
+    const std::string of_kernel = concat(saved_kernel_mark, saved_field(by_kernel.groups[group].name), '"');
+    values[{std::string{saved_kernel_key}, "Dispatches" + of_kernel}] =
+        concat(by_kernel.groups[group].dispatches);
+    for (const keyed_cell& cell : cells)
+      values[{saved_field(cell.key), saved_field(cell.shows) + of_kernel}] = saved_value(cell, group);
+  }
 }
 
 WAVEMETER_INLINE std::string saved_results_text(const saved_results& values) {
@@ -40229,8 +43106,11 @@ inline void add_suite_line(suite_rules& rules, std::span<const std::string> word
     for (const std::string& pattern : rest) rules.skips.push_back({.workload = pattern, .where = where});
   } else if (keyword == "blocks") {
     rules.blocks.insert(rules.blocks.end(), rest.begin(), rest.end());
+  } else if (keyword == "by") {
+    if (rest.size() != 1 || rest.front() != "kernel") throw error{where, "expected by kernel"};
+    rules.by_kernel = true;
   } else if (keyword != "format") {
-    throw error{where, fmt::format("expected format, blocks, skip or tolerance, not \"{}\"", keyword)};
+    throw error{where, fmt::format("expected format, blocks, by, skip or tolerance, not \"{}\"", keyword)};
   } else if (rest.size() != 1 || parse_count(rest.front()) != suite_file_version) {
     throw error{where,
                 fmt::format("this version of wavemeter reads suite files of format {}", suite_file_version)};

@@ -15,7 +15,7 @@ class catalog;
 /// What a report shows, and how.
 struct analyze_options {
   /// Ids ("2", "17.1", "17.1.2"), keys, key groups ("l2") or panel titles; none means everything.
-  /// "advice" selects no table, and has a summary gather what `advise` needs.
+  /// "advice" selects no table: it gives a report its `advised`, and a summary what `advise` needs.
   std::vector<std::string> blocks{};
   normalization per = normalization::per_kernel;
   time_unit time = time_unit::ns;
@@ -28,6 +28,13 @@ struct analyze_options {
   /// Null means the built-in catalogue.
   const catalog* metrics = nullptr;
   execution run{};
+  /// A key or a formula by which the groups are ordered, the largest value first. Not for summaries, nor are
+  /// the next two.
+  std::string sort{};
+  /// Keeps only so many groups; 0 means all. Without `sort`, those that took the most time.
+  std::size_t top = 0;
+  /// Also gathers what `compare` needs to tell noise, and to explain each kernel's change in time.
+  bool for_comparison = false;
 };
 
 }  // namespace wavemeter

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/catalog/advice_model.hpp>
 #include <wavemeter/catalog/roofline_model.hpp>
 #include <wavemeter/catalog/statistic.hpp>
 #include <wavemeter/core/result.hpp>
@@ -8,6 +9,8 @@
 #include <wavemeter/schema/system_info.hpp>
 
 #include <cstddef>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -63,6 +66,9 @@ struct report_table {
   std::vector<report_row> rows{};
   /// By group, then row, then column.
   std::vector<result> values{};
+  /// With `analyze_options::for_comparison`, beside each average in `values`: the standard deviation between
+  /// the group's dispatches. Otherwise empty. NaN stands for none.
+  std::vector<double> spreads{};
 
   /// The unit of a row's value in a column.
   [[nodiscard]] const std::string& unit_of(const report_row& row, std::size_t column) const {
@@ -81,13 +87,52 @@ struct report_table {
   }
 };
 
+/// What the dispatches of a group share, in a report by dispatch or by grid.
+struct group_launch {
+  /// Its name is in `report::kernel_names`.
+  kernel_id kernel{};
+  std::optional<double> grid_size{};
+  std::optional<double> workgroup_size{};
+  // By dispatch only.
+  std::optional<dispatch_id> dispatch{};
+  std::optional<gpu_id> gpu{};
+  std::string node{};
+  /// In nanoseconds.
+  std::optional<double> duration{};
+};
+
 /// The dispatches behind one set of values.
 struct report_group {
-  /// A kernel's name, a dispatch's or GPU's id, or a node's name; empty in an ungrouped report.
+  /// A kernel's name, a dispatch's or GPU's id, a node's name, or a kernel's name with its launch shape;
+  /// empty in an ungrouped report.
   std::string name{};
   std::size_t dispatches = 0;
   /// In a report by kernel.
   std::optional<kernel_id> kernel{};
+  std::optional<group_launch> launch{};
+  /// Its value of `report::sorted_by`.
+  result sort_value{};
+};
+
+/// A value of a kernel that can explain a change in its time.
+struct time_cause {
+  std::string key{};
+  std::string unit{};
+  direction better = direction::neither;
+  double value = 0;
+  /// The percent of the kernel's time that it bears on.
+  double weight = 0;
+};
+
+/// How long a kernel's selected dispatches took, in nanoseconds.
+struct kernel_timing {
+  kernel_id id{};
+  std::string name{};
+  std::size_t dispatches = 0;
+  result mean{};
+  result std_dev{};
+  /// Only with `analyze_options::for_comparison`.
+  std::vector<time_cause> causes{};
 };
 
 /// What `analyze` found: plain data that no longer needs the profile.
@@ -108,6 +153,18 @@ struct report {
   std::optional<roofline_model> roofline{};
   /// First those of the profile, from reading it, and then those of the analysis.
   std::vector<std::string> warnings{};
+  time_unit time = time_unit::ns;
+  /// The keys in the tables that are better one way, without any channel.
+  std::map<std::string, direction, std::less<>> better{};
+  /// The longest first. Empty unless the report lists kernels, has advice, or is for a comparison.
+  std::vector<kernel_timing> timings{};
+  /// For the hottest kernels, if the blocks were none or had "advice".
+  std::optional<advice> advised{};
+  /// In a report by dispatch or by grid: the profile's, by `kernel_id`.
+  std::vector<std::string> kernel_names{};
+  /// The formula that ordered the groups, and how many of them `analyze_options::top` left out.
+  std::string sorted_by{};
+  std::size_t groups_left_out = 0;
 
   /// The first cell that shows this statistic of this metric; null if none does.
   [[nodiscard]] const result* find(std::string_view key, statistic shows = statistic::avg,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/catalog/advice_model.hpp>
 #include <wavemeter/core/ids.hpp>
 #include <wavemeter/core/result.hpp>
 
@@ -36,12 +37,15 @@ struct roofline_kernel {
   result performance{};
   /// One for each of the model's memory ceilings.
   std::vector<roofline_point> points{};
-  /// The name of the ceiling that the kernel is closest to; empty when that cannot be told.
+  /// The name of the ceiling that the kernel is closest to, of the level or the unit that `verdict` blames if
+  /// it blames one; empty when that cannot be told.
   std::string bound{};
   /// Whether that ceiling is a memory level's.
   bool memory_bound = false;
   /// How much of that ceiling the kernel reaches.
   result percent_of_roof{};
+  /// What `advise` says bounds the kernel. With `latency` and `launch`, no ceiling does.
+  finding_kind verdict = finding_kind::unknown;
 };
 
 /// Ceilings, and the kernels under them.

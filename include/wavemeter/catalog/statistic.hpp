@@ -27,7 +27,11 @@ enum class column_kind {
   middle,   ///< A median, which stands for a table that has no average.
   count,    ///< How many dispatches a kernel has.
   share,    ///< A kernel's share of the time.
+  aside,    ///< Shown only where some row has it, and not among saved results.
 };
+
+/// Which way a metric is better.
+enum class direction { neither, higher, lower };
 
 /// How a table is filled and drawn.
 enum class table_style { plain, bars, memory_chart, top_kernels, dispatch_list, system, roofline };
@@ -41,6 +45,8 @@ inline constexpr std::array<std::string_view, 10> statistic_names{
     "Avg", "Min", "Max", "Median", "Q1", "Q3", "Sum", "Std Dev", "Peak", "Pct of Peak"};
 inline constexpr std::array<std::string_view, 7> table_style_names{
     "plain", "bars", "memory_chart", "top_kernels", "dispatch_list", "system", "roofline"};
+
+inline constexpr std::array<std::string_view, 3> direction_names{"neither", "higher", "lower"};
 
 constexpr column_kind kind_of(statistic shows) {
   if (shows == statistic::avg) return column_kind::average;

@@ -5,6 +5,7 @@
 #include <wavemeter/data/row_set.hpp>
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -48,18 +49,29 @@ struct dispatch_filter {
 /// The dispatches that pass `filter`. A value that matches nothing, or an empty outcome, is an error.
 selection select(const any_profile& profile, const dispatch_filter& filter);
 
-/// What to report separately.
-enum class grouping { none, kernel, dispatch, gpu, node };
+/// What to report separately. `grid` is each launch shape of each kernel: its grid and its workgroup's size.
+enum class grouping { none, kernel, dispatch, gpu, node, grid };
 
 /// How flags and reports spell the groupings, in their order.
-inline constexpr std::array<std::string_view, 5> grouping_names{"none", "kernel", "dispatch", "gpu", "node"};
+inline constexpr std::array<std::string_view, 6> grouping_names{"none", "kernel", "dispatch",
+                                                                "gpu",  "node",   "grid"};
 
 namespace detail {
+
+constexpr std::string_view name_of_grouping(grouping by) {
+  return grouping_names.at(static_cast<std::size_t>(by));
+}
+
+/// In the name of a group by grid, this follows the kernel's.
+inline constexpr std::string_view grid_mark = " [grid ";
 
 struct row_groups {
   std::vector<std::string> names;
   std::vector<row_set> rows;
 };
+
+/// The rows of all the groups, in order.
+row_set merged_rows(std::span<const row_set> groups);
 
 /// The groups that are not empty: kernels hottest first, the others in ascending order.
 row_groups group_rows(const table& data, const row_set& rows, grouping by);

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <wavemeter/core/error.hpp>
+#include <wavemeter/core/missing.hpp>
+#include <wavemeter/core/numbers.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/data/selection.hpp>
 
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <tuple>
 
 namespace wavemeter {
 namespace detail {
@@ -140,8 +143,40 @@ inline std::string group_name(const table& data, row_index row, grouping by) {
   }
 }
 
+WAVEMETER_INLINE row_set merged_rows(std::span<const row_set> groups) {
+  std::vector<row_index> rows;
+  for (const row_set& group : groups) group.for_each([&](row_index row) { rows.push_back(row); });
+  std::sort(rows.begin(), rows.end());
+  row_set out;
+  for (const row_index row : rows) out.append(row);
+  return out;
+}
+
+inline row_groups group_by_grid(const table& data, const row_set& rows) {
+  const std::vector<double> grids = data.values("Grid_Size");
+  if (grids.empty()) throw error{{.file = data.name()}, "it has no grid sizes to group by"};
+  const std::vector<double> workgroups = data.values("Workgroup_Size");
+  const auto size_in = [](const std::vector<double>& sizes, row_index row) {
+    return sizes.empty() || is_missing(sizes[row]) ? 0 : sizes[row];
+  };
+  std::map<std::tuple<std::uint32_t, double, double>, row_set> groups;
+  rows.for_each([&](row_index row) {
+    groups[{data.kernel(row).value, size_in(grids, row), size_in(workgroups, row)}].append(row);
+  });
+  row_groups out;
+  for (auto& [shape, group] : groups) {
+    const auto [kernel, grid, workgroup] = shape;
+    out.names.push_back(concat(data.kernel_names()[kernel], grid_mark,
+                               grid == 0 ? "unknown" : exact_number(grid),
+                               workgroup == 0 ? "" : ", workgroup " + exact_number(workgroup), ']'));
+    out.rows.push_back(std::move(group));
+  }
+  return out;
+}
+
 WAVEMETER_INLINE row_groups group_rows(const table& data, const row_set& rows, grouping by) {
   if (by == grouping::none) return {{""}, {rows}};
+  if (by == grouping::grid) return group_by_grid(data, rows);
   std::map<std::uint32_t, std::pair<row_index, row_set>> groups;
   rows.for_each([&](row_index row) {
     std::uint32_t key = row;

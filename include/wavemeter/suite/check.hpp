@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -34,6 +35,9 @@ struct check_options {
   const catalog* metrics = nullptr;
   /// Each worker takes a workload at a time.
   execution run{};
+  /// Also saves each kernel's averages, so that pooling cannot hide a change in one. Results that were saved
+  /// so are always compared so.
+  bool by_kernel = false;
 };
 
 /// How the check of a workload ended.
@@ -52,6 +56,8 @@ struct check_difference {
   std::string column{};
   std::string saved{};
   std::string now{};
+  /// The kernel that it is of, if it is not of the whole workload.
+  std::optional<std::string> kernel{};
 };
 
 /// What became of one workload.

@@ -36,6 +36,30 @@ inline bool covers_any(std::string_view pattern, const std::vector<found_workloa
                      [&](const found_workload& workload) { return covers_workload(pattern, workload.name); });
 }
 
+/// A kernel that only one side has is one difference, not one for each of its values.
+inline std::vector<check_difference> differences_between(saved_results saved, const saved_results& now) {
+  for (const auto& [name, value] : now) saved.try_emplace(name);
+  std::vector<check_difference> found;
+  std::set<std::string> on_one_side;
+  for (const auto& [name, was] : saved) {
+    const auto cell = now.find(name);
+    check_difference change{name.first, name.second, was, cell == now.end() ? std::string{} : cell->second};
+    if (change.saved == change.now) continue;
+    if (const std::size_t mark = change.column.find(saved_kernel_mark); mark != std::string::npos) {
+      const std::string_view quoted = std::string_view{name.second}.substr(mark + saved_kernel_mark.size());
+      change.kernel = quoted.substr(0, quoted.rfind('"'));
+      change.column.resize(mark);
+      if (change.key == saved_kernel_key && (change.saved.empty() || change.now.empty()))
+        on_one_side.insert(*change.kernel);
+    }
+    found.push_back(std::move(change));
+  }
+  std::erase_if(found, [&](const check_difference& each) {
+    return each.kernel && each.key != saved_kernel_key && on_one_side.contains(*each.kernel);
+  });
+  return found;
+}
+
 /// The workloads of a run, and the rules for them.
 class suite {
  public:
@@ -84,7 +108,7 @@ class suite {
       return covers_key(pattern.substr(0, pattern.find('[')), key);
     };
     const std::vector<definition>& entries = model_or_builtin(options_.metrics).entries;
-    return pattern.empty() || is_digit(pattern.front()) ||
+    return pattern.empty() || covers(saved_kernel_key) || is_digit(pattern.front()) ||
            std::any_of(table_style_names.begin(), table_style_names.end(), covers) ||
            std::any_of(entries.begin(), entries.end(),
                        [&](const definition& one) { return covers(one.key); });
@@ -113,9 +137,14 @@ class suite {
     return options_.saved / concat(workload.name, saved_results_extension);
   }
 
-  [[nodiscard]] saved_results results_of(const found_workload& workload) const {
-    const any_profile profile = load(workload.path, options_.reading);
-    return results_to_save(analyze(profile, {.blocks = rules.blocks, .metrics = options_.metrics}));
+  [[nodiscard]] bool asks_by_kernel() const { return options_.by_kernel || rules.by_kernel; }
+
+  [[nodiscard]] saved_results results_of(const any_profile& profile, bool by_kernel) const {
+    analyze_options how{.blocks = rules.blocks, .metrics = options_.metrics};
+    saved_results values = results_to_save(analyze(profile, how));
+    how.by = grouping::kernel;
+    if (by_kernel) add_kernel_results(values, analyze(profile, how));
+    return values;
   }
 
   void update(const found_workload& workload, workload_check& found) const {
@@ -126,7 +155,8 @@ class suite {
       found.reason = "the workload is gone, so its saved results were removed";
       return;
     }
-    const std::string text = saved_results_text(results_of(workload));
+    const std::string text =
+        saved_results_text(results_of(load(workload.path, options_.reading), asks_by_kernel()));
     std::filesystem::create_directories(file.parent_path());
     write_output_file(file, text);
   }
@@ -135,21 +165,21 @@ class suite {
     const source_position file{.file = file_of(workload).string()};
     if (workload.path.empty())
       throw error{file, "the workload of these results is gone; --update removes them"};
-    const saved_results now = results_of(workload);
+    const any_profile profile = load(workload.path, options_.reading);
     if (!std::filesystem::exists(file.file)) throw error{file, "no saved results; --update saves them"};
     saved_results saved = read_saved_results(file.file);
+    const bool by_kernel =
+        std::ranges::any_of(saved, [](const auto& each) { return each.first.first == saved_kernel_key; });
+    if (asks_by_kernel() && !by_kernel)
+      throw error{file, "the results were not saved by kernel; --update saves them so"};
 
-    for (const auto& [name, value] : now) saved.try_emplace(name);
-    for (const auto& [name, was] : saved) {
-      const auto cell = now.find(name);
-      check_difference change{name.first, name.second, was, cell == now.end() ? std::string{} : cell->second};
+    for (check_difference& change : differences_between(std::move(saved), results_of(profile, by_kernel))) {
       if (!is_tolerated(workload, change)) found.differences.push_back(std::move(change));
     }
     found.outcome = found.differences.empty() ? check_outcome::passed : check_outcome::different;
   }
 
   [[nodiscard]] bool is_tolerated(const found_workload& workload, const check_difference& change) const {
-    if (change.saved == change.now) return true;
     const auto saved = parse_number(change.saved);
     const auto now = parse_number(change.now);
     return saved && now && rules.tolerance_for(workload.name, change.key).allows(*saved, *now);

@@ -20,8 +20,9 @@ inline std::size_t count_of(const check_report& checked, check_outcome outcome) 
 
 inline std::string difference_line(const check_difference& change) {
   const auto shown = [](const std::string& side) { return side.empty() ? "nothing" : side; };
-  std::string line = fmt::format("{} {}: saved {}, now {}", change.key, change.column, shown(change.saved),
-                                 shown(change.now));
+  std::string line =
+      fmt::format("{} {}{}: saved {}, now {}", change.key, change.column,
+                  change.kernel ? " of " + *change.kernel : "", shown(change.saved), shown(change.now));
   const double saved = parse_number(change.saved).value_or(0);
   if (const auto now = parse_number(change.now); now && saved != 0) {
     line += fmt::format(" ({:+.3g}%)", 100 * (*now - saved) / std::abs(saved));

@@ -19,6 +19,14 @@ inline constexpr std::string_view saved_results_extension = ".results";
 using saved_results = std::map<std::pair<std::string, std::string>, std::string>;
 
 saved_results results_to_save(const report& results);
+
+/// In a column, it stands between the statistic and the name of the kernel that the value is of.
+inline constexpr std::string_view saved_kernel_mark = " of kernel \"";
+/// The key of each kernel's count of dispatches.
+inline constexpr std::string_view saved_kernel_key = "kernels";
+
+/// Adds each kernel's averages, but not those of single channels.
+void add_kernel_results(saved_results& values, const report& by_kernel);
 std::string saved_results_text(const saved_results& values);
 saved_results read_saved_results(const std::filesystem::path& path);
 

@@ -28,11 +28,11 @@ inline std::string saved_field(std::string_view text) {
   return out;
 }
 
-inline std::string saved_value(const keyed_cell& cell) {
+inline std::string saved_value(const keyed_cell& cell, std::size_t group = 0) {
   const std::vector<std::string>& text = cell.table->rows[cell.row].text;
   if (cell.column < text.size() && !text[cell.column].empty())
     return fmt::format("\"{}\"", saved_field(text[cell.column]));
-  const result& value = cell.table->at(cell.row, cell.column);
+  const result& value = cell.table->at(cell.row, cell.column, group);
   return value ? exact_number(*value) : "n/a";
 }
 
@@ -46,7 +46,9 @@ inline bool describes_occasion(const keyed_cell& cell, const system_info& system
 WAVEMETER_INLINE saved_results results_to_save(const report& results) {
   saved_results values;
   for (const keyed_cell& cell : keyed_cells(results)) {
-    if (describes_occasion(cell, results.system)) continue;
+    if (describes_occasion(cell, results.system) ||
+        cell.table->columns[cell.column].role == column_kind::aside)
+      continue;
     const std::string key = saved_field(cell.key);
     values[{key, saved_field(cell.shows)}] = saved_value(cell);
     const table_style style = cell.table->style;
@@ -55,6 +57,22 @@ WAVEMETER_INLINE saved_results results_to_save(const report& results) {
     }
   }
   return values;
+}
+
+WAVEMETER_INLINE void add_kernel_results(saved_results& values, const report& by_kernel) {
+  std::vector<keyed_cell> cells = keyed_cells(by_kernel);
+  std::erase_if(cells, [](const keyed_cell& cell) {
+    const report_table& table = *cell.table;
+    return !table.grouped || table.per_channel || table.columns[cell.column].role != column_kind::average;
+  });
+  for (std::size_t group = 0; group < by_kernel.groups.size(); ++group) {
+    // The quotes keep spaces at the name's end.
+    const std::string of_kernel = concat(saved_kernel_mark, saved_field(by_kernel.groups[group].name), '"');
+    values[{std::string{saved_kernel_key}, "Dispatches" + of_kernel}] =
+        concat(by_kernel.groups[group].dispatches);
+    for (const keyed_cell& cell : cells)
+      values[{saved_field(cell.key), saved_field(cell.shows) + of_kernel}] = saved_value(cell, group);
+  }
 }
 
 WAVEMETER_INLINE std::string saved_results_text(const saved_results& values) {

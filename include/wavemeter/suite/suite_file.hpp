@@ -35,6 +35,7 @@ struct suite_rule {
 struct suite_rules {
   /// What to save and compare, as `analyze_options::blocks`.
   std::vector<std::string> blocks{};
+  bool by_kernel = false;
   std::vector<suite_rule> skips{};
   /// From the most general to the most specific.
   std::vector<suite_rule> tolerances{};

@@ -117,8 +117,11 @@ inline void add_suite_line(suite_rules& rules, std::span<const std::string> word
     for (const std::string& pattern : rest) rules.skips.push_back({.workload = pattern, .where = where});
   } else if (keyword == "blocks") {
     rules.blocks.insert(rules.blocks.end(), rest.begin(), rest.end());
+  } else if (keyword == "by") {
+    if (rest.size() != 1 || rest.front() != "kernel") throw error{where, "expected by kernel"};
+    rules.by_kernel = true;
   } else if (keyword != "format") {
-    throw error{where, fmt::format("expected format, blocks, skip or tolerance, not \"{}\"", keyword)};
+    throw error{where, fmt::format("expected format, blocks, by, skip or tolerance, not \"{}\"", keyword)};
   } else if (rest.size() != 1 || parse_count(rest.front()) != suite_file_version) {
     throw error{where,
                 fmt::format("this version of wavemeter reads suite files of format {}", suite_file_version)};

@@ -2,6 +2,7 @@
 
 #include <wavemeter/catalog/compare.hpp>
 #include <wavemeter/catalog/report.hpp>
+#include <wavemeter/write/data/advice_files.hpp>
 
 #include <functional>
 #include <span>
@@ -22,6 +23,14 @@ std::string to_csv(const comparison& compared);
 /// The same for several reports under one header, handed to `write` in pieces.
 void write_csv(std::span<const report> reports, const std::function<void(std::string_view)>& write);
 
+/// One row per group of each report and one column per metric key, after the columns that say which group it
+/// is. A value is the metric's average, and a missing one is empty. The reports need one grouping.
+void write_wide_csv(std::span<const report> reports, const std::function<void(std::string_view)>& write);
+
+/// One row per finding, in the order of their rank: `kernel_id,kernel,bound,rule,gain_percent,message`. A
+/// kernel without findings has a row without a rule.
+inline std::string to_csv(const advice& advised) { return detail::advice_to_csv(advised); }
+
 /// The name and the content of a file.
 struct named_file {
   std::string name{};
@@ -36,4 +45,5 @@ std::vector<named_file> table_files(std::span<const report> reports);
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
 #include <wavemeter/write/data/csv.ipp>
+#include <wavemeter/write/data/wide_table.ipp>
 #endif

@@ -12,8 +12,8 @@ struct embedded_file {
   const char* text;
 };
 
-inline constexpr std::uint64_t catalog_edition = 0xca5438ea9f1dd3e1;
-inline constexpr std::array<embedded_file, 20> catalog_files{{
+inline constexpr std::uint64_t catalog_edition = 0xe4d2eb2e08a1685d;
+inline constexpr std::array<embedded_file, 25> catalog_files{{
   {"configs/metrics/00_common.wm", R"wm(# What every other file builds on. Definitions and numbering follow AMD's Omniperf (MIT licence);
 # docs/differences.md lists where the values differ from it, and why.
 format 1
@@ -1611,6 +1611,33 @@ panel 18 "L2 Cache (per Channel)" on instinct
   table 12 "L2-Fabric (128B read requests per normUnit)" (Min, Q1, Median, Q3, Max)
     each channel channel.fabric_reads_128b
 )wm"},
+  {"configs/metrics/90_directions.wm", R"wm(# Which way a metric is better, for the same work. Utilizations and bandwidths have none: less traffic lowers them,
+# and so does a slower kernel.
+
+better lower kernel.duration, kernel.cycles, launch.scratch_bytes, wave.saved, wave.restored
+
+better higher valu.flops, valu.iops, mfma.flops_f6f4, mfma.flops_f8, mfma.flops_bf16, mfma.flops_f16, mfma.flops_f32,
+  mfma.flops_f64, mfma.iops_i8, valu.active_threads, cu.active, cu.utilization, wave.occupancy, wave.occupancy_per_cu
+
+better higher l2.hit_rate, channel.hit_rate, vl1d.hit_rate, vl1d.coalescing, utcl1.hit_rate, sl1d.hit_rate, l1i.hit_rate
+
+better lower valu.issued_instructions, valu.instructions, vmem.issued_instructions, vmem.instructions, salu.instructions,
+  smem.instructions, branch.instructions, lds.instructions, ta.instructions
+
+better lower wave.dependency_wait_cycles, wave.issue_wait_cycles, vmem.latency, smem.latency, lds.latency, vl1d.latency,
+  vl1d.l2_read_latency, vl1d.l2_write_latency, fabric.read_latency, fabric.write_latency, fabric.atomic_latency
+
+better lower lds.conflicts_per_access, lds.conflict_rate, lds.bank_conflict_cycles, lds.address_conflict_cycles,
+  lds.unaligned_stall_cycles, lds.violations
+
+better lower vl1d.accesses, vl1d.l2_reads, vl1d.l2_writes, l2.requests, l2.misses, utcl1.misses, sl1d.misses, l1i.misses,
+  fabric.reads, fabric.writes, fabric.read_bytes, fabric.write_bytes, fabric.remote_reads, fabric.remote_writes,
+  roofline.hbm_bytes, roofline.l2_bytes, roofline.l1_bytes
+
+better lower ta.address_stall, ta.data_stall, td.cache_stall, vl1d.l2_data_stall, vl1d.l2_request_stall,
+  vl1d.read_tag_stall, vl1d.write_tag_stall, vl1d.atomic_tag_stall, fabric.read_stall, fabric.write_stall,
+  fabric.write_starvation
+)wm"},
   {"configs/rules/0_doubts.wm", R"wm(# Signs that counters are wrong. Each is checked whenever a formula reads the counter.
 
 doubt SQ_WAVES SQ_WAVE_CYCLES GRBM_GUI_ACTIVE
@@ -1624,113 +1651,578 @@ doubt GRBM_GUI_ACTIVE
   "$counters implies a clock of $value GHz, over three times the GPU's: the counting most likely went on for far longer than the kernels ran. Utilizations, and all else that is per cycle, are too low"
   when 1000 * clock.apparent_ghz >= 3 * $max_sclk
   show ROUND(clock.apparent_ghz, 1)
-)wm"},
-  {"configs/rules/1_bounds.wm", R"wm(# What bounds a kernel. Of the rules in the group `bound`, the first that holds is the verdict.
-# In `when`, a key stands for its average over the kernel's dispatches.
 
-# How much of each resource is in use, in percent.
+# The same doubts for one kernel, which its advice opens with.
+
+figure timing.clock [GHz] "The clock that the cycle counts and the timestamps imply."
+  = clock.apparent_ghz
+figure timing.top_clock [GHz] "The GPU's highest clock."
+  = $max_sclk / 1000
+
+# Starting and stopping the counters adds some 7,000 cycles, which alone can triple a tiny kernel's count.
+figure timing.cycles_too_many = (kernel.cycles - 8000) / kernel.duration >= 3 * timing.top_clock
+figure timing.cycles_too_few = 4 * timing.clock <= timing.top_clock
+figure timing.is_implausible = timing.cycles_too_many or timing.cycles_too_few
+  instead 0
+
+rule advice.implausible_counters "Cycles and time disagree" as doubt
+  when timing.cycles_too_many or timing.cycles_too_few
+  show timing.clock, timing.top_clock, kernel.cycles, kernel.duration
+  try "They imply {timing.clock} GHz on a GPU of {timing.top_clock} GHz. The counters most likely ran for far longer than the kernel, so what is per cycle reads too low; the loads here are set against the time instead. Profile again with a larger problem or a newer ROCm, and check the clock and the XCDs in panel 1."
+    when timing.cycles_too_many
+  try "They imply {timing.clock} GHz on a GPU of {timing.top_clock} GHz. Either the times include waiting that the counters did not see, so rates read too low, or the cycles are of fewer XCDs than panel 1 says, so utilizations read too high. Check panel 1, and profile again on an idle GPU."
+
+# A summary keeps no single launches, so it can tell only if all have one grid.
+figure outlier.others_mean = (SUM(Duration) - MAX(Duration)) / (COUNT(Duration) - 1)
+                             if (MIN(Grid_Size) == MAX(Grid_Size) if MAX(Grid_Size) != None else 1) else None
+figure outlier.ratio [times] "The slowest launch's time against the mean of the others of its grid."
+  = $slowest_ratio
+  instead MAX(Duration) / outlier.others_mean
+figure outlier.share [%] "The share of the kernel's time that its slowest launches took beyond the usual."
+  = 100 * $slowest_excess / SUM(Duration)
+  instead 100 * (MAX(Duration) - outlier.others_mean) / SUM(Duration)
+figure outlier.slowest [ns] "The time of the slowest launch." = MAX(Duration)
+figure outlier.fastest [ns] "The time of the fastest launch." = MIN(Duration)
+figure outlier.dispatch = $slowest_dispatch
+figure outlier.is_first = $slowest_launch == 1
+figure outlier.is_there = outlier.ratio > 10
+
+rule advice.outlier_launch "One launch is far slower" as doubt
+  when outlier.is_there
+  show outlier.ratio, outlier.share, outlier.slowest, outlier.fastest
+  try "The first launch, dispatch {outlier.dispatch}, took {outlier.ratio} times as long as the others of its grid. A first launch pays for touching pages and loading code: prefetch its data or warm it up. For the other launches, add --launch '>1'."
+    when outlier.is_first
+  try "Dispatch {outlier.dispatch} took {outlier.ratio} times as long as the others of its grid, through other inputs, page faults or another user of the GPU. See it with -d {outlier.dispatch}, and choose the others with -d or --launch."
+    when outlier.dispatch != None
+  try "One launch took {outlier.ratio} times as long as the others. If it is the first, warm the kernel up before you measure."
+)wm"},
+  {"configs/rules/1_loads.wm", R"wm(# How much of each resource a kernel uses, in percent of what it could. docs/advice.md has the method.
+
+# Counting outlasts a short kernel, which dilutes every share of cycles. This sets one against the kernel's time.
+figure timing.stretch = MAX(1, timing.clock / timing.top_clock)
+  instead 1
+
+figure busy.hbm [%] "Traffic to memory, against the roofline's ceiling."
+  = $roof_HBM
+figure busy.l2 [%] "Traffic between the vector L1 and the L2, against the roofline's ceiling."
+  = $roof_L2
+  instead l2.bandwidth_utilization
+# From MI300 on, an access counts as a line of 128 bytes and moves at most 64, which a measured ceiling would hold against it.
+figure busy.l1 [%] "Accesses to the vector L1, against the most that it can take."
+  on gfx940+ = vl1d.bandwidth_utilization
+  = $roof_L1
+figure busy.lds [%] "Share of the kernel's time in which the LDS was working, on conflicts too."
+  = MIN(100, lds.utilization * timing.stretch)
+  instead $roof_LDS
+figure busy.vector [%] "Share of the kernel's time in which the vector units were working."
+  = MIN(100, valu.utilization * timing.stretch)
+  instead $roof_vector
+figure busy.matrix [%] "Share of the kernel's time in which the matrix units were working."
+  on gfx90a+ = MIN(100, mfma.utilization * timing.stretch)
+  instead $roof_matrix
+figure busy.scalar [%] "Share of the kernel's time in which the scalar unit was working."
+  = MIN(100, salu.utilization * timing.stretch)
+figure busy.address_units [%] "Share of the kernel's time in which the address units had work, stalled or not."
+  = MIN(100, ta.utilization * timing.stretch)
+figure busy.address_work [%] "The same, less the time in which the vector L1 stalled them."
+  = MAX(0, busy.address_units - (ta.address_stall + ta.data_stall) * timing.stretch)
+
+# A resource whose counters were not collected does not compete.
+figure known.hbm = busy.hbm instead 0
+figure known.l2 = busy.l2 instead 0
+figure known.l1 = busy.l1 instead 0
+figure known.lds = busy.lds instead 0
+figure known.vector = busy.vector instead 0
+figure known.matrix = busy.matrix instead 0
+figure known.scalar = busy.scalar instead 0
+figure known.address_units = busy.address_units instead 0
+figure known.address_work = busy.address_work instead 0
+figure known.units = MAX(known.vector, known.matrix, known.scalar)
+figure known.levels = MAX(known.hbm, known.l2)
+
+# Address units also count as busy while they wait. If memory is half used, that is what they wait for, and near its
+# limit it sets their pace too. Otherwise they wait for the caches, which then bound the kernel if the units are nearly
+# full, or if nothing else is busy.
+figure busy.elsewhere = MAX(known.levels, known.l1, known.lds, known.units)
+figure busy.cache_path = known.address_units
+                         if busy.hbm < 50 and known.address_units >= (85 if busy.elsewhere >= 50 else 70)
+                         else (MIN(known.address_work, busy.hbm) if busy.hbm >= 75 else known.address_work)
+  instead known.address_work
+figure busy.highest [%] "The load of the busiest resource."
+  = MAX(busy.elsewhere, busy.cache_path)
+
+# It takes more to call one resource the bound while memory or the vector units are unknown.
+figure busy.bounding = MAX(busy.highest, 50 if busy.hbm != None and busy.vector != None else 55)
+
+sheet loads.all "Resource" ("Used (%)")
+  "HBM"                         busy.hbm
+  "L2"                          busy.l2
+  "Vector L1"                   busy.l1
+  "Address units"               busy.address_units
+  "Address units, less stalls"  busy.address_work
+  "LDS"                         busy.lds
+  "Vector units"                busy.vector
+  "Matrix units"                busy.matrix
+  "Scalar unit"                 busy.scalar
+
+# The three counts come from different passes, so they are set against their own sum.
+figure waves.cycles = wave.active_cycles + wave.dependency_wait_cycles + wave.issue_wait_cycles
+figure waves.executing [%] "Share of a wave's cycles in which it executed an instruction."
+  = 100 * wave.active_cycles / waves.cycles
+figure waves.waiting [%] "Share of a wave's cycles in which it waited for a load, a store, the LDS or a barrier."
+  = 100 * wave.dependency_wait_cycles / waves.cycles
+figure waves.queueing [%] "Share of a wave's cycles in which it had an instruction ready, but the unit for it was taken."
+  = 100 * wave.issue_wait_cycles / waves.cycles
+
+sheet waves.time "A wave's cycles" ("Share (%)")
+  "Executing"                        waves.executing
+  "Waiting for memory or a barrier"  waves.waiting
+  "Waiting for a busy unit"          waves.queueing
+
+# What is left to gain. A fix saves no more than the headroom of the resources that it does not touch.
+
+figure grid.size [workgroups] "Workgroups in a dispatch."
+  = launch.grid_size / launch.workgroup_size
+figure grid.cus_used [%] "Share of the CUs that the grid has a workgroup for."
+  = 100 * MIN(1, grid.size / $cu_per_gpu)
+# The load of the CUs that have work, against the mean of all.
+figure grid.crowding = 100 / grid.cus_used
+  instead 1
+
+figure kernel.is_short = kernel.duration < 10000
+
+# An empty kernel takes about this many nanoseconds.
+figure room.at_all = 100 * (1 - 1500 / kernel.duration)
+  instead 100
+figure room.besides_lds = MIN(room.at_all, 100 - known.levels,
+                              100 - grid.crowding * MAX(known.units, known.l1, known.address_work))
+figure room.besides_memory = MIN(room.at_all, 100 - grid.crowding * MAX(known.units, known.lds))
+figure room.besides_cus = MIN(room.at_all, 100 - known.levels)
+figure room.besides_nothing = MIN(room.at_all, 100 - busy.highest)
+)wm"},
+  {"configs/rules/2_occupancy.wm", R"wm(# How many waves a CU can hold by each of its limits. A workgroup is placed whole, so each is a multiple of its waves.
+
+figure slots.per_workgroup = TO_INT((launch.workgroup_size + $wave_size - 1) / $wave_size)
+figure slots.per_simd = $max_waves_per_cu / $simd_per_cu
+
+# From gfx90a on, accumulation registers share the vector file. gfx908 has a file of each.
+figure slots.accumulators = launch.agprs instead 0
+figure slots.register_file
+  on gfx906 gfx908 = 256
+  = 512
+figure slots.register_step
+  on gfx906 gfx908 = 4
+  = 8
+figure slots.registers_asked
+  on gfx906 gfx908 = MAX(launch.vgprs, slots.accumulators)
+  = (launch.vgprs + slots.accumulators) * ($vgprs_per_count if $vgprs_per_count != None else 1)
+figure slots.lds_size
+  on gfx950 = 160 * 1024
+  = 64 * 1024
+figure slots.lds_step
+  on gfx950 = 1280
+  = 512
+
+figure occupancy.registers [registers] "Vector and accumulation registers of a work-item, as they are allocated."
+  = slots.register_step * MAX(1, TO_INT((slots.registers_asked + slots.register_step - 1) / slots.register_step))
+figure occupancy.lds_bytes [bytes] "LDS of a workgroup, as it is allocated."
+  = slots.lds_step * TO_INT((launch.lds_bytes + slots.lds_step - 1) / slots.lds_step)
+
+# A CU has barriers for 16 workgroups; one of a single wave needs none.
+figure occupancy.by_workgroup [waves/CU] "Waves that a CU can hold in workgroups of this size."
+  = slots.per_workgroup * MIN(TO_INT($max_waves_per_cu / slots.per_workgroup),
+                              16 if slots.per_workgroup > 1 else $max_waves_per_cu)
+figure occupancy.by_registers [waves/CU] "Waves that a CU has vector registers for."
+  = slots.per_workgroup * MAX(1, TO_INT($simd_per_cu * MIN(slots.per_simd, TO_INT(slots.register_file / occupancy.registers))
+                                        / slots.per_workgroup))
+figure occupancy.by_lds [waves/CU] "Waves that a CU has LDS for."
+  = slots.per_workgroup * MAX(1, TO_INT(MIN($max_waves_per_cu / slots.per_workgroup,
+                                            slots.lds_size / MAX(occupancy.lds_bytes, 1))))
+figure occupancy.by_grid [waves/CU] "Waves that the grid has for each CU."
+  = MIN($max_waves_per_cu, grid.size * slots.per_workgroup / $cu_per_gpu)
+figure occupancy.limit [waves/CU] "The lowest of those limits."
+  = MIN(occupancy.by_workgroup, occupancy.by_registers, occupancy.by_lds, occupancy.by_grid)
+figure occupancy.measured [waves/CU] "Waves on a CU while it held any."
+  = wave.occupancy_per_cu
+  instead wave.cycles / SQ_BUSY_CU_CYCLES
+
+# The next step is one more workgroup.
+figure occupancy.next_by_registers [waves/CU] "Waves that the registers allow at the next step."
+  = occupancy.by_registers + slots.per_workgroup if occupancy.by_registers < occupancy.by_workgroup else None
+figure occupancy.registers_at_next [registers] "The most registers per work-item that reach the next step."
+  = slots.register_step * TO_INT(slots.register_file / slots.register_step
+                                 / TO_INT((occupancy.next_by_registers + $simd_per_cu - 1) / $simd_per_cu))
+figure occupancy.registers_to_shed [registers] "Registers per work-item that must go to reach the next step."
+  = slots.registers_asked - occupancy.registers_at_next
+figure occupancy.next_by_lds [waves/CU] "Waves that the LDS allows at the next step."
+  = occupancy.by_lds + slots.per_workgroup if occupancy.by_lds < occupancy.by_workgroup else None
+figure occupancy.lds_at_next [bytes] "The most LDS per workgroup that reaches the next step."
+  = slots.lds_step * TO_INT(slots.lds_size / slots.lds_step / (occupancy.next_by_lds / slots.per_workgroup))
+figure occupancy.lds_to_shed [bytes] "LDS per workgroup that must go to reach the next step."
+  = launch.lds_bytes - occupancy.lds_at_next
+
+sheet occupancy.limits "Occupancy" ("Waves per CU", "Next step", "Must go")
+  "Registers allow"        occupancy.by_registers, occupancy.next_by_registers, occupancy.registers_to_shed
+  "LDS allows"             occupancy.by_lds, occupancy.next_by_lds, occupancy.lds_to_shed
+  "Workgroup size allows"  occupancy.by_workgroup
+  "The grid allows"        occupancy.by_grid
+  "Measured"               occupancy.measured
+
+# More waves only hide latency, so they matter while half the slots are empty and no resource is nearly full.
+# That cannot be told without both memory and the vector units. A short kernel is over before the slots fill.
+figure occupancy.half = $max_waves_per_cu / 2
+figure occupancy.now = occupancy.measured instead occupancy.limit
+figure occupancy.is_low = occupancy.now < occupancy.half and MAX(busy.hbm, busy.vector, busy.highest) < 80
+                          and not kernel.is_short
+figure occupancy.gain = MIN(100 * (1 - occupancy.now / $max_waves_per_cu), room.besides_nothing)
+
+# A limit that the measured waves exceed is not the real one: some profilers misstate registers and LDS.
+figure occupancy.is_limited = occupancy.is_low and occupancy.limit <= occupancy.half
+                              and occupancy.now <= 1.25 * occupancy.limit
+figure occupancy.is_by_grid = occupancy.by_grid < MIN(occupancy.by_registers, occupancy.by_lds)
+
+rule advice.occupancy_vgprs "Registers limit occupancy"
+  when occupancy.is_limited and occupancy.by_registers == occupancy.limit
+    and occupancy.by_registers < occupancy.by_grid
+  gain occupancy.gain
+  show occupancy.measured, occupancy.by_registers, occupancy.registers, busy.highest, waves.waiting
+  try "Registers and LDS each allow only {occupancy.by_registers} waves per CU, so both must shrink, as smaller tiles would do. For {occupancy.next_by_registers} waves, get down to {occupancy.registers_at_next} registers per work-item and {occupancy.lds_at_next} bytes of LDS."
+    when occupancy.by_lds == occupancy.by_registers
+  try "{occupancy.registers} registers per work-item allow {occupancy.by_registers} waves per CU. With {occupancy.registers_at_next}, it would be {occupancy.next_by_registers}: unroll less, use smaller tiles, or set __launch_bounds__ and check that nothing spills."
+
+rule advice.occupancy_lds "LDS limits occupancy"
+  when occupancy.is_limited and occupancy.by_lds == occupancy.limit and occupancy.by_lds < occupancy.by_grid
+  gain occupancy.gain
+  show occupancy.measured, occupancy.by_lds, launch.lds_bytes, busy.highest, waves.waiting
+  try "With {occupancy.lds_at_next} bytes of LDS per workgroup, the LDS would allow {occupancy.next_by_lds} waves per CU instead of {occupancy.by_lds}. That pays only together with fewer registers."
+    when occupancy.by_lds == occupancy.by_registers
+  try "The LDS allows {occupancy.by_lds} waves per CU. With {occupancy.lds_at_next} bytes per workgroup, it would be {occupancy.next_by_lds}: reuse buffers, use smaller tiles, or share them among more work-items."
+
+rule advice.occupancy_grid "The grid limits occupancy"
+  when occupancy.is_low and occupancy.by_grid < occupancy.half and occupancy.is_by_grid and grid.size >= $cu_per_gpu
+    and occupancy.now <= 1.25 * MAX(occupancy.by_grid, slots.per_workgroup)
+  gain MIN(occupancy.gain, 100 * (1 - occupancy.by_grid / MIN(occupancy.by_registers, occupancy.by_lds)))
+  show occupancy.measured, occupancy.by_grid, grid.size, busy.highest, waves.waiting
+  try "The grid has {occupancy.by_grid} waves per CU, too few to hide latency, and there is room for more. Give each work-item less to do and launch more of them, split the reduction's loop among workgroups, or batch several problems."
+
+rule advice.occupancy_launch_rate "Wave slots stay empty"
+  when occupancy.is_low and occupancy.measured < occupancy.half and occupancy.limit > occupancy.half
+    and occupancy.measured < 0.6 * occupancy.limit
+  gain occupancy.gain
+  show occupancy.measured, occupancy.limit, wave.lifetime, limiter.vgprs, limiter.sgprs, limiter.lds, limiter.scratch
+  try "Workgroups wait for registers or LDS, so the kernel takes more of them than the profile states. Read the compiler's figures from -Rpass-analysis=kernel-resource-usage, add any dynamic LDS, and reduce what limiter.vgprs or limiter.lds blames."
+    when MAX(limiter.vgprs, limiter.lds) > 10
+  try "Workgroups wait for scratch memory. Remove spills and local arrays with run-time indices."
+    when limiter.scratch > 10
+  try "A few waves outlast the rest. Even out the work, with smaller pieces or a shared queue of them."
+    when wave.lifetime > 20000
+  try "Waves end faster than new ones start. Give each work-item more to do, as with a grid-stride loop."
+)wm"},
+  {"configs/rules/3_faults.wm", R"wm(# Faults that a kernel may have whatever bounds it. A gain is the most of the kernel's time that the fix could save.
+
+figure conflicts.time [%] "Share of the kernel's time that a busy CU's LDS spent on bank conflicts."
+  = MIN(100, 100 * lds.bank_conflict_cycles / clock.cu_cycles * timing.stretch * grid.crowding)
+figure conflicts.access_bytes [bytes] "Bytes per work-item of the average LDS instruction."
+  = lds.bytes / lds.instructions / $wave_size
+
+# Padding by less than an access is wide leaves every other row unaligned, which can cost more than the conflicts.
+rule advice.bank_conflicts "LDS bank conflicts"
+  when lds.conflicts_per_access > 0
+  gain MIN(conflicts.time, room.besides_lds)
+  show lds.conflicts_per_access, conflicts.time, conflicts.access_bytes, busy.lds
+  try "Work-items of a wave hit the same bank, with accesses of about 16 bytes. Swizzle the 16-byte column with the row (column ^ row), or pad each row by 16 bytes. Less padding would leave the accesses unaligned, which is slower still."
+    when conflicts.access_bytes > 10
+  try "Work-items of a wave hit the same bank, with some accesses of 8 bytes or more. Swizzle the column with the row (column ^ row), or pad each row by the width of the widest access, 8 or 16 bytes. Less padding would leave those unaligned."
+    when conflicts.access_bytes > 5
+  try "Work-items of a wave hit the same bank, with accesses of 4 bytes or fewer. Pad each row of the LDS array by 4 bytes, or swizzle the column with the row (column ^ row)."
+    when conflicts.access_bytes != None
+  try "Work-items of a wave hit the same bank. Swizzle the column with the row (column ^ row), or pad each row by the width of the widest access, so that all stay aligned."
+
+figure conflicts.unaligned_time [%] "Share of the kernel's time that a busy CU's LDS spent on unaligned accesses."
+  = MIN(100, 100 * lds.unaligned_stall_cycles / clock.cu_cycles * timing.stretch * grid.crowding)
+
+rule advice.lds_unaligned "Unaligned LDS accesses"
+  when conflicts.unaligned_time > 0
+  gain MIN(conflicts.unaligned_time, room.besides_lds)
+  show conflicts.unaligned_time, lds.unaligned_stall_cycles, busy.lds
+  try "Wide LDS accesses start at addresses that are no multiple of their width, as happens when rows are padded by one element. Make the rows and the array's start multiples of 16 bytes, and avoid bank conflicts by a swizzle."
+
+# The share of the time that vector memory can account for: the busiest part of its path or, in the first
+# microseconds, when every wave waits for its first loads at once, the waiting.
+figure access.startup = MIN(waves.waiting, 100 * 5000 / kernel.duration)
+  instead 0
+figure access.time [%] "The most of the kernel's time that its memory accesses account for."
+  = MIN(100, MAX(busy.address_units * grid.crowding, known.levels, known.l1, access.startup))
+  instead MIN(100, MAX(busy.l1, known.levels, access.startup))
+
+figure access.loads = ta.global_reads + ta.buffer_reads
+figure access.stores = ta.global_writes + ta.buffer_writes
+figure access.atomics = ta.global_atomics + ta.buffer_atomics
+figure access.instructions = access.loads + access.stores + access.atomics
+
+# The L1 counts the accesses of loads and stores together. A store makes one for each request to the L2, and at
+# least one for each four of its own requests.
+figure access.update_lines = MAX(vl1d.l2_writes, vl1d.writes / 4) + MAX(vl1d.l2_atomics, vl1d.atomics / 4)
+figure access.lines_per_load [lines/instruction] "L1 accesses of a load: 4 to 16 if contiguous, 64 at worst."
+  = MIN($wave_size, MAX(0, vl1d.accesses - access.update_lines) / access.loads)
+figure access.lines_per_store [lines/instruction] "L2 requests of a store: 4 to 16 if contiguous, 64 at worst."
+  = vl1d.l2_writes / access.stores
+
+# Contiguous accesses of 16 bytes take 16 lines. More than 32 are narrow ones, which could take 4.
+figure access.wasted_by_loads = access.loads * (access.lines_per_load - (4 if access.lines_per_load > 32 else 16))
+                                if access.loads > 0 and access.lines_per_load > 20 else 0
+  instead 0 if access.loads == 0 else None
+figure access.wasted_by_stores = access.stores * (access.lines_per_store - (4 if access.lines_per_store > 32 else 16))
+                                 if access.lines_per_store > 20 else 0
+  instead 0 if access.stores == 0 else None
+figure access.wasted [%] "Share of the L1's accesses that contiguous addresses would save."
+  = 100 * (access.wasted_by_loads + access.wasted_by_stores) / vl1d.accesses
+  instead 100 * (1 - 16 * ta.instructions / vl1d.accesses) if vl1d.accesses > 20 * ta.instructions else 0
+
+rule advice.coalescing "Uncoalesced memory access"
+  when access.wasted > 0
+  gain MIN(access.wasted * access.time / 100, room.besides_memory)
+  show access.lines_per_load, access.lines_per_store, access.wasted, vl1d.coalescing, access.time
+  try "The loads are scattered, at {access.lines_per_load} cache lines each, and the stores matter little. Let neighbouring work-items load neighbouring addresses: index the fastest-varying dimension by the work-item id, or load a tile in order and reorder it in the LDS."
+    when access.wasted_by_loads > 10 * access.wasted_by_stores
+  try "The stores are scattered, at {access.lines_per_store} cache lines each, and the loads matter little. Let neighbouring work-items store to neighbouring addresses: gather the results in the LDS and write whole rows, or keep a structure of arrays."
+    when access.wasted_by_stores > 10 * access.wasted_by_loads
+  try "Loads and stores are scattered. Let neighbouring work-items touch neighbouring addresses: index the fastest-varying dimension by the work-item id, or keep a structure of arrays."
+
+# Up to gfx90a, scratch goes through buffer instructions. Later it cannot be told from global memory, so the
+# stores only bound it. Scratch that is in use is stored at least once per wave, and loaded about twice as often.
+figure scratch.stores
+  on gfx940+ = access.stores
+  = ta.buffer_writes
+figure scratch.stores_per_wave [instructions/wave] "Stores of a wave that may go to scratch memory."
+  = scratch.stores / (grid.size * slots.per_workgroup)
+figure scratch.share [%] "The most of the memory instructions that can be for scratch."
+  = 100 * MIN(1, (scratch.stores + MIN(2 * scratch.stores, access.loads)) / access.instructions)
+figure scratch.time = MAX(access.time, waves.waiting)
+  instead access.time
+
+rule advice.spills "Spills or a stack in scratch"
+  when scratch.stores_per_wave >= MAX(2, MIN(launch.scratch_bytes / 16, 8)) if launch.scratch_bytes > 0 else 0
+  gain MIN(scratch.share * scratch.time / 100, room.besides_memory)
+  show launch.scratch_bytes, occupancy.registers, scratch.stores_per_wave, scratch.share
+  try "Scratch lives in global memory. With only {occupancy.registers} registers in use, it most likely holds a local array with run-time indices, or the stack of a call. Unroll so that the indices are constant, move the array to the LDS, or inline the call."
+    when occupancy.registers < 0.75 * MIN(slots.register_file, 128)
+  try "Registers spill to scratch, which lives in global memory. Allow more of them by stating the true workgroup size in __launch_bounds__, or keep fewer values live, with smaller tiles and less unrolling."
+
+# An atomic that reaches the fabric takes 300 to 400 cycles if nothing contends for it, and any memory
+# instruction some 700. Those that the L2 carries out show only in the latency of all instructions. Where memory is
+# half used, every request is slow.
+figure atomics.delay_in_fabric = fabric.atomic_latency - 400
+                                 if fabric.atomic_latency > MAX(1000, 2 * fabric.read_latency if known.hbm >= 50 else 0) else 0
+  instead 0 if fabric.atomics == 0 else None
+figure atomics.delay_in_l2 = (vmem.latency - 700) * access.instructions / access.atomics
+                             if vmem.latency > 2100 and 4 * access.atomics >= access.instructions and known.hbm < 50 else 0
+  instead 0
+figure atomics.delay [cycles] "How much longer an atomic took than an uncontended one does."
+  = MAX(atomics.delay_in_fabric, atomics.delay_in_l2)
+figure atomics.per_wave [instructions/wave] "Atomic instructions of a wave."
+  = access.atomics / (grid.size * slots.per_workgroup)
+figure atomics.time [%] "The most of a wave's life that this delay accounts for."
+  = MIN(100, 100 * atomics.delay * atomics.per_wave / wave.lifetime)
+
+rule advice.atomics "Contended atomics"
+  when atomics.delay > 0 if access.atomics > 0 else 0
+  gain MIN(atomics.time, room.besides_memory)
+  show fabric.atomic_latency, vmem.latency, atomics.delay, atomics.per_wave, atomics.time
+  try "Atomics queue on the same addresses. Combine the values within a wave and then within the workgroup, through shuffles or the LDS, and issue one atomic per workgroup, or spread them over several copies."
+
+# A masked lane wastes its share of whichever unit is busiest with instructions.
+figure lanes.idle [%] "Share of the lanes that were masked off in vector instructions."
+  = 100 * (1 - valu.active_threads / $wave_size)
+figure lanes.unfilled [%] "Share of the lanes that a workgroup of this size leaves empty."
+  = 100 * (1 - launch.workgroup_size / (slots.per_workgroup * $wave_size))
+
+rule advice.divergence "Divergent waves"
+  when lanes.idle > 25
+  gain MIN(lanes.idle * MIN(100, grid.crowding * MAX(busy.vector, known.address_work, known.lds)) / 100,
+           room.besides_cus, 100 - known.matrix)
+  show valu.active_threads, lanes.idle, launch.workgroup_size, busy.vector, busy.address_work
+  try "The workgroup's size alone leaves {lanes.unfilled}% of the lanes empty. Make it a multiple of 64."
+    when lanes.unfilled > lanes.idle / 2
+  try "{lanes.idle}% of the lanes are masked off while vector instructions run. Map the work-items to just the elements that need work, and group similar work, so that a wave's lanes take the same branches and loop as often."
+
+# Spreading the work can also give each SIMD two waves, unless a work-item has next to nothing to do already.
+figure grid.slots_used = MIN(1, slots.per_workgroup / (2 * $simd_per_cu)) if not kernel.is_short else 1
+  instead 1
+
+rule advice.small_grid "Too small a grid"
+  when grid.cus_used <= 95
+  gain MIN(100 - grid.cus_used * grid.slots_used, room.besides_nothing)
+  show grid.size, cu.count, grid.cus_used, launch.workgroup_size
+  try "The grid has work for {grid.cus_used}% of the CUs, and the kernel is over in microseconds. Batch several problems in one dispatch, or fuse it with its neighbours."
+    when kernel.is_short
+  try "The grid has work for {grid.cus_used}% of the CUs. Make more workgroups, with smaller tiles or a split reduction, or run independent kernels on several streams."
+
+figure grid.per_cu [workgroups/CU] "Workgroups that the grid has for each CU."
+  = grid.size / $cu_per_gpu
+figure grid.most_on_a_cu = TO_INT(grid.per_cu + 0.999)
+figure grid.tail [%] "Share of the CUs' time that is idle if every workgroup takes as long."
+  = 100 * (1 - grid.per_cu / grid.most_on_a_cu)
+
+# Workgroups that share a CU slow each other only as far as they keep it busy, so the CUs have to be seen idle.
+rule advice.uneven_grid "The grid does not divide among the CUs"
+  when grid.per_cu > 1 and grid.tail >= 10 and not kernel.is_short and MIN(Grid_Size) == MAX(Grid_Size)
+  gain MIN(grid.tail, 100 - cu.utilization * timing.stretch, room.besides_cus)
+  show grid.size, cu.count, grid.per_cu, cu.utilization
+  try "There are {grid.per_cu} workgroups per CU, so some CUs run {grid.most_on_a_cu} while the others finish early. Choose tiles that make the count a multiple of the CUs, or many times larger."
+
+rule advice.remote_memory "Data is not in this GPU's memory"
+  when fabric.remote_read_share > 50 and fabric.read_bandwidth > 10
+  gain MIN(fabric.remote_read_share * waves.waiting / 100, room.besides_memory)
+  show fabric.remote_read_share, fabric.read_bandwidth, fabric.read_latency, waves.waiting
+  try "Most reads go to the host or to another GPU, over a link that is far slower than HBM. Copy the data with hipMemcpyAsync, or prefetch managed memory with hipMemPrefetchAsync."
+)wm"},
+  {"configs/rules/4_bounds.wm", R"wm(# What bounds a kernel. Of the rules in the group `bound`, the first that holds is the verdict.
+
+rule bound.outlier "The averages are mostly those of one slow launch" as unknown
+  when outlier.is_there and outlier.share > 50
+  try "Select either it or the others."
+
+figure grid.is_brief = kernel.is_short instead 0
+
+# The CUs that have work may be saturated, but the idle ones are the larger loss.
+rule bound.small_grid "Launch-bound: too few workgroups to fill the GPU" as launch
+  when grid.cus_used <= 75 and known.hbm < 50 or grid.cus_used <= 90 and busy.highest < 50 and not grid.is_brief
+  show grid.size, cu.count, cu.active, busy.highest
+  try "Idle CUs are the largest loss, so give every CU work."
+
+# Queued atomics keep the address units waiting, which would pass for a busy cache.
+rule bound.atomics "Latency-bound: contended atomics" as latency
+  when atomics.time > 50 and MAX(known.hbm, known.units, known.lds) < 50 if access.atomics > 0 else 0
+  show atomics.delay, atomics.time, waves.waiting
+  try "Waves spend most of their life waiting for atomics."
+
+rule bound.hbm "Memory-bound: HBM bandwidth" as memory roof "HBM"
+  when busy.hbm >= busy.bounding
+  show busy.hbm, fabric.read_bandwidth, fabric.write_bandwidth, fabric.hbm_peak_bandwidth, l2.hit_rate
+  try "Memory runs near its limit, so only fewer bytes will help: fuse kernels that pass the same arrays, reuse data from the caches or the LDS, or store it in a narrower type."
+    when busy.hbm >= 70
+  try "Move fewer bytes, by fusing kernels or with narrower types. To get nearer the limit, keep more in flight: loads of 16 bytes per work-item, and several before their first use."
+
+rule bound.matrix "Compute-bound: matrix units" as compute roof "matrix"
+  when busy.matrix >= busy.bounding
+  show busy.matrix, busy.vector, busy.lds, busy.hbm
+  try "The matrix units are near their limit. Only fewer operations or a narrower type, which they multiply faster, will help much."
+    when busy.matrix >= 80
+  try "The matrix units are the busiest, and still pause. Feed them without gaps: load the next tile while this one is multiplied, and pass fewer barriers per tile."
+
+rule bound.compute "Compute-bound: vector units" as compute roof "vector"
+  when busy.vector >= busy.bounding
+  show busy.vector, valu.flops, valu.iops, busy.hbm
+  try "Most of the counted arithmetic is on integers. If that is indexing, hoist it out of loops, use 32-bit offsets, and avoid division and remainders."
+    when valu.iops > 2 * valu.flops
+  try "Issue fewer vector instructions: use fused multiply-add, packed or narrower types, or move matrix products to the matrix units."
+
+rule bound.scalar "Compute-bound: scalar unit" as compute roof "vector"
+  when busy.scalar >= busy.bounding
+  show busy.scalar, busy.vector, salu.instructions, branch.instructions
+  try "Loop control and uniform arithmetic take more time than the vector work. Unroll short loops, and make sizes and strides known while compiling."
+
+rule bound.lds "Memory-bound: LDS" as lds roof "LDS"
+  when busy.lds >= busy.bounding
+  show busy.lds, lds.conflicts_per_access, lds.bandwidth
+  try "Most of the LDS's time goes to unaligned accesses, so start there."
+    when conflicts.unaligned_time > busy.lds / 2
+  try "Much of the LDS's time goes to bank conflicts, so start there."
+    when lds.conflicts_per_access > 0.3
+  try "Read the LDS less: let each work-item compute several results from the values that it holds in registers, and use wider loads."
+
+rule bound.l2 "Memory-bound: L2 bandwidth" as cache roof "L2"
+  when busy.l2 >= busy.bounding
+  show busy.l2, vl1d.l2_bandwidth, vl1d.hit_rate
+  try "Send fewer requests to the L2: reuse data within a workgroup through the LDS, and let neighbouring work-items use whole cache lines."
+
+rule bound.l1 "Memory-bound: vector L1 bandwidth" as cache roof "L1"
+  when busy.l1 >= busy.bounding
+  show busy.l1, vl1d.bandwidth, access.lines_per_load, access.lines_per_store
+  try "Touch fewer cache lines: keep reused values in registers or the LDS, and make accesses contiguous."
+
+rule bound.address_units "Memory-bound: address units and the vector L1" as cache roof "L1"
+  when busy.cache_path >= busy.bounding
+  show busy.address_units, busy.address_work, busy.hbm, vl1d.hit_rate, l2.hit_rate
+  try "The caches serve nearly every access, and there are too many. Load each value once into registers or an LDS tile, and use it for several results."
+    when busy.hbm < 20
+  try "There are more memory instructions than the address units can take. Issue fewer: load 16 bytes per work-item, and keep reused values in registers or the LDS."
+
+rule bound.short_kernel "Launch-bound: too short to reach a steady state" as launch
+  when kernel.is_short
+  show kernel.duration, grid.size, busy.highest
+  try "Starting and draining a dispatch takes microseconds. Give each dispatch more work, or fuse it with its neighbours."
+
+# That nothing is busy can be said only if everything was counted, and over the kernel's own cycles.
+figure busy.all_counted
+  on gfx90a+ = MAX(busy.hbm, valu.utilization, mfma.utilization, ta.utilization,
+                   lds.utilization if launch.lds_bytes > 0 else 0) >= 0
+  = MAX(busy.hbm, valu.utilization, ta.utilization, lds.utilization if launch.lds_bytes > 0 else 0) >= 0
+
+rule bound.latency "Latency-bound: no unit or memory level is the limit" as latency
+  when busy.all_counted and not timing.is_implausible
+  show busy.highest, waves.waiting, waves.queueing, occupancy.measured, vmem.latency
+  try "Waves mostly wait for their turn at a unit that is idle much of the time, so they reach the same phase together. Overlap the phases: load the next tile while computing this one, and pass fewer barriers."
+    when waves.queueing > waves.waiting
+  try "Waves spend their time waiting, and there are few to switch to. Let more be resident, or start several independent loads before the first is used."
+    when occupancy.now < occupancy.half
+  try "Waves spend their time waiting. Start several independent loads before the first is used, load 16 bytes per work-item, and pass fewer barriers."
+
+rule bound.implausible "No resource is busy, but the cycles and the time disagree" as unknown
+  when busy.all_counted and timing.is_implausible
+  try "Idle units prove nothing until the two agree."
+)wm"},
+  {"configs/rules/5_causes.wm", R"wm(# What can explain a change in a kernel's time. Each weighs the percent of the time that it bears on, so that a
+# large change in something that hardly matters is not offered.
+
+figure work.memory_bytes [bytes] "Bytes that a dispatch moved to and from memory."
+  = fabric.read_bytes + fabric.write_bytes
+figure work.clock [GHz] "The clock that a dispatch ran at."
+  = timing.clock if kernel.duration > 100000 else None
+better lower work.memory_bytes
+better higher work.clock, occupancy.measured, grid.cus_used
+
+# Where nothing says how much memory matters, it may.
+figure work.memory_weight = MAX(busy.hbm, access.time) instead busy.hbm instead 50
+
+cause work.clock weighs 100
+cause launch.grid_size weighs 100 if grid.cus_used >= 100 else 0
+cause grid.cus_used weighs 100
+cause work.memory_bytes weighs busy.hbm
+cause l2.hit_rate weighs work.memory_weight / 2
+cause vl1d.l2_reads weighs busy.l2
+cause vl1d.accesses weighs access.time
+cause ta.instructions weighs busy.address_units
+cause launch.scratch_bytes weighs scratch.share * scratch.time / 100 if launch.scratch_bytes > 0 else 0
+cause lds.bank_conflict_cycles weighs conflicts.time
+cause lds.unaligned_stall_cycles weighs conflicts.unaligned_time
+cause lds.instructions weighs busy.lds
+cause valu.issued_instructions weighs busy.vector
+cause mfma.instructions weighs busy.matrix
+cause salu.instructions weighs busy.scalar
+cause fabric.atomic_latency weighs atomics.time
+cause occupancy.measured weighs waves.waiting * room.besides_nothing / 100
+)wm"},
+  {"configs/rules/9_released.wm", R"wm(# Lets of release 1.0.0 that the rules do without. Users' files may refer to them.
+
 let load.hbm = 100 * (fabric.read_bandwidth + fabric.write_bandwidth) / $hbmBandwidth
 let load.matrix
   on gfx90a+ = mfma.utilization if mfma.utilization != None else 0
   = 0
 let load.compute = MAX(valu.utilization, load.matrix)
-
-# A resource whose counters were not collected does not compete.
 let load.highest = MAX(load.hbm if load.hbm != None else 0,
                        load.compute if load.compute != None else 0,
                        l2.bandwidth_utilization if l2.bandwidth_utilization != None else 0,
                        vl1d.bandwidth_utilization if vl1d.bandwidth_utilization != None else 0,
                        lds.utilization if lds.utilization != None else 0)
 let load.saturated = 50
-
-# The margin of one point lets a resource be the highest whatever the rounding and the averaging.
 let load.bounding = MAX(load.saturated, load.highest - 1)
-
 let grid.workgroups = Grid_Size / Workgroup_Size
-
-rule bound.hbm "Memory-bound: HBM bandwidth"
-  when load.hbm >= load.bounding
-  show fabric.read_bandwidth, fabric.write_bandwidth, fabric.hbm_peak_bandwidth, l2.hit_rate, valu.utilization
-  try "Move fewer bytes: fuse kernels that pass the same arrays, tile so that data is reused from the caches or the LDS, or store it in a narrower type."
-
-rule bound.matrix "Compute-bound: matrix units"
-  when load.matrix >= load.bounding
-  show mfma.utilization, valu.utilization, fabric.read_bandwidth
-  try "The matrix units are the limit. Only fewer operations or a narrower type, which they multiply faster, will help."
-
-rule bound.compute "Compute-bound: vector units"
-  when valu.utilization >= load.bounding
-  show valu.utilization, valu.flops, valu.iops, fabric.read_bandwidth
-  try "Issue fewer vector instructions: hoist index arithmetic out of loops, use fused multiply-add, packed or narrower types, or move matrix products to MFMA."
-
-rule bound.lds "Memory-bound: LDS"
-  when lds.utilization >= load.bounding
-  show lds.utilization, lds.conflicts_per_access, lds.bandwidth
-  try "Remove any bank conflicts first. Then keep reused values in registers, and read the LDS with wider loads."
-
-rule bound.l2 "Memory-bound: L2 bandwidth"
-  when l2.bandwidth_utilization >= load.bounding
-  show l2.bandwidth_utilization, l2.bandwidth, vl1d.hit_rate
-  try "Send fewer requests to the L2: reuse data within a workgroup through the LDS, and let neighbouring work-items use whole cache lines."
-
-rule bound.l1 "Memory-bound: vector L1 bandwidth"
-  when vl1d.bandwidth_utilization >= load.bounding
-  show vl1d.bandwidth_utilization, vl1d.bandwidth, vl1d.coalescing
-  try "Touch fewer cache lines: coalesce accesses, use wider loads, and keep reused values in registers or the LDS."
-
-rule bound.small_grid "Launch-bound: too few workgroups to fill the GPU"
-  when grid.workgroups < $cu_per_gpu
-  show launch.grid_size, launch.workgroup_size, cu.count, cu.active
-  try "No other tuning pays until every CU has work."
-
-rule bound.short_kernel "Launch-bound: too short to reach a steady state"
-  when kernel.duration < 10000
-  show kernel.duration, launch.grid_size, device.utilization
-  try "Starting and draining a dispatch takes microseconds. Give each dispatch more work, fuse it with its neighbours, or launch them as one graph."
-
-# An address unit also counts as busy while it waits for the cache, so it rules latency out only when nearly full.
 let load.address_units_full = 80
 
-rule bound.latency "Latency-bound: no unit or memory level is half used"
-  when load.hbm < load.saturated and load.compute < load.saturated
-    and (ta.utilization if ta.utilization != None else 0) < load.address_units_full
-  show valu.utilization, fabric.read_bandwidth, wave.occupancy_per_cu, vmem.latency, fabric.read_latency
-  try "Waves spend their time waiting. Give the CUs more to overlap: more resident waves, several independent loads in flight before their first use, and fewer barriers."
-)wm"},
-  {"configs/rules/2_advice.wm", R"wm(# Faults that a kernel may have whatever bounds it. Every rule that holds is shown.
-
-rule advice.bank_conflicts "LDS bank conflicts"
-  when lds.conflicts_per_access > 0.5 and lds.utilization > 1
-  show lds.conflicts_per_access, lds.utilization, launch.lds_bytes
-  try "Work-items of a wave are hitting the same one of the 32 banks. Pad each row of the LDS array by one element, or swizzle the index, so that a stride is not a multiple of 32 words."
-
-# Loads of 8 or 16 bytes per work-item read as 25% coalesced even when they are contiguous, but then take no
-# more than 16 cache accesses per instruction.
-rule advice.coalescing "Uncoalesced memory access"
-  when vl1d.coalescing < 50 and vl1d.accesses > 20 * ta.instructions
-  show vl1d.coalescing, vl1d.accesses, ta.instructions, vl1d.hit_rate
-  try "Let neighbouring work-items touch neighbouring addresses: index the fastest-varying dimension by the work-item id, prefer a structure of arrays, or stage strided data through the LDS."
-
-rule advice.spills "Scratch memory in use: register spills or a stack"
-  when launch.scratch_bytes > 0
-  show launch.scratch_bytes, launch.vgprs, ta.buffer_instructions
-  try "Scratch lives in global memory. Shorten live ranges, avoid local arrays with run-time indices, inline calls, or allow more registers with __launch_bounds__."
-
-rule advice.divergence "Divergent waves"
-  when valu.active_threads < 0.75 * $wave_size
-  show valu.active_threads, launch.workgroup_size, branch.instructions
-  try "Many lanes are masked off while vector instructions run. Make branches and loop counts uniform within a wave, group similar work, and keep the workgroup size a multiple of 64."
-
-rule advice.small_grid "Too small a grid"
-  when grid.workgroups < $cu_per_gpu
-  show launch.grid_size, launch.workgroup_size, cu.count
-  try "There are fewer workgroups than CUs. Split the work into more or smaller workgroups, batch several problems in one dispatch, or run independent kernels on several streams."
-
-# Occupancy is low when under half of a CU's wave slots are filled though the grid could fill more.
 let residency.grid_waves = Grid_Size / $wave_size / $cu_per_gpu
 let residency.target = $max_waves_per_cu / 2
-
-# The waves that a CU has room for. From gfx90a on, accumulation registers share the vector file.
 let residency.vgprs = (Arch_VGPR + (Accum_VGPR if Accum_VGPR != None else 0))
                       * ($vgprs_per_count if $vgprs_per_count != None else 1)
 let residency.by_vgprs
@@ -1740,30 +2232,6 @@ let residency.lds_bytes
   on gfx950 = 160 * 1024
   = 64 * 1024
 let residency.by_lds = TO_INT(residency.lds_bytes / MAX(LDS_Per_Workgroup, 1)) * MAX(Workgroup_Size / $wave_size, 1)
-
-rule advice.occupancy_vgprs "Low occupancy, limited by vector registers"
-  when wave.occupancy_per_cu < residency.target and residency.grid_waves >= residency.target
-    and residency.by_vgprs <= residency.target and residency.by_vgprs <= residency.by_lds
-  show wave.occupancy_per_cu, launch.vgprs, launch.agprs, limiter.vgprs
-  try "Use fewer registers per work-item: smaller tiles, less unrolling, or a cap through __launch_bounds__. This pays only if the kernel waits on latency."
-
-rule advice.occupancy_lds "Low occupancy, limited by LDS"
-  when wave.occupancy_per_cu < residency.target and residency.grid_waves >= residency.target
-    and residency.by_lds <= residency.target and residency.by_lds <= residency.by_vgprs
-  show wave.occupancy_per_cu, launch.lds_bytes, launch.workgroup_size, limiter.lds
-  try "Reserve less LDS per workgroup, or share the same amount among more work-items. This pays only if the kernel waits on latency."
-
-rule advice.occupancy_grid "Low occupancy, limited by the size of the grid"
-  when wave.occupancy_per_cu < residency.target and residency.grid_waves < residency.target
-    and grid.workgroups >= $cu_per_gpu
-  show wave.occupancy_per_cu, launch.grid_size, cu.count
-  try "Every CU has work, but too few waves to hide latency. Give each work-item less to do and launch more of them."
-
-rule advice.occupancy_launch_rate "Low occupancy, with registers and LDS to spare"
-  when wave.occupancy_per_cu < residency.target and residency.grid_waves >= residency.target
-    and MIN(residency.by_vgprs, residency.by_lds) > residency.target
-  show wave.occupancy_per_cu, wave.lifetime, limiter.wave_slots, limiter.sgprs, limiter.barriers, limiter.workgroups, limiter.scratch
-  try "A limiter that is well above zero names the resource that ran out. If none is, waves end faster than new ones start: give each work-item more to do, as with a grid-stride loop."
 )wm"},
 }};
 inline constexpr std::array<embedded_file, 1> first_release_files{{

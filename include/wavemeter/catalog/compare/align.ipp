@@ -69,6 +69,7 @@ inline std::vector<report_table> shared_tables(std::span<const report> runs) {
       } else {
         same = tables.insert(next, table);
         same->values = {};
+        same->spreads = {};
       }
       next = same + 1;
     }
@@ -115,7 +116,11 @@ class run_aligner {
             .groups = groups_,
             .tables = std::move(tables),
             .roofline = run_->roofline,
-            .warnings = run_->warnings};
+            .warnings = run_->warnings,
+            .time = run_->time,
+            .better = run_->better,
+            .timings = run_->timings,
+            .kernel_names = run_->kernel_names};
   }
 
  private:
@@ -134,8 +139,12 @@ class run_aligner {
       }
       for (std::size_t group = 0; own != nullptr && group < groups; ++group) {
         if (table.grouped && !own_groups_[group]) continue;
-        table.values[group * cells + cell] =
-            own->table->at(own->row, own->column, table.grouped ? *own_groups_[group] : 0);
+        const result& value = own->table->at(own->row, own->column, table.grouped ? *own_groups_[group] : 0);
+        table.values[group * cells + cell] = value;
+        if (own->table->spreads.empty()) continue;
+        table.spreads.resize(table.values.size(), missing_value);
+        table.spreads[group * cells + cell] =
+            own->table->spreads[static_cast<std::size_t>(&value - own->table->values.data())];
       }
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/catalog/definitions/check.hpp>
+#include <wavemeter/catalog/definitions/figures.hpp>
 #include <wavemeter/expr/faults.hpp>
 
 #include <algorithm>
@@ -24,14 +25,15 @@ class catalog_checker {
         for (const row_spec& row : table.rows) check_row(row);
       }
     }
-    for (const rule_spec& rule : model_.rules) {
-      check_scalar_use({.formula = rule.condition}, false, rule.where);
-      check_row({.keys = rule.shown, .where = rule.where});
-    }
     for (const doubt_spec& doubt : model_.doubts) {
       for (const postfix* formula : {&doubt.condition, &doubt.shown})
         check_scalar_use({.formula = *formula}, false, {formula->source, formula->begin});
     }
+    for (const auto& [key, said] : model_.directions) {
+      if (model_.find(key) == nullptr && model_.find_figure(key) == nullptr)
+        throw said.where.fault(unknown_key_fault(key));
+    }
+    check_advice();
   }
 
  private:
@@ -42,6 +44,30 @@ class catalog_checker {
     bool per_channel = false;
     unsigned depth = 1;
   };
+
+  void check_advice() {
+    figure_binder{model_}.bind();
+    is_per_kernel_ = true;
+    for (const definition& figure : model_.figures) {
+      for (const clause& each : figure.formulas) check_scalar_use(each, false, figure.where);
+      for (const stand_in& other : figure.stand_ins)
+        check_scalar_use({.formula = other.formula}, false, figure.where, true);
+    }
+    for (const rule_spec& rule : model_.rules) {
+      for (const postfix* formula : {&rule.condition, &rule.gain})
+        check_scalar_use({.formula = *formula}, false, rule.where);
+      for (const remedy_spec& remedy : rule.remedies)
+        check_scalar_use({.formula = remedy.condition}, false, rule.where);
+      check_row({.keys = rule.shown, .where = rule.where});
+    }
+    for (const sheet_spec& sheet : model_.sheets) {
+      for (const row_spec& row : sheet.rows) check_row(row);
+    }
+    for (const cause_spec& cause : model_.causes) {
+      check_scalar_use({.formula = cause.weight}, false, cause.where);
+      check_row({.keys = {cause.key}, .where = cause.where});
+    }
+  }
 
   void check_definition(definition& entry) {
     if (entry.depth != 0) return;
@@ -65,8 +91,8 @@ class catalog_checker {
     open_.pop_back();
   }
 
-  void check_scalar_use(const clause& use, bool has_channel, const origin& where) {
-    if (check_clause(use).per_channel && !has_channel)
+  void check_scalar_use(const clause& use, bool has_channel, const origin& where, bool any_column = false) {
+    if (check_clause(use, any_column).per_channel && !has_channel)
       throw where.fault("a per-channel value needs a channel's number here");
   }
 
@@ -78,7 +104,7 @@ class catalog_checker {
     for (const instruction& at : formula.code) {
       if (at.code == op::text || at.code == op::concat)
         throw formula.error_at(at, "this is text, where a number is needed");
-      if (at.code == op::variable && !is_variable(at.name))
+      if (at.code == op::variable && !is_variable(at.name) && !(is_per_kernel_ && is_known_per_kernel(at)))
         throw formula.error_at(at, unknown_variable_fault(at.name));
       if (at.code != op::name) continue;
       found.per_channel = found.per_channel || at.subscript == each_channel || at.name == "channel";
@@ -93,6 +119,10 @@ class catalog_checker {
       found.available &= having;
     }
     return found;
+  }
+
+  [[nodiscard]] bool is_known_per_kernel(const instruction& at) const {
+    return names_figure(at) ? model_.find_figure(at.name) != nullptr : is_per_kernel(at);
   }
 
   /// Whether the formula tests for the name's absence.
@@ -145,7 +175,7 @@ class catalog_checker {
 
   void check_row(const row_spec& row) const {
     for (const std::string& key : row.keys) {
-      if (key.empty()) continue;
+      if (key.empty() || key.front() == figure_mark) continue;
       const definition* const entry = model_.find(key);
       if (entry == nullptr) throw row.where.fault(unknown_key_fault(key));
       if (!entry->is_metric) throw row.where.fault(concat(key, " is a let; only a metric can be shown"));
@@ -156,8 +186,13 @@ class catalog_checker {
   }
 
   [[nodiscard]] std::string unknown_key_fault(std::string_view key) const {
+    if (model_.find_figure(key) != nullptr)
+      return concat(key, " is a figure, which only figures, rules, sheets and causes can use");
     nearest_name nearest{key};
     model_.offer_keys(nearest);
+    for (const definition& figure :
+         std::span{model_.figures}.first(is_per_kernel_ ? model_.figures.size() : 0))
+      nearest.consider(figure.key);
     return concat("unknown metric ", key, nearest.suggestion());
   }
 
@@ -171,6 +206,8 @@ class catalog_checker {
   catalog_model& model_;
   /// The definitions being checked, outermost first.
   std::vector<const definition*> open_;
+  /// Set once all that is per dispatch has been checked.
+  bool is_per_kernel_ = false;
 };
 
 WAVEMETER_INLINE void check_catalog(catalog_model& model) {

@@ -1,18 +1,18 @@
 #pragma once
 
+#include <wavemeter/catalog/definitions/advice_reader.hpp>
 #include <wavemeter/catalog/definitions/metric_file.hpp>
+#include <wavemeter/catalog/definitions/statement_reader.hpp>
 #include <wavemeter/parse/scanner.hpp>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 namespace wavemeter::detail {
 
-class metric_file_reader {
+class metric_file_reader : statement_reader {
  public:
-  metric_file_reader(std::shared_ptr<const source_text> file, catalog_model& model)
-      : in_{std::move(file)}, model_{model} {}
+  using statement_reader::statement_reader;
 
   void read() {
     if (in_.accept("format")) read_format();
@@ -20,23 +20,12 @@ class metric_file_reader {
   }
 
  private:
-  /// The words that end a list of archs or columns.
-  static constexpr std::array<std::string_view, 14> keywords{"metric",    "let",    "panel",  "rule", "archs",
-                                                             "numbering", "column", "table",  "each", "on",
-                                                             "as",        "peak",   "format", "doubt"};
-
-  [[nodiscard]] origin here() const { return {in_.source(), in_.offset()}; }
-
-  [[nodiscard]] bool at_list_item() const {
-    return !in_.next_word().empty() &&
-           std::find(keywords.begin(), keywords.end(), in_.next_word()) == keywords.end();
-  }
-
   void read_statement() {
     if (in_.accept("metric")) return read_definition(true);
     if (in_.accept("let")) return read_definition(false);
     if (in_.accept("panel")) return read_panel();
-    if (in_.accept("rule")) return read_rule();
+    if (in_.accept("better")) return read_directions();
+    if (advice_reader{in_, model_}.read_statement()) return;
     if (in_.accept("doubt")) return read_doubt();
     if (in_.accept("archs")) return read_arch_group();
     if (in_.accept("numbering")) return read_numbering();
@@ -51,6 +40,15 @@ class metric_file_reader {
       throw where.fault(
           concat("the file has format ", format, ", and this release reads up to ", metric_file_format));
     }
+  }
+
+  void read_directions() {
+    const direction better = in_.accept("higher") ? direction::higher : direction::lower;
+    if (better == direction::lower && !in_.accept("lower")) throw in_.expected("'higher' or 'lower'");
+    do {
+      const origin where = here();
+      model_.directions[read_key()] = {better, where};
+    } while (in_.accept(','));
   }
 
   void read_columns() {
@@ -72,70 +70,12 @@ class metric_file_reader {
     model_.borrowed_numbering[arch] = read_arch();
   }
 
-  arch_set read_arch() {
-    const origin where = here();
-    const std::string_view name = in_.word("an arch");
-    if (const auto group = model_.arch_groups.find(name); group != model_.arch_groups.end())
-      return group->second;
-    for (std::size_t i = 0; i < model_.schemas.size(); ++i) {
-      const schema_info& schema = *model_.schemas[i];
-      if (schema.name == name) return in_.accept('+') ? family_from(i) : arch_set{1} << i;
-      if (schema.family == name) return family_from(i);
-    }
-    nearest_name nearest{name};
-    for (const schema_info* schema : model_.schemas) {
-      nearest.consider(schema->name);
-      nearest.consider(schema->family);
-    }
-    for (const auto& group : model_.arch_groups) nearest.consider(group.first);
-    throw where.fault(concat("unknown arch ", name, nearest.suggestion()));
-  }
-
-  /// An arch and the later ones of its family.
-  [[nodiscard]] arch_set family_from(std::size_t first) const {
-    arch_set archs = 0;
-    for (std::size_t i = first; i < model_.schemas.size(); ++i) {
-      if (model_.schemas[i]->family == model_.schemas[first]->family) archs |= arch_set{1} << i;
-    }
-    return archs;
-  }
-
-  arch_set read_archs() {
-    arch_set archs = read_arch();
-    while (at_list_item()) archs |= read_arch();
-    return archs;
-  }
-
-  arch_set read_optional_archs() { return in_.accept("on") ? read_archs() : every_arch; }
-
-  std::string read_key() {
-    const std::string_view key = in_.next_word();
-    const std::size_t dot = key.find('.');
-    const bool two_names = dot != std::string_view::npos && dot == key.rfind('.') && dot + 1 < key.size() &&
-                           is_name_start(key.front()) && is_name_start(key[dot + 1]);
-    if (!two_names) throw in_.expected("a key of the form group.name");
-    return std::string{in_.word("a key")};
-  }
-
-  void read_clause(std::vector<clause>& clauses, bool needs_equals) {
-    const origin where = here();
-    const arch_set archs = read_optional_archs();
-    if (!in_.accept('=') && (needs_equals || archs != every_arch)) throw in_.expected("'='");
-    for (const clause& earlier : clauses) {
-      const bool same_kind = (earlier.archs == every_arch) == (archs == every_arch);
-      if (same_kind && (earlier.archs & archs) != 0)
-        throw where.fault("an earlier clause already covers this arch");
-    }
-    clauses.insert(archs == every_arch ? clauses.end() : clauses.begin(), {archs, in_.formula()});
-  }
-
   void read_definition(bool is_metric) {
     definition entry{.is_metric = is_metric, .where = here()};
     entry.key = read_key();
     if (in_.at('[')) entry.unit = trim(in_.enclosed('[', ']', "a unit"));
     if (is_metric && in_.at('"')) entry.description = in_.quoted("a description");
-    read_clause(entry.formulas, true);
-    while (in_.at('=') || in_.next_word() == "on") read_clause(entry.formulas, true);
+    read_formulas(entry);
     while (is_metric && in_.accept("peak")) read_clause(entry.peaks, false);
     entry.cautions = read_cautions();
     while (in_.accept("instead")) entry.stand_ins.push_back({in_.formula(), read_cautions()});
@@ -209,15 +149,6 @@ class metric_file_reader {
     return table;
   }
 
-  static std::size_t index_in(std::span<const std::string_view> names, std::string_view name,
-                              std::string_view what, const origin& where) {
-    const auto found = std::find(names.begin(), names.end(), name);
-    if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-    nearest_name nearest{name};
-    for (const std::string_view known : names) nearest.consider(known);
-    throw where.fault(concat("unknown ", what, ' ', name, nearest.suggestion()));
-  }
-
   column_spec read_column() {
     const auto name = [&] {
       return in_.at('"') ? in_.quoted("a title") : std::string{in_.word("a statistic, such as Avg")};
@@ -247,24 +178,6 @@ class metric_file_reader {
     row.archs = read_optional_archs();
     return row;
   }
-
-  void read_rule() {
-    rule_spec rule{.where = here()};
-    rule.key = read_key();
-    const auto same_key = [&](const rule_spec& other) { return other.key == rule.key; };
-    if (std::any_of(model_.rules.begin(), model_.rules.end(), same_key))
-      throw rule.where.fault(concat(rule.key, " is already defined"));
-    rule.title = in_.quoted("the rule's title");
-    if (!in_.accept("when")) throw in_.expected("'when'");
-    rule.condition = in_.formula();
-    for (bool more = in_.accept("show"); more; more = in_.accept(',')) rule.shown.push_back(read_key());
-    if (!in_.accept("try")) throw in_.expected("'try'");
-    rule.advice = in_.quoted("the advice");
-    model_.rules.push_back(std::move(rule));
-  }
-
-  scanner in_;
-  catalog_model& model_;
 };
 
 WAVEMETER_INLINE void read_metric_file(const std::shared_ptr<const source_text>& file, catalog_model& model) {
@@ -272,7 +185,8 @@ WAVEMETER_INLINE void read_metric_file(const std::shared_ptr<const source_text>&
     throw error{{.file = file->name},
                 concat("the file is over the size limit of ", max_metric_file_bytes / 1024, " KiB")};
   }
-  metric_file_reader{file, model}.read();
+  scanner in{file};
+  metric_file_reader{in, model}.read();
 }
 
 }  // namespace wavemeter::detail

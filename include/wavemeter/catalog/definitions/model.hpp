@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/catalog/advice_model.hpp>
 #include <wavemeter/catalog/statistic.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/expr/definitions.hpp>
@@ -47,7 +48,7 @@ struct stand_in {
   std::vector<caution_clause> cautions{};
 };
 
-/// A `metric` or a `let`.
+/// A `metric`, a `let` or a `figure`.
 struct definition {
   std::string key{};
   bool is_metric = false;
@@ -121,15 +122,58 @@ struct panel_spec {
   std::vector<table_spec> tables{};
 };
 
+/// A `try`. The last of a rule has no condition.
+struct remedy_spec {
+  std::string text{};
+  postfix condition{};
+  /// The figures that the text names in braces.
+  std::vector<std::string> filled{};
+};
+
+// In the formulas of the next three, a metric stands for its Avg. figures.hpp sets `knows_figures`.
+
 /// A piece of advice and when it applies.
 struct rule_spec {
   std::string key{};
   std::string title{};
-  /// Its keys stand for their Avg.
+  finding_kind kind = finding_kind::other;
+  /// For a bound: the roofline's memory level or unit that it is about.
+  std::string roof{};
   postfix condition{};
-  /// The keys of the metrics that are the evidence.
+  /// Empty if it estimates none.
+  postfix gain{};
+  /// The keys of the evidence.
   std::vector<std::string> shown{};
-  std::string advice{};
+  std::vector<remedy_spec> remedies{};
+  origin where{};
+  bool is_builtin = false;
+  bool knows_figures = false;
+
+  /// The rules of this group compete: a kernel has one bound.
+  [[nodiscard]] bool is_bound() const { return key.starts_with("bound."); }
+};
+
+/// A table that the advice shows for each kernel.
+struct sheet_spec {
+  std::string key{};
+  std::string title{};
+  std::vector<std::string> columns{};
+  std::vector<row_spec> rows{};
+  origin where{};
+  bool knows_figures = false;
+};
+
+/// A value that can explain a change in a kernel's time.
+struct cause_spec {
+  std::string key{};
+  /// The percent of the kernel's time that it bears on.
+  postfix weight{};
+  origin where{};
+  bool knows_figures = false;
+};
+
+struct direction_spec {
+  direction better = direction::neither;
   origin where{};
 };
 
@@ -150,7 +194,14 @@ class catalog_model final : public definitions {
   std::map<unsigned, panel_spec> panels;
   /// They are from AMD's panel files, in place of the built-in ones.
   bool has_foreign_panels = false;
+  std::vector<definition> figures;
+  std::map<std::string, std::size_t, std::less<>> figure_index;
+  /// How many of the first figures know those that they use.
+  std::size_t bound_figures = 0;
   std::vector<rule_spec> rules;
+  std::vector<sheet_spec> sheets;
+  std::vector<cause_spec> causes;
+  std::map<std::string, direction_spec, std::less<>> directions;
   std::map<std::string, arch_set, std::less<>> arch_groups;
   /// From an arch to the one whose rows and ids it takes.
   std::map<arch_set, arch_set> borrowed_numbering;
@@ -158,6 +209,8 @@ class catalog_model final : public definitions {
   /// The schema's bit, or `other_arch`.
   [[nodiscard]] arch_set arch_of(const schema_info* schema) const;
   [[nodiscard]] const definition* find(std::string_view key) const;
+  [[nodiscard]] const definition* find_figure(std::string_view key) const;
+  [[nodiscard]] direction direction_of(std::string_view key) const;
   /// The archs that have this counter.
   [[nodiscard]] arch_set archs_with(std::string_view counter) const;
 

@@ -39,6 +39,16 @@ WAVEMETER_INLINE const definition* catalog_model::find(std::string_view key) con
   return found != entry_index_.end() ? &entries[found->second] : nullptr;
 }
 
+WAVEMETER_INLINE const definition* catalog_model::find_figure(std::string_view key) const {
+  const auto found = figure_index.find(key);
+  return found != figure_index.end() ? &figures[found->second] : nullptr;
+}
+
+WAVEMETER_INLINE direction catalog_model::direction_of(std::string_view key) const {
+  const auto found = directions.find(key);
+  return found != directions.end() ? found->second.better : direction::neither;
+}
+
 WAVEMETER_INLINE arch_set catalog_model::archs_with(std::string_view counter) const {
   if (const listed_spelling spelt{counter}; !spelt.prefix.empty()) return archs_with(spelt.whole());
   auto found = counter_archs_.find(without_sum_suffix(counter));

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,7 +18,7 @@ namespace wavemeter::detail {
 /// A kernel's outputs, and its place in a run.
 struct ranked_kernel : kernel_outcome {
   std::string name{};
-  /// Percent of the time of all the kernels that were run.
+  /// Percent of the whole profile's time.
   result time_share{};
 };
 
@@ -34,17 +35,27 @@ class kernel_list {
   kernel_list(word_reader& in, std::size_t outputs);
   void write(word_writer& out) const;
 
-  /// The longest first. `names` is by `kernel_id`.
+  /// The longest first. `names` is by `kernel_id`. `whole_time` is the profile's, if these are not all of it.
   [[nodiscard]] std::vector<ranked_kernel> rank(std::vector<kernel_outcome> kernels,
-                                                std::span<const std::string> names) const;
+                                                std::span<const std::string> names,
+                                                std::optional<double> whole_time = {}) const;
 
-  /// A row's id ends in the kernel's rank in the whole profile, which `-k` takes.
-  void fill(report_table& table, std::span<const ranked_kernel> kernels, time_unit unit) const;
+  [[nodiscard]] kernel_timing timing_of(const ranked_kernel& kernel) const;
+  /// A missing value, which says so if the kernel has no times.
+  [[nodiscard]] result lack_of_times(const ranked_kernel& kernel) const {
+    return kernel.values[total_] ? result{} : kernel.values[total_];
+  }
+
+  /// A row's id ends in the kernel's rank in the whole profile, which `-k` takes. `idle` is by `kernel_id`,
+  /// or empty.
+  void fill(report_table& table, std::span<const ranked_kernel> kernels, time_unit unit,
+            std::span<const double> idle) const;
 
  private:
   // Places among the kernel outputs.
   std::size_t total_ = 0;
   std::size_t mean_ = 0;
+  std::size_t deviation_ = 0;
   std::size_t median_ = 0;
 };
 

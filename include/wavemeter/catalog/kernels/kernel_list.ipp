@@ -15,8 +15,9 @@ WAVEMETER_INLINE kernel_list::kernel_list(const per_kernel_outputs& outputs, boo
   formula.push_name("Duration");
   const node_id duration = code.compile_checked(formula);
   total_ = outputs.add(code.nodes().reduce(op::sum, duration));
-  if (!for_table) return;
   mean_ = outputs.add(code.nodes().reduce(op::avg, duration));
+  deviation_ = outputs.add(code.nodes().reduce(op::std_dev, duration));
+  if (!for_table) return;
   median_ =
       outputs.add(outputs.in_summary ? code.nodes().missing(missing_cause::no_value,
                                                             "a summary keeps no single times for a median")
@@ -24,14 +25,18 @@ WAVEMETER_INLINE kernel_list::kernel_list(const per_kernel_outputs& outputs, boo
 }
 
 WAVEMETER_INLINE kernel_list::kernel_list(word_reader& in, std::size_t outputs)
-    : total_{in.index_below(outputs)}, mean_{in.index_below(outputs)}, median_{in.index_below(outputs)} {}
+    : total_{in.index_below(outputs)},
+      mean_{in.index_below(outputs)},
+      deviation_{in.index_below(outputs)},
+      median_{in.index_below(outputs)} {}
 
 WAVEMETER_INLINE void kernel_list::write(word_writer& out) const {
-  for (const std::size_t place : {total_, mean_, median_}) out.word(place);
+  for (const std::size_t place : {total_, mean_, deviation_, median_}) out.word(place);
 }
 
 WAVEMETER_INLINE std::vector<ranked_kernel> kernel_list::rank(std::vector<kernel_outcome> kernels,
-                                                              std::span<const std::string> names) const {
+                                                              std::span<const std::string> names,
+                                                              std::optional<double> whole_time) const {
   const auto time_of = [this](const kernel_outcome& kernel) { return kernel.values[total_].value_or(0); };
   sort_stably(kernels, [&](const auto& a, const auto& b) { return time_of(a) > time_of(b); });
   double all_time = 0;
@@ -40,6 +45,7 @@ WAVEMETER_INLINE std::vector<ranked_kernel> kernel_list::rank(std::vector<kernel
     all_time += time_of(kernel);
     if (is_withheld(kernel.values[total_])) no_share = kernel.values[total_];
   }
+  all_time = whole_time.value_or(all_time);
   const bool has_shares = all_time > 0 && !is_withheld(no_share);
 
   std::vector<ranked_kernel> ranked;
@@ -52,14 +58,22 @@ WAVEMETER_INLINE std::vector<ranked_kernel> kernel_list::rank(std::vector<kernel
   return ranked;
 }
 
+WAVEMETER_INLINE kernel_timing kernel_list::timing_of(const ranked_kernel& kernel) const {
+  return {kernel.id, kernel.name, kernel.dispatches, kernel.values[mean_], kernel.values[deviation_]};
+}
+
 WAVEMETER_INLINE void kernel_list::fill(report_table& table, std::span<const ranked_kernel> kernels,
-                                        time_unit unit) const {
+                                        time_unit unit, std::span<const double> idle) const {
+  const result no_timeline{missing_value,
+                           make_remark(missing_cause::no_value, "it takes the timestamps of one pass")};
   const std::string unit_name{name_of(unit)};
   table.columns = {{.title = "Count", .role = column_kind::count},
                    {"Sum", statistic::sum, unit_name},
                    {"Mean", statistic::avg, unit_name},
                    {"Median", statistic::median, unit_name},
-                   {.title = "Pct", .unit = "%", .short_title = "Pct", .role = column_kind::share}};
+                   {.title = "Pct", .unit = "%", .short_title = "Pct", .role = column_kind::share},
+                   {"Std Dev", statistic::std_dev, unit_name, "", column_kind::aside},
+                   {"Idle Before", statistic::other, unit_name, "", column_kind::aside}};
   for (const ranked_kernel& kernel : kernels) {
     add_overview_row(table, kernel.id.value, kernel.name);
     table.values.emplace_back(static_cast<double>(kernel.dispatches));
@@ -71,6 +85,9 @@ WAVEMETER_INLINE void kernel_list::fill(report_table& table, std::span<const ran
     table.values.push_back(is_withheld(kernel.time_share)
                                ? kernel.time_share
                                : timed(is_untimed ? missing_value : *kernel.time_share));
+    const result& deviation = kernel.values[deviation_];
+    table.values.push_back(deviation ? result{*deviation / nanoseconds_in(unit)} : deviation);
+    table.values.push_back(idle.empty() ? no_timeline : result{idle[kernel.id.value] / nanoseconds_in(unit)});
   }
 }
 

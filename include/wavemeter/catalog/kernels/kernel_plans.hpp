@@ -2,12 +2,11 @@
 
 #include <wavemeter/catalog/kernels/kernel_list.hpp>
 #include <wavemeter/catalog/kernels/roofline_plan.hpp>
-#include <wavemeter/catalog/kernels/rule_plan.hpp>
+#include <wavemeter/catalog/rules/rule_plan.hpp>
 #include <wavemeter/eval/summary/words.hpp>
 
 #include <cstddef>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -22,14 +21,9 @@ struct kernel_plans {
 
   /// It is there if any of the others is.
   std::optional<kernel_list> list{};
+  /// These two need each other.
   std::optional<roofline_plan> roofline{};
   std::optional<rule_plan> rules{};
-
-  /// Fills a table of the top kernels or of the report's roofline, and leaves any other alone.
-  void fill(report_table& table, const report& found, std::span<const ranked_kernel> kernels) const {
-    if (table.style == table_style::top_kernels) list->fill(table, hottest(kernels, listed), time);
-    if (table.style == table_style::roofline) fill_roofline_table(table, *found.roofline);
-  }
 
   void write(word_writer& out) const {
     out.word(listed);
@@ -52,7 +46,7 @@ struct kernel_plans {
     if (in.word() != 0) list.emplace(in, outputs);
     if (in.word() != 0) roofline.emplace(in, outputs);
     if (in.word() != 0) rules.emplace(in, outputs);
-    word_reader::require(list || (!roofline && !rules));
+    word_reader::require(roofline.has_value() == rules.has_value() && (list || !rules));
   }
 };
 

@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,13 @@
 #include <vector>
 
 namespace wavemeter::detail {
+
+/// What the rules say bounds a kernel.
+struct roofline_verdict {
+  finding_kind kind = finding_kind::unknown;
+  /// A memory level or a unit, if it is one.
+  std::string_view roof{};
+};
 
 /// Asks for what the roofline of configs/roofline.txt needs by kernel, and reads the model out of it.
 class roofline_plan {
@@ -26,10 +34,14 @@ class roofline_plan {
   roofline_plan(word_reader& in, std::size_t outputs);
   void write(word_writer& out) const;
 
-  /// `measured` is null when the profile has no ceilings of its own.
-  [[nodiscard]] roofline_model place(std::span<const ranked_kernel> kernels,
-                                     const measured_ceilings* measured,
-                                     std::span<const std::string> data_types) &&;
+  /// Comes before the next two. `values` is any kernel's, and `measured` is null when the profile has no
+  /// ceilings of its own.
+  void set_limits(std::span<const result> values, const measured_ceilings* measured);
+  /// How much of its ceiling a kernel uses of a memory level, or of a unit with all its pipelines.
+  [[nodiscard]] result percent_used(std::string_view roof, std::span<const result> values) const;
+  [[nodiscard]] roofline_model place(
+      std::span<const ranked_kernel> kernels, std::span<const std::string> data_types,
+      const std::function<roofline_verdict(const ranked_kernel&)>& verdict_of) &&;
 
  private:
   /// A memory level or a pipeline, and where its values are among a kernel's.
@@ -64,7 +76,8 @@ class roofline_plan {
   std::uint64_t list_pipelines(std::span<const std::string> data_types);
   std::pair<double, std::string_view> unit_load(const probe& of, std::span<const result> values,
                                                 double performance);
-  roofline_kernel place(const ranked_kernel& kernel, const counting& counted);
+  roofline_kernel place(const ranked_kernel& kernel, const counting& counted,
+                        const roofline_verdict& verdict);
 
   std::vector<probe> levels_;
   std::vector<probe> pipelines_;
@@ -80,6 +93,8 @@ node_id theoretical_ceiling(compiler& code, const catalog_model& model, std::str
 void set_bound(roofline_kernel& kernel, const ceiling& nearest, double load, std::string_view suspect);
 
 void fill_roofline_table(report_table& table, const roofline_model& model);
+/// For a table that `fill_roofline_table` filled.
+void add_verdict_column(report_table& table, const roofline_model& model);
 
 }  // namespace wavemeter::detail
 

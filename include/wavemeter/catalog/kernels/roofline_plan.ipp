@@ -167,9 +167,13 @@ WAVEMETER_INLINE std::pair<double, std::string_view> roofline_plan::unit_load(co
   return unit;
 }
 
-WAVEMETER_INLINE roofline_kernel roofline_plan::place(const ranked_kernel& kernel, const counting& counted) {
+WAVEMETER_INLINE roofline_kernel roofline_plan::place(const ranked_kernel& kernel, const counting& counted,
+                                                      const roofline_verdict& verdict) {
   const std::span<const result> values = kernel.values;
-  roofline_kernel placed{.id = kernel.id, .name = kernel.name, .performance = values[counted.performance]};
+  roofline_kernel placed{.id = kernel.id,
+                         .name = kernel.name,
+                         .performance = values[counted.performance],
+                         .verdict = verdict.kind};
   for (std::size_t i = 0; i < levels_.size(); ++i)
     placed.points.push_back({values[counted.intensities[i]], values[levels_[i].rate]});
   // Without both the arithmetic and the traffic to memory, either could be the bound.
@@ -183,12 +187,16 @@ WAVEMETER_INLINE roofline_kernel roofline_plan::place(const ranked_kernel& kerne
     placed.percent_of_roof = withheld_value();
     return placed;
   }
+  // Bytes and operations miss what else keeps a level or a unit busy, such as bank conflicts.
+  const auto may_bound = [&](std::string_view roof) { return verdict.roof.empty() || verdict.roof == roof; };
   std::pair<double, std::string_view> nearest{0, {}};
-  for (const probe& pipeline : pipelines_)
-    nearest = std::max(nearest, unit_load(pipeline, values, *placed.performance));
+  for (const probe& pipeline : pipelines_) {
+    const auto unit = unit_load(pipeline, values, *placed.performance);
+    if (may_bound(pipeline.unit)) nearest = std::max(nearest, unit);
+  }
   for (const probe& level : levels_) {
     const double load = level.load(values).value_or(0);
-    if (load <= nearest.first) continue;
+    if (load <= nearest.first || !may_bound(level.limit.name)) continue;
     nearest = {load, level.limit.name};
     placed.memory_bound = true;
   }
@@ -200,19 +208,40 @@ WAVEMETER_INLINE roofline_kernel roofline_plan::place(const ranked_kernel& kerne
   return placed;
 }
 
-WAVEMETER_INLINE roofline_model roofline_plan::place(std::span<const ranked_kernel> kernels,
-                                                     const measured_ceilings* measured,
-                                                     std::span<const std::string> data_types) && {
+WAVEMETER_INLINE void roofline_plan::set_limits(std::span<const result> values,
+                                                const measured_ceilings* measured) {
+  for (probe& pipeline : pipelines_) pipeline.set_limit(values, measured);
+  for (probe& level : levels_) level.set_limit(values, measured);
+}
+
+WAVEMETER_INLINE result roofline_plan::percent_used(std::string_view roof,
+                                                    std::span<const result> values) const {
+  result total;
+  const auto add = [&](const probe& each) {
+    const result load = each.load(values);
+    if (is_withheld(total)) return;
+    if (load) total = result{total.value_or(0) + 100 * *load};
+    if (!load && (!total || is_withheld(load))) total = load;
+  };
+  for (const probe& level : levels_) {
+    if (level.limit.name == roof) add(level);
+  }
+  for (const probe& pipeline : pipelines_) {
+    if (pipeline.unit == roof) add(pipeline);
+  }
+  return total;
+}
+
+WAVEMETER_INLINE roofline_model
+roofline_plan::place(std::span<const ranked_kernel> kernels, std::span<const std::string> data_types,
+                     const std::function<roofline_verdict(const ranked_kernel&)>& verdict_of) && {
   const auto counted = std::ranges::find(countings_, list_pipelines(data_types), &counting::integers);
   word_reader::require(counted != countings_.end());
   roofline_model out{.operation = counted->integers != 0 ? "OP" : "FLOP"};
   if (kernels.empty()) return out;
-  for (probe& pipeline : pipelines_) pipeline.set_limit(kernels.front().values, measured);
-  for (probe& level : levels_) {
-    level.set_limit(kernels.front().values, measured);
-    out.memory.push_back(level.limit);
-  }
-  for (const ranked_kernel& kernel : kernels) out.kernels.push_back(place(kernel, *counted));
+  for (const probe& level : levels_) out.memory.push_back(level.limit);
+  for (const ranked_kernel& kernel : kernels)
+    out.kernels.push_back(place(kernel, *counted, verdict_of(kernel)));
   // Kernels without arithmetic still get a flat roof: the first pipeline's.
   if (std::ranges::none_of(pipelines_, &probe::listed)) pipelines_.front().listed = true;
   for (const probe& pipeline : pipelines_) {
@@ -250,6 +279,22 @@ WAVEMETER_INLINE void fill_roofline_table(report_table& table, const roofline_mo
     table.values.push_back(kernel.percent_of_roof);
     table.values.push_back(kernel.percent_of_roof ? result{} : kernel.percent_of_roof);
   }
+}
+
+WAVEMETER_INLINE void add_verdict_column(report_table& table, const roofline_model& model) {
+  const std::size_t width = table.columns.size();
+  table.columns.back().short_title = "Roof";
+  table.columns.push_back({.title = "Verdict", .role = column_kind::aside});
+  std::vector<result> values;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    const auto cells = std::span{table.values}.subspan(row * width, width);
+    values.insert(values.end(), cells.begin(), cells.end());
+    // A kernel that is not on the roofline has no cell with a value.
+    values.push_back(cells.back());
+    const roofline_kernel& kernel = model.kernels[row];
+    table.rows[row].text.emplace_back(kernel.percent_of_roof ? name_of_kind(kernel.verdict) : "");
+  }
+  table.values = std::move(values);
 }
 
 }  // namespace wavemeter::detail

@@ -4,6 +4,7 @@
 #include <wavemeter/core/units.hpp>
 #include <wavemeter/expr/quantity.hpp>
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,6 +31,10 @@ struct placed_table {
 
 /// Whether it is the block that stands for the rules of advice. That one need select no table.
 inline bool is_advice_block(std::string_view block) { return equal_ignoring_case(block, "advice"); }
+
+inline bool asks_for_advice(std::span<const std::string> blocks) {
+  return blocks.empty() || std::ranges::any_of(blocks, is_advice_block);
+}
 
 /// The tables and rows that `blocks` selects on an arch, in order; with no blocks, all of them. A block is an
 /// id ("17", "17.1", "17.1.2"), a key, a key's group ("l2") or a panel's title. One that selects nothing is a

@@ -11,7 +11,7 @@ namespace wavemeter::detail {
 
 /// Asks `code`, which has no outputs yet, for the metric cells of the tables that `blocks` select.
 report_outline plan_panels(program_builder& code, const catalog_model& model,
-                           std::span<const std::string> blocks, time_unit time);
+                           std::span<const std::string> blocks, time_unit time, bool with_spreads = false);
 
 }  // namespace wavemeter::detail
 

@@ -25,13 +25,17 @@ inline unsigned channel_count(const compile_context& data) {
 }
 
 /// Compiles cell after cell. Its outputs are the metric cells in report order, then the numbers within text
-/// cells.
+/// cells, then any spreads.
 class panel_planner {
  public:
-  panel_planner(program_builder& code, const catalog_model& model, time_unit time)
-      : model_{model}, compiler_{code}, arch_{model.arch_of(code.context().schema)}, time_{time} {
+  panel_planner(program_builder& code, const catalog_model& model, time_unit time, bool with_spreads)
+      : model_{model},
+        compiler_{code},
+        arch_{model.arch_of(code.context().schema)},
+        time_{time},
+        with_spreads_{with_spreads} {
     const compile_context& names = code.context();
-    outline_.blank = {.system = *names.system, .per = names.per, .average = names.average};
+    outline_.blank = {.system = *names.system, .per = names.per, .average = names.average, .time = time};
   }
 
   void add(const placed_table& placed) {
@@ -69,6 +73,8 @@ class panel_planner {
       }
     }
     for (const node_id number : text_outputs_) compiler_.add(number);
+    if (with_spreads_) outline_.first_spread = compiler_.output_count();
+    for (const node_id spread : spreads_) compiler_.add(spread);
     return std::move(outline_);
   }
 
@@ -100,9 +106,16 @@ class panel_planner {
 
       node_id cell =
           spec.cells.empty() ? metric_cell(metric, value, column.shows, placed.channel) : written(placed, i);
-      if (unit == "ns" && column.shows != statistic::percent_of_peak) {
-        cell = nodes().apply(op::divide, cell, nodes().constant(nanoseconds_in(time_)));
-      }
+      const auto in_time_unit = [&](node_id time) {
+        if (unit != "ns" || column.shows == statistic::percent_of_peak) return time;
+        return nodes().apply(op::divide, time, nodes().constant(nanoseconds_in(time_)));
+      };
+      cell = in_time_unit(cell);
+      if (with_spreads_ && column.role == column_kind::average)
+        spreads_.push_back(in_time_unit(metric_cell(metric, spec.cells.empty() ? value : value_of(nullptr, 0),
+                                                    statistic::std_dev, placed.channel)));
+      if (const direction better = model_.direction_of(spec.key_in(i)); better != direction::neither)
+        outline_.blank.better.emplace(spec.key_in(i), better);
       const std::string shown = column.shows == statistic::percent_of_peak ? "%" : unit_of(unit);
       compiler_.add(cell, note_and_unit(column.shows == statistic::peak ? nullptr : note, shown));
     }
@@ -203,13 +216,16 @@ class panel_planner {
   program_builder& compiler_;
   arch_set arch_;
   time_unit time_;
+  bool with_spreads_;
   std::vector<node_id> text_outputs_;
+  std::vector<node_id> spreads_;
   const row_spec* last_faulty_ = nullptr;
 };
 
 WAVEMETER_INLINE report_outline plan_panels(program_builder& code, const catalog_model& model,
-                                            std::span<const std::string> blocks, time_unit time) {
-  panel_planner cells{code, model, time};
+                                            std::span<const std::string> blocks, time_unit time,
+                                            bool with_spreads) {
+  panel_planner cells{code, model, time, with_spreads};
   for (const placed_table& table :
        lay_out(model, code.context().schema, blocks, channel_count(code.context())))
     cells.add(table);

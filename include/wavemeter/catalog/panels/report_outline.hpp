@@ -4,6 +4,7 @@
 #include <wavemeter/eval/run/scalar_values.hpp>
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -25,6 +26,8 @@ struct report_outline {
   /// Its metric cells have no values, and the tables that do not hold metrics have no rows.
   report blank{};
   std::vector<text_cell> text_cells{};
+  /// From this output on, there is a spread for each cell in a column of averages.
+  std::optional<std::size_t> first_spread{};
 
   /// Takes the blank report, with room for these groups.
   [[nodiscard]] report take_blank(std::vector<report_group> groups);

@@ -11,8 +11,10 @@ namespace wavemeter::detail {
 WAVEMETER_INLINE report report_outline::take_blank(std::vector<report_group> groups) {
   report made = std::move(blank);
   made.groups = std::move(groups);
-  for (report_table& table : made.tables)
+  for (report_table& table : made.tables) {
     table.values.resize(made.groups.size() * table.rows.size() * table.columns.size());
+    if (first_spread) table.spreads.resize(table.values.size(), missing_value);
+  }
   return made;
 }
 
@@ -30,12 +32,15 @@ inline result with_range_note(result value, bool is_share) {
 WAVEMETER_INLINE void report_outline::fill(report& into, std::size_t group,
                                            std::vector<result>& values) const {
   auto next = values.begin();
+  std::size_t next_spread = first_spread.value_or(0);
   for (report_table& table : into.tables) {
     if (!holds_metrics(table.style)) continue;
     std::size_t cell = group * table.rows.size() * table.columns.size();
     for (const report_row& row : table.rows) {
       for (std::size_t column = 0; column < table.columns.size(); ++column) {
         const bool is_share = table.is_share(row, column) && table.columns[column].shows != statistic::sum;
+        if (first_spread && table.columns[column].role == column_kind::average)
+          table.spreads[cell] = *values[next_spread++];
         table.values[cell++] = with_range_note(std::move(*next++), is_share);
       }
     }

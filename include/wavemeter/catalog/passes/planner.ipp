@@ -6,6 +6,7 @@
 #include <wavemeter/catalog/passes/needs.hpp>
 #include <wavemeter/catalog/passes/placement.hpp>
 #include <wavemeter/catalog/passes/planner.hpp>
+#include <wavemeter/catalog/rules/figure_compiler.hpp>
 #include <wavemeter/eval/compile/inputs.hpp>
 
 #include <algorithm>
@@ -36,9 +37,20 @@ class planner {
     }
   }
 
-  void want_rule(const rule_spec& rule) {
-    if (!want_whole(rule.key, rule.condition)) return;
-    for (const std::string& key : rule.shown) want_if_on_arch(key);
+  void want_advice() {
+    for (const rule_spec& rule : model_->rules) {
+      if (!want_with_figures(rule.key, rule.condition)) continue;
+      if (!rule.gain.code.empty()) want_with_figures(rule.key, rule.gain);
+      for (const remedy_spec& remedy : rule.remedies) {
+        want_figures(rule.key, remedy.condition);
+        want_optional(remedy.condition);
+        want_shown(rule.key, remedy.filled);
+      }
+      want_shown(rule.key, rule.shown);
+    }
+    for (const sheet_spec& sheet : model_->sheets) {
+      for (const row_spec& row : sheet.rows) want_shown(sheet.key, row.keys);
+    }
   }
 
   void want_formula(const postfix& formula, std::size_t number) {
@@ -101,6 +113,44 @@ class planner {
     return true;
   }
 
+  bool want_with_figures(const std::string& name, const postfix& formula) {
+    if (!want_whole(name, formula)) return false;
+    want_figures(name, formula);
+    return true;
+  }
+
+  void want_optional(const postfix& formula) {
+    if (!needs_->of_formula(formula).lacks) want_whole({}, formula);
+  }
+
+  /// A figure's stand-ins are for profiles that were not planned, so they ask for nothing.
+  void want_figures(const std::string& name, const postfix& formula) {
+    const arch_set arch = model_->arch_of(schema_);
+    want_levels(formula);
+    for (const std::size_t index : figures_in(formula, *model_, arch, wanted_figures_)) {
+      const definition& figure = model_->figures[index];
+      const postfix* const own = clause_for(figure.formulas, arch);
+      if (own == nullptr) continue;
+      want_levels(*own);
+      if (figure.stand_ins.empty()) want_whole(name, *own);
+      if (!figure.stand_ins.empty()) want_optional(*own);
+    }
+  }
+
+  /// The roofline's memory levels whose load the formula reads.
+  void want_levels(const postfix& formula) {
+    for (const memory_level& level : for_family_of(schema_, rooflines).levels) {
+      if (std::ranges::count(formula.code, concat(roof_variable_prefix, level.resource.name),
+                             &instruction::name) != 0)
+        want_if_on_arch(std::string{level.resource.work});
+    }
+  }
+
+  void want_shown(const std::string& name, std::span<const std::string> keys) {
+    for (const std::string& key : keys)
+      key.front() == figure_mark ? want_figures(name, formula_of_key(key)) : want_if_on_arch(key);
+  }
+
   void want_roofline() {
     const roofline_facts& facts = for_family_of(schema_, rooflines);
     want_if_on_arch(std::string{facts.flops});
@@ -114,6 +164,7 @@ class planner {
   needs_finder* needs_;
   counter_placement placement_;
   std::set<std::string> seen_;
+  std::vector<bool> wanted_figures_ = std::vector<bool>(model_->figures.size());
   pass_plan plan_;
 };
 
@@ -145,9 +196,7 @@ WAVEMETER_INLINE pass_plan plan_within(const schema_info& schema, const plan_opt
   if (!names_advice || !panels.empty()) {
     for (const placed_table& table : lay_out(model, &schema, panels, channels)) plan.want_table(table);
   }
-  if (names_advice || panels.empty()) {
-    for (const rule_spec& rule : model.rules) plan.want_rule(rule);
-  }
+  if (names_advice || panels.empty()) plan.want_advice();
   return std::move(plan).finish();
 }
 

@@ -41,7 +41,7 @@ struct report_findings {
 /// columns, before any value is read, and then meets each dispatch once, unless reductions nest.
 class report_plan {
  public:
-  /// `options` must outlive the plan.
+  /// `options`, and what `names` points to, must outlive the plan.
   report_plan(const compile_context& names, const catalog_model& model, const analyze_options& options,
               const report_contents& contents);
 
@@ -53,14 +53,15 @@ class report_plan {
   /// How many of the first outputs are the tables' cells.
   [[nodiscard]] std::size_t cell_outputs() const { return cell_outputs_; }
 
-  [[nodiscard]] report_findings run(const selection& dispatches) &&;
+  [[nodiscard]] report_findings run(const selection& all) &&;
   /// For a caller that runs it in its own way.
   [[nodiscard]] program take_code() && { return std::move(*program_); }
 
  private:
-  void fill_overview(report& into, const selection& dispatches, std::span<const ranked_kernel> kernels);
+  void add_kernels(report_findings& found, const selection& dispatches, std::vector<kernel_outcome> outcomes);
 
   const analyze_options* options_;
+  compile_context names_;
   report_contents contents_;
   report_outline outline_;
   counter_choice listed_;

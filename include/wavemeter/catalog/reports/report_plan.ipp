@@ -1,9 +1,11 @@
 #pragma once
 
 #include <wavemeter/catalog/catalog.hpp>
+#include <wavemeter/catalog/kernels/kernel_findings.hpp>
 #include <wavemeter/catalog/kernels/measured_device.hpp>
 #include <wavemeter/catalog/panels/overview.hpp>
 #include <wavemeter/catalog/panels/panel_plan.hpp>
+#include <wavemeter/catalog/reports/report_groups.hpp>
 #include <wavemeter/catalog/reports/report_plan.hpp>
 #include <wavemeter/eval/run/engine.hpp>
 #include <wavemeter/eval/run/run_warnings.hpp>
@@ -21,14 +23,17 @@ inline report_outline no_panels(const compile_context& names) {
 WAVEMETER_INLINE report_plan::report_plan(const compile_context& names, const catalog_model& model,
                                           const analyze_options& options, const report_contents& contents)
     : options_{&options},
+      names_{names},
       contents_{contents},
       kernels_{options.listed, options.time, options.roofline_types} {
   program_builder code{names};
+  const bool is_compared = options.for_comparison && !contents.in_summary;
   listed_.other_blocks = options.blocks;
   if (contents.counters)
     listed_ = choose_counters(model, *names.columns, options.blocks, contents.unlisted_counters);
   if (contents.panels)
-    outline_ = listed_.other_blocks ? plan_panels(code, model, *listed_.other_blocks, options.time)
+    outline_ = listed_.other_blocks ? plan_panels(code, model, *listed_.other_blocks, options.time,
+                                                  is_compared && options.by != grouping::dispatch)
                                     : no_panels(names);
   if (!listed_.rows.empty()) counters_.emplace(code, listed_, outline_.blank);
   const auto shows = [&](table_style style) {
@@ -40,23 +45,15 @@ WAVEMETER_INLINE report_plan::report_plan(const compile_context& names, const ca
   // The roofline and the rules count per kernel, whatever the panels do.
   code.normalize(normalization::per_kernel);
   const per_kernel_outputs by_kernel{code, contents.in_summary};
-  if (contents.roofline || shows(table_style::roofline))
+  const rule_scope rules{contents.advised_kernels.has_value(), is_compared};
+  if (contents.roofline || shows(table_style::roofline) || rules.advice || rules.causes) {
     kernels_.roofline.emplace(by_kernel, model, options.roofline_types);
-  if (contents.advised_kernels) kernels_.rules.emplace(by_kernel, model);
-  if (kernels_.roofline || kernels_.rules || shows(table_style::top_kernels))
+    kernels_.rules.emplace(by_kernel, model, rules);
+  }
+  if (kernels_.rules || shows(table_style::top_kernels))
     kernels_.list.emplace(by_kernel, shows(table_style::top_kernels));
   code.add_doubts();
   program_ = std::move(code).finish();
-}
-
-inline std::vector<report_group> named_groups(const table& data, row_groups& groups, grouping by) {
-  std::vector<report_group> named;
-  named.reserve(groups.rows.size());
-  for (std::size_t i = 0; i < groups.rows.size(); ++i) {
-    named.push_back({std::move(groups.names[i]), groups.rows[i].size()});
-    if (by == grouping::kernel) named.back().kernel = data.kernel(groups.rows[i].front());
-  }
-  return named;
 }
 
 inline std::size_t count_kernels(const table& data, const row_set& rows) {
@@ -65,22 +62,36 @@ inline std::size_t count_kernels(const table& data, const row_set& rows) {
   return static_cast<std::size_t>(std::count(launched.begin(), launched.end(), true));
 }
 
-WAVEMETER_INLINE void report_plan::fill_overview(report& into, const selection& dispatches,
-                                                 std::span<const ranked_kernel> kernels) {
-  for (report_table& table : into.tables) {
-    kernels_.fill(table, into, kernels);
-    if (table.style == table_style::dispatch_list) fill_dispatch_list(table, dispatches, *options_);
-    if (table.style == table_style::system) fill_system_table(table, into.system);
+WAVEMETER_INLINE void report_plan::add_kernels(report_findings& found, const selection& dispatches,
+                                               std::vector<kernel_outcome> outcomes) {
+  const table& data = table_of(dispatches.profile());
+  report& out = found.tables;
+  const auto time = dispatches.size() < data.size() ? std::optional{whole_time(data)} : std::nullopt;
+  std::vector<ranked_kernel> ranked = kernels_.list->rank(std::move(outcomes), data.kernel_names(), time);
+  const measured_ceilings* measured = kernels_.rules ? measured_device(dispatches, out.warnings) : nullptr;
+  const kernel_findings kernels{std::move(kernels_), std::move(ranked), measured, &dispatches};
+  if (contents_.roofline) out.roofline = kernels.roofline(options_->roofline_types);
+  if (contents_.advised_kernels) {
+    found.advised = kernels.advised(*contents_.advised_kernels, out.warnings);
+    found.advised.run = out.run;
   }
+  if (contents_.panels) kernels.fill(out);
 }
 
-WAVEMETER_INLINE report_findings report_plan::run(const selection& dispatches) && {
-  const table& data = table_of(dispatches.profile());
-  row_groups groups = group_rows(data, rows_of(dispatches), options_->by);
-  report_findings found{outline_.take_blank(named_groups(data, groups, options_->by))};
+WAVEMETER_INLINE report_findings report_plan::run(const selection& all) && {
+  const table& data = table_of(all.profile());
+  chosen_groups groups = choose_groups(all, names_, *options_);
+  const selection dispatches =
+      groups.left_out == 0 ? all : selection{all.profile(), merged_rows(groups.rows)};
+  report_findings found{outline_.take_blank(std::move(groups.described))};
   report& out = found.tables;
   out.run = data.name();
   out.by = options_->by;
+  out.time = options_->time;
+  out.sorted_by = std::move(groups.sorted_by);
+  out.groups_left_out = groups.left_out;
+  if (out.by == grouping::dispatch || out.by == grouping::grid)
+    out.kernel_names.assign(data.kernel_names().begin(), data.kernel_names().end());
   out.dispatches = dispatches.size();
   out.kernels = count_kernels(data, rows_of(dispatches));
   if (counters_) counters_->make_room(out.groups.size());
@@ -96,20 +107,12 @@ WAVEMETER_INLINE report_findings report_plan::run(const selection& dispatches) &
   warnings.append_to(out.warnings);
   if (counters_) std::move(*counters_).move_into(out);
 
-  std::vector<ranked_kernel> kernels;
-  if (kernels_.list) kernels = kernels_.list->rank(std::move(by_kernel), data.kernel_names());
-  if (kernels_.roofline) {
-    out.roofline = std::move(*kernels_.roofline)
-                       .place(kernels, measured_device(dispatches, out.warnings), kernels_.roofline_types);
-  }
-  if (kernels_.rules) {
-    found.advised = kernels_.rules->apply(kernels, *contents_.advised_kernels, out.warnings);
-    found.advised.run = out.run;
-  }
-  if (contents_.overview) {
-    fill_overview(out, dispatches, kernels);
-  } else {
+  if (!contents_.overview)
     std::erase_if(out.tables, [](const report_table& table) { return !table.grouped; });
+  if (kernels_.list) add_kernels(found, dispatches, std::move(by_kernel));
+  for (report_table& table : out.tables) {
+    if (table.style == table_style::dispatch_list) fill_dispatch_list(table, dispatches, *options_);
+    if (table.style == table_style::system) fill_system_table(table, out.system);
   }
   return found;
 }

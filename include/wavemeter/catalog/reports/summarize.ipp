@@ -34,8 +34,7 @@ WAVEMETER_INLINE std::shared_ptr<const recording> panel_recording(const compile_
   asked.add(concat(name_of(options.time), '\n', join(options.blocks, "\n")));
   report_contents contents{
       .panels = true, .overview = true, .roofline = options.blocks.empty(), .in_summary = true};
-  if (options.blocks.empty() || std::ranges::any_of(options.blocks, is_advice_block))
-    contents.advised_kernels = 0;
+  if (asks_for_advice(options.blocks)) contents.advised_kernels = 0;
   report_plan plan{names, model_of(metrics), options, contents};
   std::string outline = plan_to_bytes(plan, model_of(metrics), options.by);
   const std::size_t per_kernel = plan.code().outputs().size() - plan.cell_outputs();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/catalog/advice_model.hpp>
+#include <wavemeter/catalog/kernels/kernel_findings.hpp>
 #include <wavemeter/catalog/kernels/kernel_plans.hpp>
 #include <wavemeter/catalog/panels/report_outline.hpp>
 #include <wavemeter/catalog/reports/report_plan.hpp>
@@ -33,7 +34,7 @@ class summary_reader {
 
  private:
   /// The longest first. As in a profile, a kernel's id is its rank.
-  [[nodiscard]] std::vector<ranked_kernel> ranked_kernels() const;
+  [[nodiscard]] kernel_findings findings() const;
   void add_kernel_tables(report& into);
 
   const summary* gathered_;

@@ -61,7 +61,7 @@ WAVEMETER_INLINE void summary_reader::require_options(averaging average, const c
   }
 }
 
-WAVEMETER_INLINE std::vector<ranked_kernel> summary_reader::ranked_kernels() const {
+WAVEMETER_INLINE kernel_findings summary_reader::findings() const {
   const std::vector<std::string> names = gathered_->kernels();
   std::vector<kernel_outcome> outcomes;
   outcomes.reserve(names.size());
@@ -71,21 +71,18 @@ WAVEMETER_INLINE std::vector<ranked_kernel> summary_reader::ranked_kernels() con
   }
   std::vector<ranked_kernel> ranked = kernels_.list->rank(std::move(outcomes), names);
   for (std::uint32_t i = 0; i < ranked.size(); ++i) ranked[i].id = kernel_id{i};
-  return ranked;
+  return {kernels_, std::move(ranked), &data_->ceilings.measured, nullptr};
 }
 
 WAVEMETER_INLINE void summary_reader::add_kernel_tables(report& into) {
-  const std::vector<ranked_kernel> kernels = ranked_kernels();
-  if (std::ranges::count(into.tables, table_style::roofline, &report_table::style) != 0) {
-    const kept_ceilings& ceilings = data_->ceilings;
-    into.roofline = std::move(*kernels_.roofline).place(kernels, &ceilings.measured, kernels_.roofline_types);
-    into.warnings.insert(into.warnings.end(), ceilings.warnings.begin(), ceilings.warnings.end());
-  }
-  for (report_table& table : into.tables) kernels_.fill(table, into, kernels);
+  const kernel_findings found = findings();
+  found.fill(into);
+  const std::set<std::string>& doubts = data_->ceilings.warnings;
+  if (into.roofline) into.warnings.insert(into.warnings.end(), doubts.begin(), doubts.end());
   if (into.by != grouping::kernel) return;
   // So that a kernel has one number in the report and in the advice.
   std::unordered_map<std::string_view, kernel_id> ids;
-  for (const ranked_kernel& kernel : kernels) ids.emplace(kernel.name, kernel.id);
+  for (const ranked_kernel& kernel : found.kernels()) ids.emplace(kernel.name, kernel.id);
   for (report_group& group : into.groups) group.kernel = ids.at(group.name);
 }
 
@@ -125,8 +122,8 @@ WAVEMETER_INLINE report summary_reader::tables_as_asked() && {
   const grouping asked = asked_by_;
   report found = std::move(*this).tables(asked == grouping::kernel ? asked : grouping::none);
   if (found.by != asked) {
-    found.warnings.push_back(concat("a summary tells only kernels apart, so the report is not by ",
-                                    grouping_names.at(static_cast<std::size_t>(asked))));
+    found.warnings.push_back(
+        concat("a summary tells only kernels apart, so the report is not by ", name_of_grouping(asked)));
   }
   return found;
 }
@@ -137,12 +134,11 @@ WAVEMETER_INLINE roofline_model summary_reader::roofline(std::span<const std::st
         R"(the summary has no roofline: add its panel, "4", to the `blocks` of record_panels or summarize)",
         error_kind::usage};
   }
-  const std::vector<ranked_kernel> kernels = ranked_kernels();
-  return std::move(*kernels_.roofline).place(kernels, &data_->ceilings.measured, data_types);
+  return findings().roofline(data_types);
 }
 
 WAVEMETER_INLINE advice summary_reader::advised(std::size_t listed) const {
-  if (!kernels_.rules) {
+  if (!kernels_.rules || !kernels_.rules->gives_advice()) {
     throw error{R"(the summary has no advice: add "advice" to the `blocks` of record_panels or summarize)",
                 error_kind::usage};
   }
@@ -150,7 +146,8 @@ WAVEMETER_INLINE advice summary_reader::advised(std::size_t listed) const {
   run_warnings warnings{data_->plan().code};
   warnings.add(data_->outcome_over(data_->kernels));
   warnings.append_to(said);
-  return kernels_.rules->apply(ranked_kernels(), listed, std::move(said));
+  said.insert(said.end(), data_->ceilings.warnings.begin(), data_->ceilings.warnings.end());
+  return findings().advised(listed, std::move(said));
 }
 
 }  // namespace wavemeter::detail

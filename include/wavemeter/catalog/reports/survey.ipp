@@ -12,15 +12,6 @@ namespace detail {
 
 inline constexpr std::size_t max_survey_groups = 250;
 
-inline row_set merged_rows(std::span<const row_set> groups) {
-  std::vector<row_index> rows;
-  for (const row_set& group : groups) group.for_each([&](row_index row) { rows.push_back(row); });
-  std::sort(rows.begin(), rows.end());
-  row_set out;
-  for (const row_index row : rows) out.append(row);
-  return out;
-}
-
 }  // namespace detail
 
 WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_options& options) {
@@ -28,6 +19,8 @@ WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_o
   survey out{.warnings = {profile.warnings().begin(), profile.warnings().end()}};
   analyze_options each = options;
   each.by = grouping::none;
+  each.sort.clear();
+  each.top = 0;
   detail::report_contents contents{
       .panels = true, .overview = true, .counters = true, .advised_kernels = detail::max_survey_groups};
   detail::report_findings whole = detail::run_report(dispatches, each, contents);

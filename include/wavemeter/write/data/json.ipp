@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/write/data/advice_files.hpp>
 #include <wavemeter/write/data/json_change.hpp>
 #include <wavemeter/write/data/json_writer.hpp>
 #include <wavemeter/write/json.hpp>
@@ -134,10 +135,31 @@ inline void write_roofline(json_writer& json, const roofline_model& model) {
     json.key("bound").value(kernel.bound);
     json.key("memory_bound").value(kernel.memory_bound);
     json.key("percent_of_roof").value(kernel.percent_of_roof);
+    json.key("verdict").value(name_of_kind(kernel.verdict));
     json.key("points").objects(kernel.points, [&](const roofline_point& point) {
       json.key("intensity").value(point.intensity);
       json.key("bandwidth").value(point.bandwidth);
     });
+  });
+}
+
+inline void write_group(json_writer& json, const report& found, const report_group& group) {
+  json.key("name").value(group.name);
+  json.key("dispatches").value(group.dispatches);
+  if (group.kernel) json.key("kernel").value(group.kernel->value);
+  if (!found.sorted_by.empty()) json.key("sort_value").value(group.sort_value);
+  if (!group.launch) return;
+  const group_launch& launch = *group.launch;
+  json.key("launch").object([&] {
+    json.key("kernel").value(launch.kernel.value);
+    json.key("kernel_name").value(found.kernel_names.at(launch.kernel.value));
+    json.key("grid_size").value(result{launch.grid_size.value_or(missing_value)});
+    json.key("workgroup_size").value(result{launch.workgroup_size.value_or(missing_value)});
+    if (!launch.dispatch || !launch.gpu) return;
+    json.key("dispatch").value(launch.dispatch->value);
+    json.key("gpu").value(launch.gpu->value);
+    json.key("node").value(launch.node);
+    json.key("duration").value(result{launch.duration.value_or(missing_value)});
   });
 }
 
@@ -146,55 +168,58 @@ inline void write_run(json_writer& json, const report& found) {
   json.key("system").object([&] { write_system(json, found.system); });
   json.key("normalization").value(name_of(found.per));
   json.key("average").value(name_of(found.average));
-  json.key("by").value(grouping_names.at(static_cast<std::size_t>(found.by)));
+  json.key("by").value(name_of_grouping(found.by));
   json.key("dispatches").value(found.dispatches);
   json.key("kernels").value(found.kernels);
   json.key("warnings").values(found.warnings);
-  json.key("groups").objects(found.groups, [&](const report_group& group) {
-    json.key("name").value(group.name);
-    json.key("dispatches").value(group.dispatches);
-    if (group.kernel) json.key("kernel").value(group.kernel->value);
+  json.key("groups").objects(found.groups,
+                             [&](const report_group& group) { write_group(json, found, group); });
+  if (!found.sorted_by.empty()) {
+    json.key("sorted_by").value(found.sorted_by);
+    json.key("groups_left_out").value(found.groups_left_out);
+  }
+  json.key("better").object([&] {
+    for (const auto& [key, better] : found.better)
+      json.key(key).value(direction_names.at(static_cast<std::size_t>(better)));
   });
   json.key("tables").objects(found.tables, [&](const report_table& table) {
     write_table(json, table, table.grouped ? found.groups.size() : 1);
   });
   if (found.roofline) json.key("roofline").object([&] { write_roofline(json, *found.roofline); });
+  if (found.advised) json.key("advice").object([&] { write_advice(json, *found.advised); });
 }
 
-inline std::string runs_to_json(std::span<const report> runs, std::span<const change> changes) {
+inline void write_changes(json_writer& json, const comparison& compared) {
+  const auto write_one = [&](const change& each) { write_change(json, each); };
+  json.key("changes").objects(compared.changes, write_one);
+  json.key("kernel_changes").objects(compared.kernels, [&](const kernel_change& each) {
+    json.key("run").value(each.run);
+    json.key("name").value(each.name);
+    json.key("baseline_dispatches").value(each.baseline_dispatches);
+    json.key("dispatches").value(each.dispatches);
+    json.key("baseline").value(each.baseline);
+    json.key("value").value(each.value);
+    json.key("percent").value(each.percent);
+    json.key("verdict").value(name_of_trend(each.verdict));
+    json.key("causes").objects(each.causes, write_one);
+  });
+  json.key("losses").objects(compared.losses, [&](const loss& each) {
+    json.key("run").value(each.run);
+    json.key("kind").value(name_of_grouping(each.kind));
+    json.key("group").value(each.group);
+    json.key("metric").value(each.metric);
+    json.key("why").value(each.why);
+  });
+}
+
+inline std::string runs_to_json(std::span<const report> runs, const comparison& compared) {
   json_writer json;
   json.object([&] {
     write_header(json, "wavemeter-report");
     json.key("runs").objects(runs, [&](const report& found) { write_run(json, found); });
-    json.key("changes").objects(changes, [&](const change& each) { write_change(json, each); });
+    write_changes(json, compared);
   });
   return json.take();
-}
-
-inline void write_finding(json_writer& json, const finding& found) {
-  json.key("rule").value(found.rule);
-  json.key("title").value(found.title);
-  json.key("remedy").value(found.remedy);
-  json.key("metrics").objects(found.metrics, [&](const evidence& metric) {
-    json.key("key").value(metric.key);
-    json.key("value").value(metric.value);
-    json.key("unit").value(metric.unit);
-    json.key("description").value(metric.description);
-    json.key("note").value(metric.note);
-  });
-}
-
-inline void write_kernel_advice(json_writer& json, const kernel_advice& kernel) {
-  json.key("id").value(kernel.id.value);
-  json.key("name").value(kernel.name);
-  json.key("dispatches").value(kernel.dispatches);
-  json.key("time_share").value(kernel.time_share);
-  if (kernel.bound) {
-    json.key("bound").object([&] { write_finding(json, *kernel.bound); });
-  } else {
-    json.key("bound").raw("null");
-  }
-  json.key("findings").objects(kernel.findings, [&](const finding& found) { write_finding(json, found); });
 }
 
 }  // namespace detail
@@ -202,19 +227,14 @@ inline void write_kernel_advice(json_writer& json, const kernel_advice& kernel) 
 WAVEMETER_INLINE std::string to_json(const report& found) { return detail::runs_to_json({&found, 1}, {}); }
 
 WAVEMETER_INLINE std::string to_json(const comparison& compared) {
-  return detail::runs_to_json(compared.runs, compared.changes);
+  return detail::runs_to_json(compared.runs, compared);
 }
 
 WAVEMETER_INLINE std::string to_json(const advice& advised) {
   detail::json_writer json;
   json.object([&] {
     detail::write_header(json, "wavemeter-advice");
-    json.key("run").value(advised.run);
-    json.key("selected_kernels").value(advised.selected_kernels);
-    json.key("warnings").values(advised.warnings);
-    json.key("unchecked_rules").values(advised.unchecked_rules);
-    json.key("kernels").objects(
-        advised.kernels, [&](const kernel_advice& kernel) { detail::write_kernel_advice(json, kernel); });
+    detail::write_advice(json, advised);
   });
   return json.take();
 }

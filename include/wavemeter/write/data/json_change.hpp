@@ -16,6 +16,7 @@ inline void write_change(json_writer& json, const change& each) {
   json.key("baseline").value(each.baseline);
   json.key("value").value(each.value);
   json.key("percent").value(each.percent);
+  json.key("verdict").value(name_of_trend(each.verdict));
 }
 
 }  // namespace wavemeter::detail

@@ -19,6 +19,14 @@ void compose(document& out, const comparison& compared, const table_options& opt
 void compose(document& out, const advice& advised, const table_options& options);
 void compose(document& out, const roofline_model& model, const table_options& options);
 
+/// The short form of the advice that a report opens with.
+void add_advice_summary(document& out, const advice& advised, const table_options& options);
+/// What a comparison opens with.
+void add_changes(document& out, const comparison& compared, const table_options& options);
+
+text_cell signed_cell(const result& moved, std::string_view suffix, const text_style& style);
+text_cell trend_cell(trend verdict);
+
 /// Writes a table's heading, after its panel's if `panel`, the id of the last one written, is another.
 void add_table_heading(document& out, const report_table& table, std::string& panel);
 
@@ -41,6 +49,7 @@ std::string composed(const auto& subject, document::markup kind, const text_styl
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
 #include <wavemeter/write/document/compose_advice.ipp>
+#include <wavemeter/write/document/compose_changes.ipp>
 #include <wavemeter/write/document/compose_comparison.ipp>
 #include <wavemeter/write/document/compose_report.ipp>
 #endif

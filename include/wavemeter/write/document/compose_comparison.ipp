@@ -16,41 +16,26 @@ class comparison_composer {
   void compose() {
     add_runs();
     for (std::size_t run = 0; run < runs(); ++run)
-      add_warnings(*out_, compared_->runs[run].warnings, *options_, label(run) + ", warning");
-    add_largest_changes();
+      add_warnings(*out_, compared_->runs[run].warnings, *options_, run_label(run) + ", warning");
+    add_changes(*out_, *compared_, *options_);
     add_tables(false, 0);
     for (std::size_t group = 0; group < base().groups.size(); ++group) {
       if (base().by != grouping::none)
-        out_->heading(1, fmt::format("{} {}", kind(), group_name(base().groups[group].name)));
+        out_->heading(1, fmt::format("{} {}", name_of_grouping(base().by),
+                                     shown_group_name(base().groups[group].name, base().by, sheets_,
+                                                      out_->style().width / 2)));
       panel_.clear();
       add_tables(true, group);
     }
     for (std::size_t run = 0; run < runs(); ++run) {
       for (const std::string& line : omissions(compared_->runs[run]))
-        out_->prose(fmt::format("{}: {}", label(run), line), tone::caution);
+        out_->prose(fmt::format("{}: {}", run_label(run), line), tone::caution);
     }
   }
 
  private:
   [[nodiscard]] const report& base() const { return compared_->aligned.front(); }
   [[nodiscard]] std::size_t runs() const { return compared_->aligned.size(); }
-  [[nodiscard]] std::string_view kind() const {
-    return grouping_names.at(static_cast<std::size_t>(base().by));
-  }
-  static std::string label(std::size_t run) { return run == 0 ? "Baseline" : fmt::format("Run {}", run + 1); }
-
-  [[nodiscard]] std::string group_name(const std::string& name) const {
-    return base().by == grouping::kernel ? sheets_.kernel_name(name, out_->style().width / 2) : name;
-  }
-
-  [[nodiscard]] std::string number(double value) const {
-    return grouped_number(value, out_->style().decimals);
-  }
-
-  [[nodiscard]] text_cell signed_cell(const result& moved, std::string_view suffix) const {
-    if (!moved) return {"n/a", tone::faint};
-    return {concat(*moved > 0 ? "+" : "", number(*moved), suffix), *moved == 0 ? tone::faint : tone::accent};
-  }
 
   void add_runs() {
     out_->heading(1, fmt::format("Comparison of {} runs", runs()));
@@ -58,7 +43,7 @@ class comparison_composer {
     bool mixes = false;
     for (std::size_t run = 0; run < runs(); ++run) {
       const report& found = compared_->runs[run];
-      legend.rows.push_back({label(run), found.run, run_summary(found)});
+      legend.rows.push_back({run_label(run), found.run, run_summary(found)});
       mixes = mixes || (found.kernels > 1 && found.by == grouping::none);
     }
     out_->table(legend);
@@ -66,42 +51,16 @@ class comparison_composer {
       out_->prose("These values mix kernels: pick one with -k, or see each with --by kernel.", tone::caution);
   }
 
-  void add_largest_changes() {
-    if (compared_->compared == 0) return;
-    out_->heading(2, "Largest changes");
-    sheet list{{{"Id"},
-                {"Metric", column_fit::wrap},
-                {label(0), column_fit::right},
-                {runs() == 2 ? label(1) : "Other", column_fit::right},
-                {"Change", column_fit::right},
-                {"Unit", column_fit::wrap}},
-               {}};
-    for (const change* each : leading_changes(compared_->changes, options_->listed)) {
-      std::string name = each->key.empty() ? each->metric : each->key;
-      if (!each->group.empty()) name += fmt::format(" in {} {}", kind(), group_name(each->group));
-      if (runs() > 2) name += fmt::format(", {}", label(each->run));
-      list.rows.push_back(
-          {{each->id, tone::faint},
-           name,
-           number(each->baseline),
-           number(each->value),
-           each->percent ? signed_cell(each->percent, "%") : text_cell{"from 0", tone::accent},
-           {each->unit, tone::faint}});
-    }
-    out_->table(list);
-    out_->prose(fmt::format("{} of {} averages differ.", compared_->changes.size(), compared_->compared),
-                list.rows.empty() ? tone::plain : tone::faint);
-  }
-
   [[nodiscard]] sheet empty_sheet(const report_table& table) const {
     const bool is_system = table.style == table_style::system;
     const char* const subject = holds_metrics(table.style) ? "Metric" : "Kernel";
     sheet out{{{"Id"}, {is_system ? "Field" : subject, column_fit::wrap}}, {}};
     for (std::size_t run = 0; run < runs(); ++run) {
-      out.columns.push_back({label(run), is_system ? column_fit::wrap : column_fit::right});
+      out.columns.push_back({run_label(run), is_system ? column_fit::wrap : column_fit::right});
       if (run == 0 || is_system) continue;
       if (has_room_for_differences()) out.columns.push_back({"Difference", column_fit::right});
       out.columns.push_back({"Change", column_fit::right});
+      if (table.grouped) out.columns.emplace_back();
     }
     out.columns.push_back({"Unit", column_fit::wrap});
     if (options_->descriptions && table.grouped) out.columns.push_back({"Description", column_fit::wrap});
@@ -109,7 +68,7 @@ class comparison_composer {
   }
 
   [[nodiscard]] bool has_room_for_differences() const {
-    return out_->is_markdown() || out_->style().width >= 60 + 40 * (runs() - 1);
+    return out_->is_markdown() || out_->style().width >= 60 + 48 * (runs() - 1);
   }
 
   /// One line of a sheet; nothing when no run has the value, or for a system field that is the same in all.
@@ -139,9 +98,15 @@ class comparison_composer {
       if (run == 0 || is_system) continue;
       const result& before = table.at(row, column, group);
       const result& after = of(run).at(row, column, group);
-      if (has_room_for_differences()) cells.push_back(signed_cell(difference(before, after), ""));
+      if (has_room_for_differences())
+        cells.push_back(signed_cell(difference(before, after), "", out_->style()));
       const bool both_zero = before && after && *before == 0 && *after == 0;
-      cells.push_back(both_zero ? text_cell{} : signed_cell(percent_change(before, after), "%"));
+      cells.push_back(both_zero ? text_cell{}
+                                : signed_cell(percent_change(before, after), "%", out_->style()));
+      if (!table.grouped) continue;
+      const bool has_moved = difference(before, after).value_or(0) != 0;
+      cells.push_back(has_moved ? trend_cell(trend_of(*compared_, run, index, row, column, group))
+                                : text_cell{});
     }
     cells.emplace_back(table.unit_of(shown, column), tone::faint);
     if (options_->descriptions && table.grouped) cells.emplace_back(shown.description);

@@ -117,29 +117,62 @@ class report_composer {
     if (!found_->run.empty()) out_->heading(1, found_->run);
     out_->prose(concat(run_summary(*found_), has_metrics ? average : ""));
     add_warnings(*out_, found_->warnings, *options_);
-    if (!has_metrics) return;
-    if (found_->by != grouping::none) {
-      add_groups();
-    } else if (found_->kernels > 1) {
+    if (has_metrics && found_->by == grouping::none && found_->kernels > 1) {
       out_->prose(fmt::format("These values mix {} kernels: pick one with -k, or see each with --by kernel.",
                               found_->kernels),
                   tone::caution);
     }
+    if (found_->advised) add_advice_summary(*out_, *found_->advised, *options_);
+    if (has_metrics && found_->by != grouping::none) add_groups();
   }
 
   /// What the labels above the groups' values stand for.
   void add_groups() {
-    const std::string_view kind = grouping_names.at(static_cast<std::size_t>(found_->by));
-    out_->heading(3, fmt::format("Values are by {}", kind));
-    if (found_->by == grouping::dispatch) return;
-    sheet legend{{{"Group"}, {"Dispatches", column_fit::right}}, {}};
-    if (found_->by == grouping::kernel) legend.columns.push_back({"Kernel", column_fit::wrap});
-    for (const report_group& group : found_->groups) {
-      legend.rows.push_back({group_label(group), std::to_string(group.dispatches)});
-      if (found_->by == grouping::kernel) legend.rows.back().emplace_back(group.name);
+    const grouping by = found_->by;
+    out_->heading(3, fmt::format("Values are by {}", name_of_grouping(by)));
+    sheet legend{{{"Group"}}, {}};
+    const auto add_column = [&](const std::string& title, column_fit fit, const auto& text_of) {
+      legend.columns.push_back({title, fit});
+      for (std::size_t i = 0; i < legend.rows.size(); ++i)
+        legend.rows[i].emplace_back(text_of(found_->groups[i]));
+    };
+    const auto add_numbers = [&](const std::string& title, unsigned decimals, const auto& value_of) {
+      add_column(title, column_fit::right, [&](const report_group& group) {
+        const double value = value_of(group, group.launch.value_or(group_launch{}));
+        return is_missing(value) ? "n/a" : grouped_number(value, decimals);
+      });
+    };
+    for (const report_group& group : found_->groups) legend.rows.push_back({group_label(group)});
+    if (by == grouping::dispatch) {
+      add_numbers("GPU", 0,
+                  [](auto&, const group_launch& each) { return each.gpu ? each.gpu->value : missing_value; });
+      add_numbers("Grid", 0,
+                  [](auto&, const group_launch& each) { return each.grid_size.value_or(missing_value); });
+      add_numbers(concat("Duration (", name_of(found_->time), ')'), out_->style().decimals,
+                  [&](auto&, const group_launch& each) {
+                    return each.duration.value_or(missing_value) / nanoseconds_in(found_->time);
+                  });
+    } else {
+      add_column("Dispatches", column_fit::right,
+                 [](const report_group& group) { return concat(group.dispatches); });
     }
-    if (found_->by == grouping::kernel) sheets_.fit_kernel_names(legend, 2);
+    if (!found_->sorted_by.empty()) {
+      const std::string_view unit = found_->groups.empty() ? "" : found_->groups.front().sort_value.unit();
+      add_numbers(concat(found_->sorted_by, unit.empty() ? "" : concat(" (", unit, ')')),
+                  out_->style().decimals,
+                  [](const report_group& group, auto&&) { return *group.sort_value; });
+    }
+    if (by == grouping::kernel || !found_->kernel_names.empty()) {
+      add_column("Kernel", column_fit::wrap, [&](const report_group& group) {
+        return group.launch ? found_->kernel_names.at(group.launch->kernel.value) : group.name;
+      });
+      sheets_.fit_kernel_names(legend, legend.columns.size() - 1);
+    }
     out_->table(legend);
+    if (found_->groups_left_out == 0) return;
+    out_->prose(fmt::format("The first {} of {} by {}; the report is of these alone.", legend.rows.size(),
+                            legend.rows.size() + found_->groups_left_out, found_->sorted_by),
+                tone::faint);
   }
 
   void add_table(const report_table& table, std::span<const std::size_t> rows) {
@@ -195,10 +228,11 @@ class report_composer {
     sheets_.drop_remarks(missing_cause::zero_divisor);
     for (const std::string& remark : sheets_.take_remarks()) out_->prose(remark, tone::faint);
     add_rest(listed, rows.size());
-    out_->prose(
-        "The bound is the nearest ceiling. Far below it, `wavemeter advise` tells what else holds a kernel "
-        "back.",
-        tone::faint);
+    out_->prose(table.columns.back().role == column_kind::aside
+                    ? "The verdict is that of `wavemeter advise`. With latency or launch, no roof holds the "
+                      "kernel back."
+                    : "The bound is the nearest ceiling. Far below it, something else holds a kernel back.",
+                tone::faint);
     if (!found_->roofline) return;
     const roofline_model& model = *found_->roofline;
     if (const std::string plot = draw_roofline(model, out_->style()); !plot.empty()) {
@@ -234,6 +268,10 @@ WAVEMETER_INLINE void compose(document& out, const roofline_model& model, const 
   report found{.tables = {{.style = table_style::roofline}}, .roofline = model};
   report_table& table = found.tables.front();
   fill_roofline_table(table, model);
+  const auto has_verdict = [](const roofline_kernel& kernel) {
+    return kernel.verdict != finding_kind::unknown;
+  };
+  if (std::ranges::any_of(model.kernels, has_verdict)) add_verdict_column(table, model);
   for (std::size_t i = 0; i < table.rows.size(); ++i)
     table.rows[i].id = concat('#', model.kernels[i].id.value);
   report_composer{out, found, options}.compose_roofline();

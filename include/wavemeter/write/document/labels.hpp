@@ -31,7 +31,10 @@ std::string compact_number(double value);
 /// "MI210 (gfx90a), 12 dispatches of 3 kernels".
 std::string run_summary(const report& found);
 
-/// "0" for a group of dispatch 0, "#0" for kernel 0.
+/// "Baseline" for run 0, then "Run 2".
+std::string run_label(std::size_t run);
+
+/// "0" for a group of dispatch 0, "#0" for kernel 0, "#0 4096/256" for its grid and workgroup of those sizes.
 std::string group_label(const report_group& group);
 
 /// "Note on a, b: text", a line per distinct note. Each pair is a name and its note, which may be empty.

@@ -112,7 +112,15 @@ WAVEMETER_INLINE std::string run_summary(const report& found) {
                 found.kernels == 0 ? "" : " of " + counted(found.kernels, "kernel", "kernels"));
 }
 
+WAVEMETER_INLINE std::string run_label(std::size_t run) {
+  return run == 0 ? "Baseline" : concat("Run ", run + 1);
+}
+
 WAVEMETER_INLINE std::string group_label(const report_group& group) {
+  if (const auto& launch = group.launch; launch && !launch->dispatch) {
+    return concat('#', launch->kernel.value, ' ', launch->grid_size ? exact_number(*launch->grid_size) : "?",
+                  launch->workgroup_size ? '/' + exact_number(*launch->workgroup_size) : "");
+  }
   return group.kernel ? concat('#', group.kernel->value) : group.name;
 }
 

@@ -25,6 +25,9 @@ std::vector<std::size_t> shown_rows(const report_table& table);
 /// among the values.
 std::size_t unit_position(const report_table& table);
 
+/// A bar of `length` characters for 100%, in eighths.
+std::string percent_bar(double percent, std::size_t length);
+
 /// Makes sheets, and collects the remarks on their cells.
 class sheet_maker {
  public:
@@ -71,6 +74,10 @@ class sheet_maker {
   std::map<std::pair<bool, std::string>, remarked_rows> remarks_;
   launch_span launches_;
 };
+
+/// A group's name, with any kernel's name in it shortened to `room`.
+std::string shown_group_name(const std::string& name, grouping by, const sheet_maker& names,
+                             std::size_t room);
 
 }  // namespace wavemeter::detail
 

@@ -51,8 +51,7 @@ WAVEMETER_INLINE std::size_t unit_position(const report_table& table) {
   return static_cast<std::size_t>(peak - table.columns.begin());
 }
 
-/// A bar of `length` characters for 100%, in eighths.
-inline std::string percent_bar(double percent, std::size_t length) {
+WAVEMETER_INLINE std::string percent_bar(double percent, std::size_t length) {
   constexpr std::array<std::string_view, 8> partial{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
   const auto eighths = static_cast<std::size_t>(
       std::lround(std::clamp(percent, 0.0, 100.0) * static_cast<double>(length) * 0.08));
@@ -72,8 +71,9 @@ WAVEMETER_INLINE text_cell sheet_maker::cell(const report_table& table, std::siz
   if (!shown.text_in(column).empty()) return std::string{shown.text_in(column)};
   const result& value = table.at(row, column, group);
   // Most metrics have no peak, which is not worth a remark.
-  const bool is_optional =
-      is_peak(table.columns[column]) || (!shown.text.empty() && table.unit_of(shown, column).empty());
+  const bool is_optional = is_peak(table.columns[column]) ||
+                           table.columns[column].role == column_kind::aside ||
+                           (!shown.text.empty() && table.unit_of(shown, column).empty());
   if (value.cause() == missing_cause::no_value && is_optional) return {};
   if (const std::string_view remark = value ? value.note() : value.why(); !remark.empty()) {
     auto& [cause, ids] = remarks_[{!value, std::string{remark}}];
@@ -111,6 +111,13 @@ WAVEMETER_INLINE void sheet_maker::drop_remarks(missing_cause cause) {
 WAVEMETER_INLINE std::string sheet_maker::kernel_name(std::string_view name, std::size_t room) const {
   return options_->kernel_detail ? shortened_kernel_name(name, *options_->kernel_detail)
                                  : fitting_kernel_name(name, room);
+}
+
+WAVEMETER_INLINE std::string shown_group_name(const std::string& name, grouping by, const sheet_maker& names,
+                                              std::size_t room) {
+  if (by != grouping::kernel && by != grouping::grid) return name;
+  const std::size_t end = by == grouping::grid ? std::min(name.rfind(grid_mark), name.size()) : name.size();
+  return names.kernel_name(std::string_view{name}.substr(0, end), room) + name.substr(end);
 }
 
 WAVEMETER_INLINE void sheet_maker::fit_kernel_names(sheet& out, std::size_t column) const {
@@ -210,14 +217,20 @@ WAVEMETER_INLINE sheet sheet_maker::listing(const report_table& table, std::span
   // A kernel's row ends in the number that selects it.
   const bool is_numbered = table.style != table_style::dispatch_list;
   sheet out{{{"#", column_fit::right}, {"Kernel", column_fit::wrap}}, {}};
-  for (const report_column& column : table.columns)
-    out.columns.push_back({titled_unit(column), column_fit::right});
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    const auto has_it = [&](std::size_t row) {
+      return table.at(row, column) || !table.rows[row].text_in(column).empty();
+    };
+    if (table.columns[column].role == column_kind::aside && std::ranges::none_of(rows, has_it)) continue;
+    columns.push_back(column);
+    out.columns.push_back({titled_unit(table.columns[column]), column_fit::right});
+  }
   for (const std::size_t row : rows) {
     const std::string& id = table.rows[row].id;
     std::vector<text_cell>& cells = out.rows.emplace_back();
     cells = {{id.substr(std::min(id.size(), table.id.size() + 1)), tone::faint}, table.rows[row].name};
-    for (std::size_t column = 0; column < table.columns.size(); ++column)
-      cells.push_back(cell(table, row, column));
+    for (const std::size_t column : columns) cells.push_back(cell(table, row, column));
     if (!is_numbered) cells.erase(cells.begin());
   }
   if (!is_numbered) out.columns.erase(out.columns.begin());

@@ -341,7 +341,7 @@ const saidOf = (run, text) => (runs.length > 1 ? `${runLabel(run)}: ${text}` : t
 function start() {
   byId("title").append(visible(runs.map((run) => run.whole.run).join(" → ")));
   byId("summary").append(...runs.map((run, i) => make("div", {}, saidOf(i, run.summary))));
-  byId("picker-label").append({ kernel: "Kernel", dispatch: "Dispatch", gpu: "GPU", node: "Node" }[grouping]);
+  byId("picker-label").append({ kernel: "Kernel", dispatch: "Dispatch", gpu: "GPU", node: "Node", grid: "Grid" }[grouping]);
   byId("picker").append(make("option", { value: "-1" }, "All together"),
     ...runs[0].groups.groups.map((group, i) => make("option", { value: String(i) }, shortened(group.name))));
   byId("picker").onchange = () => pickGroup(Number(control("picker").value));

@@ -55,7 +55,8 @@ class page_reports {
 
  private:
   /// Indexed by `column_kind`.
-  static constexpr std::array<std::string_view, 5> role_names{"other", "average", "middle", "count", "share"};
+  static constexpr std::array<std::string_view, 6> role_names{"other", "average", "middle",
+                                                              "count", "share",   "aside"};
 
   static std::vector<std::size_t> rows_where(const report_table& table, auto holds) {
     std::vector<std::size_t> rows;

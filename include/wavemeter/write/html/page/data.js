@@ -9,7 +9,8 @@
  * @typedef {{id: string, title: string, panel_id: string, panel_title: string, style: string, per_channel: boolean,
  *            grouped: boolean, columns: Column[], rows: Row[]}} ReportTable
  * @typedef {{name: string, kernel?: number}} Group
- * @typedef {{run: string, by: "kernel" | "dispatch" | "gpu" | "node", groups: Group[], tables: ReportTable[]}} Report
+ * @typedef {{run: string, by: "kernel" | "dispatch" | "gpu" | "node" | "grid", groups: Group[],
+ *            tables: ReportTable[]}} Report
  * @typedef {{id: string, metric: string, key: string, unit: string, baseline: number, value: number,
  *            percent: number | null}} Change
  * @typedef {{key: string, value: number, unit: string, description: string}} Evidence
@@ -20,7 +21,7 @@
 /**
  * What the library decides about a table. In a list by group, a single entry stands for all the groups.
  * @typedef {object} Layout
- * @property {("other" | "average" | "middle" | "count" | "share")[]} roles By column.
+ * @property {("other" | "average" | "middle" | "count" | "share" | "aside")[]} roles By column.
  * @property {number[]} main_columns Those that stand for the table where there is no room for all.
  * @property {number[][]} hidden_rows By group: those for which the profile or the GPU can give no value.
  * @property {number[]} [share_rows] In the memory chart: those that hold percentages.

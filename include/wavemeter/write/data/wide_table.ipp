@@ -1,0 +1,122 @@
+#pragma once
+
+#include <wavemeter/core/text.hpp>
+#include <wavemeter/write/csv.hpp>
+#include <wavemeter/write/escape.hpp>
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace wavemeter {
+namespace detail {
+
+/// The metrics of some reports as columns: each key once, with its average where a table has that.
+class metric_columns {
+ public:
+  struct cell {
+    const report_table* table = nullptr;
+    std::size_t row = 0;
+    std::size_t column = 0;
+  };
+
+  std::vector<std::string> names;
+  /// By report, then by name.
+  std::vector<std::vector<cell>> cells;
+
+  explicit metric_columns(std::span<const report> reports) {
+    for (const report& found : reports) {
+      cells.emplace_back();
+      for (const report_table& table : found.tables) {
+        if (table.grouped) add(table);
+      }
+    }
+    for (std::vector<cell>& of_report : cells) of_report.resize(names.size());
+  }
+
+ private:
+  void add(const report_table& table) {
+    const std::vector<std::size_t> main = main_columns(table);
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+      for (const std::size_t column : main) {
+        const report_column& shown = table.columns[column];
+        // The rows of AMD's panel files have no keys.
+        const std::string_view key = table.rows[row].key_in(column);
+        std::string name{key.empty() ? table.rows[row].id : key};
+        const bool is_plain = shown.role == column_kind::average && (!key.empty() || main.size() == 1);
+        if (!is_plain) name += concat(' ', shown.title);
+        const auto [place, is_new] = places_.try_emplace(name, names.size());
+        if (is_new) names.push_back(name);
+        cells.back().resize(names.size());
+        if (cells.back()[place->second].table == nullptr) cells.back()[place->second] = {&table, row, column};
+      }
+    }
+  }
+
+  std::unordered_map<std::string, std::size_t> places_;
+};
+
+inline std::string wide_labels_header(const report& found) {
+  const std::string_view launch = "kernel_id,kernel,grid_size,workgroup_size";
+  switch (found.by) {
+    case grouping::kernel: return "run,kernel_id,kernel,dispatches";
+    case grouping::grid: return concat("run,", launch, ",dispatches");
+    case grouping::dispatch:
+      return concat("run,node,dispatch_id,gpu_id,", launch, ",duration_", name_of(found.time));
+    case grouping::gpu: return "run,gpu_id,dispatches";
+    case grouping::node: return "run,node,dispatches";
+    default: return "run,dispatches";
+  }
+}
+
+inline std::string wide_labels(const report& found, const report_group& group) {
+  const auto number = [](std::optional<double> value, double unit = 1) {
+    return value ? exact_number(*value / unit) : "";
+  };
+  if (found.by == grouping::none) return concat(group.dispatches);
+  if (found.by == grouping::kernel)
+    return concat(group.kernel ? concat(group.kernel->value) : "", ',', csv_field(group.name), ',',
+                  group.dispatches);
+  if (found.by == grouping::gpu || found.by == grouping::node)
+    return concat(csv_field(group.name), ',', group.dispatches);
+  if (!group.launch)
+    throw error{concat("the group ", group.name, " does not say what was launched"), error_kind::usage};
+
+  const group_launch& launch = *group.launch;
+  const std::string shape =
+      concat(launch.kernel.value, ',', csv_field(found.kernel_names.at(launch.kernel.value)), ',',
+             number(launch.grid_size), ',', number(launch.workgroup_size));
+  if (!launch.dispatch || !launch.gpu) return concat(shape, ',', group.dispatches);
+  return concat(csv_field(launch.node), ',', launch.dispatch->value, ',', launch.gpu->value, ',', shape, ',',
+                number(launch.duration, nanoseconds_in(found.time)));
+}
+
+}  // namespace detail
+
+WAVEMETER_INLINE void write_wide_csv(std::span<const report> reports,
+                                     const std::function<void(std::string_view)>& write) {
+  if (reports.empty()) return;
+  for (const report& found : reports) {
+    if (found.by != reports[0].by || found.time != reports[0].time)
+      throw error{"the reports of one table need the same grouping and unit of time", error_kind::usage};
+  }
+  const detail::metric_columns columns{reports};
+  std::string line = detail::wide_labels_header(reports[0]);
+  for (const std::string& name : columns.names) line += ',' + csv_field(name);
+  write(line += '\n');
+  for (std::size_t run = 0; run < reports.size(); ++run) {
+    const report& found = reports[run];
+    for (std::size_t group = 0; group < found.groups.size(); ++group) {
+      line = detail::concat(csv_field(found.run), ',', detail::wide_labels(found, found.groups[group]));
+      for (const auto& [table, row, column] : columns.cells[run]) {
+        line += ',';
+        if (table != nullptr && table->at(row, column, group))
+          line += exact_number(*table->at(row, column, group));
+      }
+      write(line += '\n');
+    }
+  }
+}
+
+}  // namespace wavemeter
