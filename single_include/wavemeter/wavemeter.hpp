@@ -15551,7 +15551,7 @@ enum class column_kind {
   middle,   ///< A median, which stands for a table that has no average.
   count,    ///< How many dispatches a kernel has.
   share,    ///< A kernel's share of the time.
-  aside,    ///< Shown only where some row has it, and not among saved results.
+  aside,    ///< Shown only where some row has it, and not in saved results or `table_files`.
 };
 
 /// Which way a metric is better.
@@ -15914,10 +15914,10 @@ struct rule_spec {
   origin where{};
   bool is_builtin = false;
   bool knows_figures = false;
-
-  /// The rules of this group compete: a kernel has one bound.
-  [[nodiscard]] bool is_bound() const { return key.starts_with("bound."); }
 };
+
+/// The rules of this group compete: a kernel has one bound.
+constexpr bool is_bound_key(std::string_view key) { return key.starts_with("bound."); }
 
 /// A table that the advice shows for each kernel.
 struct sheet_spec {
@@ -16173,6 +16173,9 @@ trend trend_of(const comparison& compared, std::size_t run, std::size_t table, s
                std::size_t column, std::size_t group);
 /// That of a cell's metric.
 direction direction_in(const report& found, std::string_view key);
+
+/// Fills `kernels` from the timings of `aligned`, and adds to `losses` the kernels that a run lacks.
+void find_kernel_changes(comparison& compared);
 
 /// Fills `changes`, `compared` and `losses` from `aligned`.
 void find_changes(comparison& compared);
@@ -19506,6 +19509,8 @@ class word_reader {
     for (std::size_t i = word_bytes; i-- > 0;) value = value << 8U | static_cast<unsigned char>(bytes[i]);
     return value;
   }
+  /// Takes the next word only if it is `wanted`.
+  bool accept(std::uint64_t wanted) { return word_reader{*this}.word() == wanted && word() == wanted; }
   std::size_t index_below(std::size_t size) {
     const std::uint64_t index = word();
     require(index < size);
@@ -20800,12 +20805,13 @@ namespace wavemeter::detail {
 //
 //   the tag, the format, whether there is more; if so a description and the kernels; a checksum
 //   description in format 1: the shape
-//   description in format 2: the request, the graph, its goals, the layout, the outline of a report,
+//   description in formats 2 and 3, which differ within the outline: the request, the graph, its goals, the
+//   layout, the outline of a report,
 //     the number of outputs per kernel, the warnings of the profiles, their measured ceilings
 //   kernel: name, dispatches, each series (its moments, then its kept values), each column's flag, kept rows
 
 inline constexpr std::string_view summary_tag = "wmsummry";
-inline constexpr std::uint64_t summary_format = 2;
+inline constexpr std::uint64_t summary_format = 3;
 /// Between the note of an output and its unit, if it has one.
 inline constexpr char unit_mark = '\0';
 
@@ -21719,7 +21725,7 @@ class kernel_list {
  public:
   kernel_list(const per_kernel_outputs& outputs, bool for_table);
   /// Reads what `write` wrote. `outputs` is how many the program has.
-  kernel_list(word_reader& in, std::size_t outputs);
+  kernel_list(word_reader& in, std::size_t outputs, bool is_format_2);
   void write(word_writer& out) const;
 
   /// The longest first. `names` is by `kernel_id`. `whole_time` is the profile's, if these are not all of it.
@@ -21742,8 +21748,9 @@ class kernel_list {
   // Places among the kernel outputs.
   std::size_t total_ = 0;
   std::size_t mean_ = 0;
-  std::size_t deviation_ = 0;
   std::size_t median_ = 0;
+  /// A summary of format 2 has none.
+  std::optional<std::size_t> deviation_;
 };
 
 }  // namespace wavemeter::detail
@@ -21977,6 +21984,8 @@ class rule_plan {
   /// Reads what `write` wrote. `outputs` is how many the program has.
   rule_plan(word_reader& in, std::size_t outputs);
   void write(word_writer& out) const;
+  /// Its rules have a condition, evidence and one remedy, all from the engine.
+  static rule_plan of_format_2(word_reader& in, std::size_t outputs, std::string_view arch);
 
   [[nodiscard]] bool gives_advice() const { return gives_advice_; }
 
@@ -22022,6 +22031,8 @@ class rule_plan {
     direction better;
   };
 
+  rule_plan() = default;
+
   std::size_t show(figure_compiler& code, const catalog_model& model, const std::string& key);
   void add_advice(figure_compiler& code, const catalog_model& model);
 
@@ -22032,13 +22043,13 @@ class rule_plan {
   /// Notes in `into` what the rule lacked, and returns that.
   result lack_in(const rule& checked, std::span<const result> values, advice& into) const;
 
+  /// Empty if it is unknown.
   std::string arch_;
   kernel_formulas formulas_;
   /// How many of the first steps decide the verdict.
   std::size_t verdict_steps_ = 0;
   bool gives_advice_ = false;
   std::vector<shown_value> shown_;
-  /// Those of the group `bound` come first.
   std::vector<rule> rules_;
   std::vector<sheet_plan> sheets_;
   /// A summary has none.
@@ -22052,6 +22063,7 @@ class rule_plan {
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -22065,7 +22077,7 @@ struct kernel_plans {
 
   /// It is there if any of the others is.
   std::optional<kernel_list> list{};
-  /// These two need each other.
+  /// These two come together, except from a summary of format 2.
   std::optional<roofline_plan> roofline{};
   std::optional<rule_plan> rules{};
 
@@ -22083,14 +22095,15 @@ struct kernel_plans {
   }
 
   /// `outputs` is how many the program has.
-  void read(word_reader& in, std::size_t outputs) {
+  void read(word_reader& in, std::size_t outputs, bool is_format_2, std::string_view arch) {
     listed = in.word();
     time = static_cast<time_unit>(in.index_below(time_unit_names.size()));
     roofline_types = in.texts();
-    if (in.word() != 0) list.emplace(in, outputs);
+    if (in.word() != 0) list.emplace(in, outputs, is_format_2);
     if (in.word() != 0) roofline.emplace(in, outputs);
-    if (in.word() != 0) rules.emplace(in, outputs);
-    word_reader::require(roofline.has_value() == rules.has_value() && (list || !rules));
+    if (in.word() != 0)
+      rules = is_format_2 ? rule_plan::of_format_2(in, outputs, arch) : rule_plan{in, outputs};
+    word_reader::require(list || (!roofline && !rules));
   }
 };
 
@@ -22596,7 +22609,7 @@ class kernel_findings {
   kernel_findings(kernel_plans plans, std::vector<ranked_kernel> kernels, const measured_ceilings* measured,
                   const selection* dispatches)
       : plans_{std::move(plans)}, kernels_{std::move(kernels)}, dispatches_{dispatches} {
-    if (!plans_.rules || kernels_.empty()) return;
+    if (!plans_.roofline || kernels_.empty()) return;
     plans_.roofline->set_limits(kernels_.front().values, measured);
     if (dispatches != nullptr) slowest_ = slowest_launches(*dispatches);
   }
@@ -22605,7 +22618,7 @@ class kernel_findings {
 
   [[nodiscard]] roofline_model roofline(std::span<const std::string> data_types) const {
     return roofline_plan{*plans_.roofline}.place(kernels_, data_types, [&](const ranked_kernel& kernel) {
-      return plans_.rules->verdict(kernel, variables_of(kernel));
+      return plans_.rules ? plans_.rules->verdict(kernel, variables_of(kernel)) : roofline_verdict{};
     });
   }
 
@@ -22639,7 +22652,7 @@ class kernel_findings {
  private:
   [[nodiscard]] kernel_variables variables_of(const ranked_kernel& kernel) const {
     return [this, &kernel](std::string_view name) {
-      if (name.starts_with(roof_variable_prefix))
+      if (plans_.roofline && name.starts_with(roof_variable_prefix))
         return plans_.roofline->percent_used(name.substr(roof_variable_prefix.size()), kernel.values);
       const auto place =
           static_cast<std::size_t>(std::ranges::find(slowest_variables, name) - slowest_variables.begin());
@@ -22794,7 +22807,7 @@ struct embedded_file {
   const char* text;
 };
 
-inline constexpr std::uint64_t catalog_edition = 0xe4d2eb2e08a1685d;
+inline constexpr std::uint64_t catalog_edition = 0x8593a71f966cbf9d;
 inline constexpr std::array<embedded_file, 25> catalog_files{{
   {"configs/metrics/00_common.wm", R"wm(# What every other file builds on. Definitions and numbering follow AMD's Omniperf (MIT licence);
 # docs/differences.md lists where the values differ from it, and why.
@@ -24651,11 +24664,11 @@ sheet occupancy.limits "Occupancy" ("Waves per CU", "Next step", "Must go")
   "Measured"               occupancy.measured
 
 # More waves only hide latency, so they matter while half the slots are empty and no resource is nearly full.
-# That cannot be told without both memory and the vector units. A short kernel is over before the slots fill.
+# The launch fields alone do not tell that. A short kernel is over before the slots fill.
 figure occupancy.half = $max_waves_per_cu / 2
 figure occupancy.now = occupancy.measured instead occupancy.limit
-figure occupancy.is_low = occupancy.now < occupancy.half and MAX(busy.hbm, busy.vector, busy.highest) < 80
-                          and not kernel.is_short
+figure occupancy.is_known = 1 if occupancy.measured != None else MAX(busy.hbm, busy.vector) >= 0
+figure occupancy.is_low = occupancy.is_known and occupancy.now < occupancy.half and busy.highest < 80 and not kernel.is_short
 figure occupancy.gain = MIN(100 * (1 - occupancy.now / $max_waves_per_cu), room.besides_nothing)
 
 # A limit that the measured waves exceed is not the real one: some profilers misstate registers and LDS.
@@ -24761,8 +24774,12 @@ figure access.wasted [%] "Share of the L1's accesses that contiguous addresses w
   = 100 * (access.wasted_by_loads + access.wasted_by_stores) / vl1d.accesses
   instead 100 * (1 - 16 * ta.instructions / vl1d.accesses) if vl1d.accesses > 20 * ta.instructions else 0
 
+# A mild scatter, as of a tile with short rows, hides behind the latency until the path is busy.
+figure access.scatters_loads = access.lines_per_load > 32 instead vl1d.accesses > 32 * ta.instructions instead 0
+figure access.scatters_stores = access.lines_per_store > 32 instead 0
+
 rule advice.coalescing "Uncoalesced memory access"
-  when access.wasted > 0
+  when access.wasted > 0 and (access.scatters_loads or access.scatters_stores or access.time >= 50)
   gain MIN(access.wasted * access.time / 100, room.besides_memory)
   show access.lines_per_load, access.lines_per_store, access.wasted, vl1d.coalescing, access.time
   try "The loads are scattered, at {access.lines_per_load} cache lines each, and the stores matter little. Let neighbouring work-items load neighbouring addresses: index the fastest-varying dimension by the work-item id, or load a tile in order and reorder it in the LDS."
@@ -24871,7 +24888,7 @@ figure grid.is_brief = kernel.is_short instead 0
 rule bound.small_grid "Launch-bound: too few workgroups to fill the GPU" as launch
   when grid.cus_used <= 75 and known.hbm < 50 or grid.cus_used <= 90 and busy.highest < 50 and not grid.is_brief
   show grid.size, cu.count, cu.active, busy.highest
-  try "Idle CUs are the largest loss, so give every CU work."
+  try "Give every CU work, and enough waves to hide latency."
 
 # Queued atomics keep the address units waiting, which would pass for a busy cache.
 rule bound.atomics "Latency-bound: contended atomics" as latency
@@ -24925,7 +24942,7 @@ rule bound.l1 "Memory-bound: vector L1 bandwidth" as cache roof "L1"
   try "Touch fewer cache lines: keep reused values in registers or the LDS, and make accesses contiguous."
 
 rule bound.address_units "Memory-bound: address units and the vector L1" as cache roof "L1"
-  when busy.cache_path >= busy.bounding
+  when MIN(busy.cache_path, busy.address_units) >= busy.bounding
   show busy.address_units, busy.address_work, busy.hbm, vl1d.hit_rate, l2.hit_rate
   try "The caches serve nearly every access, and there are too many. Load each value once into registers or an LDS tile, and use it for several results."
     when busy.hbm < 20
@@ -25787,15 +25804,6 @@ std::vector<report> align(std::span<const report> runs);
 
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/catalog/compare/kernel_changes.hpp
-
-namespace wavemeter::detail {
-
-/// Fills `kernels` from the timings of `aligned`, and adds to `losses` the kernels that a run lacks.
-void find_kernel_changes(comparison& compared);
-
-}  // namespace wavemeter::detail
-
 // ---- wavemeter/catalog/compare/renaming.hpp
 
 #include <map>
@@ -25828,11 +25836,11 @@ inline std::set<std::string> kernels_named_in(report& found) {
   return names;
 }
 
-/// The runs, with each renamed kernel called what the baseline calls it.
-inline std::vector<report> with_old_names(std::vector<report> runs, std::span<const kernel_pair> pairs) {
+/// The runs, with each renamed kernel called what the baseline calls it. `pairs` holds `kernel_pair`s.
+std::vector<report> with_old_names(std::vector<report> runs, const auto& pairs) {
   const std::set<std::string> in_baseline = kernels_named_in(runs.front());
   std::map<std::string, std::string> old_names;
-  for (const kernel_pair& pair : pairs) {
+  for (const auto& pair : pairs) {
     if (!in_baseline.contains(pair.baseline))
       throw error{concat("the baseline has no kernel ", pair.baseline), error_kind::usage};
     if (old_names.try_emplace(pair.renamed, pair.baseline).first->second != pair.baseline)
@@ -25855,7 +25863,7 @@ inline std::vector<report> with_old_names(std::vector<report> runs, std::span<co
     }
     rename_kernels(run, old_name);
   }
-  for (const kernel_pair& pair : pairs) {
+  for (const auto& pair : pairs) {
     if (!seen.contains(pair.renamed))
       throw error{concat("no run after the baseline has a kernel ", pair.renamed), error_kind::usage};
   }
@@ -26093,6 +26101,96 @@ WAVEMETER_INLINE comparison compare(std::vector<report> runs, std::span<const ke
 }
 
 }  // namespace wavemeter
+
+// ---- wavemeter/catalog/compare/kernel_changes.ipp
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// The causes that moved the way the time did, and that can account for some of it.
+inline std::vector<change> explanations(const kernel_timing& before, const kernel_timing& after,
+                                        const kernel_change& moved) {
+  constexpr std::size_t most = 3;
+  const double time_moved = 100 * std::abs(*after.mean - *before.mean) / std::max(*after.mean, *before.mean);
+  // In percent of the longer time: a tenth of the change, and no less than two.
+  const double least = std::max(time_moved / 10, 2.0);
+  std::vector<std::pair<double, change>> found;
+  for (const time_cause& was : before.causes) {
+    const auto now = std::ranges::find(after.causes, was.key, &time_cause::key);
+    if (now == after.causes.end() || now->value == was.value) continue;
+    const trend verdict = trend_of(was.better, was.value, now->value, 0);
+    const double share =
+        std::abs(now->value - was.value) / std::max(std::abs(now->value), std::abs(was.value));
+    const double accounts_for = share * std::max(was.weight, now->weight);
+    if (accounts_for < least || (verdict != trend::changed && verdict != moved.verdict)) continue;
+    found.emplace_back(accounts_for, change{.run = moved.run,
+                                            .group = moved.name,
+                                            .metric = was.key,
+                                            .key = was.key,
+                                            .unit = was.unit,
+                                            .baseline = was.value,
+                                            .value = now->value,
+                                            .percent = percent_change(result{was.value}, result{now->value}),
+                                            .better = was.better,
+                                            .verdict = verdict});
+  }
+  sort_stably(found, [](const auto& a, const auto& b) { return a.first > b.first; });
+  std::vector<change> first;
+  for (std::size_t i = 0; i < std::min(most, found.size()); ++i) first.push_back(std::move(found[i].second));
+  return first;
+}
+
+inline kernel_change change_between(const kernel_timing& before, const kernel_timing& after,
+                                    std::size_t run) {
+  kernel_change moved{.run = run,
+                      .name = before.dispatches != 0 ? before.name : after.name,
+                      .baseline_dispatches = before.dispatches,
+                      .dispatches = after.dispatches,
+                      .baseline = before.mean,
+                      .value = after.mean,
+                      .percent = percent_change(before.mean, after.mean)};
+  if (!before.mean || !after.mean) return moved;
+  const double noise = std::max(jitter(*before.mean, *before.std_dev), jitter(*after.mean, *after.std_dev));
+  moved.verdict = trend_of(direction::lower, *before.mean, *after.mean, noise);
+  if (moved.verdict != trend::noise) moved.causes = explanations(before, after, moved);
+  return moved;
+}
+
+WAVEMETER_INLINE void find_kernel_changes(comparison& compared) {
+  const std::vector<kernel_timing>& baseline = compared.aligned.front().timings;
+  for (std::size_t run = 1; run < compared.aligned.size() && !baseline.empty(); ++run) {
+    const std::vector<kernel_timing>& others = compared.aligned[run].timings;
+    if (others.empty()) continue;
+    std::unordered_map<std::string_view, const kernel_timing*> unmatched;
+    for (const kernel_timing& other : others) unmatched.emplace(other.name, &other);
+    for (const kernel_timing& before : baseline) {
+      const auto same = unmatched.extract(before.name);
+      compared.kernels.push_back(change_between(before, same ? *same.mapped() : kernel_timing{}, run));
+      // A report by kernel has the loss already.
+      if (!same && compared.aligned.front().by != grouping::kernel)
+        compared.losses.push_back({.run = run, .kind = grouping::kernel, .group = before.name});
+    }
+    for (const kernel_timing& other : others) {
+      if (unmatched.contains(other.name)) compared.kernels.push_back(change_between({}, other, run));
+    }
+  }
+  const auto time_moved = [](const kernel_change& each) {
+    return std::abs(each.value.value_or(0) * static_cast<double>(each.dispatches) -
+                    each.baseline.value_or(0) * static_cast<double>(each.baseline_dispatches));
+  };
+  sort_stably(compared.kernels, [&](const kernel_change& a, const kernel_change& b) {
+    return std::pair{a.verdict != trend::noise, time_moved(a)} >
+           std::pair{b.verdict != trend::noise, time_moved(b)};
+  });
+}
+
+}  // namespace wavemeter::detail
 
 // ---- wavemeter/eval/run/run_warnings.hpp
 
@@ -28783,6 +28881,7 @@ inline std::string table_file_header(const report_table& table) {
   std::string header = lists_kernels ? "Metric_ID,Kernel_Name" : "Metric_ID,Metric";
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const report_column& column = table.columns[i];
+    if (column.role == column_kind::aside) continue;
     const bool names_unit = !column.unit.empty() && !table.is_share({}, i);
     header += ',' + csv_field(names_unit ? concat(column.title, '(', column.unit, ')') : column.title);
   }
@@ -28795,6 +28894,7 @@ inline void add_table_rows(std::string& out, const report_table& table, std::siz
     const report_row& shown = table.rows[row];
     out += concat(start, csv_field(shown.id), ',', csv_field(shown.name), ',');
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
+      if (table.columns[column].role == column_kind::aside) continue;
       const result& value = table.at(row, column, group);
       out += (value ? exact_number(*value) : csv_field(shown.text_in(column))) + ',';
     }
@@ -29033,8 +29133,7 @@ WAVEMETER_INLINE std::string advice_to_csv(const advice& advised) {
     const finding* const said = found != nullptr || !kernel.bound ? found : &*kernel.bound;
     std::string message = said != nullptr ? concat(said->title, ". ", said->remedy) : kernel.why_unknown;
     // No other row would say how to find the bound.
-    if (found != nullptr && found == kernel.findings.data() && !kernel.bound &&
-        found->kind != finding_kind::doubt)
+    if (found != nullptr && found == kernel.findings.data() && !kernel.bound)
       message += concat(" The bound is unknown. ", kernel.why_unknown);
     out += concat(kernel.id.value, ',', csv_field(kernel.name), ',', csv_field(bound_word(kernel)), ',',
                   found != nullptr ? csv_field(found->rule) : "", ',',
@@ -34442,14 +34541,13 @@ WAVEMETER_INLINE kernel_list::kernel_list(const per_kernel_outputs& outputs, boo
                                      : code.nodes().reduce(op::quantile, duration, 0.5));
 }
 
-WAVEMETER_INLINE kernel_list::kernel_list(word_reader& in, std::size_t outputs)
-    : total_{in.index_below(outputs)},
-      mean_{in.index_below(outputs)},
-      deviation_{in.index_below(outputs)},
-      median_{in.index_below(outputs)} {}
+WAVEMETER_INLINE kernel_list::kernel_list(word_reader& in, std::size_t outputs, bool is_format_2)
+    : total_{in.index_below(outputs)}, mean_{in.index_below(outputs)}, median_{in.index_below(outputs)} {
+  if (!is_format_2) deviation_ = in.index_below(outputs);
+}
 
 WAVEMETER_INLINE void kernel_list::write(word_writer& out) const {
-  for (const std::size_t place : {total_, mean_, deviation_, median_}) out.word(place);
+  for (const std::size_t place : {total_, mean_, median_, deviation_.value_or(0)}) out.word(place);
 }
 
 WAVEMETER_INLINE std::vector<ranked_kernel> kernel_list::rank(std::vector<kernel_outcome> kernels,
@@ -34477,7 +34575,11 @@ WAVEMETER_INLINE std::vector<ranked_kernel> kernel_list::rank(std::vector<kernel
 }
 
 WAVEMETER_INLINE kernel_timing kernel_list::timing_of(const ranked_kernel& kernel) const {
-  return {kernel.id, kernel.name, kernel.dispatches, kernel.values[mean_], kernel.values[deviation_]};
+  if (deviation_)
+    return {kernel.id, kernel.name, kernel.dispatches, kernel.values[mean_], kernel.values[*deviation_]};
+  // Format 2 has the mean only if it has the table.
+  return {kernel.id, kernel.name, kernel.dispatches,
+          result{*kernel.values[total_] / static_cast<double>(kernel.dispatches)}};
 }
 
 WAVEMETER_INLINE void kernel_list::fill(report_table& table, std::span<const ranked_kernel> kernels,
@@ -34503,7 +34605,7 @@ WAVEMETER_INLINE void kernel_list::fill(report_table& table, std::span<const ran
     table.values.push_back(is_withheld(kernel.time_share)
                                ? kernel.time_share
                                : timed(is_untimed ? missing_value : *kernel.time_share));
-    const result& deviation = kernel.values[deviation_];
+    const result deviation = deviation_ ? kernel.values[*deviation_] : result{};
     table.values.push_back(deviation ? result{*deviation / nanoseconds_in(unit)} : deviation);
     table.values.push_back(idle.empty() ? no_timeline : result{idle[kernel.id.value] / nanoseconds_in(unit)});
   }
@@ -35187,7 +35289,8 @@ inline std::string number_in_prose(const result& value) {
 
 WAVEMETER_INLINE const rule_plan::rule* rule_plan::bound_in(std::span<const result> values) const {
   for (const rule& each : rules_) {
-    if (!each.is_bound || is_withheld(values[each.condition])) break;
+    if (!each.is_bound) continue;
+    if (is_withheld(values[each.condition])) break;
     if (values[each.condition].value_or(0) != 0) return &each;
   }
   return nullptr;
@@ -35481,7 +35584,7 @@ WAVEMETER_INLINE rule_plan::rule_plan(const per_kernel_outputs& outputs, const c
   figure_compiler code{outputs, model, formulas_};
   const auto add_conditions = [&](bool of_bounds) {
     for (const rule_spec& spec : model.rules) {
-      if (spec.is_bound() != of_bounds) continue;
+      if (is_bound_key(spec.key) != of_bounds) continue;
       const finding blank{.rule = spec.key, .title = spec.title, .kind = spec.kind};
       rules_.push_back({blank, of_bounds, spec.roof, code.compile(spec.condition)});
     }
@@ -35561,6 +35664,33 @@ WAVEMETER_INLINE rule_plan::rule_plan(word_reader& in, std::size_t outputs) : ar
       word_reader::require(!row.shown.empty() && row.shown.size() <= blank.columns.size());
     return sheet_plan{std::move(blank), std::move(rows)};
   });
+}
+
+WAVEMETER_INLINE rule_plan rule_plan::of_format_2(word_reader& in, std::size_t outputs,
+                                                  std::string_view arch) {
+  rule_plan plan;
+  plan.arch_ = arch;
+  const auto step_for = [&](std::size_t output) {
+    word_reader::require(output < outputs);
+    plan.formulas_.steps.push_back({op::name, {output}});
+    return plan.formulas_.steps.size() - 1;
+  };
+  plan.rules_ = in.list([&] {
+    finding blank{in.text(), in.text()};
+    std::vector<remedy> remedies{{in.text(), {}, {}}};
+    const std::vector<evidence> metrics = in.list([&] { return evidence{in.text(), in.text(), in.text()}; });
+    std::size_t output = in.index_below(outputs);
+    const bool is_bound = is_bound_key(blank.rule);
+    rule read{std::move(blank), is_bound, {}, step_for(output), {}, {}, std::move(remedies)};
+    for (const evidence& metric : metrics) {
+      read.shown.push_back(plan.shown_.size());
+      plan.shown_.push_back({metric, step_for(++output)});
+    }
+    return read;
+  });
+  plan.verdict_steps_ = plan.formulas_.steps.size();
+  plan.gives_advice_ = true;
+  return plan;
 }
 
 WAVEMETER_INLINE void rule_plan::write(word_writer& out) const {
@@ -35861,10 +35991,6 @@ inline void write_outline(const report_outline& outline, word_writer& out) {
   out.choice(blank.per);
   out.choice(blank.average);
   out.texts(blank.warnings);
-  out.list(blank.better, [&](const auto& said) {
-    out.text(said.first);
-    out.choice(said.second);
-  });
   out.list(blank.tables, [&](const report_table& table) { write_table_outline(table, out); });
   out.list(outline.text_cells, [&](const report_outline::text_cell& cell) {
     for (const std::size_t index : {cell.table, cell.row, cell.column}) out.word(index);
@@ -35885,9 +36011,6 @@ inline report_outline read_outline(word_reader& in, std::size_t outputs) {
   blank.per = in.choice_up_to(normalization::per_second);
   blank.average = in.choice_up_to(averaging::mean);
   blank.warnings = in.texts();
-  for (auto& said : in.list(
-           [&] { return std::pair<std::string, direction>{in.text(), in.choice_up_to(direction::lower)}; }))
-    blank.better.insert(std::move(said));
   blank.tables = in.list([&] { return read_table_outline(in); });
   std::size_t cells = 0;
   for (const report_table& table : blank.tables) cells += table.rows.size() * table.columns.size();
@@ -35907,6 +36030,19 @@ inline report_outline read_outline(word_reader& in, std::size_t outputs) {
   return outline;
 }
 
+inline void write_directions(const report& blank, word_writer& out) {
+  out.list(blank.better, [&](const auto& said) {
+    out.text(said.first);
+    out.choice(said.second);
+  });
+}
+
+inline void read_directions(word_reader& in, report& blank) {
+  for (auto& said : in.list(
+           [&] { return std::pair<std::string, direction>{in.text(), in.choice_up_to(direction::lower)}; }))
+    blank.better.insert(std::move(said));
+}
+
 }  // namespace wavemeter::detail
 
 // ---- wavemeter/catalog/reports/summary_reader.ipp
@@ -35918,6 +36054,10 @@ inline report_outline read_outline(word_reader& in, std::size_t outputs) {
 
 namespace wavemeter::detail {
 
+/// What a plan starts with from format 3 on. One of format 2 starts with the length of a text, and stays as
+/// it is when its summary is stored again.
+inline constexpr std::uint64_t plan_of_format_3 = ~std::uint64_t{0};
+
 inline std::uint64_t hash_of_added_files(const catalog_model& model) {
   stable_hash hash;
   for (const auto& file : model.lineage.added_files) hash.add(file->text);
@@ -35926,7 +36066,9 @@ inline std::uint64_t hash_of_added_files(const catalog_model& model) {
 
 WAVEMETER_INLINE std::string plan_to_bytes(const report_plan& plan, const catalog_model& model, grouping by) {
   word_writer out;
+  out.word(plan_of_format_3);
   write_outline(plan.outline(), out);
+  write_directions(plan.outline().blank, out);
   plan.kernels().write(out);
   out.word(hash_of_added_files(model));
   if (by != grouping::none) out.choice(by);
@@ -35940,8 +36082,10 @@ WAVEMETER_INLINE summary_reader::summary_reader(const summary& gathered)
   }
   const recording& plan = data_->plan();
   word_reader in{plan.outline};
+  const bool is_format_2 = !in.accept(plan_of_format_3);
   outline_ = read_outline(in, plan.code.outputs().size());
-  kernels_.read(in, plan.code.outputs().size());
+  if (!is_format_2) read_directions(in, outline_.blank);
+  kernels_.read(in, plan.code.outputs().size(), is_format_2, plan.request.arch);
   metric_files_ = in.word();
   if (in.words_left() > 0) asked_by_ = static_cast<grouping>(in.index_below(grouping_names.size()));
   for (const report_table& table : outline_.blank.tables) {
@@ -36741,7 +36885,7 @@ class advice_reader : statement_reader {
   void read_kind(rule_spec& rule) {
     const origin where = here();
     rule.kind = static_cast<finding_kind>(index_in(finding_kind_names, in_.word("a kind"), "kind", where));
-    if (rule.kind != finding_kind::other && rule.is_bound() == (rule.kind == finding_kind::doubt))
+    if (rule.kind != finding_kind::other && is_bound_key(rule.key) == (rule.kind == finding_kind::doubt))
       throw where.fault("a rule of the group bound says what bounds a kernel, and no other rule does");
     if (in_.accept("roof")) rule.roof = in_.quoted("a ceiling of the roofline");
   }
@@ -37134,96 +37278,6 @@ WAVEMETER_INLINE std::vector<report> align(std::span<const report> runs) {
   std::vector<report> out;
   for (const report& run : runs) out.push_back(run_aligner{run, groups}.aligned(tables));
   return out;
-}
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/catalog/compare/kernel_changes.ipp
-
-#include <algorithm>
-#include <cmath>
-#include <string_view>
-#include <unordered_map>
-#include <utility>
-#include <vector>
-
-namespace wavemeter::detail {
-
-/// The causes that moved the way the time did, and that can account for some of it.
-inline std::vector<change> explanations(const kernel_timing& before, const kernel_timing& after,
-                                        const kernel_change& moved) {
-  constexpr std::size_t most = 3;
-  const double time_moved = 100 * std::abs(*after.mean - *before.mean) / std::max(*after.mean, *before.mean);
-  // In percent of the longer time: a tenth of the change, and no less than two.
-  const double least = std::max(time_moved / 10, 2.0);
-  std::vector<std::pair<double, change>> found;
-  for (const time_cause& was : before.causes) {
-    const auto now = std::ranges::find(after.causes, was.key, &time_cause::key);
-    if (now == after.causes.end() || now->value == was.value) continue;
-    const trend verdict = trend_of(was.better, was.value, now->value, 0);
-    const double share =
-        std::abs(now->value - was.value) / std::max(std::abs(now->value), std::abs(was.value));
-    const double accounts_for = share * std::max(was.weight, now->weight);
-    if (accounts_for < least || (verdict != trend::changed && verdict != moved.verdict)) continue;
-    found.emplace_back(accounts_for, change{.run = moved.run,
-                                            .group = moved.name,
-                                            .metric = was.key,
-                                            .key = was.key,
-                                            .unit = was.unit,
-                                            .baseline = was.value,
-                                            .value = now->value,
-                                            .percent = percent_change(result{was.value}, result{now->value}),
-                                            .better = was.better,
-                                            .verdict = verdict});
-  }
-  sort_stably(found, [](const auto& a, const auto& b) { return a.first > b.first; });
-  std::vector<change> first;
-  for (std::size_t i = 0; i < std::min(most, found.size()); ++i) first.push_back(std::move(found[i].second));
-  return first;
-}
-
-inline kernel_change change_between(const kernel_timing& before, const kernel_timing& after,
-                                    std::size_t run) {
-  kernel_change moved{.run = run,
-                      .name = before.dispatches != 0 ? before.name : after.name,
-                      .baseline_dispatches = before.dispatches,
-                      .dispatches = after.dispatches,
-                      .baseline = before.mean,
-                      .value = after.mean,
-                      .percent = percent_change(before.mean, after.mean)};
-  if (!before.mean || !after.mean) return moved;
-  const double noise = std::max(jitter(*before.mean, *before.std_dev), jitter(*after.mean, *after.std_dev));
-  moved.verdict = trend_of(direction::lower, *before.mean, *after.mean, noise);
-  if (moved.verdict != trend::noise) moved.causes = explanations(before, after, moved);
-  return moved;
-}
-
-WAVEMETER_INLINE void find_kernel_changes(comparison& compared) {
-  const std::vector<kernel_timing>& baseline = compared.aligned.front().timings;
-  for (std::size_t run = 1; run < compared.aligned.size() && !baseline.empty(); ++run) {
-    const std::vector<kernel_timing>& others = compared.aligned[run].timings;
-    if (others.empty()) continue;
-    std::unordered_map<std::string_view, const kernel_timing*> unmatched;
-    for (const kernel_timing& other : others) unmatched.emplace(other.name, &other);
-    for (const kernel_timing& before : baseline) {
-      const auto same = unmatched.extract(before.name);
-      compared.kernels.push_back(change_between(before, same ? *same.mapped() : kernel_timing{}, run));
-      // A report by kernel has the loss already.
-      if (!same && compared.aligned.front().by != grouping::kernel)
-        compared.losses.push_back({.run = run, .kind = grouping::kernel, .group = before.name});
-    }
-    for (const kernel_timing& other : others) {
-      if (unmatched.contains(other.name)) compared.kernels.push_back(change_between({}, other, run));
-    }
-  }
-  const auto time_moved = [](const kernel_change& each) {
-    return std::abs(each.value.value_or(0) * static_cast<double>(each.dispatches) -
-                    each.baseline.value_or(0) * static_cast<double>(each.baseline_dispatches));
-  };
-  sort_stably(compared.kernels, [&](const kernel_change& a, const kernel_change& b) {
-    return std::pair{a.verdict != trend::noise, time_moved(a)} >
-           std::pair{b.verdict != trend::noise, time_moved(b)};
-  });
 }
 
 }  // namespace wavemeter::detail
@@ -41755,12 +41809,11 @@ WAVEMETER_INLINE std::string shown_group_name(const std::string& name, grouping 
   return names.kernel_name(std::string_view{name}.substr(0, end), room) + name.substr(end);
 }
 
-WAVEMETER_INLINE void sheet_maker::fit_kernel_names(sheet& out, std::size_t column) const {
-  if (options_->kernel_detail) {
-    for (auto& row : out.rows)
-      row[column].text = shortened_kernel_name(row[column].text, *options_->kernel_detail);
-    return;
-  }
+/// A kernel's name in less is of no use.
+inline constexpr std::size_t least_room = 16;
+
+/// What the other columns leave of `width`.
+inline std::size_t room_for_column(const sheet& out, std::size_t column, std::size_t width) {
   std::size_t others = 0;
   for (std::size_t i = 0; i < out.columns.size(); ++i) {
     if (i == column) continue;
@@ -41769,8 +41822,16 @@ WAVEMETER_INLINE void sheet_maker::fit_kernel_names(sheet& out, std::size_t colu
     for (const auto& row : out.rows) widest = std::max(widest, display_width(row[i].text));
     others += widest + column_gap.size();
   }
-  constexpr std::size_t least_room = 16;
-  const std::size_t room = style_.width - std::min(style_.width, others);
+  return width - std::min(width, others);
+}
+
+WAVEMETER_INLINE void sheet_maker::fit_kernel_names(sheet& out, std::size_t column) const {
+  if (options_->kernel_detail) {
+    for (auto& row : out.rows)
+      row[column].text = shortened_kernel_name(row[column].text, *options_->kernel_detail);
+    return;
+  }
+  const std::size_t room = room_for_column(out, column, style_.width);
   std::vector<std::string_view> names;
   names.reserve(out.rows.size());
   for (const auto& row : out.rows) names.emplace_back(row[column].text);
@@ -41869,6 +41930,13 @@ WAVEMETER_INLINE sheet sheet_maker::listing(const report_table& table, std::span
     if (!is_numbered) cells.erase(cells.begin());
   }
   if (!is_numbered) out.columns.erase(out.columns.begin());
+  while (table.style == table_style::top_kernels && !columns.empty() &&
+         table.columns[columns.back()].role == column_kind::aside &&
+         room_for_column(out, 1, style_.width) < least_room) {
+    columns.pop_back();
+    out.columns.pop_back();
+    for (auto& row : out.rows) row.pop_back();
+  }
   fit_kernel_names(out, is_numbered ? 1 : 0);
   return out;
 }

@@ -30,7 +30,7 @@ class Rules(AdviceTest):
                 ["bound.compute"],
                 ["bound.matrix", "advice.occupancy_vgprs"],
                 ["bound.lds", "advice.bank_conflicts"],
-                ["bound.latency", "advice.coalescing", "advice.spills", "advice.divergence"],
+                ["bound.latency", "advice.divergence", "advice.coalescing", "advice.spills"],
                 ["bound.small_grid", "advice.small_grid"],
             ],
         )

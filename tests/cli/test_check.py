@@ -55,6 +55,30 @@ class Comparing(CheckTest):
         self.check("--update")
         self.check()
 
+    def test_by_kernel_sees_what_pooling_hides(self):
+        def write_hits(first, second):
+            header = "Dispatch_ID,Kernel_Name,TCC_HIT_sum,TCC_MISS_sum\n"
+            self.write("root/lone/pmc_perf.csv", f"{header}0,a,{first},{100 - first}\n1,b,{second},{100 - second}\n")
+
+        write_hits(50, 50)
+        self.check("--update")
+        self.assertIn("not saved by kernel", self.check("--by", "kernel", status=3).stdout)
+        write_hits(40, 60)
+        self.check("--update", suite="blocks 17.1")
+        write_hits(50, 50)
+        self.check(suite="blocks 17.1")
+        self.check("--update", suite="blocks 17.1\nby kernel")
+        write_hits(40, 60)
+        printed = self.check(suite="blocks 17.1", status=3).stdout
+        self.assertIn("l2.hit_rate Avg of a: saved 50, now 40 (-20%)", printed)
+        self.check("--by", "kernel", suite="blocks 17.1\ntolerance relative 25% metric l2.hit_rate")
+
+    def test_by_kernel_a_lost_kernel_is_one_difference(self):
+        self.check("--update", "--by", "kernel", suite="blocks 17.1")
+        self.profile("lone", kernels=("scale", "sum"))
+        printed = self.check(suite="blocks 17.1", status=3).stdout
+        self.assertRegex(printed, "2 differences\n +kernels Dispatches of add: saved 2, now nothing\n")
+
     def test_fails_on_a_renamed_kernel_or_a_lost_value(self):
         self.profile("lone", kernels=("scale", "sum\t\x1b"))
         self.assertIn(r'saved "add", now "sum\x09\x1b"', self.check(status=3).stdout)

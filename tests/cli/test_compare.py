@@ -56,6 +56,8 @@ class Comparing(ProgramTest):
         counters.write_text(counters.read_text().replace("TCC_HIT_sum", "OTHER"))
         runs = ("-p", "before", "-p", "after", "-b", "17.1.2")
         self.assertEqual([cell["value"] for cell in self.cells(*runs)], ["50", "", "", ""])
+        self.assertIn("after lacks l2.hit_rate", self.wavemeter("analyze", *runs, "--report-diff", 1, status=3).stderr)
+        runs = ("-p", "after", "-p", "before", "-b", "17.1.2")
         self.assertIn("no selected metric", self.wavemeter("analyze", *runs, "--report-diff", 1, status=1).stderr)
 
     def test_nothing_is_rounded_before_subtracting(self):

@@ -100,7 +100,8 @@ class Notes(Said):
         path = self.profile("gfx942", {"FETCH_SIZE": 900, "WRITE_SIZE": 0})
         [kernel] = json.loads(self.wavemeter("advise", "-p", path, "--format", "json").stdout)["kernels"]
         self.assertEqual(kernel["bound"]["rule"], "bound.hbm")
-        self.assertRegex(kernel["bound"]["metrics"][0]["note"], "FETCH_SIZE.*Infinity Cache")
+        notes = {metric["key"]: metric["note"] for metric in kernel["bound"]["metrics"]}
+        self.assertRegex(notes["fabric.read_bandwidth"], "FETCH_SIZE.*Infinity Cache")
         self.assertIn("Note on fabric.read_bandwidth: from the", self.wavemeter("advise", "-p", path).stdout)
 
 
@@ -129,8 +130,10 @@ class StandIns(Said):
 
     def test_a_kernel_with_busy_address_units_is_not_called_latency_bound(self):
         def advice(busy):
-            counters = {"FETCH_SIZE": 1, "WRITE_SIZE": 1, "VALUBusy": 5, "MemUnitBusy": busy}
-            path = self.profile("gfx90a", {**counters, "Grid_Size": 2**20, "End_Timestamp": 10**6})
+            counters = {"FETCH_SIZE": 1, "WRITE_SIZE": 1, "VALUBusy": 5, "MfmaUtil": 0, "MemUnitBusy": busy}
+            path = self.profile(
+                "gfx90a", {**counters, "LDS_Per_Workgroup": 0, "Grid_Size": 2**20, "End_Timestamp": 10**6}
+            )
             return self.wavemeter("advise", "-p", path).stdout
 
         self.assertEqual(("bound.latency" in advice(10), "bound.latency" in advice(96)), (True, False))

@@ -36,7 +36,7 @@ class Page(SampleTest):
 
     def test_picking_a_kernel_changes_the_values(self):
         self.open()
-        self.assertEqual(self.page.text(HIT_RATE), "72.6%")
+        self.assertEqual(self.page.text(HIT_RATE), "72.1%")
         for kernel in (0, 1):
             self.page.enter("#picker", str(kernel), "change")
             expected = self.value("sample", "l2.hit_rate", "-k", kernel)

@@ -105,7 +105,7 @@ class Registers(CatalogTest):
         self.assertIn("VGPR count of 100", said)
 
     def test_advice_blames_the_registers(self):
-        launch = {"Arch_VGPR": 100, "Accum_VGPR": 0, "Grid_Size": 2**22}
+        launch = {"Arch_VGPR": 100, "Accum_VGPR": 0, "Grid_Size": 2**22, "LDS_Per_Workgroup": 0, "End_Timestamp": 10**6}
         path = self.profile("gfx950", {**launch, "SQ_LEVEL_WAVES_ACCUM": 800, "SQ_BUSY_CU_CYCLES": 100})
         advice = self.wavemeter("advise", "-p", path).stdout
         self.assertEqual(("occupancy_vgprs" in advice, "occupancy_launch_rate" in advice), (True, False))

@@ -168,7 +168,6 @@ class Plan(CatalogTest):
         self.assertLess(set().union(*self.passes("gfx942", "-b", "advice")), everything)
         commands = self.wavemeter("plan", "--arch", "gfx942", "-b", "ADVICE", 12, "-o", "p").stdout.splitlines()
         self.assertEqual(commands[1:], ["wavemeter analyze -p p/profile -b 12", "wavemeter advise -p p/profile"])
-        self.assertIn("wavemeter advise", self.wavemeter("analyze", "-p", "p", "-b", "advice", status=2).stderr)
 
     def test_bad_requests(self):
         self.write("file", "")

@@ -125,6 +125,9 @@ trend trend_of(const comparison& compared, std::size_t run, std::size_t table, s
 /// That of a cell's metric.
 direction direction_in(const report& found, std::string_view key);
 
+/// Fills `kernels` from the timings of `aligned`, and adds to `losses` the kernels that a run lacks.
+void find_kernel_changes(comparison& compared);
+
 /// Fills `changes`, `compared` and `losses` from `aligned`.
 void find_changes(comparison& compared);
 
@@ -144,4 +147,5 @@ report changes_of(const comparison& compared, std::size_t run);
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
 #include <wavemeter/catalog/compare/compare.ipp>
+#include <wavemeter/catalog/compare/kernel_changes.ipp>
 #endif

@@ -27,7 +27,7 @@ enum class column_kind {
   middle,   ///< A median, which stands for a table that has no average.
   count,    ///< How many dispatches a kernel has.
   share,    ///< A kernel's share of the time.
-  aside,    ///< Shown only where some row has it, and not among saved results.
+  aside,    ///< Shown only where some row has it, and not in saved results or `table_files`.
 };
 
 /// Which way a metric is better.

@@ -110,6 +110,18 @@ TEST_CASE("a metric file is checked on loading, with the place of the fault") {
       {R"(panel 50 "P" table 1 "T" (Averag))", "my.wm:1:27: unknown statistic Averag; did you mean Avg?"},
       {R"(panel 50 "P" table 1 "T" "R" my.a)", "my.wm:1:30: unknown metric my.a"},
       {R"(metric my.a = TCC_HIT[channel] panel 50 "P" table 1 "T" "R" my.a)", "each channel"},
+      {"figure my.a = my.b\nfigure my.b = 1", "my.wm:1:15: the figure my.b has to come before"},
+      {"figure my.a = MAX(busy.hbm)", "my.wm:1:19: busy.hbm is a value per kernel"},
+      {"figure my.a = busy.hmb", "unknown metric busy.hmb; did you mean busy.hbm?"},
+      {"figure busy.hbm = 1", "my.wm:1:8: busy.hbm is already defined"},
+      {"metric my.a = busy.hbm", "my.wm:1:15: busy.hbm is a figure"},
+      {"metric my.a = $roof_HBM", "unknown variable $roof_HBM"},
+      {R"(rule my.a "A" when 1 try "B" when 1)", "expected a last 'try' without 'when'"},
+      {R"(rule my.a "A" as memory when 1 try "B")", "my.wm:1:18: a rule of the group bound"},
+      {R"(rule bound.a "A" as memory roof "L9" when 1 try "B")", "no memory level or unit L9"},
+      {R"(rule my.a "A" when 1 try "B" rule my.a "A" when 1 try "B")", "my.a is already defined"},
+      {R"(sheet my.a "A" ("B") "C" busy.hbm, busy.l2)", "more keys than the sheet has columns"},
+      {"better higher my.a", "my.wm:1:15: unknown metric my.a"},
       {"format 2", "my.wm:1:8: the file has format 2"}};
   for (const auto& [text, message] : cases) CHECK_THROWS_WITH(with(text), mentions(message));
 

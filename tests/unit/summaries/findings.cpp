@@ -196,6 +196,30 @@ TEST_CASE("the stored sample of format 2 gives its roofline and advice by itself
   CHECK(wm::advise(found).kernels.at(0).bound.value().rule == "bound.small_grid");
 }
 
+TEST_CASE("the stored sample of format 3 has gains, verdicts, tables and directions") {
+  const wm::summary found = wm::summary::deserialize(stored::bytes_of("summary_of_findings_3.bin"));
+  const wm::kernel_advice kernel = wm::advise(found).kernels.at(3);
+  CHECK(kernel.findings.at(0).rule == "advice.bank_conflicts");
+  CHECK(kernel.findings.at(0).gain.value_or(0) == Approx(63.2513));
+  CHECK(kernel.tables.size() == 3);
+  CHECK(wm::roofline(found).kernels.at(3).verdict == wm::finding_kind::lds);
+  CHECK(wm::to_report(found).better.at("l2.hit_rate") == wm::direction::higher);
+}
+
+TEST_CASE("a summary tells an outlying launch if all have one grid") {
+  const auto rules = [](double last_grid) {
+    wm::any_recorder recorder = stored::recorder_of("gfx90a", {.blocks = {"advice"}});
+    for (const auto& [time, grid] : {std::pair{5e7, 64e4}, {1e6, 64e4}, {1e6, last_grid}}) {
+      recorder.add(recorder.counter("Duration"), time);
+      recorder.add(recorder.counter("Grid_Size"), grid);
+      recorder.commit("kernel");
+    }
+    return wm::advise(recorder.results()).kernels.at(0).findings;
+  };
+  CHECK_THAT(rules(64e4).at(0).remedy, mentions("took 50 times"));
+  CHECK(rules(32e4).empty());
+}
+
 TEST_CASE("an altered plan of kernels gives an error or findings, and nothing worse") {
   namespace detail = wm::detail;
   const wm::summary good = wm::summarize(synthetic_profile(0, 1), {.blocks = {"0", "4", "advice"}});

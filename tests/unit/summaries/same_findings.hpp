@@ -35,8 +35,8 @@ inline void check(const wm::roofline_model& found, const wm::roofline_model& exp
   check_each(found.memory, expected.memory, check_ceiling);
   check_each(found.compute, expected.compute, check_ceiling);
   check_each(found.kernels, expected.kernels, [](const wm::roofline_kernel& a, const wm::roofline_kernel& b) {
-    CHECK(std::tie(a.id.value, a.name, a.bound, a.memory_bound) ==
-          std::tie(b.id.value, b.name, b.bound, b.memory_bound));
+    CHECK(std::tie(a.id.value, a.name, a.bound, a.memory_bound, a.verdict) ==
+          std::tie(b.id.value, b.name, b.bound, b.memory_bound, b.verdict));
     check(a.performance, b.performance);
     check(a.percent_of_roof, b.percent_of_roof);
     check_each(a.points, b.points, [](const wm::roofline_point& c, const wm::roofline_point& d) {
@@ -49,6 +49,8 @@ inline void check(const wm::roofline_model& found, const wm::roofline_model& exp
 inline void check_finding(const wm::finding& found, const wm::finding& expected) {
   CHECK(std::tie(found.rule, found.title, found.remedy) ==
         std::tie(expected.rule, expected.title, expected.remedy));
+  CHECK(found.kind == expected.kind);
+  CHECK(found.gain.value_or(-1) == Approx(expected.gain.value_or(-1)).epsilon(1e-9));
   check_each(found.metrics, expected.metrics, [](const wm::evidence& a, const wm::evidence& b) {
     CHECK(std::tie(a.key, a.unit, a.description, a.note) == std::tie(b.key, b.unit, b.description, b.note));
     CHECK(a.value == Approx(b.value).epsilon(1e-12));

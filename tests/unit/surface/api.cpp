@@ -314,6 +314,59 @@ TEST_CASE("comparison, roofline and advice") {
     CHECK_THAT(text, mentions(found.remedy));
 }
 
+TEST_CASE("gains, verdicts, and the tables of advice") {
+  using kind = wm::finding_kind;
+  members_are(kind::other, kind::doubt, kind::memory, kind::cache, kind::compute, kind::latency, kind::launch,
+              kind::unknown);
+  wm::catalog metrics = *builtin;
+  metrics.add_text(
+      R"(rule bound.mine "Mine" as lds when 1 try "A."  rule my.fault "Fault" when 1 gain 60 try "B.")");
+  const wm::advice advised =
+      wm::analyze(only("3"), {.blocks = {"advice"}, .metrics = &metrics}).advised.value_or(wm::advice{});
+  const wm::kernel_advice& kernel = advised.kernels.at(0);
+  CHECK(kernel.bound.value_or(wm::finding{}).kind == kind::lds);
+  CHECK(wm::roofline(only("3"), {.metrics = &metrics}).kernels.at(0).verdict == kind::lds);
+  CHECK(kernel.findings.at(0).gain == 60);
+  const wm::advice_table& table = kernel.tables.at(0);
+  const wm::advice_row& row = table.rows.at(0);
+  members_are(advised.plan_command, kernel.why_unknown, table.key, table.title, table.columns, row.name,
+              row.unit, row.keys, row.values);
+  CHECK_THAT(wm::to_csv(advised), mentions(",lds,my.fault,60,Fault. B."));
+}
+
+TEST_CASE("sorted groups, wide tables, and kernels that are compared") {
+  const wm::report slowest = wm::analyze(
+      sample(), {.blocks = {"l2.hit_rate"}, .by = wm::grouping::dispatch, .sort = "Duration", .top = 1});
+  const wm::group_launch launch = slowest.groups.at(0).launch.value_or(wm::group_launch{});
+  CHECK(launch.duration == slowest.groups[0].sort_value.value());
+  CHECK(slowest.better.at("l2.hit_rate") == wm::direction::higher);
+  members_are(launch.kernel, launch.grid_size, launch.workgroup_size, launch.dispatch, launch.gpu,
+              launch.node, slowest.kernel_names, slowest.sorted_by, slowest.groups_left_out, slowest.time,
+              wm::grouping::grid, wm::direction::neither, wm::direction::lower, wm::column_kind::aside);
+  std::string wide;
+  wm::write_wide_csv({&slowest, 1}, [&](std::string_view piece) { wide += piece; });
+  CHECK_THAT(wide, mentions(",duration_ns,l2.hit_rate\n"));
+
+  const wm::analyze_options options{.blocks = {"kernel.duration"}, .for_comparison = true};
+  const wm::report before = wm::analyze(only("0"), options);
+  const wm::report after = wm::analyze(only("1"), options);
+  const wm::kernel_timing& timing = before.timings.at(0);
+  const wm::time_cause& cause = timing.causes.at(0);
+  members_are(timing.id, timing.dispatches, timing.mean, timing.std_dev, cause.key, cause.unit, cause.better,
+              cause.value, cause.weight, before.tables.at(0).spreads);
+  const wm::loss lost = wm::compare({before, after}).losses.at(0);
+  CHECK(lost.text() == "kernel " + timing.name);
+  members_are(lost.run, lost.kind, lost.group, lost.metric, lost.why, wm::trend::changed, wm::trend::better,
+              wm::trend::noise);
+
+  const std::array pairs{wm::kernel_pair{.baseline = timing.name, .renamed = after.timings.at(0).name}};
+  const wm::comparison paired = wm::compare({before, after}, pairs);
+  const wm::kernel_change& moved = paired.kernels.at(0);
+  CHECK((paired.losses.empty() && moved.verdict == wm::trend::worse && paired.worse(5).size() == 1));
+  members_are(moved.run, moved.name, moved.baseline_dispatches, moved.dispatches, moved.baseline, moved.value,
+              moved.percent, moved.causes, wm::check_options{}.by_kernel, wm::check_difference{}.kernel);
+}
+
 TEST_CASE("listing, explaining and planning") {
   const strings blocks{"l2.hit_rate"};
   const wm::listing_options listing{.blocks = blocks, .per = per_kernel, .metrics = builtin};

@@ -215,8 +215,8 @@ TEST_CASE("bytes that are not a whole summary of this format are refused") {
   const std::string good = found.serialize();
   CHECK(wm::summary::deserialize(good).serialize() == good);
   CHECK_THROWS_WITH(wm::summary::deserialize("Dispatch_ID,Kernel_Name"), mentions("not a wavemeter summary"));
-  CHECK_THROWS_WITH(wm::summary::deserialize(std::string{good}.replace(8, 1, "\3")),
-                    mentions("is in format 3"));
+  CHECK_THROWS_WITH(wm::summary::deserialize(std::string{good}.replace(8, 1, "\4")),
+                    mentions("is in format 4"));
   for (std::size_t at = 0; at < good.size(); ++at) {
     std::string flipped = good;
     flipped[at] ^= 1;

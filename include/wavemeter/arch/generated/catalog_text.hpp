@@ -12,7 +12,7 @@ struct embedded_file {
   const char* text;
 };
 
-inline constexpr std::uint64_t catalog_edition = 0xe4d2eb2e08a1685d;
+inline constexpr std::uint64_t catalog_edition = 0x8593a71f966cbf9d;
 inline constexpr std::array<embedded_file, 25> catalog_files{{
   {"configs/metrics/00_common.wm", R"wm(# What every other file builds on. Definitions and numbering follow AMD's Omniperf (MIT licence);
 # docs/differences.md lists where the values differ from it, and why.
@@ -1869,11 +1869,11 @@ sheet occupancy.limits "Occupancy" ("Waves per CU", "Next step", "Must go")
   "Measured"               occupancy.measured
 
 # More waves only hide latency, so they matter while half the slots are empty and no resource is nearly full.
-# That cannot be told without both memory and the vector units. A short kernel is over before the slots fill.
+# The launch fields alone do not tell that. A short kernel is over before the slots fill.
 figure occupancy.half = $max_waves_per_cu / 2
 figure occupancy.now = occupancy.measured instead occupancy.limit
-figure occupancy.is_low = occupancy.now < occupancy.half and MAX(busy.hbm, busy.vector, busy.highest) < 80
-                          and not kernel.is_short
+figure occupancy.is_known = 1 if occupancy.measured != None else MAX(busy.hbm, busy.vector) >= 0
+figure occupancy.is_low = occupancy.is_known and occupancy.now < occupancy.half and busy.highest < 80 and not kernel.is_short
 figure occupancy.gain = MIN(100 * (1 - occupancy.now / $max_waves_per_cu), room.besides_nothing)
 
 # A limit that the measured waves exceed is not the real one: some profilers misstate registers and LDS.
@@ -1979,8 +1979,12 @@ figure access.wasted [%] "Share of the L1's accesses that contiguous addresses w
   = 100 * (access.wasted_by_loads + access.wasted_by_stores) / vl1d.accesses
   instead 100 * (1 - 16 * ta.instructions / vl1d.accesses) if vl1d.accesses > 20 * ta.instructions else 0
 
+# A mild scatter, as of a tile with short rows, hides behind the latency until the path is busy.
+figure access.scatters_loads = access.lines_per_load > 32 instead vl1d.accesses > 32 * ta.instructions instead 0
+figure access.scatters_stores = access.lines_per_store > 32 instead 0
+
 rule advice.coalescing "Uncoalesced memory access"
-  when access.wasted > 0
+  when access.wasted > 0 and (access.scatters_loads or access.scatters_stores or access.time >= 50)
   gain MIN(access.wasted * access.time / 100, room.besides_memory)
   show access.lines_per_load, access.lines_per_store, access.wasted, vl1d.coalescing, access.time
   try "The loads are scattered, at {access.lines_per_load} cache lines each, and the stores matter little. Let neighbouring work-items load neighbouring addresses: index the fastest-varying dimension by the work-item id, or load a tile in order and reorder it in the LDS."
@@ -2089,7 +2093,7 @@ figure grid.is_brief = kernel.is_short instead 0
 rule bound.small_grid "Launch-bound: too few workgroups to fill the GPU" as launch
   when grid.cus_used <= 75 and known.hbm < 50 or grid.cus_used <= 90 and busy.highest < 50 and not grid.is_brief
   show grid.size, cu.count, cu.active, busy.highest
-  try "Idle CUs are the largest loss, so give every CU work."
+  try "Give every CU work, and enough waves to hide latency."
 
 # Queued atomics keep the address units waiting, which would pass for a busy cache.
 rule bound.atomics "Latency-bound: contended atomics" as latency
@@ -2143,7 +2147,7 @@ rule bound.l1 "Memory-bound: vector L1 bandwidth" as cache roof "L1"
   try "Touch fewer cache lines: keep reused values in registers or the LDS, and make accesses contiguous."
 
 rule bound.address_units "Memory-bound: address units and the vector L1" as cache roof "L1"
-  when busy.cache_path >= busy.bounding
+  when MIN(busy.cache_path, busy.address_units) >= busy.bounding
   show busy.address_units, busy.address_work, busy.hbm, vl1d.hit_rate, l2.hit_rate
   try "The caches serve nearly every access, and there are too many. Load each value once into registers or an LDS tile, and use it for several results."
     when busy.hbm < 20

@@ -2,7 +2,6 @@
 
 #include <wavemeter/catalog/compare.hpp>
 #include <wavemeter/catalog/compare/align.hpp>
-#include <wavemeter/catalog/compare/kernel_changes.hpp>
 #include <wavemeter/catalog/compare/renaming.hpp>
 #include <wavemeter/core/immortal.hpp>
 #include <wavemeter/core/sort.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wavemeter/catalog/compare/kernel_changes.hpp>
+#include <wavemeter/catalog/compare.hpp>
 #include <wavemeter/core/sort.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wavemeter/catalog/compare.hpp>
+#include <wavemeter/catalog/report.hpp>
 #include <wavemeter/core/text.hpp>
 
 #include <map>
@@ -33,11 +33,11 @@ inline std::set<std::string> kernels_named_in(report& found) {
   return names;
 }
 
-/// The runs, with each renamed kernel called what the baseline calls it.
-inline std::vector<report> with_old_names(std::vector<report> runs, std::span<const kernel_pair> pairs) {
+/// The runs, with each renamed kernel called what the baseline calls it. `pairs` holds `kernel_pair`s.
+std::vector<report> with_old_names(std::vector<report> runs, const auto& pairs) {
   const std::set<std::string> in_baseline = kernels_named_in(runs.front());
   std::map<std::string, std::string> old_names;
-  for (const kernel_pair& pair : pairs) {
+  for (const auto& pair : pairs) {
     if (!in_baseline.contains(pair.baseline))
       throw error{concat("the baseline has no kernel ", pair.baseline), error_kind::usage};
     if (old_names.try_emplace(pair.renamed, pair.baseline).first->second != pair.baseline)
@@ -60,7 +60,7 @@ inline std::vector<report> with_old_names(std::vector<report> runs, std::span<co
     }
     rename_kernels(run, old_name);
   }
-  for (const kernel_pair& pair : pairs) {
+  for (const auto& pair : pairs) {
     if (!seen.contains(pair.renamed))
       throw error{concat("no run after the baseline has a kernel ", pair.renamed), error_kind::usage};
   }

@@ -64,7 +64,7 @@ class advice_reader : statement_reader {
   void read_kind(rule_spec& rule) {
     const origin where = here();
     rule.kind = static_cast<finding_kind>(index_in(finding_kind_names, in_.word("a kind"), "kind", where));
-    if (rule.kind != finding_kind::other && rule.is_bound() == (rule.kind == finding_kind::doubt))
+    if (rule.kind != finding_kind::other && is_bound_key(rule.key) == (rule.kind == finding_kind::doubt))
       throw where.fault("a rule of the group bound says what bounds a kernel, and no other rule does");
     if (in_.accept("roof")) rule.roof = in_.quoted("a ceiling of the roofline");
   }

@@ -148,10 +148,10 @@ struct rule_spec {
   origin where{};
   bool is_builtin = false;
   bool knows_figures = false;
-
-  /// The rules of this group compete: a kernel has one bound.
-  [[nodiscard]] bool is_bound() const { return key.starts_with("bound."); }
 };
+
+/// The rules of this group compete: a kernel has one bound.
+constexpr bool is_bound_key(std::string_view key) { return key.starts_with("bound."); }
 
 /// A table that the advice shows for each kernel.
 struct sheet_spec {

@@ -20,7 +20,7 @@ class kernel_findings {
   kernel_findings(kernel_plans plans, std::vector<ranked_kernel> kernels, const measured_ceilings* measured,
                   const selection* dispatches)
       : plans_{std::move(plans)}, kernels_{std::move(kernels)}, dispatches_{dispatches} {
-    if (!plans_.rules || kernels_.empty()) return;
+    if (!plans_.roofline || kernels_.empty()) return;
     plans_.roofline->set_limits(kernels_.front().values, measured);
     if (dispatches != nullptr) slowest_ = slowest_launches(*dispatches);
   }
@@ -29,7 +29,7 @@ class kernel_findings {
 
   [[nodiscard]] roofline_model roofline(std::span<const std::string> data_types) const {
     return roofline_plan{*plans_.roofline}.place(kernels_, data_types, [&](const ranked_kernel& kernel) {
-      return plans_.rules->verdict(kernel, variables_of(kernel));
+      return plans_.rules ? plans_.rules->verdict(kernel, variables_of(kernel)) : roofline_verdict{};
     });
   }
 
@@ -63,7 +63,7 @@ class kernel_findings {
  private:
   [[nodiscard]] kernel_variables variables_of(const ranked_kernel& kernel) const {
     return [this, &kernel](std::string_view name) {
-      if (name.starts_with(roof_variable_prefix))
+      if (plans_.roofline && name.starts_with(roof_variable_prefix))
         return plans_.roofline->percent_used(name.substr(roof_variable_prefix.size()), kernel.values);
       const auto place =
           static_cast<std::size_t>(std::ranges::find(slowest_variables, name) - slowest_variables.begin());

@@ -32,7 +32,7 @@ class kernel_list {
  public:
   kernel_list(const per_kernel_outputs& outputs, bool for_table);
   /// Reads what `write` wrote. `outputs` is how many the program has.
-  kernel_list(word_reader& in, std::size_t outputs);
+  kernel_list(word_reader& in, std::size_t outputs, bool is_format_2);
   void write(word_writer& out) const;
 
   /// The longest first. `names` is by `kernel_id`. `whole_time` is the profile's, if these are not all of it.
@@ -55,8 +55,9 @@ class kernel_list {
   // Places among the kernel outputs.
   std::size_t total_ = 0;
   std::size_t mean_ = 0;
-  std::size_t deviation_ = 0;
   std::size_t median_ = 0;
+  /// A summary of format 2 has none.
+  std::optional<std::size_t> deviation_;
 };
 
 }  // namespace wavemeter::detail

@@ -24,14 +24,13 @@ WAVEMETER_INLINE kernel_list::kernel_list(const per_kernel_outputs& outputs, boo
                                      : code.nodes().reduce(op::quantile, duration, 0.5));
 }
 
-WAVEMETER_INLINE kernel_list::kernel_list(word_reader& in, std::size_t outputs)
-    : total_{in.index_below(outputs)},
-      mean_{in.index_below(outputs)},
-      deviation_{in.index_below(outputs)},
-      median_{in.index_below(outputs)} {}
+WAVEMETER_INLINE kernel_list::kernel_list(word_reader& in, std::size_t outputs, bool is_format_2)
+    : total_{in.index_below(outputs)}, mean_{in.index_below(outputs)}, median_{in.index_below(outputs)} {
+  if (!is_format_2) deviation_ = in.index_below(outputs);
+}
 
 WAVEMETER_INLINE void kernel_list::write(word_writer& out) const {
-  for (const std::size_t place : {total_, mean_, deviation_, median_}) out.word(place);
+  for (const std::size_t place : {total_, mean_, median_, deviation_.value_or(0)}) out.word(place);
 }
 
 WAVEMETER_INLINE std::vector<ranked_kernel> kernel_list::rank(std::vector<kernel_outcome> kernels,
@@ -59,7 +58,11 @@ WAVEMETER_INLINE std::vector<ranked_kernel> kernel_list::rank(std::vector<kernel
 }
 
 WAVEMETER_INLINE kernel_timing kernel_list::timing_of(const ranked_kernel& kernel) const {
-  return {kernel.id, kernel.name, kernel.dispatches, kernel.values[mean_], kernel.values[deviation_]};
+  if (deviation_)
+    return {kernel.id, kernel.name, kernel.dispatches, kernel.values[mean_], kernel.values[*deviation_]};
+  // Format 2 has the mean only if it has the table.
+  return {kernel.id, kernel.name, kernel.dispatches,
+          result{*kernel.values[total_] / static_cast<double>(kernel.dispatches)}};
 }
 
 WAVEMETER_INLINE void kernel_list::fill(report_table& table, std::span<const ranked_kernel> kernels,
@@ -85,7 +88,7 @@ WAVEMETER_INLINE void kernel_list::fill(report_table& table, std::span<const ran
     table.values.push_back(is_withheld(kernel.time_share)
                                ? kernel.time_share
                                : timed(is_untimed ? missing_value : *kernel.time_share));
-    const result& deviation = kernel.values[deviation_];
+    const result deviation = deviation_ ? kernel.values[*deviation_] : result{};
     table.values.push_back(deviation ? result{*deviation / nanoseconds_in(unit)} : deviation);
     table.values.push_back(idle.empty() ? no_timeline : result{idle[kernel.id.value] / nanoseconds_in(unit)});
   }

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -21,7 +22,7 @@ struct kernel_plans {
 
   /// It is there if any of the others is.
   std::optional<kernel_list> list{};
-  /// These two need each other.
+  /// These two come together, except from a summary of format 2.
   std::optional<roofline_plan> roofline{};
   std::optional<rule_plan> rules{};
 
@@ -39,14 +40,15 @@ struct kernel_plans {
   }
 
   /// `outputs` is how many the program has.
-  void read(word_reader& in, std::size_t outputs) {
+  void read(word_reader& in, std::size_t outputs, bool is_format_2, std::string_view arch) {
     listed = in.word();
     time = static_cast<time_unit>(in.index_below(time_unit_names.size()));
     roofline_types = in.texts();
-    if (in.word() != 0) list.emplace(in, outputs);
+    if (in.word() != 0) list.emplace(in, outputs, is_format_2);
     if (in.word() != 0) roofline.emplace(in, outputs);
-    if (in.word() != 0) rules.emplace(in, outputs);
-    word_reader::require(roofline.has_value() == rules.has_value() && (list || !rules));
+    if (in.word() != 0)
+      rules = is_format_2 ? rule_plan::of_format_2(in, outputs, arch) : rule_plan{in, outputs};
+    word_reader::require(list || (!roofline && !rules));
   }
 };
 

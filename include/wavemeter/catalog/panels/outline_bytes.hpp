@@ -59,10 +59,6 @@ inline void write_outline(const report_outline& outline, word_writer& out) {
   out.choice(blank.per);
   out.choice(blank.average);
   out.texts(blank.warnings);
-  out.list(blank.better, [&](const auto& said) {
-    out.text(said.first);
-    out.choice(said.second);
-  });
   out.list(blank.tables, [&](const report_table& table) { write_table_outline(table, out); });
   out.list(outline.text_cells, [&](const report_outline::text_cell& cell) {
     for (const std::size_t index : {cell.table, cell.row, cell.column}) out.word(index);
@@ -83,9 +79,6 @@ inline report_outline read_outline(word_reader& in, std::size_t outputs) {
   blank.per = in.choice_up_to(normalization::per_second);
   blank.average = in.choice_up_to(averaging::mean);
   blank.warnings = in.texts();
-  for (auto& said : in.list(
-           [&] { return std::pair<std::string, direction>{in.text(), in.choice_up_to(direction::lower)}; }))
-    blank.better.insert(std::move(said));
   blank.tables = in.list([&] { return read_table_outline(in); });
   std::size_t cells = 0;
   for (const report_table& table : blank.tables) cells += table.rows.size() * table.columns.size();
@@ -103,6 +96,19 @@ inline report_outline read_outline(word_reader& in, std::size_t outputs) {
     return cell;
   });
   return outline;
+}
+
+inline void write_directions(const report& blank, word_writer& out) {
+  out.list(blank.better, [&](const auto& said) {
+    out.text(said.first);
+    out.choice(said.second);
+  });
+}
+
+inline void read_directions(word_reader& in, report& blank) {
+  for (auto& said : in.list(
+           [&] { return std::pair<std::string, direction>{in.text(), in.choice_up_to(direction::lower)}; }))
+    blank.better.insert(std::move(said));
 }
 
 }  // namespace wavemeter::detail

@@ -12,6 +12,10 @@
 
 namespace wavemeter::detail {
 
+/// What a plan starts with from format 3 on. One of format 2 starts with the length of a text, and stays as
+/// it is when its summary is stored again.
+inline constexpr std::uint64_t plan_of_format_3 = ~std::uint64_t{0};
+
 inline std::uint64_t hash_of_added_files(const catalog_model& model) {
   stable_hash hash;
   for (const auto& file : model.lineage.added_files) hash.add(file->text);
@@ -20,7 +24,9 @@ inline std::uint64_t hash_of_added_files(const catalog_model& model) {
 
 WAVEMETER_INLINE std::string plan_to_bytes(const report_plan& plan, const catalog_model& model, grouping by) {
   word_writer out;
+  out.word(plan_of_format_3);
   write_outline(plan.outline(), out);
+  write_directions(plan.outline().blank, out);
   plan.kernels().write(out);
   out.word(hash_of_added_files(model));
   if (by != grouping::none) out.choice(by);
@@ -34,8 +40,10 @@ WAVEMETER_INLINE summary_reader::summary_reader(const summary& gathered)
   }
   const recording& plan = data_->plan();
   word_reader in{plan.outline};
+  const bool is_format_2 = !in.accept(plan_of_format_3);
   outline_ = read_outline(in, plan.code.outputs().size());
-  kernels_.read(in, plan.code.outputs().size());
+  if (!is_format_2) read_directions(in, outline_.blank);
+  kernels_.read(in, plan.code.outputs().size(), is_format_2, plan.request.arch);
   metric_files_ = in.word();
   if (in.words_left() > 0) asked_by_ = static_cast<grouping>(in.index_below(grouping_names.size()));
   for (const report_table& table : outline_.blank.tables) {

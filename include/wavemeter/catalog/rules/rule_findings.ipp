@@ -24,7 +24,8 @@ inline std::string number_in_prose(const result& value) {
 
 WAVEMETER_INLINE const rule_plan::rule* rule_plan::bound_in(std::span<const result> values) const {
   for (const rule& each : rules_) {
-    if (!each.is_bound || is_withheld(values[each.condition])) break;
+    if (!each.is_bound) continue;
+    if (is_withheld(values[each.condition])) break;
     if (values[each.condition].value_or(0) != 0) return &each;
   }
   return nullptr;

@@ -31,6 +31,8 @@ class rule_plan {
   /// Reads what `write` wrote. `outputs` is how many the program has.
   rule_plan(word_reader& in, std::size_t outputs);
   void write(word_writer& out) const;
+  /// Its rules have a condition, evidence and one remedy, all from the engine.
+  static rule_plan of_format_2(word_reader& in, std::size_t outputs, std::string_view arch);
 
   [[nodiscard]] bool gives_advice() const { return gives_advice_; }
 
@@ -76,6 +78,8 @@ class rule_plan {
     direction better;
   };
 
+  rule_plan() = default;
+
   std::size_t show(figure_compiler& code, const catalog_model& model, const std::string& key);
   void add_advice(figure_compiler& code, const catalog_model& model);
 
@@ -86,13 +90,13 @@ class rule_plan {
   /// Notes in `into` what the rule lacked, and returns that.
   result lack_in(const rule& checked, std::span<const result> values, advice& into) const;
 
+  /// Empty if it is unknown.
   std::string arch_;
   kernel_formulas formulas_;
   /// How many of the first steps decide the verdict.
   std::size_t verdict_steps_ = 0;
   bool gives_advice_ = false;
   std::vector<shown_value> shown_;
-  /// Those of the group `bound` come first.
   std::vector<rule> rules_;
   std::vector<sheet_plan> sheets_;
   /// A summary has none.

@@ -18,7 +18,7 @@ WAVEMETER_INLINE rule_plan::rule_plan(const per_kernel_outputs& outputs, const c
   figure_compiler code{outputs, model, formulas_};
   const auto add_conditions = [&](bool of_bounds) {
     for (const rule_spec& spec : model.rules) {
-      if (spec.is_bound() != of_bounds) continue;
+      if (is_bound_key(spec.key) != of_bounds) continue;
       const finding blank{.rule = spec.key, .title = spec.title, .kind = spec.kind};
       rules_.push_back({blank, of_bounds, spec.roof, code.compile(spec.condition)});
     }
@@ -98,6 +98,33 @@ WAVEMETER_INLINE rule_plan::rule_plan(word_reader& in, std::size_t outputs) : ar
       word_reader::require(!row.shown.empty() && row.shown.size() <= blank.columns.size());
     return sheet_plan{std::move(blank), std::move(rows)};
   });
+}
+
+WAVEMETER_INLINE rule_plan rule_plan::of_format_2(word_reader& in, std::size_t outputs,
+                                                  std::string_view arch) {
+  rule_plan plan;
+  plan.arch_ = arch;
+  const auto step_for = [&](std::size_t output) {
+    word_reader::require(output < outputs);
+    plan.formulas_.steps.push_back({op::name, {output}});
+    return plan.formulas_.steps.size() - 1;
+  };
+  plan.rules_ = in.list([&] {
+    finding blank{in.text(), in.text()};
+    std::vector<remedy> remedies{{in.text(), {}, {}}};
+    const std::vector<evidence> metrics = in.list([&] { return evidence{in.text(), in.text(), in.text()}; });
+    std::size_t output = in.index_below(outputs);
+    const bool is_bound = is_bound_key(blank.rule);
+    rule read{std::move(blank), is_bound, {}, step_for(output), {}, {}, std::move(remedies)};
+    for (const evidence& metric : metrics) {
+      read.shown.push_back(plan.shown_.size());
+      plan.shown_.push_back({metric, step_for(++output)});
+    }
+    return read;
+  });
+  plan.verdict_steps_ = plan.formulas_.steps.size();
+  plan.gives_advice_ = true;
+  return plan;
 }
 
 WAVEMETER_INLINE void rule_plan::write(word_writer& out) const {

@@ -19,12 +19,13 @@ namespace wavemeter::detail {
 //
 //   the tag, the format, whether there is more; if so a description and the kernels; a checksum
 //   description in format 1: the shape
-//   description in format 2: the request, the graph, its goals, the layout, the outline of a report,
+//   description in formats 2 and 3, which differ within the outline: the request, the graph, its goals, the
+//   layout, the outline of a report,
 //     the number of outputs per kernel, the warnings of the profiles, their measured ceilings
 //   kernel: name, dispatches, each series (its moments, then its kept values), each column's flag, kept rows
 
 inline constexpr std::string_view summary_tag = "wmsummry";
-inline constexpr std::uint64_t summary_format = 2;
+inline constexpr std::uint64_t summary_format = 3;
 /// Between the note of an output and its unit, if it has one.
 inline constexpr char unit_mark = '\0';
 

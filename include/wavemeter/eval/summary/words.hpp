@@ -57,6 +57,8 @@ class word_reader {
     for (std::size_t i = word_bytes; i-- > 0;) value = value << 8U | static_cast<unsigned char>(bytes[i]);
     return value;
   }
+  /// Takes the next word only if it is `wanted`.
+  bool accept(std::uint64_t wanted) { return word_reader{*this}.word() == wanted && word() == wanted; }
   std::size_t index_below(std::size_t size) {
     const std::uint64_t index = word();
     require(index < size);

@@ -17,8 +17,7 @@ WAVEMETER_INLINE std::string advice_to_csv(const advice& advised) {
     const finding* const said = found != nullptr || !kernel.bound ? found : &*kernel.bound;
     std::string message = said != nullptr ? concat(said->title, ". ", said->remedy) : kernel.why_unknown;
     // No other row would say how to find the bound.
-    if (found != nullptr && found == kernel.findings.data() && !kernel.bound &&
-        found->kind != finding_kind::doubt)
+    if (found != nullptr && found == kernel.findings.data() && !kernel.bound)
       message += concat(" The bound is unknown. ", kernel.why_unknown);
     out += concat(kernel.id.value, ',', csv_field(kernel.name), ',', csv_field(bound_word(kernel)), ',',
                   found != nullptr ? csv_field(found->rule) : "", ',',

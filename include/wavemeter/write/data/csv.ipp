@@ -125,6 +125,7 @@ inline std::string table_file_header(const report_table& table) {
   std::string header = lists_kernels ? "Metric_ID,Kernel_Name" : "Metric_ID,Metric";
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const report_column& column = table.columns[i];
+    if (column.role == column_kind::aside) continue;
     const bool names_unit = !column.unit.empty() && !table.is_share({}, i);
     header += ',' + csv_field(names_unit ? concat(column.title, '(', column.unit, ')') : column.title);
   }
@@ -137,6 +138,7 @@ inline void add_table_rows(std::string& out, const report_table& table, std::siz
     const report_row& shown = table.rows[row];
     out += concat(start, csv_field(shown.id), ',', csv_field(shown.name), ',');
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
+      if (table.columns[column].role == column_kind::aside) continue;
       const result& value = table.at(row, column, group);
       out += (value ? exact_number(*value) : csv_field(shown.text_in(column))) + ',';
     }

@@ -120,12 +120,11 @@ WAVEMETER_INLINE std::string shown_group_name(const std::string& name, grouping 
   return names.kernel_name(std::string_view{name}.substr(0, end), room) + name.substr(end);
 }
 
-WAVEMETER_INLINE void sheet_maker::fit_kernel_names(sheet& out, std::size_t column) const {
-  if (options_->kernel_detail) {
-    for (auto& row : out.rows)
-      row[column].text = shortened_kernel_name(row[column].text, *options_->kernel_detail);
-    return;
-  }
+/// A kernel's name in less is of no use.
+inline constexpr std::size_t least_room = 16;
+
+/// What the other columns leave of `width`.
+inline std::size_t room_for_column(const sheet& out, std::size_t column, std::size_t width) {
   std::size_t others = 0;
   for (std::size_t i = 0; i < out.columns.size(); ++i) {
     if (i == column) continue;
@@ -134,8 +133,16 @@ WAVEMETER_INLINE void sheet_maker::fit_kernel_names(sheet& out, std::size_t colu
     for (const auto& row : out.rows) widest = std::max(widest, display_width(row[i].text));
     others += widest + column_gap.size();
   }
-  constexpr std::size_t least_room = 16;
-  const std::size_t room = style_.width - std::min(style_.width, others);
+  return width - std::min(width, others);
+}
+
+WAVEMETER_INLINE void sheet_maker::fit_kernel_names(sheet& out, std::size_t column) const {
+  if (options_->kernel_detail) {
+    for (auto& row : out.rows)
+      row[column].text = shortened_kernel_name(row[column].text, *options_->kernel_detail);
+    return;
+  }
+  const std::size_t room = room_for_column(out, column, style_.width);
   std::vector<std::string_view> names;
   names.reserve(out.rows.size());
   for (const auto& row : out.rows) names.emplace_back(row[column].text);
@@ -234,6 +241,13 @@ WAVEMETER_INLINE sheet sheet_maker::listing(const report_table& table, std::span
     if (!is_numbered) cells.erase(cells.begin());
   }
   if (!is_numbered) out.columns.erase(out.columns.begin());
+  while (table.style == table_style::top_kernels && !columns.empty() &&
+         table.columns[columns.back()].role == column_kind::aside &&
+         room_for_column(out, 1, style_.width) < least_room) {
+    columns.pop_back();
+    out.columns.pop_back();
+    for (auto& row : out.rows) row.pop_back();
+  }
   fit_kernel_names(out, is_numbered ? 1 : 0);
   return out;
 }
