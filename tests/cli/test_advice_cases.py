@@ -25,6 +25,7 @@ IDLE = {
     "SQ_WAIT_INST_ANY": 112.5 * PERCENT,
     "SQ_ACTIVE_INST_ANY": 37.5 * PERCENT,
 }
+SLOW = {"End_Timestamp": 1000 + 50 * CYCLES, "GRBM_GUI_ACTIVE": 50 * CYCLES}
 
 
 def hbm(percent):
@@ -196,10 +197,8 @@ class Occupancy(AdviceCase):
 
 
 class Doubts(AdviceCase):
-    SLOW = {"End_Timestamp": 1000 + 50 * CYCLES, "GRBM_GUI_ACTIVE": 50 * CYCLES}
-
     def test_an_outlying_launch_comes_first_and_voids_the_averages(self):
-        path = self.path({**self.SLOW, **conflicts(900)}, hbm(80), hbm(80))
+        path = self.path({**SLOW, **conflicts(900)}, hbm(80), hbm(80))
         (kernel,) = self.advised(path)
         (doubt,) = kernel["findings"]
         self.assertEqual((kernel["bound"], doubt["rule"], doubt["gain"]), (None, "advice.outlier_launch", None))
@@ -207,9 +206,9 @@ class Doubts(AdviceCase):
         self.assertEqual(self.advised(path, "--launch", ">1")[0]["bound"]["rule"], "bound.hbm")
 
     def test_only_launches_of_one_grid_are_set_against_each_other(self):
-        large = {**self.SLOW, "Grid_Size": 50 * IDLE["Grid_Size"]}
+        large = {**SLOW, "Grid_Size": 50 * IDLE["Grid_Size"]}
         self.assertEqual(self.advised(self.path(large, {}, {}))[0]["findings"], [])
-        (doubt,) = self.advised(self.path(large, {}, self.SLOW, {}))[0]["findings"]
+        (doubt,) = self.advised(self.path(large, {}, SLOW, {}))[0]["findings"]
         self.assertIn("Dispatch 2 took 50 times", doubt["remedy"])
 
     def test_an_impossible_clock_either_way(self):
