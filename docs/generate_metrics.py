@@ -33,6 +33,7 @@ The definitions and the numbering come from AMD's MIT-licensed Omniperf, now roc
 class Metric:
     unit: str
     description: str
+    better: str
     tables: set[tuple[int, ...]] = field(default_factory=set)
     archs: list[str] = field(default_factory=list)
 
@@ -44,7 +45,7 @@ def read_metrics(program: str) -> dict[str, Metric]:
         for row in csv.DictReader(io.StringIO(subprocess.check_output(command, encoding="utf-8"))):
             if not row["key"] or row["available"] != "true":
                 continue
-            metric = metrics.setdefault(row["key"], Metric(row["unit"], row["description"]))
+            metric = metrics.setdefault(row["key"], Metric(row["unit"], row["description"], row["better"]))
             panel, table, _ = row["metric_id"].split(".")
             if panel != OTHER_METRICS_PANEL:
                 metric.tables.add((int(panel), int(table)))
@@ -65,13 +66,18 @@ def page(metrics: dict[str, Metric]) -> str:
     groups = sorted({key.split(".")[0] for key in metrics})
     lines = [INTRODUCTION, " · ".join(f"[{group}](#{group})" for group in groups)]
     for group in groups:
-        lines += ["", f"## {group}", "", "| Key | Unit | Meaning | Tables | Archs |", "|---|---|---|---|---|"]
+        lines += [
+            "",
+            f"## {group}",
+            "",
+            "| Key | Unit | Meaning | Better | Tables | Archs |",
+            "|---|---|---|---|---|---|",
+        ]
         for key, metric in sorted(metrics.items()):
             if key.startswith(group + "."):
                 tables = ", ".join(".".join(map(str, table)) for table in sorted(metric.tables))
-                lines.append(
-                    f"| `{key}` | {metric.unit} | {metric.description} | {tables} | {arch_list(metric.archs)} |"
-                )
+                cells = (f"`{key}`", metric.unit, metric.description, metric.better, tables, arch_list(metric.archs))
+                lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines) + "\n"
 
 

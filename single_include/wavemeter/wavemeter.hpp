@@ -1467,7 +1467,7 @@ template <class Node>
 inline constexpr bool holds_metric_tag = is_metric_tag<Node>;
 template <op Code, class A, class B, class C>
 inline constexpr bool holds_metric_tag<operation<Code, A, B, C>> =
-    holds_metric_tag<A> || holds_metric_tag<B> || holds_metric_tag<C>;
+    holds_metric_tag<A> || holds_metric_tag<B> || holds_metric_tag<C>;  // NOLINT(misc-redundant-expression)
 template <fixed_string Unit, class Inner>
 inline constexpr bool holds_metric_tag<unit_tag<Unit, Inner>> = holds_metric_tag<Inner>;
 
@@ -2646,6 +2646,190 @@ template <class Node, class Source>
 
 }  // namespace wavemeter::detail::typed
 
+// ---- wavemeter/expr/templates/any_record.hpp
+
+// A record without its type, which is what the function in a `metric_tag` reads.
+
+
+#include <cstddef>
+
+namespace wavemeter::detail::typed {
+
+struct record_entry {
+  double value;
+  int instance;
+  bool as_sum;
+};
+
+/// From the first entry of an input to past its last.
+struct entry_range {
+  unsigned begin = 0;
+  unsigned end = 0;
+};
+
+/// The sum of an input's values, or of one instance's. `inputs` says what each entry is of. `instances` gains
+/// one for each value that has an instance.
+[[gnu::always_inline]] constexpr double sum_of_entries(const record_entry* entries, const input_id* inputs,
+                                                       entry_range where, int instance, unsigned& instances) {
+  double total = missing_value;
+  bool has_part = false;
+  for (unsigned at = where.begin; at < where.end; ++at) {
+    if (where.end - where.begin > 2 && inputs[at] != inputs[where.begin]) continue;
+    if (instance != whole_counter && instance != entries[at].instance) continue;
+    total = has_part ? detail::apply<op::add>(total, entries[at].value, 0) : entries[at].value;
+    has_part = true;
+    instances += entries[at].instance != whole_counter ? 1 : 0;
+  }
+  return total;
+}
+
+/// What an input is worth when the record has no entry for it.
+template <input_id Input>
+[[gnu::always_inline]] constexpr double value_beside_record([[maybe_unused]] const system_figures& figures) {
+  if constexpr (Input.kind == input_kind::figure) {
+    constexpr auto member = figure_members[Input.index];
+    return figures.*member;
+  } else {
+    return Input.kind == input_kind::denom ? 1 : missing_value;
+  }
+}
+
+/// Numbers the inputs of a schema. Slot 0 is for what is none of them.
+constexpr std::size_t slot_of(input_id input) {
+  constexpr std::size_t first_field = 2;
+  constexpr std::size_t first_figure = first_field + launch_fields.size();
+  constexpr std::size_t first_counter = first_figure + spec_fields.size();
+  switch (input.kind) {
+    case input_kind::counter: return first_counter + input.index;
+    case input_kind::figure: return first_figure + input.index;
+    case input_kind::launch_field: return first_field + input.index;
+    default: return input.kind == input_kind::denom ? 1 : 0;
+  }
+}
+
+/// What a type of record holds, for the formulas of one schema.
+struct record_layout {
+  /// By entry.
+  const input_id* inputs;
+  /// By slot.
+  const entry_range* ranges;
+};
+
+struct any_record {
+  record_layout layout;
+  const record_entry* entries;
+  const system_figures* figures;
+
+  template <class Tag>
+  [[nodiscard, gnu::always_inline]] constexpr double value(const Tag& tag) const {
+    constexpr std::size_t slot = slot_of(input_of<Tag>);
+    if (layout.ranges[slot].end == 0) return value_beside_record<input_of<Tag>>(*figures);
+    return sum_at(slot, instance_in(tag));
+  }
+
+  [[nodiscard]] constexpr double sum_at(std::size_t slot, int instance) const {
+    unsigned instances = 0;
+    return sum_of_entries(entries, layout.inputs, layout.ranges[slot], instance, instances);
+  }
+};
+
+}  // namespace wavemeter::detail::typed
+
+// ---- wavemeter/expr/templates/record_entries.hpp
+
+#include <cstddef>
+#include <type_traits>
+
+namespace wavemeter::detail::typed {
+
+template <std::size_t Slots>
+struct range_table {
+  entry_range by_slot[Slots]{};
+};
+
+/// A record's values, in an array that device code can use too.
+template <class... Tags>
+struct record_entries {
+  record_entry entries[sizeof...(Tags) == 0 ? 1 : sizeof...(Tags)];
+
+  template <class Tag>
+  static constexpr record_entry entry_of(binding<Tag> given) {
+    if constexpr (input_of<Tag>.kind == input_kind::counter) {
+      return {given.value, given.tag.instance, given.tag.as_sum};
+    } else {
+      return {given.value, whole_counter, false};
+    }
+  }
+
+  template <class Tag>
+  static constexpr Tag tag_of(const record_entry& given) {
+    if constexpr (input_of<Tag>.kind == input_kind::counter) {
+      return {{}, given.as_sum, given.instance};
+    } else {
+      return {};
+    }
+  }
+
+  /// By entry, for those of a schema.
+  template <class Schema>
+  static constexpr input_id inputs[sizeof...(Tags) + 1]{
+      (schemas_agree<Schema, typename Tags::schema_type> ? input_of<Tags> : input_id{})..., {}};
+
+  template <class Schema>
+  static constexpr entry_range range_of(input_id input) {
+    entry_range found;
+    for (unsigned at = 0; at < sizeof...(Tags); ++at) {
+      if (inputs<Schema>[at].index == input.index && inputs<Schema>[at].kind == input.kind)
+        found = {found.end == 0 ? at : found.begin, at + 1};
+    }
+    return found;
+  }
+
+  template <class Schema>
+  static constexpr auto ranges = [] {
+    range_table<slot_of({input_kind::counter, Schema::info.counters.size()})> table;
+    for (unsigned at = 0; at < sizeof...(Tags); ++at) {
+      entry_range& found = table.by_slot[slot_of(inputs<Schema>[at])];
+      found = {found.end == 0 ? at : found.begin, at + 1};
+    }
+    return table;
+  }();
+
+  template <class Schema>
+  static constexpr record_layout layout_for() {
+    return {inputs<Schema>, ranges<Schema>.by_slot};
+  }
+
+  template <class Schema, input_id Input>
+  [[gnu::always_inline]] constexpr double sum(int instance, unsigned& instances) const {
+    constexpr entry_range where = range_of<Schema>(Input);
+    return sum_of_entries(entries, inputs<Schema>, where, instance, instances);
+  }
+};
+
+/// Supplies a record's values. It may hold figures too, which then come first, and `$denom`, which is
+/// otherwise 1.
+template <class... Tags>
+struct record_source {
+  const record_entries<Tags...>& values;
+  const system_figures* figures;
+
+  template <class Tag>
+  static constexpr bool in_record = (std::is_same_v<Tag, Tags> || ...);
+
+  template <class Tag>
+  [[gnu::always_inline]] constexpr double value([[maybe_unused]] const Tag& tag) const {
+    if constexpr (in_record<Tag>) {
+      unsigned instances = 0;
+      return values.template sum<typename Tag::schema_type, input_of<Tag>>(instance_in(tag), instances);
+    } else {
+      return value_beside_record<input_of<Tag>>(*figures);
+    }
+  }
+};
+
+}  // namespace wavemeter::detail::typed
+
 // ---- wavemeter/expr/templates/steps.hpp
 
 // A typed expression as constant data, operands before their operation. Whatever only looks at a formula
@@ -2866,13 +3050,9 @@ struct lack_finder {
 /// The mistake that says what a record of `Tags` lacks, in a `type_identity`; void if it lacks nothing.
 template <class Node, bool HasFigures, class... Tags>
 constexpr auto lack_in() {
-  constexpr step lacking = [] {
-    const input_id given[]{
-        (schemas_agree<typename Node::schema_type, typename Tags::schema_type> ? input_of<Tags>
-                                                                               : input_id{})...,
-        {}};
-    return lack_finder{given, HasFigures}.first_in(typed::steps_of(Node{}));
-  }();
+  constexpr lack_finder finder{record_entries<Tags...>::template inputs<typename Node::schema_type>,
+                               HasFigures};
+  constexpr step lacking = finder.first_in(typed::steps_of(Node{}));
   if constexpr (!lacking.is_input()) {
     return std::type_identity<void>{};
   } else {
@@ -2883,190 +3063,6 @@ constexpr auto lack_in() {
         std::conditional_t<lacking.input.kind == input_kind::figure, of_figure, of_counter>>{};
   }
 }
-
-}  // namespace wavemeter::detail::typed
-
-// ---- wavemeter/expr/templates/any_record.hpp
-
-// A record without its type, which is what the function in a `metric_tag` reads.
-
-
-#include <cstddef>
-
-namespace wavemeter::detail::typed {
-
-struct record_entry {
-  double value;
-  int instance;
-  bool as_sum;
-};
-
-/// From the first entry of an input to past its last.
-struct entry_range {
-  unsigned begin = 0;
-  unsigned end = 0;
-};
-
-/// The sum of an input's values, or of one instance's. `inputs` says what each entry is of. `instances` gains
-/// one for each value that has an instance.
-[[gnu::always_inline]] constexpr double sum_of_entries(const record_entry* entries, const input_id* inputs,
-                                                       entry_range where, int instance, unsigned& instances) {
-  double total = missing_value;
-  bool has_part = false;
-  for (unsigned at = where.begin; at < where.end; ++at) {
-    if (where.end - where.begin > 2 && inputs[at] != inputs[where.begin]) continue;
-    if (instance != whole_counter && instance != entries[at].instance) continue;
-    total = has_part ? detail::apply<op::add>(total, entries[at].value, 0) : entries[at].value;
-    has_part = true;
-    instances += entries[at].instance != whole_counter ? 1 : 0;
-  }
-  return total;
-}
-
-/// What an input is worth when the record has no entry for it.
-template <input_id Input>
-[[gnu::always_inline]] constexpr double value_beside_record([[maybe_unused]] const system_figures& figures) {
-  if constexpr (Input.kind == input_kind::figure) {
-    constexpr auto member = figure_members[Input.index];
-    return figures.*member;
-  } else {
-    return Input.kind == input_kind::denom ? 1 : missing_value;
-  }
-}
-
-/// Numbers the inputs of a schema. Slot 0 is for what is none of them.
-constexpr std::size_t slot_of(input_id input) {
-  constexpr std::size_t first_field = 2;
-  constexpr std::size_t first_figure = first_field + launch_fields.size();
-  constexpr std::size_t first_counter = first_figure + spec_fields.size();
-  switch (input.kind) {
-    case input_kind::counter: return first_counter + input.index;
-    case input_kind::figure: return first_figure + input.index;
-    case input_kind::launch_field: return first_field + input.index;
-    default: return input.kind == input_kind::denom ? 1 : 0;
-  }
-}
-
-/// What a type of record holds, for the formulas of one schema.
-struct record_layout {
-  /// By entry.
-  const input_id* inputs;
-  /// By slot.
-  const entry_range* ranges;
-};
-
-struct any_record {
-  record_layout layout;
-  const record_entry* entries;
-  const system_figures* figures;
-
-  template <class Tag>
-  [[nodiscard, gnu::always_inline]] constexpr double value(const Tag& tag) const {
-    constexpr std::size_t slot = slot_of(input_of<Tag>);
-    if (layout.ranges[slot].end == 0) return value_beside_record<input_of<Tag>>(*figures);
-    return sum_at(slot, instance_in(tag));
-  }
-
-  [[nodiscard]] constexpr double sum_at(std::size_t slot, int instance) const {
-    unsigned instances = 0;
-    return sum_of_entries(entries, layout.inputs, layout.ranges[slot], instance, instances);
-  }
-};
-
-}  // namespace wavemeter::detail::typed
-
-// ---- wavemeter/expr/templates/record_entries.hpp
-
-#include <cstddef>
-#include <type_traits>
-
-namespace wavemeter::detail::typed {
-
-template <std::size_t Slots>
-struct range_table {
-  entry_range by_slot[Slots]{};
-};
-
-/// A record's values, in an array that device code can use too.
-template <class... Tags>
-struct record_entries {
-  record_entry entries[sizeof...(Tags) == 0 ? 1 : sizeof...(Tags)];
-
-  template <class Tag>
-  static constexpr record_entry entry_of(binding<Tag> given) {
-    if constexpr (input_of<Tag>.kind == input_kind::counter) {
-      return {given.value, given.tag.instance, given.tag.as_sum};
-    } else {
-      return {given.value, whole_counter, false};
-    }
-  }
-
-  template <class Tag>
-  static constexpr Tag tag_of(const record_entry& given) {
-    if constexpr (input_of<Tag>.kind == input_kind::counter) {
-      return {{}, given.as_sum, given.instance};
-    } else {
-      return {};
-    }
-  }
-
-  /// By entry, for those of a schema.
-  template <class Schema>
-  static constexpr input_id inputs[sizeof...(Tags) + 1]{
-      (schemas_agree<Schema, typename Tags::schema_type> ? input_of<Tags> : input_id{})..., {}};
-
-  template <class Schema>
-  static constexpr entry_range range_of(input_id input) {
-    entry_range found;
-    for (unsigned at = 0; at < sizeof...(Tags); ++at) {
-      if (inputs<Schema>[at].index == input.index && inputs<Schema>[at].kind == input.kind)
-        found = {found.end == 0 ? at : found.begin, at + 1};
-    }
-    return found;
-  }
-
-  template <class Schema>
-  static constexpr auto ranges = [] {
-    range_table<slot_of({input_kind::counter, Schema::info.counters.size()})> table;
-    for (unsigned at = 0; at < sizeof...(Tags); ++at) {
-      entry_range& found = table.by_slot[slot_of(inputs<Schema>[at])];
-      found = {found.end == 0 ? at : found.begin, at + 1};
-    }
-    return table;
-  }();
-
-  template <class Schema>
-  static constexpr record_layout layout_for() {
-    return {inputs<Schema>, ranges<Schema>.by_slot};
-  }
-
-  template <class Schema, input_id Input>
-  [[gnu::always_inline]] constexpr double sum(int instance, unsigned& instances) const {
-    constexpr entry_range where = range_of<Schema>(Input);
-    return sum_of_entries(entries, inputs<Schema>, where, instance, instances);
-  }
-};
-
-/// Supplies a record's values. It may hold figures too, which then come first, and `$denom`, which is
-/// otherwise 1.
-template <class... Tags>
-struct record_source {
-  const record_entries<Tags...>& values;
-  const system_figures* figures;
-
-  template <class Tag>
-  static constexpr bool in_record = (std::is_same_v<Tag, Tags> || ...);
-
-  template <class Tag>
-  [[gnu::always_inline]] constexpr double value([[maybe_unused]] const Tag& tag) const {
-    if constexpr (in_record<Tag>) {
-      unsigned instances = 0;
-      return values.template sum<typename Tag::schema_type, input_of<Tag>>(instance_in(tag), instances);
-    } else {
-      return value_beside_record<input_of<Tag>>(*figures);
-    }
-  }
-};
 
 }  // namespace wavemeter::detail::typed
 
@@ -3387,6 +3383,8 @@ class definitions {
 
   /// Whether some arch has this counter, or a metric file declared it.
   [[nodiscard]] virtual bool knows_counter(std::string_view name) const = 0;
+  /// Whether the key is that of a value per kernel, which no formula over dispatches can use.
+  [[nodiscard]] virtual bool is_figure(std::string_view /*key*/) const { return false; }
   virtual void offer_keys(nearest_name& nearest) const = 0;
 };
 
@@ -15525,6 +15523,7 @@ struct roofline_model {
 // ---- wavemeter/catalog/statistic.hpp
 
 #include <array>
+#include <cstddef>
 #include <string_view>
 
 namespace wavemeter {
@@ -15571,6 +15570,10 @@ inline constexpr std::array<std::string_view, 7> table_style_names{
     "plain", "bars", "memory_chart", "top_kernels", "dispatch_list", "system", "roofline"};
 
 inline constexpr std::array<std::string_view, 3> direction_names{"neither", "higher", "lower"};
+
+constexpr std::string_view name_of_direction(direction better) {
+  return direction_names.at(static_cast<std::size_t>(better));
+}
 
 constexpr column_kind kind_of(statistic shows) {
   if (shows == statistic::avg) return column_kind::average;
@@ -15731,7 +15734,7 @@ struct report {
   /// First those of the profile, from reading it, and then those of the analysis.
   std::vector<std::string> warnings{};
   time_unit time = time_unit::ns;
-  /// The keys in the tables that are better one way, without any channel.
+  /// The keys of the averages that are better one way, without any channel.
   std::map<std::string, direction, std::less<>> better{};
   /// The longest first. Empty unless the report lists kernels, has advice, or is for a comparison.
   std::vector<kernel_timing> timings{};
@@ -15992,6 +15995,7 @@ class catalog_model final : public definitions {
   [[nodiscard]] key_meaning meaning(std::string_view key, const schema_info* schema) const override;
   [[nodiscard]] key_extras extras(std::string_view key, const schema_info* schema) const override;
   [[nodiscard]] bool knows_counter(std::string_view name) const override { return archs_with(name) != 0; }
+  [[nodiscard]] bool is_figure(std::string_view key) const override { return find_figure(key) != nullptr; }
   void offer_keys(nearest_name& nearest) const override;
 
  private:
@@ -16319,6 +16323,7 @@ struct listed_metric {
   std::string description{};
   /// False for a row that keeps its number although the arch cannot compute it.
   bool available = true;
+  direction better = direction::neither;
 };
 
 /// What a report on this arch holds, in its order. No profile is needed.
@@ -17334,7 +17339,7 @@ std::string to_text(std::span<const explanation> explanations, const text_style&
 std::string to_text(std::span<const listed_metric> metrics, const text_style& style = {},
                     bool descriptions = false);
 
-/// The same under the header `metric_id,key,metric,unit,available,description`.
+/// The same under the header `metric_id,key,metric,unit,available,description,better`.
 std::string to_csv(std::span<const listed_metric> metrics);
 
 }  // namespace wavemeter
@@ -21167,6 +21172,10 @@ inline void offer_counters(const schema_info& schema, std::string_view misspelt,
   for (const launch_field& field : launch_fields) nearest.consider(field.name);
 }
 
+inline std::string figure_fault(std::string_view key) {
+  return concat(key, " is a figure: a value per kernel, which `advise` shows and only rules can use");
+}
+
 }  // namespace wavemeter::detail
 
 // ---- wavemeter/parse/formula_builder.hpp
@@ -22025,10 +22034,10 @@ class rule_plan {
     advice_table blank;
     std::vector<sheet_row> rows;
   };
-  struct cause {
-    std::size_t shown;
+  struct cause_plan {
+    time_cause blank;
+    std::size_t value;
     std::size_t weight;
-    direction better;
   };
 
   rule_plan() = default;
@@ -22053,7 +22062,7 @@ class rule_plan {
   std::vector<rule> rules_;
   std::vector<sheet_plan> sheets_;
   /// A summary has none.
-  std::vector<cause> causes_;
+  std::vector<cause_plan> causes_;
 };
 
 }  // namespace wavemeter::detail
@@ -22488,7 +22497,6 @@ class figure_binder {
 #include <array>
 #include <cstdint>
 #include <map>
-#include <numeric>
 #include <tuple>
 #include <vector>
 
@@ -26077,7 +26085,7 @@ WAVEMETER_INLINE std::vector<change> comparison::worse(double percent) const {
 }
 
 WAVEMETER_INLINE std::string loss::text() const {
-  const std::string whose =
+  std::string whose =
       kind == grouping::none ? "every dispatch" : detail::concat(detail::name_of_grouping(kind), ' ', group);
   if (metric.empty()) return whose;
   return detail::concat(metric, kind == grouping::none ? "" : " of " + whose, " (", why, ')');
@@ -26555,6 +26563,7 @@ WAVEMETER_INLINE void list_row(std::vector<listed_metric>& list, const placed_ta
       entry.key = metric->key;
       entry.unit = shown_unit(metric->unit, options.per);
       entry.description = metric->description;
+      entry.better = model.direction_of(metric->key);
     }
     list.push_back(std::move(entry));
   }
@@ -28748,10 +28757,11 @@ WAVEMETER_INLINE std::string to_text(std::span<const listed_metric> metrics, con
 }
 
 WAVEMETER_INLINE std::string to_csv(std::span<const listed_metric> metrics) {
-  std::string text = "metric_id,key,metric,unit,available,description\n";
+  std::string text = "metric_id,key,metric,unit,available,description,better\n";
   for (const listed_metric& entry : metrics) {
-    text += fmt::format("{},{},{},{},{},{}\n", entry.id, entry.key, csv_field(entry.name),
-                        csv_field(entry.unit), entry.available, csv_field(entry.description));
+    text += fmt::format("{},{},{},{},{},{},{}\n", entry.id, entry.key, csv_field(entry.name),
+                        csv_field(entry.unit), entry.available, csv_field(entry.description),
+                        entry.better == direction::neither ? "" : detail::name_of_direction(entry.better));
   }
   return text;
 }
@@ -29933,8 +29943,7 @@ inline void write_run(json_writer& json, const report& found) {
     json.key("groups_left_out").value(found.groups_left_out);
   }
   json.key("better").object([&] {
-    for (const auto& [key, better] : found.better)
-      json.key(key).value(direction_names.at(static_cast<std::size_t>(better)));
+    for (const auto& [key, better] : found.better) json.key(key).value(name_of_direction(better));
   });
   json.key("tables").objects(found.tables, [&](const report_table& table) {
     write_table(json, table, table.grouped ? found.groups.size() : 1);
@@ -30435,8 +30444,13 @@ class change_composer {
     if (is_in_both && moved.baseline_dispatches != moved.dispatches)
       list.rows.push_back(
           {"· dispatches", concat(moved.baseline_dispatches), concat(moved.dispatches), "", "", ""});
-    for (const change& cause : moved.causes)
-      list.rows.emplace_back(line("· " + cause.key, cause)).back() = {};
+    for (const change& cause : moved.causes) {
+      std::vector<text_cell>& cells = list.rows.emplace_back(line("· " + cause.key, cause));
+      // Counts run to billions, and the kernel's own verdict stands for theirs.
+      cells[1] = compact_number(cause.baseline);
+      cells[2] = compact_number(cause.value);
+      cells.back() = {};
+    }
   }
 
   document* out_;
@@ -32947,6 +32961,8 @@ WAVEMETER_INLINE node_id compiler::reference(const frame& in, const instruction&
   if (!key.known) {
     // A profile's own column may have a dot in its name.
     if (const auto found = find_columns(at.name, at.subscript, in.pass)) return *found;
+    if (context_.keys != nullptr && context_.keys->is_figure(at.name))
+      return unknown(in, at, figure_fault(at.name));
     nearest_name nearest{at.name};
     if (context_.keys != nullptr) context_.keys->offer_keys(nearest);
     return unknown(in, at, concat("unknown metric ", at.name, nearest.suggestion()));
@@ -35361,7 +35377,7 @@ WAVEMETER_INLINE result rule_plan::lack_in(const rule& checked, std::span<const 
 inline std::string why_unknown(const result& lacking, const advice& advised, bool knows_arch) {
   if (!knows_arch) return "The rules need a known arch: give --arch or --gpu, if the GPU is an Instinct.";
   if (lacking) return "No rule for a bound holds.";
-  const std::string start = concat("The profile does not tell: ", lacking.why(), '.');
+  std::string start = concat("The profile does not tell: ", lacking.why(), '.');
   if (lack_of(lacking) != lack::counter) return start;
   return concat(start, " `", advised.plan_command, "` shows how to collect what would.");
 }
@@ -35404,11 +35420,11 @@ WAVEMETER_INLINE std::vector<time_cause> rule_plan::causes(const ranked_kernel& 
   if (causes_.empty()) return {};
   const std::vector<result> values = formulas_.evaluate(kernel.values, variables, formulas_.steps.size());
   std::vector<time_cause> found;
-  for (const cause& each : causes_) {
-    const shown_value& shown = shown_[each.shown];
-    if (values[shown.step] && values[each.weight])
-      found.push_back(
-          {shown.blank.key, shown.blank.unit, each.better, *values[shown.step], *values[each.weight]});
+  for (const cause_plan& each : causes_) {
+    if (!values[each.value] || !values[each.weight]) continue;
+    time_cause& added = found.emplace_back(each.blank);
+    added.value = *values[each.value];
+    added.weight = *values[each.weight];
   }
   return found;
 }
@@ -35577,6 +35593,10 @@ class figure_compiler {
 
 namespace wavemeter::detail {
 
+inline const definition& definition_shown(const catalog_model& model, std::string_view key) {
+  return key.front() == figure_mark ? *model.find_figure(key.substr(1)) : *model.find(key);
+}
+
 WAVEMETER_INLINE rule_plan::rule_plan(const per_kernel_outputs& outputs, const catalog_model& model,
                                       rule_scope scope)
     : gives_advice_{scope.advice} {
@@ -35596,14 +35616,16 @@ WAVEMETER_INLINE rule_plan::rule_plan(const per_kernel_outputs& outputs, const c
     add_advice(code, model);
   }
   for (const cause_spec& spec : std::span{model.causes}.first(scope.causes ? model.causes.size() : 0)) {
-    const std::size_t shown = show(code, model, spec.key);
-    causes_.push_back({shown, code.compile(spec.weight), model.direction_of(shown_[shown].blank.key)});
+    const definition& meant = definition_shown(model, spec.key);
+    causes_.push_back({{meant.key, replace_all(meant.unit, " per $denom", ""), model.direction_of(meant.key)},
+                       code.compile(formula_of_key(spec.key)),
+                       code.compile(spec.weight)});
   }
 }
 
 WAVEMETER_INLINE std::size_t rule_plan::show(figure_compiler& code, const catalog_model& model,
                                              const std::string& key) {
-  const definition& meant = key.front() == figure_mark ? *model.find_figure(key.substr(1)) : *model.find(key);
+  const definition& meant = definition_shown(model, key);
   const std::size_t step = code.compile(formula_of_key(key));
   const auto known = std::ranges::find_if(
       shown_, [&](const shown_value& each) { return each.step == step && each.blank.key == meant.key; });
@@ -36586,8 +36608,7 @@ class catalog_checker {
   }
 
   [[nodiscard]] std::string unknown_key_fault(std::string_view key) const {
-    if (model_.find_figure(key) != nullptr)
-      return concat(key, " is a figure, which only figures, rules, sheets and causes can use");
+    if (model_.is_figure(key)) return figure_fault(key);
     nearest_name nearest{key};
     model_.offer_keys(nearest);
     for (const definition& figure :
@@ -38393,22 +38414,28 @@ class panel_planner {
         note = compiler_.last_note();
       }
 
-      node_id cell =
-          spec.cells.empty() ? metric_cell(metric, value, column.shows, placed.channel) : written(placed, i);
-      const auto in_time_unit = [&](node_id time) {
-        if (unit != "ns" || column.shows == statistic::percent_of_peak) return time;
-        return nodes().apply(op::divide, time, nodes().constant(nanoseconds_in(time_)));
-      };
-      cell = in_time_unit(cell);
-      if (with_spreads_ && column.role == column_kind::average)
-        spreads_.push_back(in_time_unit(metric_cell(metric, spec.cells.empty() ? value : value_of(nullptr, 0),
-                                                    statistic::std_dev, placed.channel)));
-      if (const direction better = model_.direction_of(spec.key_in(i)); better != direction::neither)
-        outline_.blank.better.emplace(spec.key_in(i), better);
+      const node_id cell = in_time_unit(
+          spec.cells.empty() ? metric_cell(metric, value, column.shows, placed.channel) : written(placed, i),
+          unit, column.shows);
+      if (column.role == column_kind::average) describe_average(metric, value, unit);
       const std::string shown = column.shows == statistic::percent_of_peak ? "%" : unit_of(unit);
       compiler_.add(cell, note_and_unit(column.shows == statistic::peak ? nullptr : note, shown));
     }
     table.rows.push_back(std::move(row));
+  }
+
+  node_id in_time_unit(node_id cell, std::string_view unit, statistic shows) {
+    if (unit != "ns" || shows == statistic::percent_of_peak) return cell;
+    return nodes().apply(op::divide, cell, nodes().constant(nanoseconds_in(time_)));
+  }
+
+  /// What a comparison needs of it: its metric's direction, and its spread. `metric` is null in AMD's files.
+  void describe_average(const definition* metric, node_id value, std::string_view unit) {
+    if (metric != nullptr && model_.direction_of(metric->key) != direction::neither)
+      outline_.blank.better.emplace(metric->key, model_.direction_of(metric->key));
+    if (!with_spreads_) return;
+    const node_id spread = metric != nullptr ? nodes().reduce(op::std_dev, value) : value_of(nullptr, 0);
+    spreads_.push_back(in_time_unit(spread, unit, statistic::std_dev));
   }
 
   [[nodiscard]] std::string unit_of(std::string_view unit) const {

@@ -233,6 +233,9 @@ class OwnRules(AdviceCase):
         self.assertEqual([found[0], found[2]], [("my.large", 100, "At 2.5."), ("my.plain", None, "{as} {it.is}")])
         self.assertEqual(len(found), 3)
 
+    def test_a_figure_is_no_metric(self):
+        self.assertIn("is a figure", self.wavemeter("eval", "-p", self.path({}), "-e", "busy.hbm", status=1).stderr)
+
     def test_keys_that_a_later_release_took_stay_the_users(self):
         found = self.findings("""
             metric busy.lds = 7

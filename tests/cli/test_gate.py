@@ -75,6 +75,10 @@ class Gates(GateTest):
             self.assertIn(message, self.compare(self.before, self.before, *flags, status=2).stderr)
         self.assertIn("-p twice", self.wavemeter("analyze", "-p", self.before, "--fail-if-worse", 5, status=2).stderr)
 
+    def test_the_listing_has_the_directions(self):
+        listing = self.wavemeter("analyze", "--list-metrics", "gfx90a", "-b", "17.1", "--format", "csv").stdout
+        self.assertRegex(listing, r"(?s)description,better\n.*l2.utilization[^\n]*,\n.*l2.hit_rate[^\n]*,higher\n")
+
     def test_a_metric_of_ones_own_gets_a_direction(self):
         self.write("mine.wm", "metric my.hits = TCC_HIT_sum  better higher my.hits")
         colder = self.run_of("colder", hits=10, copy=[1000], gemm=[1000])

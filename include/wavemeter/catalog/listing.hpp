@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/catalog/statistic.hpp>
 #include <wavemeter/core/config.hpp>
 #include <wavemeter/core/units.hpp>
 #include <wavemeter/schema/schema_info.hpp>
@@ -31,6 +32,7 @@ struct listed_metric {
   std::string description{};
   /// False for a row that keeps its number although the arch cannot compute it.
   bool available = true;
+  direction better = direction::neither;
 };
 
 /// What a report on this arch holds, in its order. No profile is needed.

@@ -154,7 +154,7 @@ struct report {
   /// First those of the profile, from reading it, and then those of the analysis.
   std::vector<std::string> warnings{};
   time_unit time = time_unit::ns;
-  /// The keys in the tables that are better one way, without any channel.
+  /// The keys of the averages that are better one way, without any channel.
   std::map<std::string, direction, std::less<>> better{};
   /// The longest first. Empty unless the report lists kernels, has advice, or is for a comparison.
   std::vector<kernel_timing> timings{};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <string_view>
 
 namespace wavemeter {
@@ -47,6 +48,10 @@ inline constexpr std::array<std::string_view, 7> table_style_names{
     "plain", "bars", "memory_chart", "top_kernels", "dispatch_list", "system", "roofline"};
 
 inline constexpr std::array<std::string_view, 3> direction_names{"neither", "higher", "lower"};
+
+constexpr std::string_view name_of_direction(direction better) {
+  return direction_names.at(static_cast<std::size_t>(better));
+}
 
 constexpr column_kind kind_of(statistic shows) {
   if (shows == statistic::avg) return column_kind::average;

@@ -87,6 +87,8 @@ class definitions {
 
   /// Whether some arch has this counter, or a metric file declared it.
   [[nodiscard]] virtual bool knows_counter(std::string_view name) const = 0;
+  /// Whether the key is that of a value per kernel, which no formula over dispatches can use.
+  [[nodiscard]] virtual bool is_figure(std::string_view /*key*/) const { return false; }
   virtual void offer_keys(nearest_name& nearest) const = 0;
 };
 

@@ -84,7 +84,7 @@ template <class Node>
 inline constexpr bool holds_metric_tag = is_metric_tag<Node>;
 template <op Code, class A, class B, class C>
 inline constexpr bool holds_metric_tag<operation<Code, A, B, C>> =
-    holds_metric_tag<A> || holds_metric_tag<B> || holds_metric_tag<C>;
+    holds_metric_tag<A> || holds_metric_tag<B> || holds_metric_tag<C>;  // NOLINT(misc-redundant-expression)
 template <fixed_string Unit, class Inner>
 inline constexpr bool holds_metric_tag<unit_tag<Unit, Inner>> = holds_metric_tag<Inner>;
 

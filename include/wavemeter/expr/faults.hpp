@@ -33,4 +33,8 @@ inline void offer_counters(const schema_info& schema, std::string_view misspelt,
   for (const launch_field& field : launch_fields) nearest.consider(field.name);
 }
 
+inline std::string figure_fault(std::string_view key) {
+  return concat(key, " is a figure: a value per kernel, which `advise` shows and only rules can use");
+}
+
 }  // namespace wavemeter::detail

@@ -16,7 +16,7 @@ std::string to_text(std::span<const explanation> explanations, const text_style&
 std::string to_text(std::span<const listed_metric> metrics, const text_style& style = {},
                     bool descriptions = false);
 
-/// The same under the header `metric_id,key,metric,unit,available,description`.
+/// The same under the header `metric_id,key,metric,unit,available,description,better`.
 std::string to_csv(std::span<const listed_metric> metrics);
 
 }  // namespace wavemeter

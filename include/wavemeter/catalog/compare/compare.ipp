@@ -210,7 +210,7 @@ WAVEMETER_INLINE std::vector<change> comparison::worse(double percent) const {
 }
 
 WAVEMETER_INLINE std::string loss::text() const {
-  const std::string whose =
+  std::string whose =
       kind == grouping::none ? "every dispatch" : detail::concat(detail::name_of_grouping(kind), ' ', group);
   if (metric.empty()) return whose;
   return detail::concat(metric, kind == grouping::none ? "" : " of " + whose, " (", why, ')');

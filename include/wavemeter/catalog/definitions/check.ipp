@@ -186,8 +186,7 @@ class catalog_checker {
   }
 
   [[nodiscard]] std::string unknown_key_fault(std::string_view key) const {
-    if (model_.find_figure(key) != nullptr)
-      return concat(key, " is a figure, which only figures, rules, sheets and causes can use");
+    if (model_.is_figure(key)) return figure_fault(key);
     nearest_name nearest{key};
     model_.offer_keys(nearest);
     for (const definition& figure :

@@ -226,6 +226,7 @@ class catalog_model final : public definitions {
   [[nodiscard]] key_meaning meaning(std::string_view key, const schema_info* schema) const override;
   [[nodiscard]] key_extras extras(std::string_view key, const schema_info* schema) const override;
   [[nodiscard]] bool knows_counter(std::string_view name) const override { return archs_with(name) != 0; }
+  [[nodiscard]] bool is_figure(std::string_view key) const override { return find_figure(key) != nullptr; }
   void offer_keys(nearest_name& nearest) const override;
 
  private:

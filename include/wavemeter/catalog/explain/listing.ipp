@@ -24,6 +24,7 @@ WAVEMETER_INLINE void list_row(std::vector<listed_metric>& list, const placed_ta
       entry.key = metric->key;
       entry.unit = shown_unit(metric->unit, options.per);
       entry.description = metric->description;
+      entry.better = model.direction_of(metric->key);
     }
     list.push_back(std::move(entry));
   }

@@ -10,7 +10,6 @@
 #include <array>
 #include <cstdint>
 #include <map>
-#include <numeric>
 #include <tuple>
 #include <vector>
 

@@ -104,22 +104,28 @@ class panel_planner {
         note = compiler_.last_note();
       }
 
-      node_id cell =
-          spec.cells.empty() ? metric_cell(metric, value, column.shows, placed.channel) : written(placed, i);
-      const auto in_time_unit = [&](node_id time) {
-        if (unit != "ns" || column.shows == statistic::percent_of_peak) return time;
-        return nodes().apply(op::divide, time, nodes().constant(nanoseconds_in(time_)));
-      };
-      cell = in_time_unit(cell);
-      if (with_spreads_ && column.role == column_kind::average)
-        spreads_.push_back(in_time_unit(metric_cell(metric, spec.cells.empty() ? value : value_of(nullptr, 0),
-                                                    statistic::std_dev, placed.channel)));
-      if (const direction better = model_.direction_of(spec.key_in(i)); better != direction::neither)
-        outline_.blank.better.emplace(spec.key_in(i), better);
+      const node_id cell = in_time_unit(
+          spec.cells.empty() ? metric_cell(metric, value, column.shows, placed.channel) : written(placed, i),
+          unit, column.shows);
+      if (column.role == column_kind::average) describe_average(metric, value, unit);
       const std::string shown = column.shows == statistic::percent_of_peak ? "%" : unit_of(unit);
       compiler_.add(cell, note_and_unit(column.shows == statistic::peak ? nullptr : note, shown));
     }
     table.rows.push_back(std::move(row));
+  }
+
+  node_id in_time_unit(node_id cell, std::string_view unit, statistic shows) {
+    if (unit != "ns" || shows == statistic::percent_of_peak) return cell;
+    return nodes().apply(op::divide, cell, nodes().constant(nanoseconds_in(time_)));
+  }
+
+  /// What a comparison needs of it: its metric's direction, and its spread. `metric` is null in AMD's files.
+  void describe_average(const definition* metric, node_id value, std::string_view unit) {
+    if (metric != nullptr && model_.direction_of(metric->key) != direction::neither)
+      outline_.blank.better.emplace(metric->key, model_.direction_of(metric->key));
+    if (!with_spreads_) return;
+    const node_id spread = metric != nullptr ? nodes().reduce(op::std_dev, value) : value_of(nullptr, 0);
+    spreads_.push_back(in_time_unit(spread, unit, statistic::std_dev));
   }
 
   [[nodiscard]] std::string unit_of(std::string_view unit) const {

@@ -96,7 +96,7 @@ WAVEMETER_INLINE result rule_plan::lack_in(const rule& checked, std::span<const 
 inline std::string why_unknown(const result& lacking, const advice& advised, bool knows_arch) {
   if (!knows_arch) return "The rules need a known arch: give --arch or --gpu, if the GPU is an Instinct.";
   if (lacking) return "No rule for a bound holds.";
-  const std::string start = concat("The profile does not tell: ", lacking.why(), '.');
+  std::string start = concat("The profile does not tell: ", lacking.why(), '.');
   if (lack_of(lacking) != lack::counter) return start;
   return concat(start, " `", advised.plan_command, "` shows how to collect what would.");
 }
@@ -139,11 +139,11 @@ WAVEMETER_INLINE std::vector<time_cause> rule_plan::causes(const ranked_kernel& 
   if (causes_.empty()) return {};
   const std::vector<result> values = formulas_.evaluate(kernel.values, variables, formulas_.steps.size());
   std::vector<time_cause> found;
-  for (const cause& each : causes_) {
-    const shown_value& shown = shown_[each.shown];
-    if (values[shown.step] && values[each.weight])
-      found.push_back(
-          {shown.blank.key, shown.blank.unit, each.better, *values[shown.step], *values[each.weight]});
+  for (const cause_plan& each : causes_) {
+    if (!values[each.value] || !values[each.weight]) continue;
+    time_cause& added = found.emplace_back(each.blank);
+    added.value = *values[each.value];
+    added.weight = *values[each.weight];
   }
   return found;
 }

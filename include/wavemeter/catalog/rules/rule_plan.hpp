@@ -72,10 +72,10 @@ class rule_plan {
     advice_table blank;
     std::vector<sheet_row> rows;
   };
-  struct cause {
-    std::size_t shown;
+  struct cause_plan {
+    time_cause blank;
+    std::size_t value;
     std::size_t weight;
-    direction better;
   };
 
   rule_plan() = default;
@@ -100,7 +100,7 @@ class rule_plan {
   std::vector<rule> rules_;
   std::vector<sheet_plan> sheets_;
   /// A summary has none.
-  std::vector<cause> causes_;
+  std::vector<cause_plan> causes_;
 };
 
 }  // namespace wavemeter::detail

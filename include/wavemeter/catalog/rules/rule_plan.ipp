@@ -11,6 +11,10 @@
 
 namespace wavemeter::detail {
 
+inline const definition& definition_shown(const catalog_model& model, std::string_view key) {
+  return key.front() == figure_mark ? *model.find_figure(key.substr(1)) : *model.find(key);
+}
+
 WAVEMETER_INLINE rule_plan::rule_plan(const per_kernel_outputs& outputs, const catalog_model& model,
                                       rule_scope scope)
     : gives_advice_{scope.advice} {
@@ -30,14 +34,16 @@ WAVEMETER_INLINE rule_plan::rule_plan(const per_kernel_outputs& outputs, const c
     add_advice(code, model);
   }
   for (const cause_spec& spec : std::span{model.causes}.first(scope.causes ? model.causes.size() : 0)) {
-    const std::size_t shown = show(code, model, spec.key);
-    causes_.push_back({shown, code.compile(spec.weight), model.direction_of(shown_[shown].blank.key)});
+    const definition& meant = definition_shown(model, spec.key);
+    causes_.push_back({{meant.key, replace_all(meant.unit, " per $denom", ""), model.direction_of(meant.key)},
+                       code.compile(formula_of_key(spec.key)),
+                       code.compile(spec.weight)});
   }
 }
 
 WAVEMETER_INLINE std::size_t rule_plan::show(figure_compiler& code, const catalog_model& model,
                                              const std::string& key) {
-  const definition& meant = key.front() == figure_mark ? *model.find_figure(key.substr(1)) : *model.find(key);
+  const definition& meant = definition_shown(model, key);
   const std::size_t step = code.compile(formula_of_key(key));
   const auto known = std::ranges::find_if(
       shown_, [&](const shown_value& each) { return each.step == step && each.blank.key == meant.key; });

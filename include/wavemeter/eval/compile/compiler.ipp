@@ -108,6 +108,8 @@ WAVEMETER_INLINE node_id compiler::reference(const frame& in, const instruction&
   if (!key.known) {
     // A profile's own column may have a dot in its name.
     if (const auto found = find_columns(at.name, at.subscript, in.pass)) return *found;
+    if (context_.keys != nullptr && context_.keys->is_figure(at.name))
+      return unknown(in, at, figure_fault(at.name));
     nearest_name nearest{at.name};
     if (context_.keys != nullptr) context_.keys->offer_keys(nearest);
     return unknown(in, at, concat("unknown metric ", at.name, nearest.suggestion()));

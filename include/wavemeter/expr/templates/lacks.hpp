@@ -2,6 +2,7 @@
 
 // Finds, while compiling, what a formula reads and a record lacks.
 
+#include <wavemeter/expr/templates/record_entries.hpp>
 #include <wavemeter/expr/templates/steps.hpp>
 
 #include <span>
@@ -60,13 +61,9 @@ struct lack_finder {
 /// The mistake that says what a record of `Tags` lacks, in a `type_identity`; void if it lacks nothing.
 template <class Node, bool HasFigures, class... Tags>
 constexpr auto lack_in() {
-  constexpr step lacking = [] {
-    const input_id given[]{
-        (schemas_agree<typename Node::schema_type, typename Tags::schema_type> ? input_of<Tags>
-                                                                               : input_id{})...,
-        {}};
-    return lack_finder{given, HasFigures}.first_in(typed::steps_of(Node{}));
-  }();
+  constexpr lack_finder finder{record_entries<Tags...>::template inputs<typename Node::schema_type>,
+                               HasFigures};
+  constexpr step lacking = finder.first_in(typed::steps_of(Node{}));
   if constexpr (!lacking.is_input()) {
     return std::type_identity<void>{};
   } else {

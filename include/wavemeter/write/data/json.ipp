@@ -179,8 +179,7 @@ inline void write_run(json_writer& json, const report& found) {
     json.key("groups_left_out").value(found.groups_left_out);
   }
   json.key("better").object([&] {
-    for (const auto& [key, better] : found.better)
-      json.key(key).value(direction_names.at(static_cast<std::size_t>(better)));
+    for (const auto& [key, better] : found.better) json.key(key).value(name_of_direction(better));
   });
   json.key("tables").objects(found.tables, [&](const report_table& table) {
     write_table(json, table, table.grouped ? found.groups.size() : 1);

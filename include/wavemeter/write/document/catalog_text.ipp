@@ -84,10 +84,11 @@ WAVEMETER_INLINE std::string to_text(std::span<const listed_metric> metrics, con
 }
 
 WAVEMETER_INLINE std::string to_csv(std::span<const listed_metric> metrics) {
-  std::string text = "metric_id,key,metric,unit,available,description\n";
+  std::string text = "metric_id,key,metric,unit,available,description,better\n";
   for (const listed_metric& entry : metrics) {
-    text += fmt::format("{},{},{},{},{},{}\n", entry.id, entry.key, csv_field(entry.name),
-                        csv_field(entry.unit), entry.available, csv_field(entry.description));
+    text += fmt::format("{},{},{},{},{},{},{}\n", entry.id, entry.key, csv_field(entry.name),
+                        csv_field(entry.unit), entry.available, csv_field(entry.description),
+                        entry.better == direction::neither ? "" : detail::name_of_direction(entry.better));
   }
   return text;
 }

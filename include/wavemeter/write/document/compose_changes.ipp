@@ -142,8 +142,13 @@ class change_composer {
     if (is_in_both && moved.baseline_dispatches != moved.dispatches)
       list.rows.push_back(
           {"· dispatches", concat(moved.baseline_dispatches), concat(moved.dispatches), "", "", ""});
-    for (const change& cause : moved.causes)
-      list.rows.emplace_back(line("· " + cause.key, cause)).back() = {};
+    for (const change& cause : moved.causes) {
+      std::vector<text_cell>& cells = list.rows.emplace_back(line("· " + cause.key, cause));
+      // Counts run to billions, and the kernel's own verdict stands for theirs.
+      cells[1] = compact_number(cause.baseline);
+      cells[2] = compact_number(cause.value);
+      cells.back() = {};
+    }
   }
 
   document* out_;
