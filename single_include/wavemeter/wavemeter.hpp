@@ -22602,6 +22602,7 @@ inline std::vector<double> idle_times(const selection& dispatches) {
 // ---- wavemeter/catalog/kernels/kernel_findings.hpp
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -22619,7 +22620,6 @@ class kernel_findings {
       : plans_{std::move(plans)}, kernels_{std::move(kernels)}, dispatches_{dispatches} {
     if (!plans_.roofline || kernels_.empty()) return;
     plans_.roofline->set_limits(kernels_.front().values, measured);
-    if (dispatches != nullptr) slowest_ = slowest_launches(*dispatches);
   }
 
   [[nodiscard]] std::span<const ranked_kernel> kernels() const { return kernels_; }
@@ -22664,15 +22664,22 @@ class kernel_findings {
         return plans_.roofline->percent_used(name.substr(roof_variable_prefix.size()), kernel.values);
       const auto place =
           static_cast<std::size_t>(std::ranges::find(slowest_variables, name) - slowest_variables.begin());
-      if (slowest_.empty() || place == slowest_variables.size()) return plans_.list->lack_of_times(kernel);
-      return result{slowest_[kernel.id.value].values().at(place)};
+      if (place == slowest_variables.size() || slowest().empty()) return plans_.list->lack_of_times(kernel);
+      return result{slowest()[kernel.id.value].values().at(place)};
     };
+  }
+
+  /// It takes a pass over the dispatches, so it waits until a formula asks.
+  [[nodiscard]] const std::vector<slowest_launch>& slowest() const {
+    if (!slowest_)
+      slowest_ = dispatches_ != nullptr ? slowest_launches(*dispatches_) : std::vector<slowest_launch>{};
+    return *slowest_;
   }
 
   kernel_plans plans_;
   std::vector<ranked_kernel> kernels_;
   const selection* dispatches_;
-  std::vector<slowest_launch> slowest_;
+  mutable std::optional<std::vector<slowest_launch>> slowest_;
 };
 
 }  // namespace wavemeter::detail
@@ -34361,20 +34368,17 @@ inline void describe_launches(chosen_groups& groups, const table& data, bool by_
   }
 }
 
-/// The groups' places, by falling value of `formula`; those without one come last.
-inline std::vector<std::size_t> order_of_groups(std::span<const row_set> groups, const postfix& formula,
-                                                const table& data, const compile_context& names,
-                                                const execution& how, std::vector<result>& values) {
+inline std::vector<result> values_to_sort_by(std::span<const row_set> groups, const postfix& formula,
+                                             const table& data, const compile_context& names,
+                                             const execution& how) {
+  std::vector<result> values(groups.size());
   program_builder code{names};
   code.add_formula(formula);
   run_groups(std::move(code).finish(), data, groups, {.threads = how.threads},
              [&](std::size_t group, outcome found) { values[group] = std::move(found.values.front()); });
   if (!values.empty() && std::ranges::none_of(values, &result::has_value))
     throw error{concat("no group has a value of ", formula.text(), " to sort by: ", values.front().why())};
-  std::vector<std::size_t> order(groups.size());
-  std::iota(order.begin(), order.end(), 0);
-  sort_stably(order, [&](std::size_t a, std::size_t b) { return values[a] && !(*values[a] <= *values[b]); });
-  return order;
+  return values;
 }
 
 /// Sorting reads only what its formula does, so the report is worked out for the kept groups alone.
@@ -34389,7 +34393,10 @@ inline chosen_groups choose_groups(const selection& dispatches, const compile_co
   if (!out.sorted_by.empty()) {
     if (options.by == grouping::none)
       throw error{"only groups can be sorted or cut short", error_kind::usage};
-    order = order_of_groups(all.rows, code_of(runtime(out.sorted_by)), data, names, options.run, values);
+    values = values_to_sort_by(all.rows, code_of(runtime(out.sorted_by)), data, names, options.run);
+    // The largest first, and those without a value last.
+    sort_stably(order,
+                [&](std::size_t a, std::size_t b) { return values[a] && !(*values[a] <= *values[b]); });
   }
   if (options.top != 0 && options.top < order.size()) order.resize(options.top);
   out.left_out = all.rows.size() - order.size();

@@ -5,6 +5,7 @@
 #include <wavemeter/catalog/kernels/launch_times.hpp>
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -22,7 +23,6 @@ class kernel_findings {
       : plans_{std::move(plans)}, kernels_{std::move(kernels)}, dispatches_{dispatches} {
     if (!plans_.roofline || kernels_.empty()) return;
     plans_.roofline->set_limits(kernels_.front().values, measured);
-    if (dispatches != nullptr) slowest_ = slowest_launches(*dispatches);
   }
 
   [[nodiscard]] std::span<const ranked_kernel> kernels() const { return kernels_; }
@@ -67,15 +67,22 @@ class kernel_findings {
         return plans_.roofline->percent_used(name.substr(roof_variable_prefix.size()), kernel.values);
       const auto place =
           static_cast<std::size_t>(std::ranges::find(slowest_variables, name) - slowest_variables.begin());
-      if (slowest_.empty() || place == slowest_variables.size()) return plans_.list->lack_of_times(kernel);
-      return result{slowest_[kernel.id.value].values().at(place)};
+      if (place == slowest_variables.size() || slowest().empty()) return plans_.list->lack_of_times(kernel);
+      return result{slowest()[kernel.id.value].values().at(place)};
     };
+  }
+
+  /// It takes a pass over the dispatches, so it waits until a formula asks.
+  [[nodiscard]] const std::vector<slowest_launch>& slowest() const {
+    if (!slowest_)
+      slowest_ = dispatches_ != nullptr ? slowest_launches(*dispatches_) : std::vector<slowest_launch>{};
+    return *slowest_;
   }
 
   kernel_plans plans_;
   std::vector<ranked_kernel> kernels_;
   const selection* dispatches_;
-  std::vector<slowest_launch> slowest_;
+  mutable std::optional<std::vector<slowest_launch>> slowest_;
 };
 
 }  // namespace wavemeter::detail
