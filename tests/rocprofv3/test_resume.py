@@ -70,8 +70,9 @@ class Unfinished(RocmTest):
         self.assert_goes_on(said)
 
     def test_a_second_ctrl_c_ends_a_run_that_hangs(self):
+        # The fake's child outlives it, so it must write nothing more into a folder that is being removed.
         running = self.start_and_wait_for_second_pass(
-            "exec 1>&- 2>&-; trap ': > ignored' INT; : > waiting; while kill -0 $PPID; do /bin/sleep 0.05; done"
+            "exec 1>&- 2>&-; trap ': > ignored' INT; : > waiting; while kill -0 $PPID; do /bin/sleep 0.05; done; exit"
         )
         running.send_signal(signal.SIGINT)
         self.wait_for("ignored")
