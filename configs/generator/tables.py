@@ -87,19 +87,24 @@ def roofline_header() -> str:
 def charts_header() -> str:
     body = []
     charts = []
-    for (family, caption), lines in by_family("memory_chart.txt"):
-        parts: list[tuple[list[str], list[str]]] = []
+    for (family, caption), lines in by_family("charts.txt"):
+        parts: list[tuple[list[str], dict[str, list[str]]]] = []
+        mix = []
         for kind, *words in lines:
-            if kind == "value":
-                parts[-1][1].append(texts(words))
+            if kind == "mix":
+                mix += [quoted(word) for word in words]
+            elif kind in ("value", "load"):
+                parts[-1][1][kind].append(texts(words))
             else:
                 level, lane, lanes, title = words if kind == "box" else (*words, "1", "")
-                parts.append(([quoted(title), level, lane, lanes], []))
-        for index, (fields, values) in enumerate(parts):
-            fields.append(f"{family}_chart_values_{index}" if values else "{}")
-            body += array("chart_value_facts", fields[-1], values) if values else []
+                parts.append(([quoted(title), level, lane, lanes], {"value": [], "load": []}))
+        for index, (fields, entries) in enumerate(parts):
+            for kind, values in entries.items():
+                fields.append(f"{family}_chart_{kind}s_{index}" if values else "{}")
+                body += array("chart_value_facts", fields[-1], values) if values else []
         body += array("chart_part_facts", f"{family}_chart_parts", [braced(fields) for fields, _ in parts])
-        charts.append(braced([quoted(family), quoted(caption), f"{family}_chart_parts"]))
+        body += array("std::string_view", f"{family}_mix_tables", mix)
+        charts.append(braced([quoted(family), quoted(caption), f"{family}_chart_parts", f"{family}_mix_tables"]))
     return header(["wavemeter/schema/chart_facts.hpp", "array"], body + array("chart_facts", "memory_charts", charts))
 
 

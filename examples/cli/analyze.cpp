@@ -48,19 +48,15 @@ std::vector<subject> open_subjects(const analyze_flags& flags) {
 }
 
 /// Ranks change when a kernel gets faster, so one -k can pick different kernels in two runs.
-void warn_if_ranks_differ(const std::vector<subject>& runs, const selection_flags& selection) {
-  if (selection.kernels.size() != 1) return;
+bool ranks_differ(const subject& baseline, const subject& other, const selection_flags& selection) {
+  if (selection.kernels.size() != 1) return false;
   const auto names_in = [&](const subject& run) {
     std::set<std::string_view> names;
     for (const std::string& rank : selection.kernels[0])
       names.insert(run.dispatches.profile().kernel_names()[wm::parse_count(rank).value()]);
     return names;
   };
-  for (const subject& run : runs) {
-    if (names_in(run) == names_in(runs[0])) continue;
-    warn(fmt::format("-k picks other kernels in {} than in the baseline; --kernel-name picks by name",
-                     run.dispatches.profile().name()));
-  }
+  return names_in(baseline) != names_in(other);
 }
 
 wm::analyze_options options_for(const analyze_flags& flags, const subject& run) {
@@ -110,20 +106,33 @@ wm::report analyze_for_comparison(const subject& run, wm::analyze_options option
   return found;
 }
 
-void warn_about(const wm::report& found, const wm::any_profile& profile, const analyze_flags& flags) {
-  // The profile's own were printed when it was opened.
-  for (const std::string& warning : std::span{found.warnings}.subspan(profile.warnings().size()))
-    warn(flags.input.paths.size() > 1 ? fmt::format("{}: {}", found.run, warning) : warning);
+/// What is amiss between the flags and a run, which its report does not say.
+std::vector<std::string> flag_warnings(const wm::report& found, const subject& run, const subject& baseline,
+                                       const analyze_flags& flags) {
+  const wm::any_profile& profile = run.dispatches.profile();
+  std::vector<std::string> warnings;
+  if (ranks_differ(baseline, run, flags.selection))
+    warnings.push_back(fmt::format(
+        "-k picks other kernels in {} than in the baseline; --kernel-name picks by name", profile.name()));
   if (!flags.report.roofline_types.empty() && !found.roofline)
-    warn("-R has no effect without the roofline, panel 4");
+    warnings.emplace_back("-R has no effect without the roofline, panel 4");
   if (profile.schema() != nullptr || !flags.report.blocks.empty() || !flags.metrics.config_dir.empty())
-    return;
+    return warnings;
   const std::string& arch = profile.system().gpu_arch;
-  warn(fmt::format(
+  warnings.push_back(fmt::format(
       "{} has no metric panels, since {}. `wavemeter eval` and --metrics work on its counters", found.run,
       arch.empty() ? "it does not name its arch: give --arch or --gpu"
                    : fmt::format("the catalogue covers {} to {}, not {}", wm::gpu_schemas().front()->name,
                                  wm::gpu_schemas().back()->name, arch)));
+  return warnings;
+}
+
+void warn_about(const wm::report& found, const subject& run, const analyze_flags& flags) {
+  // The profile's own were printed when it was opened.
+  for (const std::string& warning :
+       std::span{found.warnings}.subspan(run.dispatches.profile().warnings().size()))
+    warn(flags.input.paths.size() > 1 ? fmt::format("{}: {}", found.run, warning) : warning);
+  log_step("evaluated " + found.run);
 }
 
 void check_columns(const wm::report& found, const wm::table_options& tables) {
@@ -142,8 +151,10 @@ std::vector<wm::report> analyze_each(const std::vector<subject>& runs, const ana
     const wm::analyze_options options = options_for(flags, run);
     reports.push_back(runs.size() > 1 ? analyze_for_comparison(run, options)
                                       : wm::analyze(run.dispatches, options));
-    warn_about(reports.back(), run.dispatches.profile(), flags);
-    log_step("evaluated " + reports.back().run);
+    // The page has reports of its own.
+    if (flags.output.format == "html") continue;
+    warn_about(reports.back(), run, flags);
+    warn_all(flag_warnings(reports.back(), run, runs.front(), flags));
   }
   check_columns(reports.front(), flags.output.tables);
   return reports;
@@ -187,29 +198,35 @@ void save_folders(std::span<const wm::report> reports, const analyze_flags& flag
   for (const auto& [folder, files] : folders) save_files(folder, files);
 }
 
-void deliver_page(const std::vector<subject>& runs, const analyze_flags& flags) {
-  std::vector<wm::survey> surveys;
-  surveys.reserve(runs.size());
-  for (const subject& run : runs) {
+void deliver_page(const std::vector<subject>& runs, std::span<const wm::kernel_pair> pairs,
+                  const analyze_flags& flags) {
+  const auto survey_of = [&](std::size_t index) {
+    const subject& run = runs[index];
     wm::analyze_options options = options_for(flags, run);
-    // The page's list scrolls.
-    constexpr std::size_t kernels_on_page = 250;
-    if (!was_given("--max-stat-num")) options.listed = kernels_on_page;
-    surveys.push_back(wm::take_survey(run.dispatches, options));
-  }
-  flags.output.deliver(wm::to_html(surveys, flags.output.style()));
+    // The page folds long lists.
+    constexpr std::size_t listed_on_page = 1000;
+    if (!was_given("--max-stat-num")) options.listed = listed_on_page;
+    options.for_comparison = runs.size() > 1;
+    wm::survey found = wm::take_survey(run.dispatches, options);
+    warn_about(options.by == wm::grouping::none ? found.whole : found.groups, run, flags);
+    for (std::string& warning : flag_warnings(found.whole, run, runs.front(), flags)) {
+      warn(warning);
+      found.warnings.push_back(std::move(warning));
+    }
+    return found;
+  };
+  flags.output.deliver(wm::to_html(runs.size(), survey_of, pairs, flags.output.style()));
   if (flags.gui) print(wm::terminal_safe(fs::absolute(flags.output.file).string()) + '\n');
 }
 
 /// `found` is a report or a comparison.
-void deliver_report(const auto& found, const std::vector<subject>& runs, const analyze_flags& flags) {
+void deliver_report(const auto& found, const analyze_flags& flags) {
   const output_flags& output = flags.output;
   if (output.format == "text") output.deliver(wm::to_text(found, output.style(), output.table_options()));
   if (output.format == "markdown")
     output.deliver(wm::to_markdown(found, output.style(), output.table_options()));
   if (output.format == "csv") output.deliver(wm::to_csv(found));
   if (output.format == "json") output.deliver(wm::to_json(found));
-  if (output.format == "html") deliver_page(runs, flags);
   if (flags.output_format == "txt") note("wrote " + output.file);
 }
 
@@ -228,20 +245,32 @@ bool deliver_rows(std::span<const wm::report> reports, const output_flags& outpu
   return true;
 }
 
-int report_on(const analyze_flags& flags) {
-  const std::vector<subject> runs = open_subjects(flags);
-  warn_if_ranks_differ(runs, flags.selection);
+/// Saves the folders, and delivers every format but the page. Returns why a gate fails.
+std::vector<std::string> deliver_reports(const std::vector<subject>& runs,
+                                         std::span<const wm::kernel_pair> pairs, const analyze_flags& flags) {
   std::vector<wm::report> reports = analyze_each(runs, flags);
   if (reports.size() == 1) {
     save_folders(reports, flags);
-    if (!deliver_rows(reports, flags.output)) deliver_report(reports.front(), runs, flags);
-    return success;
+    if (!deliver_rows(reports, flags.output)) deliver_report(reports.front(), flags);
+    return {};
   }
-  const std::vector<wm::kernel_pair> pairs = flags.gate.pairs_in(runs, flags.selection);
   const wm::comparison compared = wm::compare(std::move(reports), pairs);
-  const std::vector<std::string> failures = flags.gate.failures(compared, runs, flags.report, pairs);
+  std::vector<std::string> failures = flags.gate.failures(compared, runs, flags.report, pairs);
   save_folders(compared.runs, flags);
-  if (!deliver_rows(compared.runs, flags.output)) deliver_report(compared, runs, flags);
+  if (!deliver_rows(compared.runs, flags.output)) deliver_report(compared, flags);
+  return failures;
+}
+
+int report_on(const analyze_flags& flags) {
+  const std::vector<subject> runs = open_subjects(flags);
+  const std::vector<wm::kernel_pair> pairs = flags.gate.pairs_in(runs, flags.selection);
+  const bool is_page = flags.output.format == "html";
+  // It takes a comparison to check the pairs.
+  const bool needs_reports = !is_page || !flags.figures_folder.empty() || !flags.tables_folder.empty() ||
+                             flags.gate.report_diff || flags.gate.fail_if_worse || !pairs.empty();
+  std::vector<std::string> failures;
+  if (needs_reports) failures = deliver_reports(runs, pairs, flags);
+  if (is_page) deliver_page(runs, pairs, flags);
   for (const std::string& failure : failures) complain(failure);
   return failures.empty() ? success : gate_failed;
 }

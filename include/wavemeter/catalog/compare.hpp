@@ -118,12 +118,17 @@ constexpr std::string_view name_of_trend(trend verdict) {
 /// The spread of some launches, as far as it is noise. One of over a quarter of their mean comes from unlike
 /// launches, such as a slow first one, and excuses no change.
 double jitter(double mean, double std_dev);
+/// The same for the cell of one of the report's tables that has this `index_of`.
+double noise_in(const report& found, const report_table& table, std::size_t cell);
 trend trend_of(direction better, double baseline, double value, double noise);
 /// Of a cell that has a value in the baseline and in `run`.
 trend trend_of(const comparison& compared, std::size_t run, std::size_t table, std::size_t row,
                std::size_t column, std::size_t group);
 /// That of a cell's metric.
 direction direction_in(const report& found, std::string_view key);
+
+/// A timing without dispatches stands for a kernel that its run lacks.
+kernel_change change_between(const kernel_timing& before, const kernel_timing& after, std::size_t run);
 
 /// Fills `kernels` from the timings of `aligned`, and adds to `losses` the kernels that a run lacks.
 void find_kernel_changes(comparison& compared);

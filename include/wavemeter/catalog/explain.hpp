@@ -7,6 +7,7 @@
 #include <wavemeter/schema/schema_info.hpp>
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,15 @@ std::vector<explanation> explain(const selection& dispatches, const explain_opti
 
 /// Each different definition that the archs have. The blocks must be keys, as ids differ between archs.
 std::vector<explanation> explain(const explain_options& options);
+
+namespace detail {
+
+/// The definitions on an arch, which may be unknown, of what the blocks select, unless `with_blocks` is
+/// false, and of more metrics and figures by their keys. A figure has no steps.
+std::vector<explanation> definitions_of(const schema_info* schema, const explain_options& options,
+                                        bool with_blocks, std::span<const std::string> keys);
+
+}  // namespace detail
 
 }  // namespace wavemeter
 

@@ -83,7 +83,12 @@ struct report_table {
   /// A cell's value. A table that is not `grouped` ignores the group.
   [[nodiscard]] const result& at(std::size_t row, std::size_t column,
                                  std::size_t group = 0) const WAVEMETER_LIFETIME_BOUND {
-    return values[((grouped ? group : 0) * rows.size() + row) * columns.size() + column];
+    return values[index_of(row, column, group)];
+  }
+
+  /// A cell's place in `values` and in `spreads`.
+  [[nodiscard]] std::size_t index_of(std::size_t row, std::size_t column, std::size_t group = 0) const {
+    return ((grouped ? group : 0) * rows.size() + row) * columns.size() + column;
   }
 };
 
@@ -133,6 +138,7 @@ struct kernel_timing {
   result std_dev{};
   /// Only with `analyze_options::for_comparison`.
   std::vector<time_cause> causes{};
+  result total{};
 };
 
 /// What `analyze` found: plain data that no longer needs the profile.

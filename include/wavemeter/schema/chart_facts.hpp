@@ -1,6 +1,6 @@
 #pragma once
 
-// The shape of configs/memory_chart.txt.
+// The shape of configs/charts.txt.
 
 #include <cstddef>
 #include <span>
@@ -21,6 +21,8 @@ struct chart_part_facts {
   std::size_t lane;
   std::size_t lanes;
   std::span<const chart_value_facts> values;
+  /// Their keys are those of figures in the advice's sheets.
+  std::span<const chart_value_facts> loads;
 };
 
 struct chart_facts {
@@ -29,6 +31,8 @@ struct chart_facts {
   std::string_view caption;
   /// From top to bottom.
   std::span<const chart_part_facts> parts;
+  /// The ids of the tables that count instructions by kind.
+  std::span<const std::string_view> mix_tables;
 };
 
 }  // namespace wavemeter::detail

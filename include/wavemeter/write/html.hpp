@@ -1,8 +1,11 @@
 #pragma once
 
+#include <wavemeter/catalog/compare.hpp>
 #include <wavemeter/catalog/survey.hpp>
 #include <wavemeter/write/text_style.hpp>
 
+#include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -16,6 +19,11 @@ std::string to_html(std::span<const survey> runs, const text_style& style = {});
 inline std::string to_html(const survey& run, const text_style& style = {}) {
   return to_html({&run, 1}, style);
 }
+
+/// The same for many runs: it asks for each one's survey in turn, and holds one at a time. The page compares
+/// each renamed kernel with its predecessor.
+std::string to_html(std::size_t runs, const std::function<survey(std::size_t)>& survey_of,
+                    std::span<const kernel_pair> pairs = {}, const text_style& style = {});
 
 }  // namespace wavemeter
 

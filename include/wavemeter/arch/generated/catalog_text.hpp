@@ -12,7 +12,7 @@ struct embedded_file {
   const char* text;
 };
 
-inline constexpr std::uint64_t catalog_edition = 0x8593a71f966cbf9d;
+inline constexpr std::uint64_t catalog_edition = 0xa09b04dbf19e981d;
 inline constexpr std::array<embedded_file, 25> catalog_files{{
   {"configs/metrics/00_common.wm", R"wm(# What every other file builds on. Definitions and numbering follow AMD's Omniperf (MIT licence);
 # docs/differences.md lists where the values differ from it, and why.
@@ -1868,17 +1868,38 @@ sheet occupancy.limits "Occupancy" ("Waves per CU", "Next step", "Must go")
   "The grid allows"        occupancy.by_grid
   "Measured"               occupancy.measured
 
+# A limit that the measured waves exceed is not the real one: some profilers misstate registers and LDS.
+figure occupancy.now = occupancy.measured instead occupancy.limit
+figure occupancy.limit_holds = occupancy.now <= 1.25 * occupancy.limit
+
+# The limits of registers and LDS come in whole workgroups, so they count only below the limit of the workgroups' size.
+figure limiter.waves = occupancy.limit if occupancy.limit_holds else None
+figure limiter.registers [waves/CU] "Waves that a CU has registers for, if that is the lowest limit."
+  = limiter.waves if occupancy.by_registers == limiter.waves and limiter.waves < occupancy.by_workgroup else None
+figure limiter.lds [waves/CU] "Waves that a CU has LDS for, if that is the lowest limit."
+  = limiter.waves if occupancy.by_lds == limiter.waves and limiter.waves < occupancy.by_workgroup else None
+figure limiter.workgroup [waves/CU] "Waves that a CU can hold in workgroups of this size, if that is the lowest limit."
+  = limiter.waves if occupancy.by_workgroup == limiter.waves and limiter.waves < $max_waves_per_cu else None
+figure limiter.grid [waves/CU] "Waves that the grid has for each CU, if that is the lowest limit."
+  = limiter.waves if occupancy.by_grid == limiter.waves and limiter.waves < $max_waves_per_cu else None
+figure limiter.slots [waves/CU] "The wave slots of a CU, if nothing keeps the kernel from filling them."
+  = limiter.waves if limiter.waves == $max_waves_per_cu else None
+
+sheet occupancy.limiter "Occupancy is limited by" ("Waves per CU")
+  "Registers"             limiter.registers
+  "LDS"                   limiter.lds
+  "The workgroup's size"  limiter.workgroup
+  "The grid"              limiter.grid
+  "Only the CU's slots"   limiter.slots
+
 # More waves only hide latency, so they matter while half the slots are empty and no resource is nearly full.
 # The launch fields alone do not tell that. A short kernel is over before the slots fill.
 figure occupancy.half = $max_waves_per_cu / 2
-figure occupancy.now = occupancy.measured instead occupancy.limit
 figure occupancy.is_known = 1 if occupancy.measured != None else MAX(busy.hbm, busy.vector) >= 0
 figure occupancy.is_low = occupancy.is_known and occupancy.now < occupancy.half and busy.highest < 80 and not kernel.is_short
 figure occupancy.gain = MIN(100 * (1 - occupancy.now / $max_waves_per_cu), room.besides_nothing)
 
-# A limit that the measured waves exceed is not the real one: some profilers misstate registers and LDS.
-figure occupancy.is_limited = occupancy.is_low and occupancy.limit <= occupancy.half
-                              and occupancy.now <= 1.25 * occupancy.limit
+figure occupancy.is_limited = occupancy.is_low and occupancy.limit <= occupancy.half and occupancy.limit_holds
 figure occupancy.is_by_grid = occupancy.by_grid < MIN(occupancy.by_registers, occupancy.by_lds)
 
 rule advice.occupancy_vgprs "Registers limit occupancy"

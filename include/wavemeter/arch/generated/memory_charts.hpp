@@ -27,6 +27,11 @@ inline constexpr std::array<chart_value_facts, 18> instinct_chart_values_0{{
   {"SMEM", "smem.instructions"},
   {"LDS", "lds.instructions"},
 }};
+inline constexpr std::array<chart_value_facts, 3> instinct_chart_loads_0{{
+  {"Vector", "busy.vector"},
+  {"Matrix", "busy.matrix"},
+  {"Scalar", "busy.scalar"},
+}};
 inline constexpr std::array<chart_value_facts, 1> instinct_chart_values_1{{
   {"Access", "lds.instructions"},
 }};
@@ -45,11 +50,18 @@ inline constexpr std::array<chart_value_facts, 2> instinct_chart_values_5{{
   {"Busy", "lds.utilization"},
   {"Latency", "lds.latency"},
 }};
+inline constexpr std::array<chart_value_facts, 1> instinct_chart_loads_5{{
+  {"Load", "busy.lds"},
+}};
 inline constexpr std::array<chart_value_facts, 4> instinct_chart_values_6{{
   {"Hit", "vl1d.hit_rate"},
   {"Latency", "vl1d.latency"},
   {"Coalesced", "vl1d.coalescing"},
   {"Stalled", "vl1d.l2_request_stall"},
+}};
+inline constexpr std::array<chart_value_facts, 2> instinct_chart_loads_6{{
+  {"Load", "busy.l1"},
+  {"Addressing", "busy.address_units"},
 }};
 inline constexpr std::array<chart_value_facts, 2> instinct_chart_values_7{{
   {"Hit", "sl1d.hit_rate"},
@@ -80,6 +92,9 @@ inline constexpr std::array<chart_value_facts, 6> instinct_chart_values_12{{
   {"Read lat.", "vl1d.l2_read_latency"},
   {"Write lat.", "vl1d.l2_write_latency"},
 }};
+inline constexpr std::array<chart_value_facts, 1> instinct_chart_loads_12{{
+  {"Load", "busy.l2"},
+}};
 inline constexpr std::array<chart_value_facts, 3> instinct_chart_values_13{{
   {"Read", "fabric.reads"},
   {"Write", "fabric.writes"},
@@ -94,27 +109,36 @@ inline constexpr std::array<chart_value_facts, 2> instinct_chart_values_16{{
   {"Read", "fabric.hbm_reads"},
   {"Write", "fabric.hbm_writes"},
 }};
+inline constexpr std::array<chart_value_facts, 1> instinct_chart_loads_16{{
+  {"Load", "busy.hbm"},
+}};
 inline constexpr std::array<chart_part_facts, 17> instinct_chart_parts{{
-  {"Compute units", 0, 0, 4, instinct_chart_values_0},
-  {"", 1, 0, 1, instinct_chart_values_1},
-  {"", 1, 1, 1, instinct_chart_values_2},
-  {"", 1, 2, 1, instinct_chart_values_3},
-  {"", 1, 3, 1, instinct_chart_values_4},
-  {"LDS", 2, 0, 1, instinct_chart_values_5},
-  {"Vector L1", 2, 1, 1, instinct_chart_values_6},
-  {"Scalar L1", 2, 2, 1, instinct_chart_values_7},
-  {"Instruction L1", 2, 3, 1, instinct_chart_values_8},
-  {"", 3, 1, 1, instinct_chart_values_9},
-  {"", 3, 2, 1, instinct_chart_values_10},
-  {"", 3, 3, 1, instinct_chart_values_11},
-  {"L2 cache", 4, 1, 3, instinct_chart_values_12},
-  {"", 5, 2, 1, instinct_chart_values_13},
-  {"Fabric", 6, 1, 3, instinct_chart_values_14},
-  {"", 7, 2, 1, {}},
-  {"HBM", 8, 1, 3, instinct_chart_values_16},
+  {"Compute units", 0, 0, 4, instinct_chart_values_0, instinct_chart_loads_0},
+  {"", 1, 0, 1, instinct_chart_values_1, {}},
+  {"", 1, 1, 1, instinct_chart_values_2, {}},
+  {"", 1, 2, 1, instinct_chart_values_3, {}},
+  {"", 1, 3, 1, instinct_chart_values_4, {}},
+  {"LDS", 2, 0, 1, instinct_chart_values_5, instinct_chart_loads_5},
+  {"Vector L1", 2, 1, 1, instinct_chart_values_6, instinct_chart_loads_6},
+  {"Scalar L1", 2, 2, 1, instinct_chart_values_7, {}},
+  {"Instruction L1", 2, 3, 1, instinct_chart_values_8, {}},
+  {"", 3, 1, 1, instinct_chart_values_9, {}},
+  {"", 3, 2, 1, instinct_chart_values_10, {}},
+  {"", 3, 3, 1, instinct_chart_values_11, {}},
+  {"L2 cache", 4, 1, 3, instinct_chart_values_12, instinct_chart_loads_12},
+  {"", 5, 2, 1, instinct_chart_values_13, {}},
+  {"Fabric", 6, 1, 3, instinct_chart_values_14, {}},
+  {"", 7, 2, 1, {}, {}},
+  {"HBM", 8, 1, 3, instinct_chart_values_16, instinct_chart_loads_16},
+}};
+inline constexpr std::array<std::string_view, 4> instinct_mix_tables{{
+  "10.1",
+  "10.2",
+  "10.3",
+  "10.4",
 }};
 inline constexpr std::array<chart_facts, 1> memory_charts{{
-  {"instinct", "Instructions and requests are per $denom; latencies and wave life are in cycles.", instinct_chart_parts},
+  {"instinct", "Instructions and requests are per $denom; latencies and wave life are in cycles.", instinct_chart_parts, instinct_mix_tables},
 }};
 
 }  // namespace wavemeter::detail

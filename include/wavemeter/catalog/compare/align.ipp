@@ -139,12 +139,12 @@ class run_aligner {
       }
       for (std::size_t group = 0; own != nullptr && group < groups; ++group) {
         if (table.grouped && !own_groups_[group]) continue;
-        const result& value = own->table->at(own->row, own->column, table.grouped ? *own_groups_[group] : 0);
-        table.values[group * cells + cell] = value;
+        const std::size_t from =
+            own->table->index_of(own->row, own->column, table.grouped ? *own_groups_[group] : 0);
+        table.values[group * cells + cell] = own->table->values[from];
         if (own->table->spreads.empty()) continue;
         table.spreads.resize(table.values.size(), missing_value);
-        table.spreads[group * cells + cell] =
-            own->table->spreads[static_cast<std::size_t>(&value - own->table->values.data())];
+        table.spreads[group * cells + cell] = own->table->spreads[from];
       }
     }
   }

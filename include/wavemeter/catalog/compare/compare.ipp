@@ -43,6 +43,12 @@ WAVEMETER_INLINE double jitter(double mean, double std_dev) {
   return std_dev <= std::abs(mean) / 4 ? std_dev : 0;
 }
 
+WAVEMETER_INLINE double noise_in(const report& found, const report_table& table, std::size_t cell) {
+  // Between the launches of different kernels, a spread is no noise.
+  const bool is_one_kernel = found.kernels == 1 || found.by == grouping::kernel || found.by == grouping::grid;
+  return table.spreads.empty() || !is_one_kernel ? 0 : jitter(*table.values[cell], table.spreads[cell]);
+}
+
 WAVEMETER_INLINE trend trend_of(direction better, double baseline, double value, double noise) {
   if (std::abs(value - baseline) <= noise) return trend::noise;
   if (better == direction::neither) return trend::changed;
@@ -56,20 +62,14 @@ WAVEMETER_INLINE direction direction_in(const report& found, std::string_view ke
 
 WAVEMETER_INLINE trend trend_of(const comparison& compared, std::size_t run, std::size_t table,
                                 std::size_t row, std::size_t column, std::size_t group) {
-  const auto noise_in = [&](const report& found) {
-    const report_table& cells = found.tables[table];
-    // Between the launches of different kernels, a spread is no noise.
-    const bool is_one_kernel =
-        found.kernels == 1 || found.by == grouping::kernel || found.by == grouping::grid;
-    if (cells.spreads.empty() || !is_one_kernel) return 0.0;
-    const result& value = cells.at(row, column, group);
-    return jitter(*value, cells.spreads[static_cast<std::size_t>(&value - cells.values.data())]);
+  const auto noise_of = [&](const report& found) {
+    return noise_in(found, found.tables[table], found.tables[table].index_of(row, column, group));
   };
   const report& base = compared.aligned.front();
   const report& other = compared.aligned[run];
   return trend_of(direction_in(base, base.tables[table].rows[row].key_in(column)),
                   *base.tables[table].at(row, column, group), *other.tables[table].at(row, column, group),
-                  std::max(noise_in(base), noise_in(other)));
+                  std::max(noise_of(base), noise_of(other)));
 }
 
 /// Adds the changes and the losses in one row and column of the aligned runs.

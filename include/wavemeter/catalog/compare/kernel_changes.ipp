@@ -45,8 +45,8 @@ inline std::vector<change> explanations(const kernel_timing& before, const kerne
   return first;
 }
 
-inline kernel_change change_between(const kernel_timing& before, const kernel_timing& after,
-                                    std::size_t run) {
+WAVEMETER_INLINE kernel_change change_between(const kernel_timing& before, const kernel_timing& after,
+                                              std::size_t run) {
   kernel_change moved{.run = run,
                       .name = before.dispatches != 0 ? before.name : after.name,
                       .baseline_dispatches = before.dispatches,

@@ -172,6 +172,30 @@ WAVEMETER_INLINE bool same_definition(const explanation& a, const explanation& b
          std::equal(a.steps.begin(), a.steps.end(), b.steps.begin(), b.steps.end(), same);
 }
 
+WAVEMETER_INLINE std::vector<explanation> definitions_of(const schema_info* schema,
+                                                         const explain_options& options, bool with_blocks,
+                                                         std::span<const std::string> keys) {
+  const catalog_model& model = model_or_builtin(options.metrics);
+  std::vector<subject> subjects;
+  if (with_blocks) subjects = subjects_of(model, schema, options.blocks, max_channels);
+  for (const std::string& key : keys) {
+    if (model.find(key) != nullptr && std::ranges::count(subjects, key, &subject::key) == 0)
+      subjects.push_back(subject_of_key(model, schema, key));
+  }
+  std::vector<explanation> list = explainer{schema, options}.without_values(subjects);
+  for (const std::string& key : keys) {
+    const definition* figure = model.find_figure(key);
+    const postfix* formula =
+        figure != nullptr ? clause_for(figure->formulas, model.arch_of(schema)) : nullptr;
+    if (formula == nullptr) continue;
+    std::string text = on_one_line(*formula);
+    for (const stand_in& other : figure->stand_ins) text += concat(" instead ", on_one_line(other.formula));
+    list.push_back(
+        {.metric = {key, std::move(text)}, .unit = figure->unit, .description = figure->description});
+  }
+  return list;
+}
+
 }  // namespace detail
 
 WAVEMETER_INLINE std::vector<explanation> explain(const schema_info& schema, const explain_options& options) {

@@ -58,11 +58,16 @@ WAVEMETER_INLINE std::vector<ranked_kernel> kernel_list::rank(std::vector<kernel
 }
 
 WAVEMETER_INLINE kernel_timing kernel_list::timing_of(const ranked_kernel& kernel) const {
-  if (deviation_)
-    return {kernel.id, kernel.name, kernel.dispatches, kernel.values[mean_], kernel.values[*deviation_]};
+  const result& total = kernel.values[total_];
   // Format 2 has the mean only if it has the table.
-  return {kernel.id, kernel.name, kernel.dispatches,
-          result{*kernel.values[total_] / static_cast<double>(kernel.dispatches)}};
+  const result mean =
+      deviation_ ? kernel.values[mean_] : result{*total / static_cast<double>(kernel.dispatches)};
+  return {.id = kernel.id,
+          .name = kernel.name,
+          .dispatches = kernel.dispatches,
+          .mean = mean,
+          .std_dev = deviation_ ? kernel.values[*deviation_] : result{},
+          .total = total};
 }
 
 WAVEMETER_INLINE void kernel_list::fill(report_table& table, std::span<const ranked_kernel> kernels,

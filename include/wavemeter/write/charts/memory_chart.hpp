@@ -1,8 +1,9 @@
 #pragma once
 
-// The boxes and links of configs/memory_chart.txt, placed for the terminal and SVG alike.
+// The boxes and links of configs/charts.txt, placed for the terminal and SVG alike.
 
 #include <wavemeter/catalog/report.hpp>
+#include <wavemeter/schema/chart_facts.hpp>
 #include <wavemeter/write/text_style.hpp>
 
 #include <cstddef>
@@ -36,6 +37,8 @@ struct chart_part {
 };
 
 inline constexpr std::size_t chart_lanes = 4;
+
+const chart_facts& memory_chart_of(const report& found);
 
 /// The parts, placed and filled from a table of the style `memory_chart`, top to bottom.
 std::vector<chart_part> memory_chart_parts(const report& found, const report_table& table, std::size_t group);

@@ -14,7 +14,7 @@
 
 namespace wavemeter::detail {
 
-inline const chart_facts& memory_chart_of(const report& found) {
+WAVEMETER_INLINE const chart_facts& memory_chart_of(const report& found) {
   return for_family_of(find_schema(found.system.gpu_arch), memory_charts);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <wavemeter/write/data/advice_files.hpp>
-#include <wavemeter/write/data/json_change.hpp>
 #include <wavemeter/write/data/json_writer.hpp>
 #include <wavemeter/write/json.hpp>
 
@@ -186,6 +185,19 @@ inline void write_run(json_writer& json, const report& found) {
   });
   if (found.roofline) json.key("roofline").object([&] { write_roofline(json, *found.roofline); });
   if (found.advised) json.key("advice").object([&] { write_advice(json, *found.advised); });
+}
+
+inline void write_change(json_writer& json, const change& each) {
+  json.key("run").value(each.run);
+  json.key("group").value(each.group);
+  json.key("id").value(each.id);
+  json.key("metric").value(each.metric);
+  json.key("key").value(each.key);
+  json.key("unit").value(each.unit);
+  json.key("baseline").value(each.baseline);
+  json.key("value").value(each.value);
+  json.key("percent").value(each.percent);
+  json.key("verdict").value(name_of_trend(each.verdict));
 }
 
 inline void write_changes(json_writer& json, const comparison& compared) {

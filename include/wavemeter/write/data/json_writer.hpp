@@ -57,7 +57,10 @@ class json_writer {
     });
   }
 
+  [[nodiscard]] std::size_t size() const { return out_.size(); }
+  /// A whole file, or a part for another writer's `raw`.
   [[nodiscard]] std::string take() { return std::move(out_ += '\n'); }
+  [[nodiscard]] std::string take_part() { return std::move(out_); }
 
  private:
   void enclose(std::string_view opening, auto write_inside, char closing) {

@@ -15,6 +15,9 @@
 
 namespace wavemeter::detail {
 
+/// Whether the value is missing because the profile or the GPU cannot give it at all.
+bool is_unavailable(const result& value);
+
 /// Whether a group's row is worth showing: the profile and the GPU can give some cell of it besides the peak.
 bool is_worth_showing(const report_table& table, std::size_t row, std::size_t group);
 

@@ -14,8 +14,7 @@
 
 namespace wavemeter::detail {
 
-/// Whether the value is missing because the profile or the GPU cannot give it at all.
-inline bool is_unavailable(const result& value) {
+WAVEMETER_INLINE bool is_unavailable(const result& value) {
   const missing_cause cause = value.cause();
   return cause == missing_cause::not_collected || cause == missing_cause::not_on_arch ||
          cause == missing_cause::unknown_spec;

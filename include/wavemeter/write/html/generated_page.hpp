@@ -2,11 +2,12 @@
 // clang-format off
 #pragma once
 
+#include <array>
 #include <string_view>
 
 namespace wavemeter::detail {
 
-inline constexpr std::string_view page_before_title = R"page(<!DOCTYPE html>
+inline constexpr std::array<std::string_view, 1> page_before_title{R"page(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -14,349 +15,3039 @@ inline constexpr std::string_view page_before_title = R"page(<!DOCTYPE html>
 <meta http-equiv="Content-Security-Policy"
       content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
 <link rel="icon" href="data:,">
-<title>)page";
+<title>)page"};
 
-inline constexpr std::string_view page_before_figures = R"page( · wavemeter</title>
+inline constexpr std::array<std::string_view, 1> page_before_data{R"page( · wavemeter</title>
 <style>
-:root { --ink: #1f2937; --faint: #6b7280; --line: #e5e7eb; --accent: #0072b2; --caution: #b45309; }
-* { box-sizing: border-box; }
-[hidden] { display: none !important; }
-body { margin: 0; background: #f3f4f6; color: var(--ink); font: 14px/1.45 system-ui, sans-serif; }
-header { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 8px 20px; align-items: center;
-         padding: 10px 20px; background: #fff; border-bottom: 1px solid var(--line); }
-header > div { flex: 1 1 280px; min-width: 0; }
-h1 { margin: 0; font-size: 18px; overflow-wrap: anywhere; }
-h2 { margin: 0 0 8px; font-size: 15px; color: var(--accent); }
-h3 { margin: 12px 0 4px; font-size: 14px; overflow-wrap: anywhere; }
-p { margin: 4px 0; }
-select, input { max-width: min(420px, 70vw); padding: 5px 8px; font: inherit; border: 1px solid #cbd5e1;
-                border-radius: 6px; background: #fff; }
-main { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 14px; max-width: 1500px;
-       margin: auto; padding: 14px 20px; }
-section { padding: 14px 16px; background: #fff; border: 1px solid var(--line); border-radius: 8px; overflow-x: auto; }
-section.wide { grid-column: 1 / -1; }
-@media (max-width: 1000px) { main { display: block; padding: 8px; } section { margin-bottom: 8px; } header { position: static; } }
-svg { display: block; width: 100%; max-width: 820px; margin: auto; }
-svg .dimmed { opacity: 0.15; }
-table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: 2px 6px; text-align: left; vertical-align: top; border-bottom: 1px solid var(--line); }
-th { position: sticky; top: 0; background: #fff; color: var(--faint); font-weight: 600; }
-.number { text-align: right; white-space: nowrap; }
-.faint { color: var(--faint); }
-.caution { color: var(--caution); }
-.kernel { width: 52%; overflow-wrap: anywhere; }
-#advice .kernel { width: 38%; }
-#bars { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(520px, 100%), 1fr)); gap: 0 28px; align-items: start; }
-.scroll { max-height: 320px; overflow-y: auto; }
-tr.pick { cursor: pointer; }
-tr.pick:hover, tr.picked { background: #e0f2fe; }
-.bar { min-width: 70px; height: 10px; margin-top: 5px; background: var(--line); border-radius: 2px; }
-.bar > div { height: 100%; background: var(--accent); border-radius: 2px; }
-.finding { margin: 6px 0; padding-left: 10px; border-left: 3px solid var(--caution); }
-.finding.bound { border-color: var(--accent); }
-.finding span { display: inline-block; margin-right: 14px; font-size: 12px; }
-.heat { display: flex; gap: 1px; min-width: 260px; margin-top: 2px; }
-.heat > div { flex: 1; height: 16px; }
-td:has(.heat) { width: 72%; }
-summary { padding: 5px 0; font-weight: 600; cursor: pointer; }
-#tables td:last-child:not(.number) { overflow-wrap: anywhere; }
-#tables .description { width: 42%; color: var(--faint); }
+:root {
+color-scheme: light dark;
+--page: #f2f4f7;
+--card: #fff;
+--well: #f4f6f9;
+--ink: #1b2430;
+--faint: #576273;
+--line: #e1e5eb;
+--edge: #7d8898;
+--accent: #0b62a8;
+--filled: #2f80c3;
+--good: #0b6b3f;
+--bad: #b3261e;
+--caution: #8a4b00;
+--warned: #fff7e6;
+--level0: #c85200;
+--level1: #008a63;
+--level2: #0072b2;
+--level3: #b0559a;
+--load1: #e6f2fb;
+--load2: #fdf3c4;
+--load3: #fdd5a5;
+--load4: #f9aea3;
+}
+@media screen and (prefers-color-scheme: dark) {
+:root {
+--page: #0f141a;
+--card: #181f28;
+--well: #212a35;
+--ink: #e4e9f0;
+--faint: #a3aebd;
+--line: #2e3946;
+--edge: #758294;
+--accent: #7dbcf5;
+--filled: #4a9be0;
+--good: #6fd6a0;
+--bad: #ff9c92;
+--caution: #f3bd6b;
+--warned: #2b2314;
+--level0: #ff944d;
+--level1: #3ccfa0;
+--level2: #5cb3f0;
+--level3: #e29ad0;
+--load1: #1b3348;
+--load2: #49431a;
+--load3: #683f12;
+--load4: #80291f;
+}
+}
+* {
+box-sizing: border-box;
+}
+[hidden] {
+display: none !important;
+}
+html {
+scroll-padding-top: 90px;
+}
+body {
+margin: 0;
+background: var(--page);
+color: var(--ink);
+font:
+14px/1.45 system-ui,
+sans-serif;
+print-color-adjust: exact;
+}
+h1 {
+margin: 0;
+font-size: 17px;
+overflow-wrap: anywhere;
+}
+h2 {
+margin: 0 0 8px;
+font-size: 16px;
+}
+h3 {
+margin: 0;
+font-size: 14px;
+}
+p,
+ul {
+margin: 4px 0;
+overflow-wrap: anywhere;
+}
+p:empty {
+display: none;
+}
+ul {
+padding-left: 18px;
+}
+dl,
+dd {
+margin: 0;
+}
+a {
+color: var(--accent);
+text-decoration-color: var(--edge);
+text-underline-offset: 2px;
+}
+code {
+padding: 0 3px;
+border-radius: 3px;
+background: var(--well);
+font:
+12.5px/1.5 ui-monospace,
+monospace;
+overflow-wrap: anywhere;
+}
+select,
+input,
+button,
+textarea {
+padding: 4px 8px;
+border: 1px solid var(--edge);
+border-radius: 6px;
+background: var(--card);
+color: inherit;
+font: inherit;
+}
+input {
+width: min(360px, 100%);
+}
+input::placeholder {
+color: var(--faint);
+}
+textarea {
+display: block;
+width: 100%;
+height: 6em;
+}
+button,
+summary {
+cursor: pointer;
+}
+summary {
+padding: 4px 0;
+color: var(--faint);
+}
+:focus-visible {
+outline: 2px solid var(--accent);
+outline-offset: 1px;
+}
+main:focus-visible {
+outline: none;
+}
+.faint,
+.aside {
+color: var(--faint);
+}
+.aside {
+font-size: 13px;
+}
+.aside button {
+padding: 1px 8px;
+}
+.caution,
+.doubt,
+.lacking {
+color: var(--caution);
+}
+.lacking {
+margin: 4px 0;
+}
+.lead {
+font-size: 15px;
+}
+.long,
+.subject {
+overflow-wrap: anywhere;
+}
+.narrow {
+display: none;
+}
+header {
+position: sticky;
+top: 0;
+z-index: 1;
+display: flex;
+flex-wrap: wrap;
+gap: 6px 14px;
+align-items: center;
+padding: 8px max(20px, 50% - 700px);
+border-bottom: 1px solid var(--line);
+background: var(--card);
+}
+.identity {
+flex: 1 1 260px;
+min-width: 0;
+}
+header label {
+display: grid;
+min-width: 0;
+color: var(--faint);
+font-size: 12px;
+}
+header select {
+width: 160px;
+color: var(--ink);
+font-size: 14px;
+text-overflow: ellipsis;
+}
+header #picker,
+header #base-picker {
+width: 250px;
+}
+main {
+max-width: 1440px;
+margin: auto;
+padding: 14px 20px;
+}
+section {
+position: relative;
+margin-bottom: 14px;
+padding: 14px 16px;
+border: 1px solid var(--line);
+border-radius: 8px;
+background: var(--card);
+}
+.cards {
+columns: 520px 2;
+column-gap: 14px;
+}
+.cards > section {
+break-inside: avoid;
+}
+main > .aside {
+margin: 18px 2px 8px;
+}
+#warnings {
+padding-block: 10px;
+border-color: var(--caution);
+background: var(--warned);
+}
+#warnings h2 {
+margin: 0;
+color: var(--caution);
+font-size: 14px;
+}
+#subject h2 {
+margin: 6px 0 4px;
+font-size: 20px;
+}
+.full-name {
+display: block;
+max-height: 5em;
+padding: 2px 6px;
+overflow-y: auto;
+}
+.facts {
+display: flex;
+flex-wrap: wrap;
+gap: 6px 32px;
+margin-top: 10px;
+}
+.facts dt {
+color: var(--faint);
+font-size: 12px;
+}
+.facts dd {
+font-size: 17px;
+font-weight: 600;
+}
+.heading {
+display: flex;
+gap: 8px;
+align-items: baseline;
+justify-content: space-between;
+}
+.heading:has(h3) {
+margin-top: 12px;
+}
+.tools {
+margin-left: auto;
+color: var(--faint);
+font-size: 12px;
+text-align: right;
+}
+.tools:has(textarea) {
+flex: 1;
+}
+.copy {
+margin-left: 6px;
+padding: 1px 7px;
+border-color: var(--line);
+white-space: nowrap;
+}
+section > .listing > .heading:not(:has(h3, textarea)),
+#kernels .heading:not(:has(textarea)) {
+position: absolute;
+top: 14px;
+right: 16px;
+}
+.scroll {
+overflow-x: auto;
+}
+table {
+width: 100%;
+border-collapse: collapse;
+font-variant-numeric: tabular-nums;
+}
+th,
+td {
+padding: 3px 8px;
+border-bottom: 1px solid var(--line);
+font-weight: 400;
+text-align: left;
+vertical-align: baseline;
+}
+th:first-child,
+td:first-child {
+padding-left: 0;
+}
+thead th {
+color: var(--faint);
+font-size: 12.5px;
+font-weight: 600;
+vertical-align: bottom;
+}
+tbody tr:not(.about):hover {
+background: var(--well);
+}
+.number {
+text-align: right;
+}
+td.number:not(.long) {
+white-space: nowrap;
+}
+td.second {
+color: var(--faint);
+}
+.metrics .id {
+width: 70px;
+}
+.metrics .name {
+width: 28%;
+}
+.metrics .unit {
+width: 17%;
+}
+.roomy {
+min-width: 180px;
+}
+.sort,
+.term {
+padding: 0;
+border: 0;
+border-radius: 2px;
+background: none;
+text-align: inherit;
+}
+.term {
+text-decoration: underline dotted var(--edge);
+text-underline-offset: 3px;
+}
+.term[aria-expanded="true"] {
+font-weight: 600;
+}
+[aria-sort] {
+color: var(--ink);
+white-space: nowrap;
+}
+[aria-sort="ascending"] .sort::after {
+content: " ↑";
+}
+[aria-sort="descending"] .sort::after {
+content: " ↓";
+}
+.about > td {
+padding: 6px 10px;
+background: var(--well);
+}
+.formula {
+display: block;
+padding-left: 2em;
+text-indent: -2em;
+}
+.noted::after {
+content: "*";
+display: inline-block;
+width: 0;
+color: var(--caution);
+}
+.better {
+color: var(--good);
+}
+.worse {
+color: var(--bad);
+}
+.noise {
+color: var(--faint);
+}
+.noise b {
+font-style: italic;
+font-weight: 400;
+}
+.panel {
+border-top: 1px solid var(--line);
+}
+.panel > summary {
+padding: 6px 0;
+color: var(--ink);
+font-weight: 600;
+}
+.panel > div {
+padding-bottom: 12px;
+}
+#tables {
+margin-top: 8px;
+}
+.gauge {
+width: 14%;
+min-width: 70px;
+vertical-align: middle;
+}
+.cards .gauge {
+width: 24%;
+}
+.cards .gauge.half {
+width: 45%;
+}
+.bar {
+position: relative;
+height: 10px;
+border-radius: 2px;
+background: var(--line);
+}
+.bar i {
+position: absolute;
+left: 0;
+}
+.filled {
+border-top: 10px solid var(--filled);
+border-radius: 2px;
+}
+.tick {
+top: -3px;
+height: 16px;
+border-right: 2px solid var(--ink);
+}
+.strip {
+display: grid;
+grid-template-columns: 28% 1fr 20%;
+gap: 10px;
+align-items: end;
+padding: 2px 0;
+}
+.strip svg {
+width: 100%;
+height: 24px;
+fill: var(--filled);
+}
+.remedy {
+max-width: 90ch;
+color: var(--faint);
+font-size: 13px;
+}
+#findings tbody .name a {
+font-weight: 600;
+}
+#findings td.long {
+width: 22%;
+}
+.finding {
+display: grid;
+grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
+gap: 4px 28px;
+margin: 10px 0;
+padding: 6px 0 6px 12px;
+border-left: 4px solid var(--edge);
+color: var(--ink);
+break-inside: avoid;
+}
+.finding.bound {
+border-color: var(--filled);
+}
+.finding.fix {
+border-color: var(--good);
+}
+.finding.doubt {
+border-color: var(--caution);
+}
+.finding.target {
+outline: 2px solid var(--accent);
+outline-offset: 3px;
+}
+.finding .listing {
+display: flex;
+flex-direction: column-reverse;
+gap: 3px;
+}
+.gain {
+color: var(--good);
+font-weight: 600;
+}
+.plot {
+display: block;
+width: 100%;
+max-width: 760px;
+margin: auto;
+overflow: visible;
+}
+.plot text {
+fill: var(--faint);
+font-size: 12px;
+}
+.grid {
+stroke: var(--line);
+}
+.level0 {
+--level: var(--level0);
+}
+.level1 {
+--level: var(--level1);
+}
+.level2 {
+--level: var(--level2);
+}
+.level3 {
+--level: var(--level3);
+}
+.roof {
+stroke: var(--level, var(--faint));
+stroke-width: 1.5;
+}
+.mark {
+fill: var(--level);
+stroke: var(--card);
+}
+.points text {
+fill: var(--ink);
+}
+.dimmed .mark {
+opacity: 0.35;
+}
+.dimmed text {
+fill: var(--faint);
+}
+.before .mark {
+fill: var(--card);
+stroke: var(--level);
+stroke-width: 1.5;
+}
+.picked .mark,
+.points:hover .mark,
+.points:focus-visible .mark {
+opacity: 1;
+stroke: var(--ink);
+stroke-width: 1.5;
+}
+.readout {
+min-height: 2.9em;
+}
+#roofline .readout {
+min-height: 4.35em;
+}
+.legend {
+columns: 240px 2;
+padding: 0;
+color: var(--faint);
+font-size: 12.5px;
+list-style: none;
+}
+.legend svg,
+.flat {
+display: inline-block;
+width: 11px;
+margin-right: 6px;
+vertical-align: middle;
+}
+.flat {
+border-top: 2px solid var(--faint);
+}
+.step {
+fill: var(--filled);
+}
+.step.slowest {
+fill: var(--level0);
+}
+.step .longest {
+opacity: 0.45;
+}
+.step .reach {
+fill: transparent;
+}
+.step:hover .reach {
+fill: var(--line);
+}
+.median {
+stroke: var(--ink);
+pointer-events: none;
+}
+.median.before {
+stroke-dasharray: 5 4;
+}
+.chart {
+display: grid;
+grid-template-columns: repeat(4, minmax(0, 1fr));
+gap: 0 8px;
+margin-bottom: 8px;
+font-size: 12.5px;
+}
+.chart h3 {
+font-size: 13px;
+}
+.chart dl {
+columns: var(--lanes);
+column-gap: 22px;
+}
+.chart dl > div {
+display: flex;
+flex-wrap: wrap;
+gap: 0 4px;
+justify-content: space-between;
+break-inside: avoid;
+}
+.chart dd {
+margin-left: auto;
+font-weight: 600;
+}
+.chart .loads {
+margin-bottom: 3px;
+padding-bottom: 3px;
+border-bottom: 1px solid var(--edge);
+}
+.box {
+padding: 5px 9px;
+border: 1px solid var(--edge);
+border-radius: 6px;
+}
+.box .faint,
+.box .noted::after {
+color: inherit;
+}
+.arrow {
+position: relative;
+min-height: 22px;
+margin-left: 12px;
+padding: 5px 9px 7px;
+border-left: 2px solid var(--edge);
+}
+.arrow::after {
+content: "";
+position: absolute;
+bottom: 0;
+left: -6px;
+border: 5px solid transparent;
+border-top: 8px solid var(--edge);
+border-bottom: 0;
+}
+.swatch {
+display: inline-block;
+margin-right: 3px;
+padding: 0 6px;
+border-radius: 3px;
+color: var(--ink);
+}
+.load1 {
+background: var(--load1);
+}
+.load2 {
+background: var(--load2);
+}
+.load3 {
+background: var(--load3);
+}
+.load4 {
+background: var(--load4);
+}
+@media (max-width: 1100px) {
+header {
+position: static;
+}
+}
+@media screen and (max-width: 760px) {
+header {
+padding: 8px 10px;
+}
+.identity {
+flex-basis: 100%;
+}
+header label {
+flex: 1 1 40%;
+}
+header select,
+header #picker,
+header #base-picker {
+width: 100%;
+}
+main {
+padding: 8px 6px;
+}
+section {
+margin-bottom: 8px;
+padding: 12px 10px;
+}
+section > .listing > .heading:not(:has(h3, textarea)),
+#kernels .heading:not(:has(textarea)) {
+top: 12px;
+right: 10px;
+}
+th,
+td {
+padding-inline: 5px;
+}
+.optional {
+display: none;
+}
+.narrow {
+display: block;
+font-size: 13px;
+}
+td .change b {
+display: block;
+}
+.metrics .name {
+min-width: 120px;
+}
+.metrics td.unit {
+white-space: nowrap;
+}
+.finding {
+grid-template-columns: minmax(0, 1fr);
+}
+.cards .gauge.half {
+width: 30%;
+}
+.strip {
+grid-template-columns: 1fr auto;
+gap: 0 10px;
+}
+.strip > :nth-child(2) {
+grid-area: 2 / 1 / auto / span 2;
+}
+.chart {
+column-gap: 3px;
+font-size: 11px;
+}
+.chart h3 {
+font-size: 11.5px;
+}
+.chart dl {
+column-gap: 9px;
+}
+.box {
+padding: 4px;
+}
+.arrow {
+margin-left: 6px;
+padding-inline: 5px 3px;
+}
+}
+@media print {
+body {
+background: none;
+font-size: 11px;
+}
+header,
+main {
+position: static;
+padding-inline: 0;
+}
+header label,
+.tools,
+input,
+button:not(.term, .sort),
+#subject .heading,
+.panel:not([open]) {
+display: none;
+}
+.aside,
+.remedy,
+thead th,
+code {
+font-size: 10px;
+}
+.scroll {
+overflow: visible;
+}
+.full-name {
+max-height: none;
+}
+tr,
+.strip {
+break-inside: avoid;
+}
+h2,
+.heading {
+break-after: avoid;
+}
+}
 </style>
 </head>
 <body>
 <header>
-  <div><h1 id="title"></h1><div id="summary" class="faint"></div></div>
-  <label id="run-label" hidden>Charts of <select id="run"></select></label>
-  <label><span id="picker-label"></span> <select id="picker"></select></label>
+  <div class="identity"><h1 id="title"></h1><div id="summary" class="faint"></div></div>
+  <label hidden>Run <select id="run" autocomplete="off"></select></label>
+  <label hidden>Kernel <select id="picker" autocomplete="off"></select></label>
+  <label hidden>Baseline <select id="base" autocomplete="off"></select></label>
+  <label hidden>Baseline's kernel <select id="base-picker" autocomplete="off"></select></label>
 </header>
 <noscript>This report needs JavaScript.</noscript>
-<main>
-  <section class="wide"><h2>Warnings</h2><div id="warnings" class="caution"></div></section>
-  <section class="wide"><h2>Largest changes</h2><div id="changes"></div></section>
-  <section><h2>Top kernels</h2><div id="kernels" class="scroll"></div></section>
-  <section><h2>Advice</h2><div id="advice" class="scroll"></div></section>
-  <section><h2>Roofline</h2><div id="roofline"></div></section>
-  <section><h2>Memory chart</h2><div id="memory"></div></section>
-  <section class="wide"><h2>Speed of light</h2><div id="bars"></div></section>
-  <section class="wide"><h2>L2 channels</h2><div id="channels"></div></section>
-  <section class="wide">
-    <h2>All metrics</h2>
-    <input id="search" type="search" size="40" aria-label="Search" placeholder="Search names, keys and descriptions">
-    <div id="tables"></div>
-  </section>
-  <section class="wide"><h2>Notes</h2><div id="notes"></div></section>
-</main>
-)page";
+<main id="view" tabindex="-1"></main>
+<script type="application/json" id="data">)page"};
 
-inline constexpr std::string_view page_before_data = R"page(<script type="application/json" id="data">)page";
-
-inline constexpr std::string_view page_end = R"page(</script>
+inline constexpr std::array<std::string_view, 2> page_end{R"page(</script>
 <script>
 "use strict";
 const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
-const decimals = data.decimals;
-function unpacked({ report: { runs: [report] }, layouts, leading_changes }) {
-  return { ...report, tables: report.tables.map((table, i) => ({ ...table, ...layouts[i] })), leading_changes };
+const textAt = (index) => (data.shared[index]);
+function remembered(work) {
+const known = new WeakMap();
+return (key) => {
+if (!known.has(key)) known.set(key, work(key));
+return known.get(key);
+};
 }
-const runs = data.runs.map((run) => ({ ...run, whole: unpacked(run.whole), groups: unpacked(run.groups) }));
-const grouping = runs[0].groups.by;
-const visible = (text) =>
-  text.replace(/[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
-    (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"));
-function shortened(name) {
-  const bare = name.replace(/^void /, "").replace(/(?<=.)\([^()]*\)$/, "");
-  return bare.length > 80 ? `${bare.slice(0, 59)}…${bare.slice(-20)}` : bare;
+class Unpacker {
+constructor(text) {
+this.bytes = atob(text.padEnd(4 * Math.ceil(text.length / 4), "A"));
+this.position = 0;
 }
-const fixed =
-  new Intl.NumberFormat("en-US", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
-const brief = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
-const compact = (value) => brief.format(value).replace("K", "k").replace("B", "G");
-const runLabel = (index) => (index ? `Run ${index + 1}` : "Baseline");
-const byId = (id) => (document.getElementById(id));
-const control = (id) => (byId(id));
+bits(width, number = 0) {
+for (const end = this.position + width; this.position < end; ++this.position)
+number = 2 * number + ((this.bytes.charCodeAt(this.position >> 3) >> (7 - (this.position & 7))) & 1);
+return number;
+}
+small() {
+let width = 0;
+while (!this.bits(1)) {
+if (++width > 64) throw new Error("the page's data is damaged");
+}
+return this.bits(width, 1) - 1;
+}
+large() {
+if (!this.bits(1)) return 0;
+const sign = this.bits(1) ? -1 : 1;
+return sign * this.bits(this.bits(6), 1);
+}
+series(count) {
+const cells = [];
+while (cells.length < count) {
+const remark = data.remarks[this.small()];
+const left = count - cells.length;
+for (let run = left === 1 || this.bits(1) ? left : this.small() + 1; run > 0; --run)
+cells.push({ value: null, remark });
+}
+const present = cells.filter((cell) => !cell.remark.missing);
+if (!present.length) return cells;
+const places = this.small();
+const scale = Number(`1e${Math.ceil(places / 2)}`);
+const least = this.large();
+const width = present.length > 1 ? this.bits(6) : 0;
+for (const cell of present) {
+const digits = least + this.bits(width);
+cell.value = places % 2 ? digits * scale : digits / scale;
+}
+return cells;
+}
+singles(count) {
+return Array.from({ length: count }, () => this.series(1)[0]);
+}
+}
+function unpackList(text) {
+const input = new Unpacker(text);
+return input.singles(input.small());
+}
+function unpackSeries(text) {
+const input = new Unpacker(text);
+return input.series(input.small()).map((cell) => cell.value ?? 0);
+}
+const runs = data.runs.map((run, index) => ({ ...run, index }));
+const groupWords = {
+kernel: ["Kernel", "Kernels"],
+dispatch: ["Dispatch", "Dispatches"],
+gpu: ["GPU", "GPUs"],
+node: ["Node", "Nodes"],
+grid: ["Grid", "Grids"],
+};
+function kernelFrom(run, stored) {
+const [total, mean, noise, share] = unpackList(stored.times);
+const { id, dispatches } = stored;
+const kernel = {
+run,
+id,
+stored,
+dispatches,
+total,
+share,
+mean: { ...mean, noise: noise.value ?? 0 },
+place: String(id),
+name: textAt(stored.name),
+label: `#${id} ${textAt(stored.label)}`,
+};
+kernel.kernel = kernel;
+return kernel;
+}
+const subjectsOf = remembered((run) => {
+const kernels = run.kernels.map((stored) => kernelFrom(run, stored));
+const byId = new Map(kernels.map((kernel) => [kernel.id, kernel]));
+const whole = {
+run,
+place: "all",
+name: "",
+label: "All kernels",
+dispatches: run.dispatches,
+kernel: kernels.length === 1 ? kernels[0] : undefined,
+packed: { shapes: run.tables, panels: run.panels, details: run.details },
+};
+const groups = [];
+run.groups.forEach((group, i) => {
+const packed = { shapes: run.group_tables, panels: group.panels, details: run.channel_details[i] };
+const kernel = byId.get(group.kernel ?? -1);
+const name = textAt(group.name);
+if (run.by === "kernel" && kernel) {
+kernel.packed = packed;
+} else {
+const label = `${groupWords[run.by][0]} ${group.label ?? name}`;
+groups.push({ run, place: `g${i}`, name, label, dispatches: group.dispatches ?? 0, kernel, packed });
+}
+});
+if (whole.kernel) whole.kernel.packed ??= whole.packed;
+return {
+whole,
+kernels,
+groups,
+byId,
+byPlace: new Map([whole, ...kernels, ...groups].map((each) => [each.place, each])),
+};
+});
+const isWhole = (subject) => subject.place === "all";
+const ownKernel = (subject) => (subject?.place[0] === "g" ? undefined : subject?.kernel);
+const rowsOf = remembered((shape) =>
+shape.rows.map(([id, name, unit, description, keys, texts], index) => ({
+index,
+id,
+name: textAt(name),
+unit: textAt(unit),
+description: textAt(description),
+keys: shape.columns.map((_, column) => textAt(keys[column] ?? keys[0])),
+texts: (texts ?? []).map(textAt),
+})),
+);
+function tableFrom(index, fill) {
+const shape = (data.shared[index]);
+return { ...shape, rows: rowsOf(shape), cells: fill(shape) };
+}
+const columnFrom = (input, shape) => input?.[shape.per_channel ? "series" : "singles"](shape.rows.length);
+const tablesOf = remembered(({ packed }) => {
+if (!packed) return [];
+const panels = new Unpacker(packed.panels);
+const details = packed.details === undefined ? undefined : new Unpacker(packed.details);
+return packed.shapes.map((index) =>
+tableFrom(index, (shape) =>
+shape.columns.map((column) => {
+const cells = columnFrom(shape.per_channel && !column.main ? details : panels, shape);
+const noises = column.average && columnFrom(shape.per_channel ? details : panels, shape);
+if (noises) cells?.forEach((cell, row) => (cell.noise = noises[row].value ?? 0));
+return cells;
+}),
+),
+);
+});
+const listsOf = remembered((run) => {
+const input = new Unpacker(run.lists);
+return run.list_tables.map((index) => tableFrom(index, (shape) => shape.columns.map(() => columnFrom(input, shape))));
+});
+const isAvailable = (table, row) =>
+table.columns.some(
+(column, i) =>
+(i === 0 || !(column.peak || column.of_peak)) && table.cells[i] && !table.cells[i][row.index].remark.unavailable,
+);
+const withoutChannel = (key) => key.split("[")[0];
+function findingFrom([index, remedy, values]) {
+const form = (data.shared[index]);
+const [gain, profileGain, ...cells] = unpackList(values);
+const evidence = form.metrics.map(({ key, unit, description, note }, i) => ({
+key,
+unit,
+description: textAt(description),
+cell: { ...cells[i], remark: { text: note } },
+}));
+return { ...form, remedy: textAt(remedy), gain: gain.value, profileGain: profileGain.value, evidence };
+}
+const findingsOf = remembered((kernel) => (kernel.stored.findings ?? []).map(findingFrom));
+const sheetsOf = remembered((kernel) =>
+(kernel.stored.sheets ?? []).map(([index, values]) => {
+const form = (data.shared[index]);
+const cells = unpackList(values);
+return { ...form, rows: form.rows.map((row) => ({ ...row, cells: cells.splice(0, form.columns.length) })) };
+}),
+);
+function changeBetween(before, after, better) {
+if (!before || !after || before.value === null || after.value === null) return undefined;
+const moved = after.value - before.value;
+if (!moved) return { percent: 0, verdict: "same" };
+const percent = before.value ? (100 * moved) / Math.abs(before.value) : null;
+if (before.noise === undefined || after.noise === undefined) return { percent, verdict: "changed" };
+if (Math.abs(moved) <= Math.max(before.noise, after.noise)) return { percent, verdict: "noise" };
+if (!better) return { percent, verdict: "changed" };
+return { percent, verdict: moved > 0 === (better === "higher") ? "better" : "worse" };
+}
+const oldNames = new Map(data.pairs.map((pair) => [pair.renamed, pair.baseline]));
+function commonName({ run, place, name, kernel }) {
+const old = run.index > 0 && kernel && name.startsWith(kernel.name) && oldNames.get(kernel.name);
+return (place[0] === "g" ? "g" : "k") + (old ? old + name.slice(kernel.name.length) : name);
+}
+const subjectsByName = remembered((run) => {
+const { kernels, groups } = subjectsOf(run);
+return new Map([...kernels, ...groups].map((subject) => [commonName(subject), subject]));
+});
+const counterpart = (subject, run) =>
+isWhole(subject) ? subjectsOf(run).whole : subjectsByName(run).get(commonName(subject));
+const identityOf = (table, row, column) =>
+row.keys[column]
+? `${row.keys[column]}\n${table.columns[column].statistic}`
+: `${table.id}\n${row.name}\n${table.columns[column].title}`;
+const spotsOf = remembered((subject) => {
+const spots = new Map();
+for (const table of [...listsOf(subject.run).filter((each) => each.style === "system"), ...tablesOf(subject)]) {
+for (const row of table.rows) {
+table.columns.forEach(({ main }, column) => {
+const cell = table.cells[column]?.[row.index];
+const identity = main && identityOf(table, row, column);
+if (cell && identity && !spots.has(identity)) spots.set(identity, { table, row, column, cell });
+});
+}
+}
+return spots;
+});
+const sameSpot = (subject, table, row, column) => spotsOf(subject).get(identityOf(table, row, column));
+function changeIn(baseline, table, row, column) {
+const better = (data.shared[baseline.run.better]);
+const key = withoutChannel(row.keys[column]);
+return changeBetween(
+sameSpot(baseline, table, row, column)?.cell,
+table.cells[column]?.[row.index],
+Object.hasOwn(better, key) ? better[key] : undefined,
+);
+}
+function compareAverages(baseline, subject) {
+const averages = (side) =>
+[...spotsOf(side).values()].filter(
+({ table, column, cell }) => table.style !== "system" && table.columns[column].average && cell.value !== null,
+);
+const changes = [];
+const lost = [];
+let compared = 0;
+for (const spot of averages(baseline)) {
+const after = sameSpot(subject, spot.table, spot.row, spot.column);
+const change = after && changeIn(baseline, after.table, after.row, after.column);
+if (!change) lost.push({ ...spot, why: after?.cell.remark.text ?? "not in this run's report" });
+if (change) ++compared;
+if (change && change.verdict !== "same") changes.push({ ...spot, ...change, after: after.cell });
+}
+changes.sort((a, b) => Math.abs(b.percent ?? 0) - Math.abs(a.percent ?? 0));
+return { changes, lost, compared, gained: averages(subject).length - compared };
+}
+//
+let settings = new URLSearchParams(location.hash.slice(1));
+let redraw = () => {};
+const setting = (name) => settings.get(name) ?? "";
+function settingsWith(changes) {
+const changed = new URLSearchParams(settings);
+if (!changed.has("run")) changed.set("run", String(runs.length - 1));
+for (const [name, value] of Object.entries(changes)) {
+if (value) changed.set(name, value);
+else changed.delete(name);
+}
+return changed;
+}
+const addressWith = (changes) => `#${settingsWith(changes)}`;
+function goTo(changes, moved) {
+settings = settingsWith(changes);
+location.hash = String(settings);
+redraw(moved);
+}
+function remember(changes) {
+settings = settingsWith(changes);
+location.replace(`#${settings}`);
+}
+const listed = (name) => setting(name).split(" ").filter(Boolean);
+const isOpen = (fold, atFirst = false) => atFirst !== listed(atFirst ? "shut" : "open").includes(fold);
+function rememberFold(fold, open, atFirst = false) {
+const name = atFirst ? "shut" : "open";
+const others = listed(name).filter((each) => each !== fold);
+remember({ [name]: (open === atFirst ? others : [...others, fold]).join(" ") });
+}
+function followAddress(draw) {
+redraw = draw;
+addEventListener("hashchange", () => {
+const now = new URLSearchParams(location.hash.slice(1));
+if (String(now) === String(settings)) return;
+settings = now;
+draw(false);
+});
+}
+const settingsFor = ({ run, place }) => ({
+run: String(run.index),
+kernel: place === "all" ? undefined : place,
+finding: undefined,
+});
+const baselineOf = ({ baseRun, fixedBaseline }, subject) =>
+baseRun && (fixedBaseline ?? counterpart(subject, baseRun));
+function currentView() {
+const unknown = [];
+const named = (name, find) => {
+const found = setting(name) ? find(setting(name)) : undefined;
+if (setting(name) && !found) unknown.push(`${name}=${setting(name)}`);
+return found;
+};
+const runAt = (text) => runs.find((each) => String(each.index) === text);
+const run = named("run", runAt) ?? runs[runs.length - 1];
+const subject = named("kernel", (place) => subjectsOf(run).byPlace.get(place)) ?? subjectsOf(run).whole;
+const baseRun = setting("base") === "none" ? undefined : (named("base", runAt) ?? (run.index ? runs[0] : undefined));
+const fixedBaseline = baseRun && named("base_kernel", (place) => subjectsOf(baseRun).byPlace.get(place));
+const view = { run, subject, baseRun, fixedBaseline, unknown };
+const baseline = baselineOf(view, subject);
+return { ...view, baseline: baseline === subject ? undefined : baseline };
+}
+const invisible = /[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+const visible = (text) => text.replace(invisible, (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"));
+const formatter = (options) =>
+new Intl.NumberFormat("en-US", ({ roundingMode: "halfEven", ...options }))
+.format;
+const withPlaces = (places) => formatter({ minimumFractionDigits: places, maximumFractionDigits: places });
+const fixed = withPlaces(data.decimals);
+const integer = withPlaces(0);
+const tenths = withPlaces(1);
+const threeDigits = formatter({ maximumSignificantDigits: 3 });
+const fourDigits = formatter({ maximumSignificantDigits: 4 });
+const figure = (value, unit = "") => (Number.isInteger(value) && unit !== "%" ? integer : fixed)(value);
+function scaled(value, suffixes, format) {
+let step = 0;
+for (; Math.abs(value) >= 999.5 && step + 1 < suffixes.length; ++step) value /= 1000;
+return format(value) + suffixes[step];
+}
+const compact = (value) => scaled(value, ["", "k", "M", "G", "T", "P"], threeDigits);
+const duration = (nanoseconds) =>
+nanoseconds === null ? "n/a" : scaled(nanoseconds, ["\xa0ns", "\xa0µs", "\xa0ms", "\xa0s"], fourDigits);
+function percentText(percent) {
+if (percent === null) return "n/a";
+return percent > 0 && percent < 0.05 ? "<0.1%" : `${(percent < 1000 ? tenths : integer)(percent)}%`;
+}
+const counted = (count, one, many = `${one}s`) => `${integer(count)} ${count === 1 ? one : many}`;
+const runLabel = (run) => (runs.length > 1 ? `Run ${run.index + 1}` : "This run");
+const subjectLabel = (subject) =>
+runs.length > 1 ? `${subject.label} of run ${subject.run.index + 1}` : subject.label;
+const elementWithId = (id) => (document.getElementById(id));
+function fill(parent, ...children) {
+parent.replaceChildren();
+for (const child of children.flat(2)) {
+if (child) parent.append(typeof child === "string" ? visible(child) : child);
+}
+return parent;
+}
 function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  for (const child of children.flat()) element.append(typeof child === "string" ? visible(child) : child);
-  return element;
+const element = document.createElement(tag);
+if (properties) Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
+if (element.title) element.title = visible(element.title);
+return fill(element, ...children);
 }
-const cell = (content, className = "", title = "") => make("td", { className, title }, content);
-function tableOf(titles, rows) {
-  const headings = titles.map((title) =>
-    make("th", { className: title[0] === ">" ? "number" : "" }, title.replace(/^>/, "")));
-  return make("table", {}, make("tr", {}, headings), rows);
+function draw(tag, attributes, ...children) {
+const element = (document.createElementNS("http://www.w3.org/2000/svg", tag));
+for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, visible(String(value)));
+return fill(element, ...children);
 }
-function bar(percent) {
-  if (percent === null) return cell("");
-  const filled = make("div");
-  filled.style.width = `${Math.max(0, Math.min(100, percent))}%`;
-  return cell(make("div", { className: "bar" }, filled));
+const chartWidth = () => (innerWidth < 560 ? 340 : 620);
+const prose = (text) => text.split("`").map((part, i) => (i % 2 ? make("code", "", part) : part));
+const aside = (...children) => make("p", "aside", ...children);
+const card = (id, title, ...children) => make("section", { id }, make("h2", "", title), ...children);
+function leading(anchor, changes) {
+const aim = () => anchor.setAttribute("href", addressWith(changes));
+aim();
+anchor.onpointerdown = aim;
+anchor.onclick = (event) => {
+if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+event.preventDefault();
+goTo(changes, true);
+};
+return anchor;
 }
-function fill(id, content) {
-  byId(id).replaceChildren(...content);
-  byId(id).closest("section")?.toggleAttribute("hidden", !content.length);
+const link = (changes, ...children) => leading(make("a", "", ...children), changes);
+const linkTo = (subject, text = subject.label) =>
+leading(make("a", { title: subject.name.slice(0, 1000), className: "subject" }, text), settingsFor(subject));
+const button = (text, onclick, className = "") => make("button", { type: "button", onclick, className }, text);
+function fold(id, summary, content, atFirst = false) {
+const body = make("div", "");
+const onclick = () => {
+if (!details.open) fill(body, content());
+rememberFold(id, !details.open, atFirst);
+};
+const details = make("details", { open: isOpen(id, atFirst) }, make("summary", { onclick }, summary), body);
+if (details.open) fill(body, content());
+return details;
 }
-const state = { run: runs.length - 1, group: -1, openPanels: new Set(["2"]) };
-const pickedReport = (run) => (state.group < 0 ? runs[run].whole : runs[run].groups);
-const metricTables = (run) => pickedReport(run).tables.filter((table) => table.grouped);
-const pickedKernel = () =>
-  (grouping === "kernel" && state.group >= 0 ? runs[state.run].groups.groups[state.group] : null);
-const groupIn = (byGroup) => (byGroup.length > 1 ? Math.max(state.group, 0) : 0);
-const ofPickedGroup = (byGroup) => byGroup[groupIn(byGroup)];
-const hiddenRows = (table) => ofPickedGroup(table.hidden_rows);
-function numberIn(row, column) {
-  const value = ofPickedGroup(row.values)[column];
-  return typeof value === "number" ? value : null;
+function bar(percent, baseline) {
+if (typeof percent !== "number") return "";
+const part = (className, length) => {
+const element = make("i", className);
+element.style.width = `${Math.max(0, Math.min(100, length))}%`;
+return element;
+};
+return make("div", "bar", part("filled", percent), typeof baseline === "number" && part("tick", baseline));
 }
-function noteOn(row, column) {
-  const group = groupIn(row.values);
-  return row.notes.find((note) => note.cells.some(([g, c]) => g === group && c === column));
+function valueOf(cell, format = fixed) {
+if (!cell || cell.value === null) return make("span", { className: "faint", title: cell?.remark.text ?? "" }, "n/a");
+if (!cell.remark.text) return format(cell.value);
+return make("span", { className: "noted", title: cell.remark.text }, format(cell.value));
 }
-function valueCell(row, column, { exact = false, optional = false } = {}) {
-  const value = ofPickedGroup(row.values)[column];
-  if (typeof value === "string") return cell(value);
-  const note = noteOn(row, column);
-  if (value === null) return cell(optional && note?.cause === "no_value" ? "" : "n/a", "number faint", note?.text);
-  return cell(exact ? String(value) : fixed.format(value), note ? "number caution" : "number", note?.text);
+function changeMark(change) {
+if (!change) return "";
+const { percent, verdict } = change;
+if (verdict === "same") return make("span", "faint", "same");
+const size = percent === null ? "from 0" : `${percent > 0 ? "+" : "−"}${percentText(Math.abs(percent))}`;
+return make("span", `change ${verdict}`, size, verdict !== "changed" && [" ", make("b", "", verdict)]);
 }
-function percentCell(percent) {
-  if (typeof percent !== "number") return cell(percent ? "from 0" : "", "number faint");
-  return cell(`${percent > 0 ? "+" : ""}${fixed.format(percent)}%`, percent ? "number" : "number faint");
+const changeFields = (changeOf, of = "") => [
+{
+title: "Change",
+copyTitle: `${of}Change (%)`,
+look: "number",
+value: (item) => changeOf(item)?.percent,
+show: (item) => changeMark(changeOf(item)),
+},
+{ title: `${of}Verdict`, value: (item) => changeOf(item)?.verdict, copyOnly: true },
+];
+function footnotes(named) {
+const names = new Map();
+let [least, most] = [Infinity, 0];
+for (const [name, cell] of named) {
+const { text = "", missing, launches } = cell?.remark ?? {};
+if (launches) [least, most] = [Math.min(least, launches), Math.max(most, launches)];
+const line = `${missing ? "n/a" : "*"}\n${text}`;
+if (text) names.set(line, (names.get(line) ?? new Set()).add(name));
 }
-function changeCells({ percents, main_columns: columns }, row, column) {
-  return percents ? [percentCell(ofPickedGroup(percents)[row * columns.length + columns.indexOf(column)])] : [];
+const lines = [...names].map(([line, all]) => {
+const [mark, ...text] = line.split("\n");
+const some = [...all].slice(0, 6).join(", ") + (all.size > 6 ? ` and ${integer(all.size - 6)} more` : "");
+return aside(`${mark === "*" ? "*" : "n/a in"} ${some}: ${text.join(" ")}`);
+});
+if (most)
+lines.push(
+aside(
+`Multiplexed values rest on ${least < most ? `${integer(least)} to ` : ""}${counted(most, "launch", "launches")} each.`,
+),
+);
+return lines;
 }
-function changeRow({ id, metric, key, unit, baseline, value, percent }) {
-  const row = metricTables(0).flatMap((table) => table.rows).find((each) => each.id === id && each.keys.includes(key));
-  return make("tr", { title: row?.description ?? "" }, cell(id, "faint"), cell(metric), cell(key, "faint"),
-    cell(fixed.format(baseline), "number"), cell(fixed.format(value), "number"), percentCell(percent ?? "from_zero"),
-    cell(unit, "faint"));
+const definitionsOf = remembered((run) =>
+(data.shared[run.definitions]).map((index) => {
+const { row, description, terms } = (data.shared[index]);
+return {
+row,
+description: textAt(description),
+terms: terms.map((term) => (data.shared[term])),
+};
+}),
+);
+const formulas = (terms) =>
+terms
+.filter(([, formula]) => formula)
+.map(([name, formula]) => make("code", "formula", make("b", "", name), ` = ${formula}`));
+function aboutKey(run, key, description = "") {
+const found = definitionsOf(run).find(({ terms }) => withoutChannel(terms[0][0]) === withoutChannel(key));
+return make(
+"div",
+"",
+make("p", "", found?.description || description),
+make("p", "", "Key: ", make("code", "", key)),
+formulas(found?.terms ?? []),
+);
 }
-function largestChanges() {
-  if (runs.length < 2) return [];
-  const other = Math.max(state.run, 1);
-  const rows = ofPickedGroup(pickedReport(other).leading_changes).map(changeRow);
-  if (!rows.length) return [make("p", {}, "No average differs.")];
-  return [tableOf(["Id", "Metric", "Key", ">Baseline", `>${runLabel(other)}`, ">Change", "Unit"], rows)];
+function aboutRow(run, table, row) {
+const keys = [...new Set(row.keys)].filter(Boolean);
+if (keys.length) return keys.map((key) => aboutKey(run, key, row.description));
+const { id } = table.per_channel ? table.rows[0] : row;
+return [
+make("p", "", row.description || "The panel file gives no description."),
+...definitionsOf(run)
+.filter((each) => each.row === id)
+.flatMap(({ terms }) => formulas(terms)),
+];
 }
-function figure(name) {
-  const template = (byId(`${name}-${state.run}`));
-  return (template.content.firstElementChild?.cloneNode(true));
+function csvField(value) {
+if (typeof value !== "string") return String(value ?? "");
+const text = visible(value).replace(/^(?=\s*[=+\-@])/, "'");
+return /[,;"]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
-function roofline() {
-  const image = figure("roofline");
-  if (!image?.querySelector("circle")) return [];
-  const picked = pickedKernel();
-  for (const points of image.querySelectorAll("[data-kernel]"))
-    points.classList.toggle("dimmed", picked !== null && Number(points.getAttribute("data-kernel")) !== picked.kernel);
-  return [image];
+function csvOf(fields, items) {
+const copied = fields.filter((field) => field.value);
+return [
+copied.map((field) => field.copyTitle ?? field.title),
+...items.map((item) => copied.map((field) => field.value?.(item))),
+]
+.map((line) => `${line.map(csvField).join(",")}\n`)
+.join("");
 }
-function memoryChart() {
-  const image = figure("memory");
-  const table = metricTables(state.run).find((each) => each.style === "memory_chart");
-  if (!image || !table || 2 * hiddenRows(table).length > table.rows.length) return [];
-  for (const text of image.querySelectorAll("[data-key]")) {
-    const row = table.rows.findIndex((each) => each.keys[0] === text.getAttribute("data-key"));
-    const value = row < 0 ? null : numberIn(table.rows[row], 0);
-    text.textContent = value === null ? "n/a" : compact(value) + (table.share_rows?.includes(row) ? "%" : "");
-  }
-  return [image];
+function copyControl(label, csv) {
+const said = make("span", { role: "status" });
+const control = button(
+"Copy CSV",
+async () => {
+try {
+await navigator.clipboard.writeText(csv());
+fill(said, "Copied");
+setTimeout(() => fill(said), 2000);
+} catch {
+const text = make("textarea", { value: csv(), readOnly: true, ariaLabel: `${label} as CSV` });
+fill(said, "The browser keeps its clipboard closed, so copy this: ", text);
+text.focus();
+text.select();
 }
-const percentOfPeakColumn = (table) => table.columns.findIndex((column) => column.statistic === "percent_of_peak");
-function speedOfLight() {
-  const table = metricTables(state.run).find((each) => percentOfPeakColumn(each) >= 0);
-  if (!table) return [];
-  const share = percentOfPeakColumn(table);
-  const rows = table.rows.filter((row) => numberIn(row, share) !== null).map((row) =>
-    make("tr", { title: row.description }, cell(row.name), valueCell(row, 0), cell(row.unit, "faint"),
-      valueCell(row, share), bar(numberIn(row, share))));
-  const half = Math.ceil(rows.length / 2);
-  return [rows.slice(0, half), rows.slice(half)].filter((part) => part.length)
-    .map((part) => tableOf(["Metric", ">Avg", "Unit", ">Of peak (%)", ""], part));
+},
+"copy",
+);
+control.ariaLabel = `Copy CSV of ${label}`;
+return make("span", "tools", said, control);
 }
-function heatRow(table, column) {
-  const values = table.rows.map((row) => numberIn(row, column));
-  const known = values.filter((value) => value !== null);
-  const most = Math.max(0, ...known);
-  if (!most) return [];
-  const squares = values.map((value, i) => {
-    const title = `Channel ${table.rows[i].name}: ${value === null ? "n/a" : fixed.format(value)}`;
-    const square = make("div", { title });
-    square.style.background = value === null ? "#e5e7eb" : `hsl(204 60% ${96 - (60 * Math.max(value, 0)) / most}%)`;
-    return square;
-  });
-  const [first] = table.rows;
-  const name = first.keys[column].replace(/^channel\.|\[.*/g, "").replaceAll("_", " ") ||
-    `${table.title}: ${table.columns[column].title}`;
-  const range = `${compact(Math.min(...known))} to ${compact(most)}`;
-  return [make("tr", {}, cell(name, "", first.description), cell(make("div", { className: "heat" }, squares)),
-    cell(range, "number faint", table.columns[column].unit || first.unit))];
+function sortedItems(items, fields, order) {
+const value = fields.find((field) => field.sort === order.replace(/^-/, ""))?.value;
+if (!value) return items;
+const sign = order[0] === "-" ? -1 : 1;
+return items
+.map((item) => ({ item, key: value(item) ?? null }))
+.sort(({ key: a }, { key: b }) => {
+if (a === null || b === null) return Number(a === null) - Number(b === null);
+return sign * (Number(a > b) - Number(a < b));
+})
+.map(({ item }) => item);
 }
-function channels() {
-  const rows = metricTables(state.run).filter((table) => table.per_channel)
-    .flatMap((table) => table.main_columns.flatMap((column) => heatRow(table, column)));
-  return rows.length ? [tableOf(["Metric", "Channels, from 0. Darker is more.", ">Range"], rows)] : [];
+function itemRows({ id, about }, fields, item) {
+const aboutId = about ? `${id}:${about.id(item)}` : "";
+const explanation = () => make("tr", "about", make("td", { colSpan: fields.length }, about?.content(item)));
+let opened = about && isOpen(aboutId) ? explanation() : undefined;
+const toggle = () => {
+opened?.remove();
+opened = opened ? undefined : explanation();
+if (opened) row.after(opened);
+row.querySelector("button")?.setAttribute("aria-expanded", String(Boolean(opened)));
+rememberFold(aboutId, Boolean(opened));
+};
+const row = make(
+"tr",
+"",
+fields.map(({ look = "", show, value }) => {
+const content = show ? show(item) : String(value?.(item) ?? "");
+if (!look.includes("name")) return make("td", look, content);
+return make(
+"th",
+{ scope: "row", className: look },
+about
+? make(
+"button",
+{ type: "button", className: "term", onclick: toggle, ariaExpanded: String(Boolean(opened)) },
+content,
+)
+: content,
+);
+}),
+);
+return opened ? [row, opened] : [row];
 }
-function kernelRow(name, pick, others) {
-  const cells = [cell(shortened(name), "kernel", name), ...others];
-  const group = grouping === "kernel" ? runs[0].groups.groups.findIndex((each) => each.name === name) : -1;
-  if (group < 0) return make("tr", {}, cells);
-  const picked = group === state.group;
-  return make("tr", { className: picked ? "pick picked" : "pick", onclick: () => pick(picked ? -1 : group) }, cells);
+function tableOf(listing) {
+const { id, label, items, most = Infinity } = listing;
+const fields = listing.fields.filter((field) => typeof field === "object");
+const shownFields = fields.filter((field) => !field.copyOnly);
+const order = () => setting(`sort.${id}`) || (listing.order ?? "");
+const length = () => Math.min(items.length, Math.max(most, Number(setting(`rows.${id}`)) || 0));
+const body = make("tbody", "");
+const more = make("p", "aside");
+const heading = ({ title, look = "", sort }) => {
+if (!title) return make("td", look);
+const turn = () => {
+const first = look.includes("number") && sort !== "id" ? `-${sort}` : sort;
+remember({ [`sort.${id}`]: order() === first ? `-${first}`.replace("--", "") : first });
+update();
+};
+return make("th", { scope: "col", className: look }, sort ? button(title, turn, "sort") : title);
+};
+const headings = shownFields.map(heading);
+const lengthen = () => {
+const before = body.rows.length;
+remember({ [`rows.${id}`]: String(length() + 200) });
+update();
+(body.rows[before]?.querySelector("a, button"))?.focus();
+};
+const update = () => {
+shownFields.forEach(({ sort }, i) => {
+headings[i].ariaSort = (sort && { [sort]: "ascending", [`-${sort}`]: "descending" }[order()]) || null;
+});
+fill(
+body,
+sortedItems(items, fields, order())
+.slice(0, length())
+.flatMap((item) => itemRows(listing, shownFields, item)),
+);
+const left = items.length - length();
+fill(
+more,
+left > 0 && [
+`The first ${integer(length())} of ${integer(items.length)}. `,
+button(`Show ${Math.min(left, 200)} more`, lengthen),
+],
+);
+};
+update();
+const block = make(
+"div",
+"listing",
+make(
+"div",
+"heading",
+listing.heading,
+copyControl(label, () => csvOf(fields, sortedItems(items, fields, order()))),
+),
+make(
+"div",
+{ className: "scroll", tabIndex: 0, role: "group", ariaLabel: label },
+make("table", "", make("thead", "", make("tr", "", headings)), body),
+),
+more,
+);
+block.dataset.table = id;
+return block;
 }
-function topKernels(pick) {
-  const table = runs[state.run].whole.tables.find((each) => each.style === "top_kernels");
-  if (!table) return [];
-  const count = table.roles.indexOf("count");
-  const mean = table.roles.indexOf("average");
-  const share = table.roles.indexOf("share");
-  const rows = table.rows.filter((row) => numberIn(row, count) !== null).map((row) => kernelRow(row.name, pick,
-    [valueCell(row, count, { exact: true }), valueCell(row, mean), valueCell(row, share), bar(numberIn(row, share))]));
-  return [tableOf(["Kernel", ">Count", `>Mean (${table.columns[mean].unit})`, ">Time (%)", ""], rows)];
+const evidenceLink = (kernel, finding, text = finding.title) =>
+link({ ...settingsFor(kernel), finding: finding.rule }, text);
+const gainText = (gain) => (gain === null ? "" : `${integer(gain)}%`);
+const bestFinding = (kernel) => findingsOf(kernel).find((finding) => finding.kind !== "doubt");
+function findingLines(kernel) {
+const doubt = findingsOf(kernel).find((finding) => finding.kind === "doubt");
+const best = bestFinding(kernel);
+return [
+doubt && make("div", "doubt", "Doubt: ", evidenceLink(kernel, doubt)),
+best && make("div", "", evidenceLink(kernel, best)),
+];
 }
-function findingOf(finding, className = "finding") {
-  const metrics = finding.metrics.map(({ key, value, unit, description }) =>
-    make("span", { className: "faint", title: description }, `${key} ${fixed.format(value)} ${unit}`));
-  return make("div", { className }, make("b", {}, finding.title), make("p", {}, finding.remedy), metrics);
+function baselineFields(view) {
+const before = (kernel) => ownKernel(baselineOf(view, kernel));
+const change = (kernel) => changeBetween(before(kernel)?.mean, kernel.mean, "lower");
+const [percent, verdict] = changeFields(change);
+return [
+{
+title: "Baseline",
+copyTitle: "Baseline mean (ns)",
+look: "number optional",
+value: (kernel) => before(kernel)?.mean.value,
+show: (kernel) => (before(kernel) ? duration(before(kernel)?.mean.value ?? null) : ""),
+},
+{
+...percent,
+sort: "change",
+show: (kernel) => {
+if (before(kernel) === kernel) return make("span", "faint", "baseline");
+return before(kernel) ? changeMark(change(kernel)) : make("span", "caution", "new");
+},
+},
+verdict,
+];
 }
-const findingTitles = (kernel) => cell([make("div", {}, kernel.bound?.title ?? ""),
-  ...kernel.findings.map((each) => make("div", { className: "caution" }, each.title))]);
-function advice(pick) {
-  const kernels = runs[state.run].advice.kernels.filter((each) => each.bound || each.findings.length);
-  const picked = pickedKernel();
-  if (!kernels.length) return [];
-  if (!picked && kernels.length > 1)
-    return [tableOf(["Kernel", "Findings"], kernels.map((each) => kernelRow(each.name, pick, [findingTitles(each)])))];
-  const kernel = picked ? kernels.find((each) => each.name === picked.name) : kernels[0];
-  if (!kernel) return [make("p", { className: "faint" }, "No rule holds for this kernel.")];
-  const bound = kernel.bound ? [findingOf(kernel.bound, "finding bound")] : [];
-  return [...bound, ...kernel.findings.map((each) => findingOf(each))];
+function kernelTable(view, items) {
+const { kernels } = subjectsOf(view.run);
+const hasBounds = kernels.some(({ stored }) => stored.bound);
+const hasFindings = kernels.some(({ stored }) => stored.findings?.length);
+const isCompared = view.fixedBaseline ? ownKernel(view.fixedBaseline) : view.baseRun && view.baseRun !== view.run;
+return tableOf({
+id: "kernels",
+label: "Kernels",
+items,
+most: 25,
+order: "-time",
+fields: [
+{ title: "#", copyTitle: "Id", look: "number faint", sort: "id", value: ({ id }) => id },
+{
+title: "Kernel",
+look: "name long",
+sort: "name",
+value: ({ name }) => name,
+show: (kernel) => [
+linkTo(kernel, kernel.label.replace(/^\S+ /, "")),
+make(
+"div",
+"narrow",
+hasBounds && make("div", "faint", `Bound: ${kernel.stored.verdict}`),
+findingLines(kernel),
+),
+],
+},
+{
+title: "Launches",
+look: "number optional",
+sort: "launches",
+value: ({ dispatches }) => dispatches,
+show: ({ dispatches }) => integer(dispatches),
+},
+{
+title: "Time",
+copyTitle: "Time (ns)",
+look: `number ${isCompared ? "optional" : ""}`,
+sort: "time",
+value: ({ total }) => total.value,
+show: ({ total }) => duration(total.value),
+},
+{
+title: "Share",
+copyTitle: "Share (%)",
+look: "number",
+sort: "share",
+value: ({ share }) => share.value,
+show: ({ share }) => percentText(share.value),
+},
+{ title: "", look: "gauge optional", show: ({ share }) => bar(share.value) },
+{
+title: "Mean",
+copyTitle: "Mean (ns)",
+look: "number optional",
+sort: "mean",
+value: ({ mean }) => mean.value,
+show: ({ mean }) => duration(mean.value),
+},
+...(isCompared ? baselineFields(view) : []),
+hasBounds && { title: "Bound", look: "optional", sort: "bound", value: ({ stored }) => stored.verdict },
+hasFindings && {
+title: "Best finding",
+look: "optional",
+sort: "finding",
+value: (kernel) => bestFinding(kernel)?.title,
+show: findingLines,
+},
+hasFindings && {
+title: "Gain",
+copyTitle: "Gain (%)",
+look: "number optional",
+sort: "gain",
+value: (kernel) => bestFinding(kernel)?.gain,
+show: (kernel) => gainText(bestFinding(kernel)?.gain ?? null),
+},
+],
+});
 }
-const isPeak = (column) => ["peak", "percent_of_peak"].includes(column.statistic);
-function matches(table, row, words) {
-  const text = `${row.id} ${row.name} ${row.keys.join(" ")} ${row.description} ${table.title}`.toLowerCase();
-  return words.every((word) => text.includes(word));
+function kernelList(view) {
+const { kernels } = subjectsOf(view.run);
+if (!kernels.length) return undefined;
+const list = make("div", "");
+const update = () => {
+const words = setting("name").toLowerCase().split(/\s+/);
+const found = kernels.filter(({ id, name }) =>
+words.every((word) => `#${id} ${name}`.toLowerCase().includes(word)),
+);
+fill(list, found.length ? kernelTable(view, found) : aside("No kernel's name matches."));
+};
+const input = make("input", {
+id: "kernel-search",
+type: "search",
+value: setting("name"),
+ariaLabel: "Search kernels",
+placeholder: "Search kernels",
+oninput: () => {
+remember({ name: input.value });
+update();
+},
+});
+update();
+const untimed = kernels.find(({ total }) => total.value === null);
+return card(
+"kernels",
+"Kernels",
+(kernels.length > 25 || input.value) && input,
+list,
+untimed && aside(`n/a: ${untimed.total.remark.text}.`),
+aside("A share is of the whole profile's time. ", make("code", "", "-k"), " takes the number under #."),
+);
 }
-function metricTable(same, words) {
-  const [table] = same;
-  const compared = same.length > 1;
-  const columns = compared ? table.main_columns : table.columns.map((_, i) => i);
-  const titles = columns.flatMap((column) => same.flatMap((each, run) => {
-    const title = `>${compared ? runLabel(run) + " " : ""}${table.columns[column].title}`;
-    return each.percents ? [title, ">Change"] : [title];
-  }));
-  const rows = table.rows.flatMap((row, r) => {
-    if (!matches(table, row, words) || same.every((each) => hiddenRows(each).includes(r))) return [];
-    const values = columns.flatMap((column) => same.flatMap((each) => [
-      valueCell(each.rows[r], column, { exact: !table.grouped, optional: isPeak(table.columns[column]) }),
-      ...changeCells(each, r, column),
-    ]));
-    return [make("tr", {}, cell(row.id, "faint"), cell(row.name, "", row.keys[0]), cell(row.unit, "faint"), values,
-      cell(table.per_channel && r ? "" : row.description, "description"))];
-  });
-  if (!rows.length) return [];
-  return [make("h3", {}, `${table.id} ${table.title}`),
-    tableOf(["Id", table.per_channel ? "Channel" : "Metric", "Unit", ...titles, "Description"], rows)];
+function groupList(run) {
+const { groups } = subjectsOf(run);
+const [one, many] = groupWords[run.by];
+return (
+groups.length > 0 &&
+card(
+"groups",
+many,
+tableOf({
+id: "groups",
+label: many,
+items: groups,
+most: 10,
+fields: [
+{ title: one, look: "name", value: ({ name }) => name, show: (group) => linkTo(group) },
+groups.some(({ kernel }) => kernel) && {
+title: "Kernel",
+look: "long",
+value: ({ kernel }) => kernel?.name,
+show: ({ kernel }) => kernel && linkTo(kernel),
+},
+{ title: "Launches", look: "number", value: ({ dispatches }) => dispatches },
+],
+}),
+run.sorted_by && aside("Sorted by ", make("code", "", run.sorted_by), "."),
+)
+);
 }
-function panelOf({ panel_id: id, panel_title: title }, searching) {
-  const remember = () => (panel.open ? state.openPanels.delete(id) : state.openPanels.add(id));
-  const panel = make("details", { open: searching || state.openPanels.has(id) },
-    make("summary", { onclick: remember }, `${id}. ${title}`));
-  return panel;
+const gainMeaning = "A gain is the most time that the fix could save. Gains do not add up.";
+const rankingOf = remembered((run) =>
+Array.from({ length: run.ranking.length / 2 }, (_, i) => {
+const kernel = (subjectsOf(run).byId.get(run.ranking[2 * i]));
+return { kernel, finding: kernel && findingsOf(kernel)[run.ranking[2 * i + 1]] };
+}).filter(({ finding }) => finding),
+);
+const doubtLines = (doubts) =>
+[...new Set(doubts.map(({ finding }) => finding.rule))].map((rule) => {
+const all = doubts.filter(({ finding }) => finding.rule === rule);
+return make(
+"p",
+"doubt",
+make("b", "", `Doubt: ${all[0].finding.title}`),
+" in ",
+all.slice(0, 3).flatMap(({ kernel, finding }, i) => [i > 0 && ", ", evidenceLink(kernel, finding, kernel.label)]),
+all.length > 3 && ` and ${counted(all.length - 3, "more kernel")}`,
+".",
+);
+});
+function uncheckedLine({ unchecked_rules: count, plan_command: command }) {
+return (
+count > 0 &&
+aside(
+prose(
+`${counted(count, "rule needs", "rules need")} counters or system information that ` +
+`this profile lacks${command && `; \`${command}\` shows how to collect the counters`}.`,
+),
+)
+);
 }
-function showTables() {
-  const words = control("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const tables = runs.map((run, i) =>
-    [...run.whole.tables.filter((table) => table.style === "system"), ...metricTables(i)]);
-  const panels = new Map();
-  tables[0].forEach((table, t) => {
-    const content = metricTable(tables.map((each) => each[t]), words);
-    if (!content.length) return;
-    const panel = panels.get(table.panel_id) ?? panelOf(table, words.length > 0);
-    panel.append(...content);
-    panels.set(table.panel_id, panel);
-  });
-  const nothing = make("p", { className: "faint" }, "No metric matches.");
-  byId("tables").replaceChildren(...(panels.size ? panels.values() : [nothing]));
+const whyUnknown = ({ stored }) => (stored.why_unknown === undefined ? "" : textAt(stored.why_unknown));
+function rankedFindings(run) {
+const { kernels } = subjectsOf(run);
+if (!kernels.some(({ stored }) => stored.verdict)) return undefined;
+const ranking = rankingOf(run);
+const items = ranking.filter(({ finding }) => finding.kind !== "doubt");
+const largest = items[0]?.finding.profileGain;
+const isUnknown = !kernels.some(({ stored }) => stored.bound);
+return card(
+"findings",
+"What to try first",
+doubtLines(ranking.filter(({ finding }) => finding.kind === "doubt")),
+isUnknown &&
+make("p", "", `What bounds the kernels is unknown. For ${kernels[0].label}: `, prose(whyUnknown(kernels[0]))),
+!isUnknown &&
+!items.length &&
+make("p", "", "No rule finds a fix worth trying. Each kernel's view says what its bound calls for."),
+items.length > 0 && [
+tableOf({
+id: "findings",
+label: "Findings",
+items,
+most: 8,
+fields: [
+{
+title: "Finding",
+look: "name",
+value: ({ finding }) => finding.title,
+show: ({ kernel, finding }) => [
+evidenceLink(kernel, finding),
+make("div", "narrow faint long", kernel.label),
+make("div", "remedy", prose(finding.remedy)),
+],
+},
+{ title: "Rule", copyOnly: true, value: ({ finding }) => finding.rule },
+{ title: "Id", copyOnly: true, value: ({ kernel }) => kernel.id },
+{
+title: "Kernel",
+look: "long optional",
+value: ({ kernel }) => kernel.name,
+show: ({ kernel }) => linkTo(kernel),
+},
+{
+title: "Of the kernel",
+copyTitle: "Gain of the kernel (%)",
+look: "number",
+value: ({ finding }) => finding.gain,
+show: ({ finding }) => gainText(finding.gain),
+},
+{
+title: "Of the profile",
+copyTitle: "Gain of the profile (%)",
+look: "number",
+value: ({ finding }) => finding.profileGain,
+show: ({ finding }) => finding.profileGain !== null && percentText(finding.profileGain),
+},
+{
+title: "",
+look: "gauge optional",
+show: ({ finding: { profileGain } }) =>
+largest && profileGain !== null ? bar((100 * profileGain) / largest) : "",
+},
+],
+}),
+aside(gainMeaning),
+],
+!isUnknown && uncheckedLine(run),
+);
 }
-function render() {
-  fill("changes", largestChanges());
-  fill("kernels", topKernels(pickGroup));
-  fill("advice", advice(pickGroup));
-  fill("roofline", roofline());
-  fill("memory", memoryChart());
-  fill("bars", speedOfLight());
-  fill("channels", channels());
-  showTables();
+function findingBlock(kernel, { rule, title, remedy, gain, profileGain, evidence }, look) {
+const block = make(
+"div",
+{ className: `finding ${look}`, tabIndex: -1 },
+make(
+"div",
+"",
+make("h3", "", look === "doubt" && "Doubt: ", title),
+gain !== null &&
+make(
+"p",
+"gain",
+`Up to ${integer(gain)}% of the kernel's time`,
+profileGain !== null && `, ${percentText(profileGain)} of the profile's`,
+),
+make("p", "", prose(remedy)),
+aside(make("code", "", rule)),
+),
+evidence.length > 0 &&
+make(
+"div",
+"",
+tableOf({
+id: rule,
+label: `Evidence for ${title}`,
+items: evidence,
+about: { id: ({ key }) => key, content: ({ key, description }) => aboutKey(kernel.run, key, description) },
+fields: [
+{ title: "Evidence", look: "name long", value: ({ key }) => key },
+{
+title: "Value",
+look: "number",
+value: ({ cell }) => cell.value,
+show: ({ cell, unit }) => valueOf(cell, (value) => figure(value, unit)),
+},
+{ title: "Unit", look: "faint", value: ({ unit }) => unit },
+],
+}),
+footnotes(evidence.map(({ key, cell }) => [key, cell])),
+),
+);
+block.classList.toggle("target", rule === setting("finding"));
+return block;
 }
-function pickGroup(group) {
-  state.group = group;
-  control("picker").value = String(group);
-  render();
+function kernelAdvice(kernel) {
+const { bound, verdict } = kernel.stored;
+if (!verdict) return undefined;
+const blocks = (doubts) =>
+findingsOf(kernel)
+.filter(({ kind }) => (kind === "doubt") === doubts)
+.map((finding) => findingBlock(kernel, finding, doubts ? "doubt" : "fix"));
+return card(
+"advice",
+["Advice for ", make("span", "long", kernel.label)],
+blocks(true),
+bound
+? findingBlock(kernel, findingFrom(bound), "bound")
+: make(
+"div",
+"finding",
+make("div", "", make("h3", "", "The bound is unknown"), make("p", "", prose(whyUnknown(kernel)))),
+),
+blocks(false),
+findingsOf(kernel).some(({ gain }) => gain !== null) && aside(gainMeaning),
+bound && uncheckedLine(kernel.run),
+);
 }
-function pickRun(run) {
-  state.run = run;
-  render();
+const holdsMetrics = ({ style }) => ["plain", "bars", "memory_chart"].includes(style);
+const cellAt = (table, row, column) => table.cells[column]?.[row.index];
+function isBlank(table, row, column) {
+const { peak, of_peak: ofPeak } = table.columns[column];
+const { missing, unavailable } = cellAt(table, row, column)?.remark ?? {};
+return Boolean(row.texts[column] || ((peak || ofPeak) && missing && !unavailable));
 }
-const saidOf = (run, text) => (runs.length > 1 ? `${runLabel(run)}: ${text}` : text);
-function start() {
-  byId("title").append(visible(runs.map((run) => run.whole.run).join(" → ")));
-  byId("summary").append(...runs.map((run, i) => make("div", {}, saidOf(i, run.summary))));
-  byId("picker-label").append({ kernel: "Kernel", dispatch: "Dispatch", gpu: "GPU", node: "Node", grid: "Grid" }[grouping]);
-  byId("picker").append(make("option", { value: "-1" }, "All together"),
-    ...runs[0].groups.groups.map((group, i) => make("option", { value: String(i) }, shortened(group.name))));
-  byId("picker").onchange = () => pickGroup(Number(control("picker").value));
-  byId("run").append(...runs.map((_, i) => make("option", { value: String(i), selected: i === state.run }, runLabel(i))));
-  byId("run-label").hidden = runs.length < 2;
-  byId("run").onchange = () => pickRun(Number(control("run").value));
-  byId("search").oninput = showTables;
-  fill("warnings", runs.flatMap((run, i) => run.warnings.map((warning) => make("p", {}, saidOf(i, warning)))));
-  fill("notes", runs.flatMap((run, i) => run.notes.map((note) => make("p", {}, saidOf(i, note)))));
-  render();
+function shownCell(table, row, column) {
+if (isBlank(table, row, column)) return row.texts[column];
+return valueOf(cellAt(table, row, column), holdsMetrics(table) || table.columns[column].unit ? fixed : figure);
 }
-start();
+function valueField(table, column) {
+const { title, unit, main } = table.columns[column];
+return {
+title: unit && !(unit === "%" && title.startsWith("Pct")) ? `${title} (${unit})` : title,
+look: `number ${main || !holdsMetrics(table) ? "" : "second"} ${table.style === "system" ? "long" : ""}`,
+value: (row) => row.texts[column] || cellAt(table, row, column)?.value,
+show: (row) => shownCell(table, row, column),
+};
+}
+function comparedFields({ baseline, run }, table, column) {
+const isCompared = table.style === "system" ? baseline?.run !== run : holdsMetrics(table) && baseline?.packed;
+if (!baseline || !isCompared || !table.columns[column].main) return [];
+const of = table.columns.filter(({ main }) => main).length > 1 ? `${table.columns[column].title} ` : "";
+const before = (row) => sameSpot(baseline, table, row, column);
+return [
+{
+title: "Baseline",
+copyTitle: `${of}Baseline`,
+look: `number faint ${table.style === "system" ? "long" : ""}`,
+value: (row) => before(row)?.row.texts[column] || before(row)?.cell.value,
+show: (row) => {
+const spot = before(row);
+return spot ? shownCell(spot.table, spot.row, spot.column) : valueOf(undefined);
+},
+},
+...changeFields((row) => changeIn(baseline, table, row, column), of),
+];
+}
+const aboutRows = (run, table) => ({
+id: (row) => String(row.index),
+content: (row) => aboutRow(run, table, row),
+});
+const notesOn = ({ baseline }, table, rows, columns) =>
+footnotes(
+rows.flatMap((row) =>
+columns.flatMap((column) => {
+if (isBlank(table, row, column)) return [];
+const name = holdsMetrics(table) ? row.name : row.id;
+const cell = cellAt(table, row, column);
+const before =
+baseline?.packed &&
+holdsMetrics(table) &&
+table.columns[column].main &&
+sameSpot(baseline, table, row, column)?.cell;
+const sides =
+before && before.remark.text !== cell?.remark.text
+? [
+[name, cell],
+[`the baseline's ${name}`, before],
+]
+: [[name, cell]];
+return (sides);
+}),
+),
+);
+function nameField(run, table) {
+if (holdsMetrics(table) || table.style === "system")
+return {
+title: table.per_channel ? "Channel" : holdsMetrics(table) ? "Metric" : "Field",
+look: "name",
+value: ({ name }) => name,
+};
+const kernels = new Map(subjectsOf(run).kernels.map((kernel) => [kernel.name, kernel]));
+return {
+title: "Kernel",
+look: "name long roomy",
+value: ({ name }) => name,
+show: ({ name }) => {
+const kernel = kernels.get(name);
+return kernel ? linkTo(kernel) : name;
+},
+};
+}
+function valueTable(view, table, rows, heading) {
+const columns = [...table.columns.keys()].filter((column) => table.cells[column]);
+const gauge = table.style === "bars" ? 0 : table.columns.findIndex((column) => column.of_peak);
+return [
+tableOf({
+id: table.id,
+label: `${table.id} ${table.title}`,
+heading,
+items: rows,
+most: holdsMetrics(table) ? 128 : 30,
+about: holdsMetrics(table) ? aboutRows(view.run, table) : undefined,
+fields: [
+{ title: "Id", look: "faint optional id", value: ({ id }) => id },
+nameField(view.run, table),
+holdsMetrics(table) && { title: "Key", copyOnly: true, value: ({ keys }) => [...new Set(keys)].join(" ") },
+...columns.flatMap((column) => [valueField(table, column), ...comparedFields(view, table, column)]),
+gauge >= 0 && {
+title: "",
+look: "gauge optional",
+show: (row) => (table.columns[gauge].unit || row.unit) === "%" && bar(cellAt(table, row, gauge)?.value),
+},
+rows.some(({ unit }) => unit) && { title: "Unit", look: "faint unit", value: ({ unit }) => unit },
+],
+}),
+notesOn(view, table, rows, columns),
+];
+}
+function channelStrip(table, column) {
+const values = table.rows.map((row) => cellAt(table, row, column)?.value ?? null);
+const known = values.filter((value) => value !== null);
+const most = Math.max(...known);
+const { title, unit } = table.columns[column];
+const range = known.length
+? `${[...new Set([Math.min(...known), most].map(compact))].join(" to ")} ${unit || table.rows[0].unit}`
+: "n/a";
+const outline = values.map((value, i) =>
+value === null ? "" : `M${i} 1h0.8v${-Math.max(0, value / most).toFixed(3)}h-0.8z`,
+);
+return make(
+"div",
+"strip",
+make("span", "", title),
+most > 0
+? draw(
+"svg",
+{
+viewBox: `0 0 ${values.length} 1`,
+preserveAspectRatio: "none",
+role: "img",
+"aria-label": `${title} by channel`,
+},
+draw("path", { d: outline.join("") }),
+)
+: make("span", ""),
+make("span", "faint", range),
+);
+}
+function channelTable(view, table, rows, heading) {
+const leftOut = table.columns.filter((_, column) => !table.cells[column]).map(({ title }) => title);
+return [
+make("div", "heading", heading),
+...table.columns.flatMap(({ main }, column) => (main ? channelStrip(table, column) : [])),
+fold(`channels.${table.id}`, `The values of ${counted(rows.length, "channel")}`, () =>
+[
+valueTable(view, table, rows),
+leftOut.length > 0 &&
+aside(
+prose(`To keep the page small, ${leftOut.join(", ")} are left out here. ${commandHint(view, table.id)}`),
+),
+].flat(),
+),
+];
+}
+function commandHint({ run, subject }, block) {
+const selection = subject.place[0] === "g" ? `--by ${run.by}` : `-k ${subject.place}`;
+return `\`wavemeter analyze ${selection}${block ? ` -b ${block}` : ""}\` on the profile shows them.`;
+}
+function lackingTable(run, table, rows, heading) {
+const remark = (row) => table.cells.find(Boolean)?.[row.index].remark;
+const command = (row) => {
+const block = table.per_channel || !holdsMetrics(table) ? table.id : withoutChannel(row.keys[0]) || row.id;
+return remark(row)?.collectable && run.arch ? `wavemeter plan --arch ${run.arch} -b ${block}` : "";
+};
+return tableOf({
+id: `lacking.${table.id}`,
+label: `${table.id} without a value`,
+heading,
+items: rows,
+most: holdsMetrics(table) && !table.per_channel ? 60 : 2,
+about: holdsMetrics(table) ? aboutRows(run, table) : undefined,
+fields: [
+{ title: "Id", look: "faint optional id", value: ({ id }) => id },
+nameField(run, table),
+{ title: "Why it has no value", look: "long", value: (row) => remark(row)?.text },
+rows.some(command) && {
+title: "How to collect it",
+value: command,
+show: (row) => command(row) && make("code", "", command(row)),
+},
+],
+});
+}
+function metricTable(view, table, rows, sought) {
+const heading = make("h3", "", `${table.id} ${table.title}`);
+const wasThere = (row) =>
+view.baseline &&
+holdsMetrics(table) &&
+table.columns.some(
+({ main }, column) =>
+main && typeof sameSpot(view.baseline ?? view.subject, table, row, column)?.cell.value === "number",
+);
+const shown = new Set(rows.filter((row) => isAvailable(table, row) || (!sought && wasThere(row))));
+const lacking = rows.filter((row) => !shown.has(row));
+const drawn = table.per_channel && shown.size > 8 ? channelTable : valueTable;
+const block = make(
+"div",
+"metrics",
+shown.size > 0 && drawn(view, table, [...shown], heading),
+lacking.length > 0 &&
+(sought
+? lackingTable(view.run, table, lacking, !shown.size && heading)
+: fold(
+`lacking.${table.id}`,
+`${shown.size ? "" : `${table.id} ${table.title}: `}${counted(lacking.length, "row")} without a value`,
+() => lackingTable(view.run, table, lacking),
+)),
+);
+block.dataset.id = table.id;
+return block;
+}
+const chartsOf = (run) => (data.shared[run.charts]);
+const tickLegend = ({ baseline }) => baseline?.packed && aside("The upright mark on a bar is the baseline.");
+function baselineValue({ baseline }, table, row, column) {
+const main = baseline && sameSpot(baseline, table, row, 0);
+const same = main?.table.columns.findIndex(({ statistic }) => statistic === table.columns[column].statistic) ?? -1;
+return main && cellAt(main.table, main.row, same)?.value;
+}
+function speedOfLight(view) {
+const table = tablesOf(view.subject).find(({ columns }) => columns.some((column) => column.of_peak));
+const share = table?.columns.findIndex((column) => column.of_peak) ?? 0;
+const percent = (row) => (table && cellAt(table, row, share)?.value) ?? null;
+const items = table?.rows.filter((row) => percent(row) !== null);
+if (!table || !items?.length) return undefined;
+return card(
+"speed-of-light",
+"Speed of light",
+tableOf({
+id: "speed-of-light",
+label: "Speed of light",
+items,
+about: aboutRows(view.run, table),
+fields: [
+{ title: "Metric", look: "name", value: ({ name }) => name },
+{ ...valueField(table, 0), look: "number optional" },
+{ title: "Unit", look: "faint optional", value: ({ unit }) => unit, copyOnly: Boolean(view.baseline) },
+...comparedFields(view, table, 0).slice(1),
+{
+title: "Of peak",
+copyTitle: "Pct of Peak",
+look: "number",
+value: percent,
+show: (row) => valueOf(cellAt(table, row, share), percentText),
+},
+{ title: "", look: "gauge", show: (row) => bar(percent(row), baselineValue(view, table, row, share)) },
+],
+}),
+notesOn(view, table, items, [0, share]),
+tickLegend(view),
+);
+}
+function instructionMix(view) {
+const parts = tablesOf(view.subject)
+.filter(({ id }) => chartsOf(view.run).mix_tables.includes(id))
+.flatMap((table) => {
+const count = (row) => cellAt(table, row, 0)?.value ?? 0;
+const before = (row) => baselineValue(view, table, row, 0);
+const items = table.rows.filter((row) => count(row) || before(row));
+const largest = Math.max(...items.flatMap((row) => [count(row), before(row) ?? 0]));
+const uncounted = table.rows.filter((row) => !items.includes(row) && cellAt(table, row, 0)?.remark.collectable);
+return items.length
+? [
+tableOf({
+id: `mix.${table.id}`,
+label: table.title,
+heading: make("h3", "", table.title),
+items,
+about: aboutRows(view.run, table),
+fields: [
+{ title: "Kind", look: "name", value: ({ name }) => name },
+{ ...valueField(table, 0), show: (row) => valueOf(cellAt(table, row, 0), compact) },
+...comparedFields(view, table, 0).slice(1),
+{
+title: "",
+look: "gauge half",
+show: (row) =>
+bar((100 * count(row)) / largest, view.baseline && (100 * (before(row) ?? NaN)) / largest),
+},
+],
+}),
+...notesOn(view, table, items, [0]),
+uncounted.length > 0 && aside(`Not collected: ${uncounted.map(({ name }) => name).join(", ")}.`),
+]
+: [];
+});
+const unit = tablesOf(view.subject).find(({ id }) => chartsOf(view.run).mix_tables.includes(id))?.rows[0].unit;
+return (
+parts.length > 0 &&
+card(
+"mix",
+"Instruction mix",
+parts,
+aside(`In ${unit}. Each chart has its own scale, and leaves out the kinds that did not occur.`),
+tickLegend(view),
+)
+);
+}
+function sheetTable({ run, baseline }, { key, title, columns, rows }) {
+const other = ownKernel(baseline);
+const before = ({ name }) =>
+other &&
+sheetsOf(other)
+.find((sheet) => sheet.key === key)
+?.rows.find((row) => row.name === name)?.cells[0];
+const isShare = rows.every(({ unit }) => unit === "%");
+const full = isShare ? 100 : Math.max(...rows.flatMap((row) => [row.cells[0].value ?? 0, before(row)?.value ?? 0]));
+const [first, ...others] = columns.map(
+(name, i) =>
+({
+title: name,
+look: "number",
+value: ({ cells }) => cells[i].value,
+show: ({ cells, unit }) =>
+cells[i].value !== null &&
+[valueOf(cells[i], (value) => figure(value, unit)), i > 0 && i === columns.length - 1 && ` ${unit}`].flat(),
+}),
+);
+return [
+tableOf({
+id: key,
+label: title,
+items: rows,
+about: {
+id: ({ keys }) => keys[0],
+content: ({ keys }) => keys.filter(Boolean).map((each) => aboutKey(run, each)),
+},
+fields: [
+{ title, look: "name", value: ({ name }) => name },
+first,
+other && {
+title: "Baseline",
+look: "number faint",
+value: (row) => before(row)?.value,
+show: (row) => valueOf(before(row), (value) => figure(value, row.unit)),
+},
+{
+title: "",
+look: columns.length > 1 ? "gauge optional" : "gauge half",
+show: (row) =>
+bar(
+(100 * (row.cells[0].value ?? 0)) / (full || 1),
+other && (100 * (before(row)?.value ?? NaN)) / (full || 1),
+),
+},
+...others.filter((field) => rows.some((row) => field.value?.(row) !== null)),
+],
+}),
+footnotes(rows.map(({ name, cells }) => [name, cells[0]])),
+];
+}
+function adviceSheets(view, kernel) {
+const groupOf = ({ key }) => key.split(".")[0];
+return [...new Set(sheetsOf(kernel).map(groupOf))].map((group) => {
+const [first, ...others] = sheetsOf(kernel).filter((sheet) => groupOf(sheet) === group);
+const isConclusion = ({ columns, rows }) =>
+columns.length === 1 && rows.every(({ cells }) => cells[0].value === rows[0].cells[0].value);
+return card(
+`sheet-${group}`,
+first.title,
+others
+.filter(isConclusion)
+.map(({ title, rows }) =>
+make(
+"p",
+"lead",
+`${title}: `,
+make("b", "", rows.map(({ name }) => name).join(", ")),
+` (${figure(rows[0].cells[0].value ?? 0)} ${rows[0].unit})`,
+),
+),
+...[first, ...others.filter((sheet) => !isConclusion(sheet))].map((sheet) => sheetTable(view, sheet)),
+);
+});
+}
+const pairingHint = "To compare kernels of different names, pick one as the baseline above, or give `--pair OLD NEW`.";
+const runWords = (run) => runLabel(run).toLowerCase();
+function unmatchedLine(run, other) {
+const alone = subjectsOf(run).kernels.filter((kernel) => !counterpart(kernel, other));
+const links = (some) => some.flatMap((kernel, i) => [i > 0 && ", ", linkTo(kernel)]);
+return (
+alone.length > 0 &&
+make(
+"div",
+"lacking",
+`Not compared, since ${runWords(other)} has no kernel of that name: `,
+links(alone.slice(0, 5)),
+alone.length > 5 && fold(`alone.${run.index}`, `${integer(alone.length - 5)} more`, () => links(alone.slice(5))),
+)
+);
+}
+function unmatchedKernels(baseline, subject) {
+if (!isWhole(baseline) || !isWhole(subject)) return undefined;
+const lines = [unmatchedLine(baseline.run, subject.run), unmatchedLine(subject.run, baseline.run)];
+return (
+lines.some(Boolean) && [
+...lines.flat(),
+make("p", "lacking", "So the averages below are not of the same kernels in both runs. ", prose(pairingHint)),
+]
+);
+}
+function timeChange(baseline, subject) {
+const [before, after] = [ownKernel(baseline), ownKernel(subject)];
+if (!before || !after) return undefined;
+const items = ((before === counterpart(after, runs[0]) && after.stored.causes) || []).map((cause) => ({
+...cause,
+cells: unpackList(cause.values),
+}));
+return [
+make(
+"p",
+"lead",
+`Mean time per launch: ${duration(before.mean.value)} → ${duration(after.mean.value)} `,
+changeMark(changeBetween(before.mean, after.mean, "lower")),
+),
+before.dispatches !== after.dispatches &&
+make("p", "", `Launches: ${integer(before.dispatches)} → ${integer(after.dispatches)}`),
+items.length > 0 &&
+tableOf({
+id: "causes",
+label: "What explains it",
+heading: make("h3", "", "What explains it"),
+items,
+about: { id: ({ key }) => key, content: ({ key }) => aboutKey(after.run, key) },
+fields: [
+{ title: "Metric", look: "name long", value: ({ key }) => key },
+...["Baseline", "Value"].map(
+(title, side) =>
+({
+title,
+look: "number",
+value: ({ cells }) => cells[side].value,
+show: ({ cells }) => valueOf(cells[side], compact),
+}),
+),
+changeFields(({ cells }) => changeBetween(cells[0], cells[1]))[0],
+{ title: "Unit", look: "faint optional", value: ({ unit }) => unit },
+],
+}),
+];
+}
+const spotName = ({ table, row, column }) =>
+row.keys[column] || (table.per_channel ? `${table.columns[column].title}, channel ${row.name}` : row.name);
+function averageChanges(baseline, subject) {
+const without = [subject, baseline].find(({ packed }) => !packed);
+if (without)
+return make("p", "lacking", `No metric was compared, since the page has no panels for ${subjectLabel(without)}.`);
+const { changes, lost, compared, gained } = compareAverages(baseline, subject);
+const rank = ({ table, verdict }) =>
+verdict === "noise" ? 2 : Number(table.per_channel);
+const items = changes.sort((a, b) => rank(a) - rank(b));
+const noise = changes.filter(({ verdict }) => verdict === "noise").length;
+return [
+!compared && make("p", "lacking", "No metric was compared, since none has an average on both sides."),
+compared > 0 &&
+!items.length &&
+make("p", "", `None of the ${counted(compared, "average")} that both have differs.`),
+items.length > 0 && [
+tableOf({
+id: "changes",
+label: "Largest changes",
+heading: make("h3", "", "Largest changes"),
+items,
+most: 8,
+about: {
+id: ({ row, column }) => `${row.id}.${column}`,
+content: ({ table, row }) => aboutRow(baseline.run, table, row),
+},
+fields: [
+{ title: "Id", look: "faint optional", value: ({ row }) => row.id },
+{ title: "Metric", look: "name long", value: spotName },
+{
+title: "Baseline",
+look: "number optional",
+value: ({ cell }) => cell.value,
+show: ({ cell }) => valueOf(cell),
+},
+{
+title: "Value",
+look: "number optional",
+value: ({ after }) => after.value,
+show: ({ after }) => valueOf(after),
+},
+...changeFields((change) => change),
+{
+title: "Unit",
+look: "faint optional",
+value: ({ table, row, column }) => table.columns[column].unit || row.unit,
+},
+],
+}),
+aside(
+`${integer(items.length)} of ${integer(compared)} averages differ${noise ? `, ${integer(noise)} of them only by noise` : ""}. `,
+"Noise is a change within the spread of one kernel's launches. A change without a word is of a metric that is not better either way.",
+),
+],
+lost.length > 0 &&
+fold("lost", `Not compared: ${counted(lost.length, "average")} that only the baseline has`, () =>
+tableOf({
+id: "lost",
+label: "Not compared",
+items: lost,
+most: 20,
+fields: [
+{ title: "Metric", look: "name long", value: spotName },
+{ title: "Why it has no value here", value: ({ why }) => why },
+],
+}),
+),
+gained > 0 && aside(`Not compared: ${counted(gained, "average")} that the baseline lacks.`),
+];
+}
+function comparison({ run, subject, baseRun, baseline, fixedBaseline }) {
+if (!baseRun) return undefined;
+if (!baseline && (fixedBaseline || baseRun === run))
+return card(
+"changes",
+"Baseline",
+make("p", "", "This is the baseline. Pick another kernel or run to compare with it."),
+);
+if (!baseline) {
+const kind = ownKernel(subject) ? "kernel" : groupWords[run.by][0].toLowerCase();
+const isCut = kind !== "kernel" && baseRun.group_count > baseRun.groups.length;
+return card(
+"changes",
+"Not compared",
+make(
+"p",
+"lacking",
+`${runLabel(baseRun)} has no ${kind} of this name${isCut ? " on this page" : ""}. `,
+prose(pairingHint),
+),
+);
+}
+return card(
+"changes",
+[
+"Against ",
+make("span", "long", isWhole(baseline) && runs.length > 1 ? runWords(baseRun) : subjectLabel(baseline)),
+],
+baseRun !== run && aside(`${baseRun.name}: ${baseRun.summary}`),
+unmatchedKernels(baseline, subject),
+timeChange(baseline, subject),
+averageChanges(baseline, subject),
+);
+}
+const optionsFrom = new Map();
+function picker(id, { source, options, value, shown, pick }) {
+const select = (elementWithId(id));
+select.closest("label")?.toggleAttribute("hidden", !shown);
+if (!shown) return;
+if (optionsFrom.get(id) !== source) fill(select, options());
+optionsFrom.set(id, source);
+select.value = value;
+select.onchange = () => goTo(pick(select.value), false);
+}
+const option = (value, text) => make("option", { value }, text);
+const runOptions = () =>
+runs.map((run) => option(String(run.index), runs.length > 1 ? `${run.index + 1}: ${run.name}` : runLabel(run)));
+function subjectOptions(run) {
+const { whole, kernels, groups } = subjectsOf(run);
+const [all, ofKernels, ofGroups] = [[whole], kernels, groups].map((some) =>
+some.map(({ place, label }) => option(place, label)),
+);
+return groups.length
+? [
+...all,
+make("optgroup", { label: groupWords[run.by][1] }, ofGroups),
+make("optgroup", { label: "Kernels" }, ofKernels),
+]
+: [...all, ...ofKernels];
+}
+function showControls({ run, subject, baseRun, fixedBaseline }) {
+document.title = visible(`${subject.place === "all" ? "" : `${subjectLabel(subject)} · `}${run.name} · wavemeter`);
+fill(elementWithId("title"), run.name || "Report");
+fill(elementWithId("summary"), `${runs.length > 1 ? `${runLabel(run)} of ${runs.length}: ` : ""}${run.summary}`);
+const { kernels, groups } = subjectsOf(run);
+const hasChoice = kernels.length > 1 || groups.length > 1;
+picker("run", {
+source: runs,
+options: runOptions,
+value: String(run.index),
+shown: runs.length > 1,
+pick: (index) => settingsFor(counterpart(subject, runs[Number(index)]) ?? subjectsOf(runs[Number(index)]).whole),
+});
+picker("picker", {
+source: run,
+options: () => subjectOptions(run),
+value: subject.place,
+shown: hasChoice || subject.place !== "all",
+pick: (place) => settingsFor({ ...subject, place }),
+});
+picker("base", {
+source: runs,
+options: () => [option("none", "None"), ...runOptions()],
+value: baseRun ? String(baseRun.index) : "none",
+shown: runs.length > 1 || hasChoice,
+pick: (base) => ({
+base,
+base_kernel: base === String(run.index) && runs.length === 1 ? subject.place : undefined,
+}),
+});
+picker("base-picker", {
+source: baseRun,
+options: () => [option("", "The same as shown"), ...subjectOptions(baseRun ?? run)],
+value: fixedBaseline?.place ?? "",
+shown: baseRun !== undefined,
+pick: (place) => ({ base: String(baseRun?.index), base_kernel: place }),
+});
+}
+function launchChart(kernel, baseline) {
+const [count = 0, perStep = 1, median = 0, ...series] = kernel.stored.launches ?? [];
+if (count < 2) return undefined;
+const [dispatches, longest, shortest = longest] = series.map((text) => unpackSeries(text ?? ""));
+const steps = longest.map((time, i) => ({
+first: i * perStep + 1,
+last: Math.min(count, (i + 1) * perStep),
+dispatch: dispatches[i],
+longest: time,
+shortest: shortest[i],
+}));
+const slowest = steps.reduce((a, b) => (b.longest > a.longest ? b : a));
+const before = baseline?.stored.launches?.[2];
+const [width, left, top, bottom] = [chartWidth(), 62, 8, 140];
+const highest = Math.max(slowest.longest, before ?? 0) || 1;
+const y = (time) => bottom - (time / highest) * (bottom - top);
+const pitch = (width - left - 4) / steps.length;
+const launchesIn = ({ first, last }) =>
+first < last ? `${integer(first)} to ${integer(last)}` : integer(first);
+const resting = `The median is ${duration(median)}, and the slowest, dispatch ${slowest.dispatch}, took ${duration(slowest.longest)}.`;
+const readout = make("p", "readout", resting);
+const bars = steps.map((step, i) => {
+const column = (time, look = "") =>
+draw("rect", {
+class: look,
+x: left + (i + 0.1) * pitch,
+width: 0.8 * pitch,
+y: Math.min(y(time), bottom - 1),
+height: Math.max(bottom - y(time), 1),
+});
+const group = draw(
+"g",
+{ class: step === slowest ? "step slowest" : "step" },
+column(highest, "reach"),
+perStep > 1 && column(step.longest, "longest"),
+column(step.shortest),
+);
+group.onpointerenter = () =>
+fill(
+readout,
+step.first < step.last
+? `Launches ${launchesIn(step)} took ${duration(step.shortest)} to ${duration(step.longest)}; the slowest is dispatch ${step.dispatch}.`
+: `Launch ${launchesIn(step)}, dispatch ${step.dispatch}, took ${duration(step.longest)}.`,
+);
+group.onpointerleave = () => fill(readout, resting);
+return group;
+});
+return card(
+"launches",
+"Duration by launch",
+draw(
+"svg",
+{ class: "plot", viewBox: `0 0 ${width} ${bottom + 20}`, role: "img", "aria-label": resting },
+[0, highest / 2, highest].flatMap((time) => [
+draw("path", { class: "grid", d: `M${left} ${y(time)}H${width}` }),
+draw("text", { x: left - 5, y: y(time) + 4, "text-anchor": "end" }, time ? duration(time) : "0"),
+]),
+bars,
+draw("path", { class: "median", d: `M${left} ${y(median)}H${width}` }),
+before !== undefined && draw("path", { class: "median before", d: `M${left} ${y(before)}H${width}` }),
+draw("text", { x: left, y: bottom + 16 }, "First"),
+draw("text", { x: width - 4, y: bottom + 16, "text-anchor": "end" }, "Last"),
+),
+readout,
+aside(
+`${counted(count, "timed launch", "timed launches")}. The line is the median`,
+before === undefined ? ". " : ", and the dashed one the baseline's. ",
+perStep > 1 && `A bar stands for ${integer(perStep)} launches: dark up to the shortest, light up to the longest.`,
+),
+fold("launches", "The values", () =>
+tableOf({
+id: "launches",
+label: "Duration by launch",
+items: steps,
+most: 20,
+fields: [
+{ title: "Launch", look: "name", value: launchesIn },
+{ title: perStep > 1 ? "Slowest dispatch" : "Dispatch", look: "number", value: (step) => step.dispatch },
+perStep > 1 && {
+title: "Shortest",
+copyTitle: "Shortest (ns)",
+look: "number",
+value: (step) => step.shortest,
+show: (step) => duration(step.shortest),
+},
+{
+title: perStep > 1 ? "Longest" : "Duration",
+copyTitle: `${perStep > 1 ? "Longest" : "Duration"} (ns)`,
+look: "number",
+sort: "time",
+value: (step) => step.longest,
+show: (step) => duration(step.longest),
+},
+],
+}),
+),
+);
+}
+const loadSteps = [0, 25, 50, 75];
+const loadClass = (load) => `load${loadSteps.filter((least) => load >= least).length || 1}`;
+function memoryChart({ run, subject }) {
+const table = tablesOf(subject).find(({ style }) => style === "memory_chart");
+const { parts, caption } = chartsOf(run);
+const rows = new Map(table?.rows.map((row) => [row.keys[0], row]));
+const entries = parts.flatMap(({ values }) => values);
+const cellOf = (key) => {
+const row = rows.get(key);
+return table && row && cellAt(table, row, 0);
+};
+if (2 * entries.filter(({ key }) => typeof cellOf(key)?.value === "number").length <= entries.length)
+return undefined;
+const kernel = ownKernel(subject);
+const loads = new Map(
+(kernel ? sheetsOf(kernel) : [])
+.flatMap((sheet) => sheet.rows)
+.map((row) => [row.keys[0], row.cells[0].value ?? 0]),
+);
+const line = ({ label, key }, value) => {
+const element = make(
+"div",
+{ title: `${key} ${rows.get(key)?.description ?? ""}` },
+make("dt", "", label),
+make("dd", "", value),
+);
+element.dataset.key = key;
+return element;
+};
+const drawn = ({ title, level, lane, lanes, values, loads: wanted }) => {
+const known = wanted.filter(({ key }) => loads.has(key));
+const load = known.length ? loadClass(Math.max(...known.map(({ key }) => loads.get(key) ?? 0))) : "";
+const element = make(
+"div",
+title ? `box ${load}` : "arrow",
+title && make("h3", "", title),
+known.length > 0 &&
+make(
+"dl",
+"loads",
+known.map((entry) => line(entry, `${integer(loads.get(entry.key) ?? 0)}%`)),
+),
+values.length > 0 &&
+make(
+"dl",
+"",
+values.map((entry) =>
+line(
+entry,
+valueOf(cellOf(entry.key), (value) => compact(value) + (rows.get(entry.key)?.unit === "%" ? "%" : "")),
+),
+),
+),
+);
+element.style.gridArea = `${level + 1} / ${lane + 1} / auto / span ${lanes}`;
+element.style.setProperty("--lanes", String(lanes));
+return element;
+};
+const legend = loadSteps.map((least, i) =>
+make(
+"span",
+`swatch ${loadClass(least)}`,
+loadSteps[i + 1] ? `${least}–${loadSteps[i + 1]}%` : `${least}% or more`,
+),
+);
+return card(
+"memory",
+"Memory chart",
+make("div", "chart", parts.map(drawn)),
+loads.size > 0
+? aside("The highest load of a box: ", legend)
+: isWhole(subject) && !kernel && aside("Pick a kernel to see the boxes coloured by load."),
+aside(caption),
+footnotes(entries.map(({ key }) => [rows.get(key)?.name ?? key, cellOf(key)])),
+);
+}
+const warningLines = (some) =>
+make(
+"ul",
+"",
+some.flatMap((run) =>
+run.warnings.map((warning) =>
+make(
+"li",
+"",
+runs.length > 1 && make("b", "", `${runLabel(run)}: `),
+prose(warning[0].toUpperCase() + warning.slice(1)),
+),
+),
+),
+);
+function warningsCard({ run, baseRun, unknown }) {
+const warned = runs.filter(({ warnings }) => warnings.length);
+const inView = warned.filter((each) => each === run || each === baseRun);
+const others = warned.filter((each) => !inView.includes(each));
+return (
+(warned.length > 0 || unknown.length > 0) &&
+card(
+"warnings",
+"Warnings",
+unknown.length > 0 && make("p", "", `The address has ${unknown.join(" and ")}, which this page does not hold.`),
+inView.length > 0 && warningLines(inView),
+others.length > 0 &&
+fold("warnings", `Those of ${counted(others.length, "other run")}`, () => warningLines(others)),
+)
+);
+}
+function cutLists(run) {
+const all = { top_kernels: [run.kernels.length, "kernels"], dispatch_list: [run.dispatches, "dispatches"] };
+return listsOf(run).flatMap(({ id, style, rows }) =>
+all[style]?.[0] > rows.length
+? [
+`Table ${id} has the first ${integer(rows.length)} of ${integer(all[style][0])} ${all[style][1]}; \`--max-stat-num\` lists more.`,
+]
+: [],
+);
+}
+function leftOutCard({ run }, undrawn) {
+const groups = groupWords[run.by][1].toLowerCase();
+const hasChannels = run.channel_details[0] !== "" && run.details !== "";
+const lines = [
+...run.omissions,
+...cutLists(run),
+undrawn.length > 0 && `Not drawn, for want of values: ${undrawn.join(", ")}.`,
+run.group_count > run.groups.length &&
+`Only ${integer(run.groups.length)} of ${integer(run.group_count)} ${groups} have their own panels.`,
+hasChannels &&
+run.groups.length > run.channel_details.length &&
+`Past the first ${integer(run.channel_details.length)} ${groups}, ` +
+"the tables by channel have only their averages or medians, and their changes are not judged.",
+].filter((line) => typeof line === "string");
+return (
+lines.length > 0 &&
+card(
+"left-out",
+"Not on this page",
+lines.map((line) => aside(prose(line))),
+)
+);
+}
+function allTables({ run, subject }) {
+const lists = listsOf(run).map((table) =>
+isWhole(subject) || table.style === "system"
+? table
+: { ...table, rows: subject.place[0] === "g" ? [] : table.rows.filter(({ name }) => name === subject.name) },
+);
+const numbers = ({ id }) => id.split(".").map(Number);
+return [...lists, ...tablesOf(subject)]
+.filter(({ rows }) => rows.length)
+.sort((a, b) => numbers(a)[0] - numbers(b)[0] || numbers(a)[1] - numbers(b)[1]);
+}
+function panelFolds(view, tables) {
+const panels = [...new Set(tables.map((table) => table.panel_id))].map((id) =>
+tables.filter((table) => table.panel_id === id),
+);
+const filled = panels.filter((own) => own.some((table) => table.rows.some((row) => isAvailable(table, row))));
+const panel = (own, open) => {
+const [{ panel_id: id, panel_title: title }] = own;
+const element = fold(
+id,
+`${id}. ${title}`,
+() => own.map((table) => metricTable(view, table, table.rows, false)),
+open,
+);
+element.className = "panel";
+return element;
+};
+const empty = panels.filter((own) => !filled.includes(own));
+const shown = filled.map((own) => panel(own, view.run.blocks.length > 0 && filled.length <= 2));
+return empty.length
+? [
+...shown,
+fold("empty", `${counted(empty.length, "panel")} without any value`, () =>
+empty.map((own) => panel(own, false)),
+),
+]
+: shown;
+}
+const searchText = remembered((row) =>
+`${row.id} ${row.name} ${row.keys.join(" ")} ${row.description}`.toLowerCase(),
+);
+function searchResults(view, tables, update) {
+const words = setting("q").toLowerCase().trim().split(/\s+/);
+const found = tables
+.map((table) => {
+const others = words.filter((word) => !table.title.toLowerCase().includes(word));
+return { table, rows: table.rows.filter((row) => others.every((word) => searchText(row).includes(word))) };
+})
+.filter(({ rows }) => rows.length);
+if (!found.length) return aside("No metric on this page matches.");
+let room = Number(setting("rows.search")) || 80;
+const shown = found.filter(({ table, rows }) => {
+const fits = room > 0;
+room -= table.per_channel ? 8 : Math.min(rows.length, 40);
+return fits;
+});
+const showAll = () => {
+remember({ "rows.search": "100000" });
+update();
+};
+return [
+shown.map(({ table, rows }) => metricTable(view, table, rows, true)),
+shown.length < found.length &&
+aside(`The first ${shown.length} of ${found.length} tables that match. `, button("Show all", showAll)),
+];
+}
+function withoutPanels(view) {
+const { run } = view;
+const why =
+run.by === "kernel"
+? `To keep the page small, only ${integer(run.groups.length)} of ${integer(run.group_count)} kernels have their panels on it`
+: `The panels of this page are by ${groupWords[run.by][0].toLowerCase()}, not by kernel`;
+return make("p", "lacking", prose(`${why}. ${commandHint(view)}`));
+}
+function allMetrics(view) {
+const { run, subject } = view;
+const tables = allTables(view);
+const results = make("div", { id: "tables" });
+const update = () => {
+fill(results, setting("q").trim() ? searchResults(view, tables, update) : panelFolds(view, tables));
+};
+)page", R"page(const input = make("input", {
+id: "search",
+type: "search",
+value: setting("q"),
+ariaLabel: "Search metrics",
+placeholder: "Search names, keys and descriptions",
+oninput: () => {
+remember({ q: input.value, "rows.search": undefined });
+update();
+},
+});
+update();
+const mixed = isWhole(subject) ? subjectsOf(run).kernels.length : 1;
+return card(
+"metrics",
+"All metrics",
+input,
+!subject.packed && withoutPanels(view),
+aside(
+mixed > 1 && `These values mix ${integer(mixed)} kernels. `,
+`Averages are ${run.average}. `,
+"Press a metric's name for its meaning, formula and key. ",
+run.blocks.length > 0 && prose(`The page holds only what \`-b ${run.blocks.join(" ")}\` selects.`),
+),
+results,
+);
+}
+const levelShapes = [
+"m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0 -9 0",
+"m-4 -4h8v8h-8z",
+"m0 -5.5l5.5 5.5l-5.5 5.5l-5.5 -5.5z",
+"m0 -5.5l5 9.5h-10z",
+];
+const mostPlotted = 200;
+const mostDetailed = 8;
+const levelMark = (level, x, y) =>
+draw("path", { class: `mark level${level % 4}`, d: `M${x.toFixed(1)} ${y.toFixed(1)}${levelShapes[level % 4]}` });
+class RooflinePlot {
+constructor(model) {
+this.model = model;
+this.width = chartWidth();
+this.height = Math.round(0.45 * this.width + 130);
+this.left = 52;
+this.right = this.width - 12;
+this.top = 10;
+this.bottom = this.height - 38;
+}
+static along(value, [first, last]) {
+return Math.max(0, Math.min(1, (Math.log10(value) - first) / (last - first)));
+}
+x(intensity) {
+return this.left + RooflinePlot.along(intensity, this.model.intensities) * (this.right - this.left);
+}
+y(performance) {
+return this.bottom - RooflinePlot.along(performance, this.model.performances) * (this.bottom - this.top);
+}
+axes() {
+const {
+left,
+right,
+top,
+bottom,
+model: { intensities, performances, operation },
+} = this;
+const decades = ([first, last]) =>
+Array.from({ length: last - first + 1 }, (_, i) => 10 ** (first + i));
+const crowded = (right - left) / decades(intensities).length < 34;
+return [
+...decades(intensities).flatMap((value, i) => [
+draw("path", { class: "grid", d: `M${this.x(value)} ${top}V${bottom}` }),
+!(crowded && i % 2) &&
+draw("text", { x: this.x(value), y: bottom + 15, "text-anchor": "middle" }, compact(value)),
+]),
+...decades(performances).flatMap((value) => [
+draw("path", { class: "grid", d: `M${left} ${this.y(value)}H${right}` }),
+draw("text", { x: left - 5, y: this.y(value) + 4, "text-anchor": "end" }, compact(value)),
+]),
+draw(
+"text",
+{ x: (left + right) / 2, y: bottom + 33, "text-anchor": "middle" },
+`Arithmetic intensity (${operation}/byte)`,
+),
+draw(
+"text",
+{ x: -(top + bottom) / 2, y: 12, "text-anchor": "middle", transform: "rotate(-90)" },
+`G${operation}/s`,
+),
+];
+}
+ceilings() {
+const { memory, compute, intensities, performances } = this.model;
+const [highest, steepest] = [compute, memory].map((all) => Math.max(...all.map(({ rate }) => rate ?? 0)));
+const slopes = memory.map(({ rate }, level) => {
+if (!rate) return undefined;
+const ends = [
+Math.max(10 ** intensities[0], 10 ** performances[0] / rate),
+Math.min(10 ** intensities[1], highest / rate),
+];
+return draw("path", {
+class: `roof level${level % 4}`,
+d: `M${ends.map((end) => `${this.x(end)} ${this.y(end * rate)}`).join("L")}`,
+});
+});
+const flats = compute
+.flatMap(({ name, rate }) => (rate ? [{ name, rate, y: this.y(rate) }] : []))
+.sort((a, b) => a.y - b.y);
+const labels = flats.reduce((found, { name, y }) => {
+if (found.length && y - found[found.length - 1].y < 15) found[found.length - 1].names.push(name);
+else found.push({ y, names: [name] });
+return found;
+}, ([]));
+return [
+...slopes,
+...flats.map(({ rate, y }) =>
+draw("path", { class: "roof", d: `M${this.x(rate / steepest)} ${y}H${this.right}` }),
+),
+...labels.map(({ y, names }) =>
+draw("text", { x: this.right - 3, y: y - 4, "text-anchor": "end" }, names.join(", ")),
+),
+];
+}
+}
+function placeOf(kernel, stored = kernel.run.roofline?.kernels.find(([id]) => id === kernel.id)) {
+if (!stored) return [];
+const [performance, percent, ...intensities] = unpackList(stored[2]);
+const points = intensities.flatMap(({ value }, level) =>
+value && performance.value ? [{ level, intensity: value }] : [],
+);
+return [{ kernel, roof: textAt(stored[1]), performance, percent, points }];
+}
+function placeText({ operation, memory }, { kernel, roof, performance, percent, points }, levels = points) {
+if (performance.value === null) return `${kernel.label} has no point: ${performance.remark.text}.`;
+if (!points.length)
+return `${kernel.label} has no point, since it has no ${performance.value ? "known traffic" : "counted arithmetic"}.`;
+const held = ["latency", "launch"].includes(kernel.stored.verdict ?? "")
+? `, though it is bound by ${kernel.stored.verdict}, not by a roof`
+: "";
+return (
+`${kernel.label}: ${compact(performance.value)} G${operation}/s at ${operation}/byte of ` +
+`${levels.map(({ level, intensity }) => `${compact(intensity)} (${memory[level].name})`).join(", ")}.` +
+(roof && percent.value !== null ? ` That is ${percentText(percent.value)} of the ${roof} roof${held}.` : "")
+);
+}
+function rooflineChart({ run, subject, baseline }) {
+const model = run.roofline;
+if (!model) return undefined;
+const plot = new RooflinePlot(model);
+const picked = ownKernel(subject);
+const [own] = picked ? placeOf(picked) : [];
+const hottest = model.kernels.slice(0, mostPlotted).flatMap((stored) => {
+const kernel = subjectsOf(run).byId.get(stored[0]);
+return kernel && kernel !== picked ? placeOf(kernel, stored) : [];
+});
+const others = hottest.filter(({ points }) => points.length);
+if (!others.length && !own?.points.length) return undefined;
+const [before] = picked && baseline?.kernel && ownKernel(baseline) ? placeOf(baseline.kernel) : [];
+const isDetailed = others.length <= mostDetailed;
+const resting = own ? placeText(model, own) : "Point at a mark for its kernel, or press it to go there.";
+const readout = make("p", { className: "readout", ariaLive: "polite" }, resting);
+const marksOf = (place, look, rank) => {
+const points = place.points.slice(
+0,
+look === "picked" || look === "before" || (isDetailed && !own) ? undefined : 1,
+);
+const y = plot.y(place.performance.value ?? 0);
+const say = (levels) => () =>
+fill(readout, look === "before" && "Baseline ", placeText(model, place, levels));
+const marks = points.map((point) =>
+Object.assign(levelMark(point.level, plot.x(point.intensity), y), { onpointerenter: say([point]) }),
+);
+const end = Math.max(...points.map(({ intensity }) => plot.x(intensity)));
+const anchor = draw(
+"a",
+{
+class: `points ${look}`,
+"data-kernel": place.kernel.id,
+tabindex: rank < 2 * mostDetailed ? 0 : -1,
+"aria-label": (look === "before" ? "Baseline " : "") + placeText(model, place),
+},
+marks.reverse(),
+look !== "before" &&
+(isDetailed || look === "picked") &&
+draw("text", { x: Math.min(end + 8, plot.right - 16), y: y + 14 }, `#${place.kernel.id}`),
+);
+Object.assign(anchor, {
+onfocus: say(place.points),
+onblur: () => fill(readout, resting),
+onpointerleave: () => fill(readout, resting),
+});
+return leading(anchor, settingsFor(place.kernel));
+};
+const legend = [
+...model.memory.map(({ label }, level) =>
+make("li", "", draw("svg", { viewBox: "-6 -6 12 12", "aria-hidden": "true" }, levelMark(level, 0, 0)), label),
+),
+...model.compute.map(({ label }) => make("li", "", make("span", "flat"), label)),
+];
+const pointless = hottest.length - others.length;
+return card(
+"roofline",
+"Roofline",
+draw(
+"svg",
+{ class: "plot", viewBox: `0 0 ${plot.width} ${plot.height}`, role: "group", "aria-label": "Roofline" },
+plot.axes(),
+plot.ceilings(),
+others.map((place, rank) => marksOf(place, own ? "dimmed" : "", rank)),
+before?.points.length > 0 && marksOf(before, "before", 0),
+own?.points.length > 0 && marksOf(own, "picked", 0),
+),
+readout,
+make("ul", "legend", legend),
+aside(
+before?.points.length > 0 &&
+`Hollow marks are the baseline${before.kernel.run === run ? "" : ", under this run's ceilings"}. `,
+(own || !isDetailed) &&
+others.length > 0 &&
+`${own ? "Other kernels" : "Kernels"} have only their outermost level's mark. `,
+model.kernels.length > mostPlotted &&
+`It has the hottest ${mostPlotted} of ${integer(model.kernels.length)} kernels, and any that is picked. `,
+!own &&
+pointless > 0 &&
+`${integer(pointless)} without counted arithmetic or traffic ${pointless > 1 ? "have" : "has"} no mark. `,
+),
+footnotes(
+(own ? [own] : others).flatMap(({ kernel, performance, percent, points }) =>
+(points.length ? [performance, percent] : []).map(
+(cell) => ([`#${kernel.id}`, cell]),
+),
+),
+),
+);
+}
+function subjectCard(view) {
+const { run, subject, fixedBaseline } = view;
+const kernel = ownKernel(subject);
+const facts = kernel
+? [
+["Time", duration(kernel.total.value)],
+["Of the profile", percentText(kernel.share.value)],
+["Launches", integer(kernel.dispatches)],
+["Mean", duration(kernel.mean.value)],
+["Bound", kernel.stored.verdict ?? "unknown"],
+["Selected by", `-k ${kernel.id}`],
+]
+: [["Launches", integer(subject.dispatches)]];
+const asBaseline = button("Use as baseline", () =>
+goTo({ base: String(run.index), base_kernel: subject.place }, true),
+);
+return make(
+"section",
+{ id: "subject" },
+make(
+"div",
+"heading",
+link(settingsFor(subjectsOf(run).whole), "← All kernels"),
+fixedBaseline !== subject && asBaseline,
+),
+make("h2", "long", subject.label),
+kernel &&
+!subject.label.endsWith(subject.name) &&
+make("code", { className: "full-name", tabIndex: 0 }, subject.name),
+!kernel && subject.kernel && make("p", "", "Of ", linkTo(subject.kernel), ", whose view has the advice."),
+make(
+"dl",
+"facts",
+facts.map(([name, value]) => make("div", "", make("dt", "", name), make("dd", "", value))),
+),
+!subject.packed && withoutPanels(view),
+);
+}
+function sections(view) {
+const { run, subject, baseline } = view;
+const kernel = ownKernel(subject);
+const charts = {
+"speed of light": speedOfLight(view),
+"the roofline": rooflineChart(view),
+"the memory chart": memoryChart(view),
+"the instruction mix": instructionMix(view),
+};
+const undrawn =
+subject.packed && run.arch && !run.blocks.length ? Object.entries(charts).filter(([, chart]) => !chart) : [];
+const drawn = [
+kernel && adviceSheets(view, kernel),
+kernel && launchChart(kernel, ownKernel(baseline)),
+Object.values(charts),
+]
+.flat()
+.filter(Boolean);
+const mixed = isWhole(subject) ? subjectsOf(run).kernels.length : 1;
+return [
+warningsCard(view),
+isWhole(subject) ? [kernelList(view), groupList(run)] : subjectCard(view),
+comparison(view),
+kernel ? kernelAdvice(kernel) : isWhole(subject) && rankedFindings(run),
+mixed > 1 &&
+drawn.length > 0 &&
+aside(`Apart from the roofline, the charts below mix ${counted(mixed, "kernel")}. Pick one to see its own.`),
+drawn.length > 0 && make("div", "cards", drawn),
+allMetrics(view),
+leftOutCard(
+view,
+undrawn.map(([name]) => name),
+),
+];
+}
+function render(moved) {
+const view = currentView();
+const main = elementWithId("view");
+showControls(view);
+fill(main, sections(view));
+if (!moved) return;
+const target = (main.querySelector(".target"));
+(target ?? main).focus({ preventScroll: true });
+if (target) target.scrollIntoView({ block: "center" });
+else scrollTo(0, 0);
+}
+let drawnWidth = chartWidth();
+addEventListener("resize", () => {
+if (drawnWidth !== chartWidth()) render(false);
+drawnWidth = chartWidth();
+});
+addEventListener("pageshow", () => showControls(currentView()));
+followAddress(render);
+render(false);
+document.querySelector(".target")?.scrollIntoView({ block: "center" });
 </script>
 </body>
 </html>
-)page";
+)page"};
 
 }  // namespace wavemeter::detail

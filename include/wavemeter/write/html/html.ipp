@@ -1,35 +1,40 @@
 #pragma once
 
-#include <wavemeter/core/fmt.hpp>
-#include <wavemeter/core/text.hpp>
 #include <wavemeter/write/escape.hpp>
 #include <wavemeter/write/html.hpp>
 #include <wavemeter/write/html/generated_page.hpp>
 #include <wavemeter/write/html/page_data.hpp>
-#include <wavemeter/write/svg.hpp>
+
+#include <utility>
 
 namespace wavemeter {
 namespace detail {
 
-/// One template per figure and run, which the script copies into the page.
-inline std::string page_figures(std::span<const survey> runs) {
-  std::string out;
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    const report& whole = runs[i].whole;
-    out += fmt::format(
-        "<template id=\"roofline-{0}\">{1}</template>\n<template id=\"memory-{0}\">{2}</template>\n", i,
-        whole.roofline ? roofline_svg(*whole.roofline) : "", memory_chart_svg(whole));
-  }
-  return out;
+inline std::string page_around(page_data data) {
+  std::string page;
+  const auto add = [&](std::span<const std::string_view> markup, std::string_view filling) {
+    for (const std::string_view part : markup) page += part;
+    page += filling;
+  };
+  add(page_before_title, xml_escaped(data.title()));
+  add(page_before_data, std::move(data).finish());
+  add(page_end, "");
+  return page;
 }
 
 }  // namespace detail
 
 WAVEMETER_INLINE std::string to_html(std::span<const survey> runs, const text_style& style) {
-  using namespace detail;
-  if (runs.empty()) throw error{"a page needs a run", error_kind::usage};
-  return concat(page_before_title, xml_escaped(runs[0].whole.run), page_before_figures, page_figures(runs),
-                page_before_data, page_data(runs, style.decimals), page_end);
+  detail::page_data data{runs.size(), style.decimals, {}};
+  for (const survey& run : runs) data.add(run);
+  return detail::page_around(std::move(data));
+}
+
+WAVEMETER_INLINE std::string to_html(std::size_t runs, const std::function<survey(std::size_t)>& survey_of,
+                                     std::span<const kernel_pair> pairs, const text_style& style) {
+  detail::page_data data{runs, style.decimals, pairs};
+  for (std::size_t run = 0; run < runs; ++run) data.add(survey_of(run));
+  return detail::page_around(std::move(data));
 }
 
 }  // namespace wavemeter

@@ -1,55 +1,108 @@
-// Builds elements. A profile's text goes into the page only through `make`, as text nodes.
+// Builds elements. A profile's text goes into the page only through `make` and `draw`, as text nodes.
 
+import { addressWith, goTo, isOpen, rememberFold, settingsFor } from "./address.js";
 import { visible } from "./text.js";
 
-/** @typedef {string | Node | (string | Node)[]} Content */
+/** @import { Settings } from "./address.js" */
+/** @import { Subject } from "./runs.js" */
+/** @typedef {string | Node | undefined | false} Piece */
+/** @typedef {Piece | (Piece | Piece[])[]} Content */
 
 /** @param {string} id One that page.html has. */
-export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+export const elementWithId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @param {string} id */
-export const control = (id) => /** @type {HTMLInputElement | HTMLSelectElement} */ (byId(id));
+/** @type {<Parent extends Element>(parent: Parent, ...children: Content[]) => Parent} */
+export function fill(parent, ...children) {
+  parent.replaceChildren();
+  for (const child of children.flat(2)) {
+    if (child) parent.append(typeof child === "string" ? visible(child) : child);
+  }
+  return parent;
+}
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
+ * @param {Partial<HTMLElementTagNameMap[Tag]> | string} properties Or just its classes.
  * @param {...Content} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  for (const child of children.flat()) element.append(typeof child === "string" ? visible(child) : child);
-  return element;
+  const element = document.createElement(tag);
+  if (properties) Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
+  if (element.title) element.title = visible(element.title);
+  return fill(element, ...children);
 }
 
-/** @param {Content} content */
-export const cell = (content, className = "", title = "") => make("td", { className, title }, content);
+/** @type {(tag: string, attributes: Record<string, string | number>, ...children: Content[]) => SVGElement} */
+export function draw(tag, attributes, ...children) {
+  const element = /** @type {SVGElement} */ (document.createElementNS("http://www.w3.org/2000/svg", tag));
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, visible(String(value)));
+  return fill(element, ...children);
+}
+
+/** Charts are drawn at about the size that they are shown at, so that their text stays legible. */
+export const chartWidth = () => (innerWidth < 560 ? 340 : 620);
 
 /**
- * @param {string[]} titles Those that start with ">" head numbers.
- * @param {Node[]} rows
+ * The library's sentences have commands in backticks.
+ * @param {string} text
  */
-export function tableOf(titles, rows) {
-  const headings = titles.map((title) =>
-    make("th", { className: title[0] === ">" ? "number" : "" }, title.replace(/^>/, "")));
-  return make("table", {}, make("tr", {}, headings), rows);
+export const prose = (text) => text.split("`").map((part, i) => (i % 2 ? make("code", "", part) : part));
+
+/** @param {...Content} children */
+export const aside = (...children) => make("p", "aside", ...children);
+
+/** @type {(id: string, title: Content, ...children: Content[]) => HTMLElement} */
+export const card = (id, title, ...children) => make("section", { id }, make("h2", "", title), ...children);
+
+/** @type {<Anchor extends HTMLElement | SVGElement>(anchor: Anchor, changes: Settings) => Anchor} */
+export function leading(anchor, changes) {
+  const aim = () => anchor.setAttribute("href", addressWith(changes));
+  aim();
+  // Folds and searches change the address after the link was made.
+  anchor.onpointerdown = aim;
+  anchor.onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    goTo(changes, true);
+  };
+  return anchor;
 }
 
-/** @param {number | null} percent */
-export function bar(percent) {
-  if (percent === null) return cell("");
-  const filled = make("div");
-  filled.style.width = `${Math.max(0, Math.min(100, percent))}%`;
-  return cell(make("div", { className: "bar" }, filled));
-}
+/** @type {(changes: Settings, ...children: Content[]) => HTMLAnchorElement} */
+export const link = (changes, ...children) => leading(make("a", "", ...children), changes);
+
+/** @param {Subject} subject */
+export const linkTo = (subject, text = subject.label) =>
+  leading(make("a", { title: subject.name.slice(0, 1000), className: "subject" }, text), settingsFor(subject));
+
+/** @type {(text: string, onclick: () => void, className?: string) => HTMLButtonElement} */
+export const button = (text, onclick, className = "") => make("button", { type: "button", onclick, className }, text);
 
 /**
- * A section with nothing to show is hidden.
- * @param {string} id
- * @param {Node[]} content
+ * Its content is made when it is opened.
+ * @type {(id: string, summary: Content, content: () => Content, atFirst?: boolean) => HTMLDetailsElement}
  */
-export function fill(id, content) {
-  byId(id).replaceChildren(...content);
-  byId(id).closest("section")?.toggleAttribute("hidden", !content.length);
+export function fold(id, summary, content, atFirst = false) {
+  const body = make("div", "");
+  const onclick = () => {
+    if (!details.open) fill(body, content());
+    rememberFold(id, !details.open, atFirst);
+  };
+  const details = make("details", { open: isOpen(id, atFirst) }, make("summary", { onclick }, summary), body);
+  if (details.open) fill(body, content());
+  return details;
+}
+
+/** @type {(percent: number | null | undefined, baseline?: number | null) => Piece} */
+export function bar(percent, baseline) {
+  if (typeof percent !== "number") return "";
+  /** @type {(className: string, length: number) => HTMLElement} */
+  const part = (className, length) => {
+    const element = make("i", className);
+    element.style.width = `${Math.max(0, Math.min(100, length))}%`;
+    return element;
+  };
+  return make("div", "bar", part("filled", percent), typeof baseline === "number" && part("tick", baseline));
 }

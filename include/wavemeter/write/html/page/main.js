@@ -1,55 +1,119 @@
-// Fills the header, and draws the sections again whenever the reader picks something.
+// Draws the view that the address names.
 
-import { largestChanges } from "./changes.js";
-import { channels, memoryChart, roofline, speedOfLight } from "./charts.js";
-import { grouping, runs } from "./data.js";
-import { byId, control, fill, make } from "./elements.js";
-import { advice, topKernels } from "./kernels.js";
-import { showTables } from "./tables.js";
-import { runLabel, shortened, visible } from "./text.js";
-import { state } from "./view.js";
+import { currentView, followAddress, goTo, settingsFor } from "./address.js";
+import { kernelAdvice, rankedFindings } from "./advice.js";
+import { adviceSheets, instructionMix, speedOfLight } from "./bars.js";
+import { comparison } from "./changes.js";
+import { showControls } from "./controls.js";
+import { aside, button, chartWidth, elementWithId, fill, link, linkTo, make } from "./elements.js";
+import { groupList, kernelList } from "./kernel_list.js";
+import { launchChart } from "./launches.js";
+import { memoryChart } from "./memory_chart.js";
+import { leftOutCard, warningsCard } from "./notices.js";
+import { allMetrics, withoutPanels } from "./panels.js";
+import { rooflineChart } from "./roofline.js";
+import { isWhole, ownKernel, subjectsOf } from "./runs.js";
+import { counted, duration, integer, percentText } from "./text.js";
 
-function render() {
-  fill("changes", largestChanges());
-  fill("kernels", topKernels(pickGroup));
-  fill("advice", advice(pickGroup));
-  fill("roofline", roofline());
-  fill("memory", memoryChart());
-  fill("bars", speedOfLight());
-  fill("channels", channels());
-  showTables();
+/** @import { View } from "./address.js" */
+
+/** @param {View} view */
+function subjectCard(view) {
+  const { run, subject, fixedBaseline } = view;
+  const kernel = ownKernel(subject);
+  const facts = kernel
+    ? [
+        ["Time", duration(kernel.total.value)],
+        ["Of the profile", percentText(kernel.share.value)],
+        ["Launches", integer(kernel.dispatches)],
+        ["Mean", duration(kernel.mean.value)],
+        ["Bound", kernel.stored.verdict ?? "unknown"],
+        ["Selected by", `-k ${kernel.id}`],
+      ]
+    : [["Launches", integer(subject.dispatches)]];
+  const asBaseline = button("Use as baseline", () =>
+    goTo({ base: String(run.index), base_kernel: subject.place }, true),
+  );
+  return make(
+    "section",
+    { id: "subject" },
+    make(
+      "div",
+      "heading",
+      link(settingsFor(subjectsOf(run).whole), "← All kernels"),
+      fixedBaseline !== subject && asBaseline,
+    ),
+    make("h2", "long", subject.label),
+    kernel &&
+      !subject.label.endsWith(subject.name) &&
+      make("code", { className: "full-name", tabIndex: 0 }, subject.name),
+    !kernel && subject.kernel && make("p", "", "Of ", linkTo(subject.kernel), ", whose view has the advice."),
+    make(
+      "dl",
+      "facts",
+      facts.map(([name, value]) => make("div", "", make("dt", "", name), make("dd", "", value))),
+    ),
+    !subject.packed && withoutPanels(view),
+  );
 }
 
-/** @param {number} group */
-function pickGroup(group) {
-  state.group = group;
-  control("picker").value = String(group);
-  render();
+/** @param {View} view */
+function sections(view) {
+  const { run, subject, baseline } = view;
+  const kernel = ownKernel(subject);
+  const charts = {
+    "speed of light": speedOfLight(view),
+    "the roofline": rooflineChart(view),
+    "the memory chart": memoryChart(view),
+    "the instruction mix": instructionMix(view),
+  };
+  const undrawn =
+    subject.packed && run.arch && !run.blocks.length ? Object.entries(charts).filter(([, chart]) => !chart) : [];
+  const drawn = [
+    kernel && adviceSheets(view, kernel),
+    kernel && launchChart(kernel, ownKernel(baseline)),
+    Object.values(charts),
+  ]
+    .flat()
+    .filter(Boolean);
+  const mixed = isWhole(subject) ? subjectsOf(run).kernels.length : 1;
+  return [
+    warningsCard(view),
+    isWhole(subject) ? [kernelList(view), groupList(run)] : subjectCard(view),
+    comparison(view),
+    kernel ? kernelAdvice(kernel) : isWhole(subject) && rankedFindings(run),
+    mixed > 1 &&
+      drawn.length > 0 &&
+      aside(`Apart from the roofline, the charts below mix ${counted(mixed, "kernel")}. Pick one to see its own.`),
+    drawn.length > 0 && make("div", "cards", drawn),
+    allMetrics(view),
+    leftOutCard(
+      view,
+      undrawn.map(([name]) => name),
+    ),
+  ];
 }
 
-/** @param {number} run */
-function pickRun(run) {
-  state.run = run;
-  render();
+/** @param {boolean} moved */
+function render(moved) {
+  const view = currentView();
+  const main = elementWithId("view");
+  showControls(view);
+  fill(main, sections(view));
+  if (!moved) return;
+  const target = /** @type {HTMLElement | null} */ (main.querySelector(".target"));
+  (target ?? main).focus({ preventScroll: true });
+  if (target) target.scrollIntoView({ block: "center" });
+  else scrollTo(0, 0);
 }
 
-/** @type {(run: number, text: string) => string} */
-const saidOf = (run, text) => (runs.length > 1 ? `${runLabel(run)}: ${text}` : text);
-
-function start() {
-  byId("title").append(visible(runs.map((run) => run.whole.run).join(" → ")));
-  byId("summary").append(...runs.map((run, i) => make("div", {}, saidOf(i, run.summary))));
-  byId("picker-label").append({ kernel: "Kernel", dispatch: "Dispatch", gpu: "GPU", node: "Node", grid: "Grid" }[grouping]);
-  byId("picker").append(make("option", { value: "-1" }, "All together"),
-    ...runs[0].groups.groups.map((group, i) => make("option", { value: String(i) }, shortened(group.name))));
-  byId("picker").onchange = () => pickGroup(Number(control("picker").value));
-  byId("run").append(...runs.map((_, i) => make("option", { value: String(i), selected: i === state.run }, runLabel(i))));
-  byId("run-label").hidden = runs.length < 2;
-  byId("run").onchange = () => pickRun(Number(control("run").value));
-  byId("search").oninput = showTables;
-  fill("warnings", runs.flatMap((run, i) => run.warnings.map((warning) => make("p", {}, saidOf(i, warning)))));
-  fill("notes", runs.flatMap((run, i) => run.notes.map((note) => make("p", {}, saidOf(i, note)))));
-  render();
-}
-
-start();
+let drawnWidth = chartWidth();
+addEventListener("resize", () => {
+  if (drawnWidth !== chartWidth()) render(false);
+  drawnWidth = chartWidth();
+});
+// A browser may put back the controls' values from an earlier visit after the script has set them.
+addEventListener("pageshow", () => showControls(currentView()));
+followAddress(render);
+render(false);
+document.querySelector(".target")?.scrollIntoView({ block: "center" });

@@ -1,28 +1,65 @@
 // Names and numbers as the page shows them.
 
-import { decimals } from "./data.js";
+import { data } from "./data.js";
+import { runs } from "./runs.js";
+
+/** @import { Run, Subject } from "./runs.js" */
+
+// eslint-disable-next-line no-control-regex
+const invisible = /[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 
 /**
  * Spells out control characters and those that reorder text.
  * @param {string} text
  */
-export const visible = (text) =>
-  // eslint-disable-next-line no-control-regex
-  text.replace(/[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
-    (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"));
+export const visible = (text) => text.replace(invisible, (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"));
 
-/** @param {string} name A kernel's. */
-export function shortened(name) {
-  const bare = name.replace(/^void /, "").replace(/(?<=.)\([^()]*\)$/, "");
-  return bare.length > 80 ? `${bare.slice(0, 59)}…${bare.slice(-20)}` : bare;
+/** @param {Intl.NumberFormatOptions} options */
+const formatter = (options) =>
+  new Intl.NumberFormat("en-US", /** @type {Intl.NumberFormatOptions} */ ({ roundingMode: "halfEven", ...options }))
+    .format;
+
+/** @param {number} places */
+const withPlaces = (places) => formatter({ minimumFractionDigits: places, maximumFractionDigits: places });
+
+export const fixed = withPlaces(data.decimals);
+export const integer = withPlaces(0);
+const tenths = withPlaces(1);
+const threeDigits = formatter({ maximumSignificantDigits: 3 });
+const fourDigits = formatter({ maximumSignificantDigits: 4 });
+
+/**
+ * Registers, waves and bytes read better without decimals.
+ * @param {number} value
+ */
+export const figure = (value, unit = "") => (Number.isInteger(value) && unit !== "%" ? integer : fixed)(value);
+
+/** @type {(value: number, suffixes: string[], format: (value: number) => string) => string} */
+function scaled(value, suffixes, format) {
+  let step = 0;
+  for (; Math.abs(value) >= 999.5 && step + 1 < suffixes.length; ++step) value /= 1000;
+  return format(value) + suffixes[step];
 }
 
-export const fixed =
-  new Intl.NumberFormat("en-US", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
-const brief = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
-
 /** @param {number} value */
-export const compact = (value) => brief.format(value).replace("K", "k").replace("B", "G");
+export const compact = (value) => scaled(value, ["", "k", "M", "G", "T", "P"], threeDigits);
 
-/** @param {number} index */
-export const runLabel = (index) => (index ? `Run ${index + 1}` : "Baseline");
+/** @param {number | null} nanoseconds */
+export const duration = (nanoseconds) =>
+  nanoseconds === null ? "n/a" : scaled(nanoseconds, ["\xa0ns", "\xa0µs", "\xa0ms", "\xa0s"], fourDigits);
+
+/** @param {number | null} percent */
+export function percentText(percent) {
+  if (percent === null) return "n/a";
+  return percent > 0 && percent < 0.05 ? "<0.1%" : `${(percent < 1000 ? tenths : integer)(percent)}%`;
+}
+
+/** @type {(count: number, one: string, many?: string) => string} */
+export const counted = (count, one, many = `${one}s`) => `${integer(count)} ${count === 1 ? one : many}`;
+
+/** @param {Run} run */
+export const runLabel = (run) => (runs.length > 1 ? `Run ${run.index + 1}` : "This run");
+
+/** @param {Subject} subject */
+export const subjectLabel = (subject) =>
+  runs.length > 1 ? `${subject.label} of run ${subject.run.index + 1}` : subject.label;
