@@ -12,7 +12,7 @@ struct embedded_file {
   const char* text;
 };
 
-inline constexpr std::uint64_t catalog_edition = 0xa09b04dbf19e981d;
+inline constexpr std::uint64_t catalog_edition = 0xdc33450ab46dd858;
 inline constexpr std::array<embedded_file, 25> catalog_files{{
   {"configs/metrics/00_common.wm", R"wm(# What every other file builds on. Definitions and numbering follow AMD's Omniperf (MIT licence);
 # docs/differences.md lists where the values differ from it, and why.
@@ -1754,7 +1754,7 @@ figure busy.highest [%] "The load of the busiest resource."
 # It takes more to call one resource the bound while memory or the vector units are unknown.
 figure busy.bounding = MAX(busy.highest, 50 if busy.hbm != None and busy.vector != None else 55)
 
-sheet loads.all "Resource" ("Used (%)")
+sheet loads.all "Load by resource" ("Used (%)")
   "HBM"                         busy.hbm
   "L2"                          busy.l2
   "Vector L1"                   busy.l1
@@ -1873,24 +1873,24 @@ figure occupancy.now = occupancy.measured instead occupancy.limit
 figure occupancy.limit_holds = occupancy.now <= 1.25 * occupancy.limit
 
 # The limits of registers and LDS come in whole workgroups, so they count only below the limit of the workgroups' size.
-figure limiter.waves = occupancy.limit if occupancy.limit_holds else None
-figure limiter.registers [waves/CU] "Waves that a CU has registers for, if that is the lowest limit."
-  = limiter.waves if occupancy.by_registers == limiter.waves and limiter.waves < occupancy.by_workgroup else None
-figure limiter.lds [waves/CU] "Waves that a CU has LDS for, if that is the lowest limit."
-  = limiter.waves if occupancy.by_lds == limiter.waves and limiter.waves < occupancy.by_workgroup else None
-figure limiter.workgroup [waves/CU] "Waves that a CU can hold in workgroups of this size, if that is the lowest limit."
-  = limiter.waves if occupancy.by_workgroup == limiter.waves and limiter.waves < $max_waves_per_cu else None
-figure limiter.grid [waves/CU] "Waves that the grid has for each CU, if that is the lowest limit."
-  = limiter.waves if occupancy.by_grid == limiter.waves and limiter.waves < $max_waves_per_cu else None
-figure limiter.slots [waves/CU] "The wave slots of a CU, if nothing keeps the kernel from filling them."
-  = limiter.waves if limiter.waves == $max_waves_per_cu else None
+figure occupancy.held_at = occupancy.limit if occupancy.limit_holds else None
+figure held_by.registers [waves/CU] "Waves that a CU has registers for, if that is the lowest limit."
+  = occupancy.held_at if occupancy.by_registers == occupancy.held_at and occupancy.held_at < occupancy.by_workgroup else None
+figure held_by.lds [waves/CU] "Waves that a CU has LDS for, if that is the lowest limit."
+  = occupancy.held_at if occupancy.by_lds == occupancy.held_at and occupancy.held_at < occupancy.by_workgroup else None
+figure held_by.workgroup [waves/CU] "Waves that a CU can hold in workgroups of this size, if that is the lowest limit."
+  = occupancy.held_at if occupancy.by_workgroup == occupancy.held_at and occupancy.held_at < $max_waves_per_cu else None
+figure held_by.grid [waves/CU] "Waves that the grid has for each CU, if that is the lowest limit."
+  = occupancy.held_at if occupancy.by_grid == occupancy.held_at and occupancy.held_at < $max_waves_per_cu else None
+figure held_by.slots [waves/CU] "The wave slots of a CU, if nothing keeps the kernel from filling them."
+  = occupancy.held_at if occupancy.held_at == $max_waves_per_cu else None
 
 sheet occupancy.limiter "Occupancy is limited by" ("Waves per CU")
-  "Registers"             limiter.registers
-  "LDS"                   limiter.lds
-  "The workgroup's size"  limiter.workgroup
-  "The grid"              limiter.grid
-  "Only the CU's slots"   limiter.slots
+  "Registers"             held_by.registers
+  "LDS"                   held_by.lds
+  "The workgroup's size"  held_by.workgroup
+  "The grid"              held_by.grid
+  "Only the CU's slots"   held_by.slots
 
 # More waves only hide latency, so they matter while half the slots are empty and no resource is nearly full.
 # The launch fields alone do not tell that. A short kernel is over before the slots fill.

@@ -241,6 +241,7 @@ background: var(--card);
 .cards {
 columns: 520px 2;
 column-gap: 14px;
+margin-bottom: 14px;
 }
 .cards > section {
 break-inside: avoid;
@@ -358,6 +359,13 @@ width: 28%;
 }
 .metrics .unit {
 width: 17%;
+}
+/* The card has the same title. */
+thead .untitled {
+font-size: 0;
+}
+.cards thead .number {
+white-space: nowrap;
 }
 .roomy {
 min-width: 180px;
@@ -480,7 +488,14 @@ font-size: 13px;
 font-weight: 600;
 }
 #findings td.long {
-width: 22%;
+width: 23%;
+}
+#findings .gauge {
+width: 9%;
+vertical-align: baseline;
+}
+#findings .name {
+width: 50%;
 }
 .finding {
 display: grid;
@@ -595,7 +610,7 @@ border-top: 2px solid var(--faint);
 .step {
 fill: var(--filled);
 }
-.step.slowest {
+.step.outlier {
 fill: var(--level0);
 }
 .step .longest {
@@ -738,7 +753,16 @@ display: block;
 min-width: 120px;
 }
 .metrics td.unit {
-white-space: nowrap;
+font-size: 12px;
+}
+[id^="sheet-"] table .number {
+white-space: normal;
+}
+#subject h2 {
+font-size: 17px;
+}
+.chart .box dl {
+columns: min(var(--lanes), 3);
 }
 .finding {
 grid-template-columns: minmax(0, 1fr);
@@ -798,6 +822,12 @@ font-size: 10px;
 .scroll {
 overflow: visible;
 }
+.plot {
+max-width: 480px;
+}
+.metrics td.unit {
+white-space: nowrap;
+}
 .full-name {
 max-height: none;
 }
@@ -816,7 +846,7 @@ break-after: avoid;
 <header>
   <div class="identity"><h1 id="title"></h1><div id="summary" class="faint"></div></div>
   <label hidden>Run <select id="run" autocomplete="off"></select></label>
-  <label hidden>Kernel <select id="picker" autocomplete="off"></select></label>
+  <label hidden><span id="picker-label"></span> <select id="picker" autocomplete="off"></select></label>
   <label hidden>Baseline <select id="base" autocomplete="off"></select></label>
   <label hidden>Baseline's kernel <select id="base-picker" autocomplete="off"></select></label>
 </header>
@@ -1149,11 +1179,12 @@ const fixed = withPlaces(data.decimals);
 const integer = withPlaces(0);
 const tenths = withPlaces(1);
 const threeDigits = formatter({ maximumSignificantDigits: 3 });
-const fourDigits = formatter({ maximumSignificantDigits: 4 });
+const fourDigits = formatter({ minimumSignificantDigits: 4, maximumSignificantDigits: 4 });
 const figure = (value, unit = "") => (Number.isInteger(value) && unit !== "%" ? integer : fixed)(value);
 function scaled(value, suffixes, format) {
 let step = 0;
-for (; Math.abs(value) >= 999.5 && step + 1 < suffixes.length; ++step) value /= 1000;
+for (; Math.abs(parseFloat(format(value).replaceAll(",", ""))) >= 1000 && step + 1 < suffixes.length; ++step)
+value /= 1000;
 return format(value) + suffixes[step];
 }
 const compact = (value) => scaled(value, ["", "k", "M", "G", "T", "P"], threeDigits);
@@ -1163,6 +1194,13 @@ function percentText(percent) {
 if (percent === null) return "n/a";
 return percent > 0 && percent < 0.05 ? "<0.1%" : `${(percent < 1000 ? tenths : integer)(percent)}%`;
 }
+const hundredths = withPlaces(2);
+function signedPercent(percent) {
+const size = Math.abs(percent);
+if (size < 0.005) return "<0.01%";
+return (percent > 0 ? "+" : "−") + (size < 1 ? `${hundredths(size)}%` : percentText(size));
+}
+const telling = (value) => (value && Math.abs(value) < 10 ** (1 - data.decimals) ? threeDigits : fixed)(value);
 const counted = (count, one, many = `${one}s`) => `${integer(count)} ${count === 1 ? one : many}`;
 const runLabel = (run) => (runs.length > 1 ? `Run ${run.index + 1}` : "This run");
 const subjectLabel = (subject) =>
@@ -1233,7 +1271,7 @@ function changeMark(change) {
 if (!change) return "";
 const { percent, verdict } = change;
 if (verdict === "same") return make("span", "faint", "same");
-const size = percent === null ? "from 0" : `${percent > 0 ? "+" : "−"}${percentText(Math.abs(percent))}`;
+const size = percent === null ? "from 0" : signedPercent(percent);
 return make("span", `change ${verdict}`, size, verdict !== "changed" && [" ", make("b", "", verdict)]);
 }
 const changeFields = (changeOf, of = "") => [
@@ -1639,6 +1677,7 @@ make("b", "", `Doubt: ${all[0].finding.title}`),
 all.slice(0, 3).flatMap(({ kernel, finding }, i) => [i > 0 && ", ", evidenceLink(kernel, finding, kernel.label)]),
 all.length > 3 && ` and ${counted(all.length - 3, "more kernel")}`,
 ".",
+all.length === 1 && make("span", "remedy", " ", prose(all[0].finding.remedy)),
 );
 });
 function uncheckedLine({ unchecked_rules: count, plan_command: command }) {
@@ -1658,7 +1697,7 @@ const { kernels } = subjectsOf(run);
 if (!kernels.some(({ stored }) => stored.verdict)) return undefined;
 const ranking = rankingOf(run);
 const items = ranking.filter(({ finding }) => finding.kind !== "doubt");
-const largest = items[0]?.finding.profileGain;
+const largest = Math.max(items[0]?.finding.profileGain ?? 0, 10);
 const isUnknown = !kernels.some(({ stored }) => stored.bound);
 return card(
 "findings",
@@ -1683,7 +1722,7 @@ value: ({ finding }) => finding.title,
 show: ({ kernel, finding }) => [
 evidenceLink(kernel, finding),
 make("div", "narrow faint long", kernel.label),
-make("div", "remedy", prose(finding.remedy)),
+make("div", "remedy optional", prose(finding.remedy)),
 ],
 },
 { title: "Rule", copyOnly: true, value: ({ finding }) => finding.rule },
@@ -1711,8 +1750,7 @@ show: ({ finding }) => finding.profileGain !== null && percentText(finding.profi
 {
 title: "",
 look: "gauge optional",
-show: ({ finding: { profileGain } }) =>
-largest && profileGain !== null ? bar((100 * profileGain) / largest) : "",
+show: ({ finding: { profileGain } }) => (profileGain !== null ? bar((100 * profileGain) / largest) : ""),
 },
 ],
 }),
@@ -1887,13 +1925,13 @@ fields: [
 { title: "Id", look: "faint optional id", value: ({ id }) => id },
 nameField(view.run, table),
 holdsMetrics(table) && { title: "Key", copyOnly: true, value: ({ keys }) => [...new Set(keys)].join(" ") },
+rows.some(({ unit }) => unit) && { title: "Unit", look: "faint unit", value: ({ unit }) => unit },
 ...columns.flatMap((column) => [valueField(table, column), ...comparedFields(view, table, column)]),
 gauge >= 0 && {
 title: "",
 look: "gauge optional",
 show: (row) => (table.columns[gauge].unit || row.unit) === "%" && bar(cellAt(table, row, gauge)?.value),
 },
-rows.some(({ unit }) => unit) && { title: "Unit", look: "faint unit", value: ({ unit }) => unit },
 ],
 }),
 notesOn(view, table, rows, columns),
@@ -1965,9 +2003,15 @@ about: holdsMetrics(table) ? aboutRows(run, table) : undefined,
 fields: [
 { title: "Id", look: "faint optional id", value: ({ id }) => id },
 nameField(run, table),
-{ title: "Why it has no value", look: "long", value: (row) => remark(row)?.text },
+{
+title: "Why it has no value",
+look: "long",
+value: (row) => remark(row)?.text,
+show: (row) => [remark(row)?.text, command(row) && make("code", "narrow", command(row))],
+},
 rows.some(command) && {
 title: "How to collect it",
+look: "optional",
 value: command,
 show: (row) => command(row) && make("code", "", command(row)),
 },
@@ -2029,11 +2073,11 @@ fields: [
 { title: "Unit", look: "faint optional", value: ({ unit }) => unit, copyOnly: Boolean(view.baseline) },
 ...comparedFields(view, table, 0).slice(1),
 {
-title: "Of peak",
+title: "Of\xa0peak",
 copyTitle: "Pct of Peak",
 look: "number",
 value: percent,
-show: (row) => valueOf(cellAt(table, row, share), percentText),
+show: (row) => valueOf(cellAt(table, row, share), (value) => `${fixed(value)}%`),
 },
 { title: "", look: "gauge", show: (row) => bar(percent(row), baselineValue(view, table, row, share)) },
 ],
@@ -2118,7 +2162,7 @@ id: ({ keys }) => keys[0],
 content: ({ keys }) => keys.filter(Boolean).map((each) => aboutKey(run, each)),
 },
 fields: [
-{ title, look: "name", value: ({ name }) => name },
+{ title, look: "name untitled", value: ({ name }) => name },
 first,
 other && {
 title: "Baseline",
@@ -2184,6 +2228,15 @@ alone.length > 5 && fold(`alone.${run.index}`, `${integer(alone.length - 5)} mor
 function unmatchedKernels(baseline, subject) {
 if (!isWhole(baseline) || !isWhole(subject)) return undefined;
 const lines = [unmatchedLine(baseline.run, subject.run), unmatchedLine(subject.run, baseline.run)];
+if (lines.some(Boolean) && baseline.kernel && subject.kernel)
+return make(
+"p",
+"lacking",
+"Each run has one kernel, so the two are compared although their names differ: ",
+linkTo(baseline.kernel),
+" → ",
+linkTo(subject.kernel),
+);
 return (
 lines.some(Boolean) && [
 ...lines.flat(),
@@ -2265,13 +2318,13 @@ fields: [
 title: "Baseline",
 look: "number optional",
 value: ({ cell }) => cell.value,
-show: ({ cell }) => valueOf(cell),
+show: ({ cell }) => valueOf(cell, telling),
 },
 {
 title: "Value",
 look: "number optional",
 value: ({ after }) => after.value,
-show: ({ after }) => valueOf(after),
+show: ({ after }) => valueOf(after, telling),
 },
 ...changeFields((change) => change),
 {
@@ -2348,7 +2401,12 @@ select.onchange = () => goTo(pick(select.value), false);
 }
 const option = (value, text) => make("option", { value }, text);
 const runOptions = () =>
-runs.map((run) => option(String(run.index), runs.length > 1 ? `${run.index + 1}: ${run.name}` : runLabel(run)));
+runs.map((run) =>
+option(
+String(run.index),
+runs.length > 1 ? `${run.index + 1}: ${run.name.split("/").filter(Boolean).pop() ?? ""}` : runLabel(run),
+),
+);
 function subjectOptions(run) {
 const { whole, kernels, groups } = subjectsOf(run);
 const [all, ofKernels, ofGroups] = [[whole], kernels, groups].map((some) =>
@@ -2367,6 +2425,7 @@ document.title = visible(`${subject.place === "all" ? "" : `${subjectLabel(subje
 fill(elementWithId("title"), run.name || "Report");
 fill(elementWithId("summary"), `${runs.length > 1 ? `${runLabel(run)} of ${runs.length}: ` : ""}${run.summary}`);
 const { kernels, groups } = subjectsOf(run);
+fill(elementWithId("picker-label"), groupWords[run.by][0]);
 const hasChoice = kernels.length > 1 || groups.length > 1;
 picker("run", {
 source: runs,
@@ -2417,6 +2476,7 @@ const [width, left, top, bottom] = [chartWidth(), 62, 8, 140];
 const highest = Math.max(slowest.longest, before ?? 0) || 1;
 const y = (time) => bottom - (time / highest) * (bottom - top);
 const pitch = (width - left - 4) / steps.length;
+const thickness = Math.min(0.8 * pitch, 40);
 const launchesIn = ({ first, last }) =>
 first < last ? `${integer(first)} to ${integer(last)}` : integer(first);
 const resting = `The median is ${duration(median)}, and the slowest, dispatch ${slowest.dispatch}, took ${duration(slowest.longest)}.`;
@@ -2425,14 +2485,14 @@ const bars = steps.map((step, i) => {
 const column = (time, look = "") =>
 draw("rect", {
 class: look,
-x: left + (i + 0.1) * pitch,
-width: 0.8 * pitch,
+x: left + (i + 0.5) * pitch - thickness / 2,
+width: thickness,
 y: Math.min(y(time), bottom - 1),
 height: Math.max(bottom - y(time), 1),
 });
 const group = draw(
 "g",
-{ class: step === slowest ? "step slowest" : "step" },
+{ class: step.longest > 2 * median ? "step outlier" : "step" },
 column(highest, "reach"),
 perStep > 1 && column(step.longest, "longest"),
 column(step.shortest),
@@ -2467,6 +2527,7 @@ readout,
 aside(
 `${counted(count, "timed launch", "timed launches")}. The line is the median`,
 before === undefined ? ". " : ", and the dashed one the baseline's. ",
+slowest.longest > 2 * median && "Orange is more than twice the median. ",
 perStep > 1 && `A bar stands for ${integer(perStep)} launches: dark up to the shortest, light up to the longest.`,
 ),
 fold("launches", "The values", () =>
@@ -2580,12 +2641,7 @@ make(
 "",
 some.flatMap((run) =>
 run.warnings.map((warning) =>
-make(
-"li",
-"",
-runs.length > 1 && make("b", "", `${runLabel(run)}: `),
-prose(warning[0].toUpperCase() + warning.slice(1)),
-),
+make("li", "", runs.length > 1 && make("b", "", `${runLabel(run)}: `), prose(warning)),
 ),
 ),
 );
@@ -2633,7 +2689,7 @@ return (
 lines.length > 0 &&
 card(
 "left-out",
-"Not on this page",
+"What is missing",
 lines.map((line) => aside(prose(line))),
 )
 );
@@ -2689,7 +2745,7 @@ return { table, rows: table.rows.filter((row) => others.every((word) => searchTe
 .filter(({ rows }) => rows.length);
 if (!found.length) return aside("No metric on this page matches.");
 let room = Number(setting("rows.search")) || 80;
-const shown = found.filter(({ table, rows }) => {
+)page", R"page(const shown = found.filter(({ table, rows }) => {
 const fits = room > 0;
 room -= table.per_channel ? 8 : Math.min(rows.length, 40);
 return fits;
@@ -2719,7 +2775,7 @@ const results = make("div", { id: "tables" });
 const update = () => {
 fill(results, setting("q").trim() ? searchResults(view, tables, update) : panelFolds(view, tables));
 };
-)page", R"page(const input = make("input", {
+const input = make("input", {
 id: "search",
 type: "search",
 value: setting("q"),
@@ -2765,6 +2821,7 @@ this.left = 52;
 this.right = this.width - 12;
 this.top = 10;
 this.bottom = this.height - 38;
+this.labelled = [];
 }
 static along(value, [first, last]) {
 return Math.max(0, Math.min(1, (Math.log10(value) - first) / (last - first)));
@@ -2774,6 +2831,25 @@ return this.left + RooflinePlot.along(intensity, this.model.intensities) * (this
 }
 y(performance) {
 return this.bottom - RooflinePlot.along(performance, this.model.performances) * (this.bottom - this.top);
+}
+isBeyond({ performance, points }) {
+const outside = (value, [first, last]) => value < 10 ** first || value > 10 ** last;
+return points.some(
+({ intensity }) =>
+outside(intensity, this.model.intensities) || outside(performance.value ?? 0, this.model.performances),
+);
+}
+label(text, x, y) {
+const width = 8 * text.length;
+const corners = [x + 7, x - 7 - width].flatMap((left) => [y + 14, y - 6].map((line) => ({ x: left, y: line })));
+const free = corners.find(
+(at) =>
+at.x + width < this.width &&
+at.y < this.bottom &&
+this.labelled.every((other) => Math.abs(other.x - at.x) > width || Math.abs(other.y - at.y) > 12),
+);
+if (free) this.labelled.push(free);
+return free && draw("text", free, text);
 }
 axes() {
 const {
@@ -2899,9 +2975,7 @@ tabindex: rank < 2 * mostDetailed ? 0 : -1,
 "aria-label": (look === "before" ? "Baseline " : "") + placeText(model, place),
 },
 marks.reverse(),
-look !== "before" &&
-(isDetailed || look === "picked") &&
-draw("text", { x: Math.min(end + 8, plot.right - 16), y: y + 14 }, `#${place.kernel.id}`),
+look !== "before" && (isDetailed || look === "picked") && plot.label(`#${place.kernel.id}`, end, y),
 );
 Object.assign(anchor, {
 onfocus: say(place.points),
@@ -2937,6 +3011,8 @@ before?.points.length > 0 &&
 (own || !isDetailed) &&
 others.length > 0 &&
 `${own ? "Other kernels" : "Kernels"} have only their outermost level's mark. `,
+[own, before, ...others].some((place) => place && plot.isBeyond(place)) &&
+"Marks that lie beyond the axes are drawn at the edge. ",
 model.kernels.length > mostPlotted &&
 `It has the hottest ${mostPlotted} of ${integer(model.kernels.length)} kernels, and any that is picked. `,
 !own &&
@@ -2994,8 +3070,8 @@ function sections(view) {
 const { run, subject, baseline } = view;
 const kernel = ownKernel(subject);
 const charts = {
-"speed of light": speedOfLight(view),
 "the roofline": rooflineChart(view),
+"speed of light": speedOfLight(view),
 "the memory chart": memoryChart(view),
 "the instruction mix": instructionMix(view),
 };

@@ -51,6 +51,7 @@ class number_packer {
     int places;
   };
 
+  [[nodiscard]] static decimal rounded(double value, precision kept);
   [[nodiscard]] std::size_t remark_index(const result& value);
   void add_remarks(std::span<const result> values);
   void add_numbers(double largest);

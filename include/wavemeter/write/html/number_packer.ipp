@@ -58,24 +58,30 @@ WAVEMETER_INLINE void number_packer::add_remarks(std::span<const result> values)
   }
 }
 
+WAVEMETER_INLINE number_packer::decimal number_packer::rounded(double value, precision kept) {
+  if (value == std::trunc(value)) return {value, 0};
+  const double magnitude = std::abs(value);
+  const int for_digits =
+      kept.digits == 0 ? 0 : kept.digits - 1 - static_cast<int>(std::floor(std::log10(magnitude)));
+  int places = std::min(std::max(kept.places, for_digits), most_places(magnitude));
+  const double exact = times_ten_to(value, places);
+  double digits = std::nearbyint(exact);
+  // The page rounds it again to be shown, which must not meet a tie that the value does not have.
+  const double last_shown = times_ten_to(1, places - kept.places);
+  if (places > kept.places && digits != exact && 2 * std::fmod(std::abs(digits), last_shown) == last_shown)
+    digits += exact > digits ? 1 : -1;
+  for (; places > 0 && static_cast<std::int64_t>(digits) % 10 == 0; --places) digits /= 10;
+  return {digits, places};
+}
+
 WAVEMETER_INLINE void number_packer::add_series(std::span<const result> values, precision kept) {
   add_remarks(values);
   numbers_.clear();
   double largest = 0;
   for (const result& value : values) {
     if (!value) continue;
-    const double magnitude = std::abs(*value);
-    largest = std::max(largest, magnitude);
-    decimal rounded{*value, 0};
-    if (*value != std::trunc(*value)) {
-      const int for_digits =
-          kept.digits == 0 ? 0 : kept.digits - 1 - static_cast<int>(std::floor(std::log10(magnitude)));
-      rounded.places = std::min(std::max(kept.places, for_digits), most_places(magnitude));
-      rounded.digits = std::nearbyint(times_ten_to(*value, rounded.places));
-    }
-    while (rounded.places > 0 && static_cast<std::int64_t>(rounded.digits) % 10 == 0)
-      rounded = {rounded.digits / 10, rounded.places - 1};
-    numbers_.push_back(rounded);
+    largest = std::max(largest, std::abs(*value));
+    numbers_.push_back(rounded(*value, kept));
   }
   if (!numbers_.empty()) add_numbers(largest);
 }

@@ -81,7 +81,7 @@ WAVEMETER_INLINE std::string pack_lists(page_store& store, const report& found) 
 
 /// Column after column, each followed by its noise if it holds averages.
 inline std::string pack_group(page_store& store, const report& found, std::size_t group, bool details) {
-  constexpr int channel_digits = 5;
+  constexpr int channel_digits = 6;
   for (const report_table& table : found.tables) {
     if (!table.grouped) continue;
     const std::vector<std::size_t> main = main_columns(table);

@@ -37,6 +37,7 @@ const doubtLines = (doubts) =>
       all.slice(0, 3).flatMap(({ kernel, finding }, i) => [i > 0 && ", ", evidenceLink(kernel, finding, kernel.label)]),
       all.length > 3 && ` and ${counted(all.length - 3, "more kernel")}`,
       ".",
+      all.length === 1 && make("span", "remedy", " ", prose(all[0].finding.remedy)),
     );
   });
 
@@ -62,7 +63,8 @@ export function rankedFindings(run) {
   if (!kernels.some(({ stored }) => stored.verdict)) return undefined;
   const ranking = rankingOf(run);
   const items = ranking.filter(({ finding }) => finding.kind !== "doubt");
-  const largest = items[0]?.finding.profileGain;
+  // A full bar must not stand for next to nothing.
+  const largest = Math.max(items[0]?.finding.profileGain ?? 0, 10);
   const isUnknown = !kernels.some(({ stored }) => stored.bound);
   return card(
     "findings",
@@ -87,7 +89,7 @@ export function rankedFindings(run) {
             show: ({ kernel, finding }) => [
               evidenceLink(kernel, finding),
               make("div", "narrow faint long", kernel.label),
-              make("div", "remedy", prose(finding.remedy)),
+              make("div", "remedy optional", prose(finding.remedy)),
             ],
           },
           { title: "Rule", copyOnly: true, value: ({ finding }) => finding.rule },
@@ -115,8 +117,7 @@ export function rankedFindings(run) {
           {
             title: "",
             look: "gauge optional",
-            show: ({ finding: { profileGain } }) =>
-              largest && profileGain !== null ? bar((100 * profileGain) / largest) : "",
+            show: ({ finding: { profileGain } }) => (profileGain !== null ? bar((100 * profileGain) / largest) : ""),
           },
         ],
       }),

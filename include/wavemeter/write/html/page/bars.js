@@ -8,7 +8,7 @@ import { aside, bar, card, make } from "./elements.js";
 import { aboutRows, cellAt, comparedFields, notesOn, valueField } from "./metric_table.js";
 import { ownKernel, sheetsOf, tablesOf } from "./runs.js";
 import { tableOf } from "./table.js";
-import { compact, figure, percentText } from "./text.js";
+import { compact, figure, fixed } from "./text.js";
 
 /** @import { View } from "./address.js" */
 /** @import { Charts } from "./data.js" */
@@ -49,11 +49,11 @@ export function speedOfLight(view) {
         { title: "Unit", look: "faint optional", value: ({ unit }) => unit, copyOnly: Boolean(view.baseline) },
         ...comparedFields(view, table, 0).slice(1),
         {
-          title: "Of peak",
+          title: "Of\xa0peak",
           copyTitle: "Pct of Peak",
           look: "number",
           value: percent,
-          show: (row) => valueOf(cellAt(table, row, share), percentText),
+          show: (row) => valueOf(cellAt(table, row, share), (value) => `${fixed(value)}%`),
         },
         { title: "", look: "gauge", show: (row) => bar(percent(row), baselineValue(view, table, row, share)) },
       ],
@@ -145,7 +145,7 @@ function sheetTable({ run, baseline }, { key, title, columns, rows }) {
         content: ({ keys }) => keys.filter(Boolean).map((each) => aboutKey(run, each)),
       },
       fields: [
-        { title, look: "name", value: ({ name }) => name },
+        { title, look: "name untitled", value: ({ name }) => name },
         first,
         other && {
           title: "Baseline",

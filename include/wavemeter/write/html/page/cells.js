@@ -1,7 +1,7 @@
 // Values, changes and their footnotes, as every table shows them.
 
 import { aside, make } from "./elements.js";
-import { counted, fixed, integer, percentText } from "./text.js";
+import { counted, fixed, integer, signedPercent } from "./text.js";
 
 /** @import { Change } from "./compare.js" */
 /** @import { Content } from "./elements.js" */
@@ -23,7 +23,7 @@ export function changeMark(change) {
   if (!change) return "";
   const { percent, verdict } = change;
   if (verdict === "same") return make("span", "faint", "same");
-  const size = percent === null ? "from 0" : `${percent > 0 ? "+" : "−"}${percentText(Math.abs(percent))}`;
+  const size = percent === null ? "from 0" : signedPercent(percent);
   return make("span", `change ${verdict}`, size, verdict !== "changed" && [" ", make("b", "", verdict)]);
 }
 

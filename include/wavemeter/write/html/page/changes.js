@@ -7,7 +7,7 @@ import { aside, card, fold, linkTo, make, prose } from "./elements.js";
 import { unpackList } from "./packed.js";
 import { groupWords, isWhole, ownKernel, runs, subjectsOf } from "./runs.js";
 import { tableOf } from "./table.js";
-import { compact, counted, duration, integer, runLabel, subjectLabel } from "./text.js";
+import { compact, counted, duration, integer, runLabel, subjectLabel, telling } from "./text.js";
 
 /** @import { View } from "./address.js" */
 /** @import { Spot } from "./compare.js" */
@@ -39,6 +39,15 @@ function unmatchedLine(run, other) {
 function unmatchedKernels(baseline, subject) {
   if (!isWhole(baseline) || !isWhole(subject)) return undefined;
   const lines = [unmatchedLine(baseline.run, subject.run), unmatchedLine(subject.run, baseline.run)];
+  if (lines.some(Boolean) && baseline.kernel && subject.kernel)
+    return make(
+      "p",
+      "lacking",
+      "Each run has one kernel, so the two are compared although their names differ: ",
+      linkTo(baseline.kernel),
+      " → ",
+      linkTo(subject.kernel),
+    );
   return (
     lines.some(Boolean) && [
       ...lines.flat(),
@@ -128,13 +137,13 @@ function averageChanges(baseline, subject) {
             title: "Baseline",
             look: "number optional",
             value: ({ cell }) => cell.value,
-            show: ({ cell }) => valueOf(cell),
+            show: ({ cell }) => valueOf(cell, telling),
           },
           {
             title: "Value",
             look: "number optional",
             value: ({ after }) => after.value,
-            show: ({ after }) => valueOf(after),
+            show: ({ after }) => valueOf(after, telling),
           },
           ...changeFields((/** @type {(typeof items)[0]} */ change) => change),
           {

@@ -29,8 +29,14 @@ function picker(id, { source, options, value, shown, pick }) {
 /** @type {(value: string, text: string) => HTMLOptionElement} */
 const option = (value, text) => make("option", { value }, text);
 
+/** Paths differ at their ends, and a picker shows the start. */
 const runOptions = () =>
-  runs.map((run) => option(String(run.index), runs.length > 1 ? `${run.index + 1}: ${run.name}` : runLabel(run)));
+  runs.map((run) =>
+    option(
+      String(run.index),
+      runs.length > 1 ? `${run.index + 1}: ${run.name.split("/").filter(Boolean).pop() ?? ""}` : runLabel(run),
+    ),
+  );
 
 /** @param {Run} run */
 function subjectOptions(run) {
@@ -53,6 +59,7 @@ export function showControls({ run, subject, baseRun, fixedBaseline }) {
   fill(elementWithId("title"), run.name || "Report");
   fill(elementWithId("summary"), `${runs.length > 1 ? `${runLabel(run)} of ${runs.length}: ` : ""}${run.summary}`);
   const { kernels, groups } = subjectsOf(run);
+  fill(elementWithId("picker-label"), groupWords[run.by][0]);
   const hasChoice = kernels.length > 1 || groups.length > 1;
   picker("run", {
     source: runs,

@@ -25,6 +25,7 @@ export function launchChart(kernel, baseline) {
   const highest = Math.max(slowest.longest, before ?? 0) || 1;
   const y = (/** @type {number} */ time) => bottom - (time / highest) * (bottom - top);
   const pitch = (width - left - 4) / steps.length;
+  const thickness = Math.min(0.8 * pitch, 40);
 
   /** @typedef {(typeof steps)[0]} Step */
   const launchesIn = (/** @type {Step} */ { first, last }) =>
@@ -35,14 +36,14 @@ export function launchChart(kernel, baseline) {
     const column = (/** @type {number} */ time, look = "") =>
       draw("rect", {
         class: look,
-        x: left + (i + 0.1) * pitch,
-        width: 0.8 * pitch,
+        x: left + (i + 0.5) * pitch - thickness / 2,
+        width: thickness,
         y: Math.min(y(time), bottom - 1),
         height: Math.max(bottom - y(time), 1),
       });
     const group = draw(
       "g",
-      { class: step === slowest ? "step slowest" : "step" },
+      { class: step.longest > 2 * median ? "step outlier" : "step" },
       column(highest, "reach"),
       perStep > 1 && column(step.longest, "longest"),
       column(step.shortest),
@@ -77,6 +78,7 @@ export function launchChart(kernel, baseline) {
     aside(
       `${counted(count, "timed launch", "timed launches")}. The line is the median`,
       before === undefined ? ". " : ", and the dashed one the baseline's. ",
+      slowest.longest > 2 * median && "Orange is more than twice the median. ",
       perStep > 1 && `A bar stands for ${integer(perStep)} launches: dark up to the shortest, light up to the longest.`,
     ),
     fold("launches", "The values", () =>

@@ -62,8 +62,8 @@ function sections(view) {
   const { run, subject, baseline } = view;
   const kernel = ownKernel(subject);
   const charts = {
-    "speed of light": speedOfLight(view),
     "the roofline": rooflineChart(view),
+    "speed of light": speedOfLight(view),
     "the memory chart": memoryChart(view),
     "the instruction mix": instructionMix(view),
   };

@@ -138,13 +138,13 @@ function valueTable(view, table, rows, heading) {
         { title: "Id", look: "faint optional id", value: ({ id }) => id },
         nameField(view.run, table),
         holdsMetrics(table) && { title: "Key", copyOnly: true, value: ({ keys }) => [...new Set(keys)].join(" ") },
+        rows.some(({ unit }) => unit) && { title: "Unit", look: "faint unit", value: ({ unit }) => unit },
         ...columns.flatMap((column) => [valueField(table, column), ...comparedFields(view, table, column)]),
         gauge >= 0 && {
           title: "",
           look: "gauge optional",
           show: (row) => (table.columns[gauge].unit || row.unit) === "%" && bar(cellAt(table, row, gauge)?.value),
         },
-        rows.some(({ unit }) => unit) && { title: "Unit", look: "faint unit", value: ({ unit }) => unit },
       ],
     }),
     notesOn(view, table, rows, columns),
@@ -227,9 +227,15 @@ function lackingTable(run, table, rows, heading) {
     fields: [
       { title: "Id", look: "faint optional id", value: ({ id }) => id },
       nameField(run, table),
-      { title: "Why it has no value", look: "long", value: (row) => remark(row)?.text },
+      {
+        title: "Why it has no value",
+        look: "long",
+        value: (row) => remark(row)?.text,
+        show: (row) => [remark(row)?.text, command(row) && make("code", "narrow", command(row))],
+      },
       rows.some(command) && {
         title: "How to collect it",
+        look: "optional",
         value: command,
         show: (row) => command(row) && make("code", "", command(row)),
       },

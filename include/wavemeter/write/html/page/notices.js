@@ -14,12 +14,7 @@ const warningLines = (some) =>
     "",
     some.flatMap((run) =>
       run.warnings.map((warning) =>
-        make(
-          "li",
-          "",
-          runs.length > 1 && make("b", "", `${runLabel(run)}: `),
-          prose(warning[0].toUpperCase() + warning.slice(1)),
-        ),
+        make("li", "", runs.length > 1 && make("b", "", `${runLabel(run)}: `), prose(warning)),
       ),
     ),
   );
@@ -77,7 +72,7 @@ export function leftOutCard({ run }, undrawn) {
     lines.length > 0 &&
     card(
       "left-out",
-      "Not on this page",
+      "What is missing",
       lines.map((line) => aside(prose(line))),
     )
   );

@@ -37,6 +37,8 @@ class RooflinePlot {
     this.right = this.width - 12;
     this.top = 10;
     this.bottom = this.height - 38;
+    /** @type {{x: number, y: number}[]} */
+    this.labelled = [];
   }
 
   /** @type {(value: number, axis: [number, number]) => number} */
@@ -52,6 +54,36 @@ class RooflinePlot {
   /** @param {number} performance */
   y(performance) {
     return this.bottom - RooflinePlot.along(performance, this.model.performances) * (this.bottom - this.top);
+  }
+
+  /**
+   * The axes end where a far kernel would squeeze the others.
+   * @param {Place} place
+   */
+  isBeyond({ performance, points }) {
+    /** @type {(value: number, axis: number[]) => boolean} */
+    const outside = (value, [first, last]) => value < 10 ** first || value > 10 ** last;
+    return points.some(
+      ({ intensity }) =>
+        outside(intensity, this.model.intensities) || outside(performance.value ?? 0, this.model.performances),
+    );
+  }
+
+  /**
+   * Beside a mark, at the first corner that no other label has.
+   * @type {(text: string, x: number, y: number) => SVGElement | undefined}
+   */
+  label(text, x, y) {
+    const width = 8 * text.length;
+    const corners = [x + 7, x - 7 - width].flatMap((left) => [y + 14, y - 6].map((line) => ({ x: left, y: line })));
+    const free = corners.find(
+      (at) =>
+        at.x + width < this.width &&
+        at.y < this.bottom &&
+        this.labelled.every((other) => Math.abs(other.x - at.x) > width || Math.abs(other.y - at.y) > 12),
+    );
+    if (free) this.labelled.push(free);
+    return free && draw("text", free, text);
   }
 
   axes() {
@@ -190,9 +222,7 @@ export function rooflineChart({ run, subject, baseline }) {
         "aria-label": (look === "before" ? "Baseline " : "") + placeText(model, place),
       },
       marks.reverse(),
-      look !== "before" &&
-        (isDetailed || look === "picked") &&
-        draw("text", { x: Math.min(end + 8, plot.right - 16), y: y + 14 }, `#${place.kernel.id}`),
+      look !== "before" && (isDetailed || look === "picked") && plot.label(`#${place.kernel.id}`, end, y),
     );
     Object.assign(anchor, {
       onfocus: say(place.points),
@@ -228,6 +258,8 @@ export function rooflineChart({ run, subject, baseline }) {
       (own || !isDetailed) &&
         others.length > 0 &&
         `${own ? "Other kernels" : "Kernels"} have only their outermost level's mark. `,
+      [own, before, ...others].some((place) => place && plot.isBeyond(place)) &&
+        "Marks that lie beyond the axes are drawn at the edge. ",
       model.kernels.length > mostPlotted &&
         `It has the hottest ${mostPlotted} of ${integer(model.kernels.length)} kernels, and any that is picked. `,
       !own &&

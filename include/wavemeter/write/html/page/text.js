@@ -26,7 +26,7 @@ export const fixed = withPlaces(data.decimals);
 export const integer = withPlaces(0);
 const tenths = withPlaces(1);
 const threeDigits = formatter({ maximumSignificantDigits: 3 });
-const fourDigits = formatter({ maximumSignificantDigits: 4 });
+const fourDigits = formatter({ minimumSignificantDigits: 4, maximumSignificantDigits: 4 });
 
 /**
  * Registers, waves and bytes read better without decimals.
@@ -37,7 +37,8 @@ export const figure = (value, unit = "") => (Number.isInteger(value) && unit !==
 /** @type {(value: number, suffixes: string[], format: (value: number) => string) => string} */
 function scaled(value, suffixes, format) {
   let step = 0;
-  for (; Math.abs(value) >= 999.5 && step + 1 < suffixes.length; ++step) value /= 1000;
+  for (; Math.abs(parseFloat(format(value).replaceAll(",", ""))) >= 1000 && step + 1 < suffixes.length; ++step)
+    value /= 1000;
   return format(value) + suffixes[step];
 }
 
@@ -53,6 +54,21 @@ export function percentText(percent) {
   if (percent === null) return "n/a";
   return percent > 0 && percent < 0.05 ? "<0.1%" : `${(percent < 1000 ? tenths : integer)(percent)}%`;
 }
+
+const hundredths = withPlaces(2);
+
+/** @param {number} percent */
+export function signedPercent(percent) {
+  const size = Math.abs(percent);
+  if (size < 0.005) return "<0.01%";
+  return (percent > 0 ? "+" : "−") + (size < 1 ? `${hundredths(size)}%` : percentText(size));
+}
+
+/**
+ * For where "0.00" would hide why a value is listed.
+ * @param {number} value
+ */
+export const telling = (value) => (value && Math.abs(value) < 10 ** (1 - data.decimals) ? threeDigits : fixed)(value);
 
 /** @type {(count: number, one: string, many?: string) => string} */
 export const counted = (count, one, many = `${one}s`) => `${integer(count)} ${count === 1 ? one : many}`;
