@@ -89,7 +89,7 @@ class Notes(Said):
             path = self.profile("gfx90a", {**NO_FLOPS, **traffic, "SQ_INSTS_VALU_FMA_F32": fmas})
             self.wavemeter("analyze", "-p", path, "-o", "page.html")
             page = (self.tmp / "page.html").read_text(encoding="utf-8")
-            return self.notes(path, "-b", 4)["4.1.0", "Pct of Roof"], "Roofline: above the roof" in page
+            return self.notes(path, "-b", 4)["4.1.0", "Pct of Roof"], "above the roof: the clock" in page
 
         self.assertEqual(note(120_000), ("", False))
         said, is_on_page = note(121_000)

@@ -12,7 +12,7 @@ struct embedded_file {
   const char* text;
 };
 
-inline constexpr std::uint64_t catalog_edition = 0xdc33450ab46dd858;
+inline constexpr std::uint64_t catalog_edition = 0x77a41503508fa261;
 inline constexpr std::array<embedded_file, 25> catalog_files{{
   {"configs/metrics/00_common.wm", R"wm(# What every other file builds on. Definitions and numbering follow AMD's Omniperf (MIT licence);
 # docs/differences.md lists where the values differ from it, and why.
@@ -1881,7 +1881,7 @@ figure held_by.lds [waves/CU] "Waves that a CU has LDS for, if that is the lowes
 figure held_by.workgroup [waves/CU] "Waves that a CU can hold in workgroups of this size, if that is the lowest limit."
   = occupancy.held_at if occupancy.by_workgroup == occupancy.held_at and occupancy.held_at < $max_waves_per_cu else None
 figure held_by.grid [waves/CU] "Waves that the grid has for each CU, if that is the lowest limit."
-  = occupancy.held_at if occupancy.by_grid == occupancy.held_at and occupancy.held_at < $max_waves_per_cu else None
+  = occupancy.limit if occupancy.by_grid == occupancy.limit and occupancy.limit < $max_waves_per_cu else None
 figure held_by.slots [waves/CU] "The wave slots of a CU, if nothing keeps the kernel from filling them."
   = occupancy.held_at if occupancy.held_at == $max_waves_per_cu else None
 

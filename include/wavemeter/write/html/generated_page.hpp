@@ -1707,7 +1707,11 @@ isUnknown &&
 make("p", "", `What bounds the kernels is unknown. For ${kernels[0].label}: `, prose(whyUnknown(kernels[0]))),
 !isUnknown &&
 !items.length &&
-make("p", "", "No rule finds a fix worth trying. Each kernel's view says what its bound calls for."),
+make(
+"p",
+"",
+"No rule that could be checked finds a fix worth trying. Each kernel's view says what its bound calls for.",
+),
 items.length > 0 && [
 tableOf({
 id: "findings",
@@ -1919,7 +1923,7 @@ id: table.id,
 label: `${table.id} ${table.title}`,
 heading,
 items: rows,
-most: holdsMetrics(table) ? 128 : 30,
+most: holdsMetrics(table) || table.style === "system" ? 128 : 30,
 about: holdsMetrics(table) ? aboutRows(view.run, table) : undefined,
 fields: [
 { title: "Id", look: "faint optional id", value: ({ id }) => id },
@@ -2739,13 +2743,16 @@ function searchResults(view, tables, update) {
 const words = setting("q").toLowerCase().trim().split(/\s+/);
 const found = tables
 .map((table) => {
-const others = words.filter((word) => !table.title.toLowerCase().includes(word));
+const titles = [table.title, ...(table.per_channel ? table.columns.map(({ title }) => title) : [])]
+.join(" ")
+.toLowerCase();
+const others = words.filter((word) => !titles.includes(word));
 return { table, rows: table.rows.filter((row) => others.every((word) => searchText(row).includes(word))) };
 })
-.filter(({ rows }) => rows.length);
+)page", R"page(.filter(({ rows }) => rows.length);
 if (!found.length) return aside("No metric on this page matches.");
 let room = Number(setting("rows.search")) || 80;
-)page", R"page(const shown = found.filter(({ table, rows }) => {
+const shown = found.filter(({ table, rows }) => {
 const fits = room > 0;
 room -= table.per_channel ? 8 : Math.min(rows.length, 40);
 return fits;

@@ -24,7 +24,7 @@ struct page_store {
 
   /// For what is only shown, and for what a baseline is subtracted from too.
   [[nodiscard]] precision shown() const { return {decimals, 0}; }
-  [[nodiscard]] precision compared() const { return {decimals, 7}; }
+  [[nodiscard]] precision compared() const { return {decimals, 10}; }
   /// For the spread that a change has to exceed.
   static constexpr precision noise{0, 4};
 };

@@ -74,7 +74,11 @@ export function rankedFindings(run) {
       make("p", "", `What bounds the kernels is unknown. For ${kernels[0].label}: `, prose(whyUnknown(kernels[0]))),
     !isUnknown &&
       !items.length &&
-      make("p", "", "No rule finds a fix worth trying. Each kernel's view says what its bound calls for."),
+      make(
+        "p",
+        "",
+        "No rule that could be checked finds a fix worth trying. Each kernel's view says what its bound calls for.",
+      ),
     items.length > 0 && [
       tableOf({
         id: "findings",

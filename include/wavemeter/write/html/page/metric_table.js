@@ -132,7 +132,7 @@ function valueTable(view, table, rows, heading) {
       label: `${table.id} ${table.title}`,
       heading,
       items: rows,
-      most: holdsMetrics(table) ? 128 : 30,
+      most: holdsMetrics(table) || table.style === "system" ? 128 : 30,
       about: holdsMetrics(table) ? aboutRows(view.run, table) : undefined,
       fields: [
         { title: "Id", look: "faint optional id", value: ({ id }) => id },

@@ -63,7 +63,11 @@ function searchResults(view, tables, update) {
   const words = setting("q").toLowerCase().trim().split(/\s+/);
   const found = tables
     .map((table) => {
-      const others = words.filter((word) => !table.title.toLowerCase().includes(word));
+      // In a table by channel, the metrics are the columns.
+      const titles = [table.title, ...(table.per_channel ? table.columns.map(({ title }) => title) : [])]
+        .join(" ")
+        .toLowerCase();
+      const others = words.filter((word) => !titles.includes(word));
       return { table, rows: table.rows.filter((row) => others.every((word) => searchText(row).includes(word))) };
     })
     .filter(({ rows }) => rows.length);
