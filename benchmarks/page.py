@@ -7,12 +7,15 @@ It needs Chromium. The exit status is 1 when a page of 500 kernels is over 5 MB,
 """
 
 import argparse
+import csv
 import json
+import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from scale import run_once
@@ -43,6 +46,27 @@ def synthetic(shared: Path, out: Path, source: str, kernels: int, dispatches: in
     return folder
 
 
+def varied_sample(program: Path, out: Path, kernels: int) -> Path:
+    """Unlike scaled workloads, these kernels have times that fit their cycles, and so get advice and every chart."""
+    folder = out / f"sample_{kernels}"
+    if folder.exists():
+        return folder
+    subprocess.run([program, "sample", str(folder)], check=True, capture_output=True)
+    with (folder / "pmc_perf.csv").open(newline="") as file:
+        header, *rows = csv.reader(file)
+    names = list(dict.fromkeys(row[1] for row in rows))
+    first_counter = header.index("End_Timestamp") + 1
+    rng = random.Random(1)
+    with (folder / "pmc_perf.csv").open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(header)
+        launches = ((kernel, row) for kernel in range(kernels) for row in rows if row[1] == names[kernel % len(names)])
+        for dispatch, (kernel, row) in enumerate(launches):
+            counters = [int(float(cell) * rng.uniform(0.9, 1.1)) for cell in row[first_counter:]]
+            writer.writerow([dispatch, row[1].replace("(", f"_{kernel}(", 1), *row[2:first_counter], *counters])
+    return folder
+
+
 def write_page(program: Path, runs: list[Path], page: Path) -> str:
     paths = [word for run in runs for word in ("-p", str(run))]
     costs = sorted(run_once([str(program.resolve()), "analyze", *paths, "-o", str(page)]) for _ in range(3))
@@ -57,6 +81,8 @@ def responses(page: Path, kernels: int) -> tuple[float, list[float], list[float]
         start = time.perf_counter()
         browser.open(page)
         opening = 1000 * (time.perf_counter() - start)
+        # As a reader would, while the browser finishes starting.
+        time.sleep(2)
 
         def respond(selector: str, value: object, event: str) -> float:
             words = {"selector": selector, "value": str(value), "event": event}
@@ -86,16 +112,16 @@ def main() -> int:
     print("| Profile | Page; writing it | The other build | Opening | A pick | A search |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory(prefix="wavemeter-page-") as scratch:
         page = Path(scratch) / "page.html"
-        for what, source, kernels, dispatches, seeds in (
-            ("500 kernels on MI200", "vcopy_mi200", 500, 100_000, [1]),
-            ("500 kernels on MI300X", "vcopy_mi300x", 500, 50_000, [1]),
-            ("Two such runs", "vcopy_mi300x", 500, 50_000, [1, 2]),
-            ("5,000 kernels on MI300X", "vcopy_mi300x", 5000, 50_000, [1]),
-            ("200 runs of 6 kernels on MI200", "vcopy_mi200", 6, 60, [1, 2] * 100),
+        inputs = args.inputs or page.parent
+        scaled = partial(synthetic, args.shared, inputs)
+        mi300x = [scaled("vcopy_mi300x", 500, 50_000, seed) for seed in (1, 2)]
+        for what, kernels, runs in (
+            ("500 kernels on MI210, with advice", 500, [varied_sample(args.wavemeter, inputs, 500)]),
+            ("500 kernels on MI300X, 50,000 dispatches", 500, mi300x[:1]),
+            ("Two such runs", 500, mi300x),
+            ("5,000 kernels on MI300X", 5000, [scaled("vcopy_mi300x", 5000, 50_000)]),
+            ("200 runs of 6 kernels on MI210", 6, [varied_sample(args.wavemeter, inputs, 6)] * 200),
         ):
-            runs = [
-                synthetic(args.shared, args.inputs or page.parent, source, kernels, dispatches, seed) for seed in seeds
-            ]
             other = write_page(args.against, runs, page) if args.against else ""
             ours = write_page(args.wavemeter, runs, page)
             opening, *actions = responses(page, kernels)

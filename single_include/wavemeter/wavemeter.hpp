@@ -15663,7 +15663,12 @@ struct report_table {
   /// A cell's value. A table that is not `grouped` ignores the group.
   [[nodiscard]] const result& at(std::size_t row, std::size_t column,
                                  std::size_t group = 0) const WAVEMETER_LIFETIME_BOUND {
-    return values[((grouped ? group : 0) * rows.size() + row) * columns.size() + column];
+    return values[index_of(row, column, group)];
+  }
+
+  /// A cell's place in `values` and in `spreads`.
+  [[nodiscard]] std::size_t index_of(std::size_t row, std::size_t column, std::size_t group = 0) const {
+    return ((grouped ? group : 0) * rows.size() + row) * columns.size() + column;
   }
 };
 
@@ -15713,6 +15718,7 @@ struct kernel_timing {
   result std_dev{};
   /// Only with `analyze_options::for_comparison`.
   std::vector<time_cause> causes{};
+  result total{};
 };
 
 /// What `analyze` found: plain data that no longer needs the profile.
@@ -16171,12 +16177,17 @@ constexpr std::string_view name_of_trend(trend verdict) {
 /// The spread of some launches, as far as it is noise. One of over a quarter of their mean comes from unlike
 /// launches, such as a slow first one, and excuses no change.
 double jitter(double mean, double std_dev);
+/// The same for the cell of one of the report's tables that has this `index_of`.
+double noise_in(const report& found, const report_table& table, std::size_t cell);
 trend trend_of(direction better, double baseline, double value, double noise);
 /// Of a cell that has a value in the baseline and in `run`.
 trend trend_of(const comparison& compared, std::size_t run, std::size_t table, std::size_t row,
                std::size_t column, std::size_t group);
 /// That of a cell's metric.
 direction direction_in(const report& found, std::string_view key);
+
+/// A timing without dispatches stands for a kernel that its run lacks.
+kernel_change change_between(const kernel_timing& before, const kernel_timing& after, std::size_t run);
 
 /// Fills `kernels` from the timings of `aligned`, and adds to `losses` the kernels that a run lacks.
 void find_kernel_changes(comparison& compared);
@@ -16237,6 +16248,7 @@ result evaluate(const any_formula& formula, const selection& dispatches,
 // ---- wavemeter/catalog/explain.hpp
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -16291,6 +16303,15 @@ std::vector<explanation> explain(const selection& dispatches, const explain_opti
 
 /// Each different definition that the archs have. The blocks must be keys, as ids differ between archs.
 std::vector<explanation> explain(const explain_options& options);
+
+namespace detail {
+
+/// The definitions on an arch, which may be unknown, of what the blocks select, unless `with_blocks` is
+/// false, and of more metrics and figures by their keys. A figure has no steps.
+std::vector<explanation> definitions_of(const schema_info* schema, const explain_options& options,
+                                        bool with_blocks, std::span<const std::string> keys);
+
+}  // namespace detail
 
 }  // namespace wavemeter
 
@@ -16503,20 +16524,45 @@ std::shared_ptr<const recording> panel_recording(const compile_context& names,
 
 namespace wavemeter {
 
+/// The times of some consecutive launches of a kernel, in nanoseconds.
+struct launch_step {
+  double shortest = 0;
+  double longest = 0;
+  dispatch_id slowest{};
+};
+
+/// How long a kernel's selected launches took, in their order. Those without a time are left out.
+struct launch_history {
+  std::size_t launches = 0;
+  /// In nanoseconds.
+  double median = 0;
+  /// More than one where there would be over 100 steps. The last step may have fewer.
+  std::size_t launches_per_step = 1;
+  std::vector<launch_step> steps{};
+};
+
 /// All that the HTML page shows of one run.
 struct survey {
   /// Over all the selected dispatches.
   report whole{};
   /// What the page's picker offers: by kernel, unless the options name another grouping.
   report groups{};
-  /// How many groups the selection has. The report holds no more than 250, so that the page stays small.
+  /// How many groups the selection has. The report holds no more than 1,000, which bounds its memory.
   std::size_t group_count = 0;
+  /// For every kernel.
   advice advised{};
   /// From reading the profile. The reports have them too.
   std::vector<std::string> warnings{};
+  /// By `kernel_id`; empty for a profile without times.
+  std::vector<launch_history> histories{};
+  /// Those of the metrics in the reports and of the values in the advice.
+  std::vector<explanation> definitions{};
+  /// Those of the options.
+  std::vector<std::string> blocks{};
 };
 
-/// Analyzes the dispatches together and by group, and applies the rules of advice.
+/// Analyzes the dispatches together and by group, and applies the rules of advice. With `for_comparison`, a
+/// page of several runs can explain each kernel's change in time.
 survey take_survey(const selection& dispatches, const analyze_options& options = {});
 
 }  // namespace wavemeter
@@ -17444,7 +17490,10 @@ class json_writer {
     });
   }
 
+  [[nodiscard]] std::size_t size() const { return out_.size(); }
+  /// A whole file, or a part for another writer's `raw`.
   [[nodiscard]] std::string take() { return std::move(out_ += '\n'); }
+  [[nodiscard]] std::string take_part() { return std::move(out_); }
 
  private:
   void enclose(std::string_view opening, auto write_inside, char closing) {
@@ -17517,6 +17566,8 @@ std::vector<named_file> table_files(std::span<const report> reports);
 
 // ---- wavemeter/write/html.hpp
 
+#include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -17530,6 +17581,11 @@ std::string to_html(std::span<const survey> runs, const text_style& style = {});
 inline std::string to_html(const survey& run, const text_style& style = {}) {
   return to_html({&run, 1}, style);
 }
+
+/// The same for many runs: it asks for each one's survey in turn, and holds one at a time. The page compares
+/// each renamed kernel with its predecessor.
+std::string to_html(std::size_t runs, const std::function<survey(std::size_t)>& survey_of,
+                    std::span<const kernel_pair> pairs = {}, const text_style& style = {});
 
 }  // namespace wavemeter
 
@@ -22822,7 +22878,7 @@ struct embedded_file {
   const char* text;
 };
 
-inline constexpr std::uint64_t catalog_edition = 0x8593a71f966cbf9d;
+inline constexpr std::uint64_t catalog_edition = 0x77a41503508fa261;
 inline constexpr std::array<embedded_file, 25> catalog_files{{
   {"configs/metrics/00_common.wm", R"wm(# What every other file builds on. Definitions and numbering follow AMD's Omniperf (MIT licence);
 # docs/differences.md lists where the values differ from it, and why.
@@ -24564,7 +24620,7 @@ figure busy.highest [%] "The load of the busiest resource."
 # It takes more to call one resource the bound while memory or the vector units are unknown.
 figure busy.bounding = MAX(busy.highest, 50 if busy.hbm != None and busy.vector != None else 55)
 
-sheet loads.all "Resource" ("Used (%)")
+sheet loads.all "Load by resource" ("Used (%)")
   "HBM"                         busy.hbm
   "L2"                          busy.l2
   "Vector L1"                   busy.l1
@@ -24678,17 +24734,38 @@ sheet occupancy.limits "Occupancy" ("Waves per CU", "Next step", "Must go")
   "The grid allows"        occupancy.by_grid
   "Measured"               occupancy.measured
 
+# A limit that the measured waves exceed is not the real one: some profilers misstate registers and LDS.
+figure occupancy.now = occupancy.measured instead occupancy.limit
+figure occupancy.limit_holds = occupancy.now <= 1.25 * occupancy.limit
+
+# The limits of registers and LDS come in whole workgroups, so they count only below the limit of the workgroups' size.
+figure occupancy.held_at = occupancy.limit if occupancy.limit_holds else None
+figure held_by.registers [waves/CU] "Waves that a CU has registers for, if that is the lowest limit."
+  = occupancy.held_at if occupancy.by_registers == occupancy.held_at and occupancy.held_at < occupancy.by_workgroup else None
+figure held_by.lds [waves/CU] "Waves that a CU has LDS for, if that is the lowest limit."
+  = occupancy.held_at if occupancy.by_lds == occupancy.held_at and occupancy.held_at < occupancy.by_workgroup else None
+figure held_by.workgroup [waves/CU] "Waves that a CU can hold in workgroups of this size, if that is the lowest limit."
+  = occupancy.held_at if occupancy.by_workgroup == occupancy.held_at and occupancy.held_at < $max_waves_per_cu else None
+figure held_by.grid [waves/CU] "Waves that the grid has for each CU, if that is the lowest limit."
+  = occupancy.limit if occupancy.by_grid == occupancy.limit and occupancy.limit < $max_waves_per_cu else None
+figure held_by.slots [waves/CU] "The wave slots of a CU, if nothing keeps the kernel from filling them."
+  = occupancy.held_at if occupancy.held_at == $max_waves_per_cu else None
+
+sheet occupancy.limiter "Occupancy is limited by" ("Waves per CU")
+  "Registers"             held_by.registers
+  "LDS"                   held_by.lds
+  "The workgroup's size"  held_by.workgroup
+  "The grid"              held_by.grid
+  "Only the CU's slots"   held_by.slots
+
 # More waves only hide latency, so they matter while half the slots are empty and no resource is nearly full.
 # The launch fields alone do not tell that. A short kernel is over before the slots fill.
 figure occupancy.half = $max_waves_per_cu / 2
-figure occupancy.now = occupancy.measured instead occupancy.limit
 figure occupancy.is_known = 1 if occupancy.measured != None else MAX(busy.hbm, busy.vector) >= 0
 figure occupancy.is_low = occupancy.is_known and occupancy.now < occupancy.half and busy.highest < 80 and not kernel.is_short
 figure occupancy.gain = MIN(100 * (1 - occupancy.now / $max_waves_per_cu), room.besides_nothing)
 
-# A limit that the measured waves exceed is not the real one: some profilers misstate registers and LDS.
-figure occupancy.is_limited = occupancy.is_low and occupancy.limit <= occupancy.half
-                              and occupancy.now <= 1.25 * occupancy.limit
+figure occupancy.is_limited = occupancy.is_low and occupancy.limit <= occupancy.half and occupancy.limit_holds
 figure occupancy.is_by_grid = occupancy.by_grid < MIN(occupancy.by_registers, occupancy.by_lds)
 
 rule advice.occupancy_vgprs "Registers limit occupancy"
@@ -25925,6 +26002,12 @@ WAVEMETER_INLINE double jitter(double mean, double std_dev) {
   return std_dev <= std::abs(mean) / 4 ? std_dev : 0;
 }
 
+WAVEMETER_INLINE double noise_in(const report& found, const report_table& table, std::size_t cell) {
+  // Between the launches of different kernels, a spread is no noise.
+  const bool is_one_kernel = found.kernels == 1 || found.by == grouping::kernel || found.by == grouping::grid;
+  return table.spreads.empty() || !is_one_kernel ? 0 : jitter(*table.values[cell], table.spreads[cell]);
+}
+
 WAVEMETER_INLINE trend trend_of(direction better, double baseline, double value, double noise) {
   if (std::abs(value - baseline) <= noise) return trend::noise;
   if (better == direction::neither) return trend::changed;
@@ -25938,20 +26021,14 @@ WAVEMETER_INLINE direction direction_in(const report& found, std::string_view ke
 
 WAVEMETER_INLINE trend trend_of(const comparison& compared, std::size_t run, std::size_t table,
                                 std::size_t row, std::size_t column, std::size_t group) {
-  const auto noise_in = [&](const report& found) {
-    const report_table& cells = found.tables[table];
-    // Between the launches of different kernels, a spread is no noise.
-    const bool is_one_kernel =
-        found.kernels == 1 || found.by == grouping::kernel || found.by == grouping::grid;
-    if (cells.spreads.empty() || !is_one_kernel) return 0.0;
-    const result& value = cells.at(row, column, group);
-    return jitter(*value, cells.spreads[static_cast<std::size_t>(&value - cells.values.data())]);
+  const auto noise_of = [&](const report& found) {
+    return noise_in(found, found.tables[table], found.tables[table].index_of(row, column, group));
   };
   const report& base = compared.aligned.front();
   const report& other = compared.aligned[run];
   return trend_of(direction_in(base, base.tables[table].rows[row].key_in(column)),
                   *base.tables[table].at(row, column, group), *other.tables[table].at(row, column, group),
-                  std::max(noise_in(base), noise_in(other)));
+                  std::max(noise_of(base), noise_of(other)));
 }
 
 /// Adds the changes and the losses in one row and column of the aligned runs.
@@ -26161,8 +26238,8 @@ inline std::vector<change> explanations(const kernel_timing& before, const kerne
   return first;
 }
 
-inline kernel_change change_between(const kernel_timing& before, const kernel_timing& after,
-                                    std::size_t run) {
+WAVEMETER_INLINE kernel_change change_between(const kernel_timing& before, const kernel_timing& after,
+                                              std::size_t run) {
   kernel_change moved{.run = run,
                       .name = before.dispatches != 0 ? before.name : after.name,
                       .baseline_dispatches = before.dispatches,
@@ -26507,6 +26584,30 @@ WAVEMETER_INLINE bool same_definition(const explanation& a, const explanation& b
   return same(a.metric, b.metric) &&
          same(a.peak.value_or(explained_term{}), b.peak.value_or(explained_term{})) &&
          std::equal(a.steps.begin(), a.steps.end(), b.steps.begin(), b.steps.end(), same);
+}
+
+WAVEMETER_INLINE std::vector<explanation> definitions_of(const schema_info* schema,
+                                                         const explain_options& options, bool with_blocks,
+                                                         std::span<const std::string> keys) {
+  const catalog_model& model = model_or_builtin(options.metrics);
+  std::vector<subject> subjects;
+  if (with_blocks) subjects = subjects_of(model, schema, options.blocks, max_channels);
+  for (const std::string& key : keys) {
+    if (model.find(key) != nullptr && std::ranges::count(subjects, key, &subject::key) == 0)
+      subjects.push_back(subject_of_key(model, schema, key));
+  }
+  std::vector<explanation> list = explainer{schema, options}.without_values(subjects);
+  for (const std::string& key : keys) {
+    const definition* figure = model.find_figure(key);
+    const postfix* formula =
+        figure != nullptr ? clause_for(figure->formulas, model.arch_of(schema)) : nullptr;
+    if (formula == nullptr) continue;
+    std::string text = on_one_line(*formula);
+    for (const stand_in& other : figure->stand_ins) text += concat(" instead ", on_one_line(other.formula));
+    list.push_back(
+        {.metric = {key, std::move(text)}, .unit = figure->unit, .description = figure->description});
+  }
+  return list;
 }
 
 }  // namespace detail
@@ -26987,36 +27088,107 @@ WAVEMETER_INLINE report to_report(const summary& gathered, grouping by) {
 // ---- wavemeter/catalog/reports/survey.ipp
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <utility>
 
 namespace wavemeter {
 namespace detail {
 
-inline constexpr std::size_t max_survey_groups = 250;
+inline constexpr std::size_t max_survey_groups = 1000;
+
+inline std::vector<launch_history> launch_histories(const selection& dispatches) {
+  constexpr std::size_t most_steps = 100;
+  const table& data = table_of(dispatches.profile());
+  const std::vector<double> times = data.durations();
+  if (times.empty()) return {};
+  std::vector<std::vector<row_index>> timed(data.kernel_names().size());
+  rows_of(dispatches).for_each([&](row_index row) {
+    if (!is_missing(times[row])) timed[data.kernel(row).value].push_back(row);
+  });
+
+  const auto is_shorter = [&](row_index a, row_index b) { return times[a] < times[b]; };
+  std::vector<launch_history> histories;
+  for (std::vector<row_index>& rows : timed) {
+    launch_history& history = histories.emplace_back(launch_history{.launches = rows.size()});
+    if (rows.empty()) continue;
+    history.launches_per_step = (rows.size() + most_steps - 1) / most_steps;
+    for (std::size_t first = 0; first < rows.size(); first += history.launches_per_step) {
+      const auto step =
+          std::span{rows}.subspan(first, std::min(history.launches_per_step, rows.size() - first));
+      const row_index slowest = *std::max_element(step.begin(), step.end(), is_shorter);
+      history.steps.push_back(
+          {times[*std::min_element(step.begin(), step.end(), is_shorter)], times[slowest], data.id(slowest)});
+    }
+    const auto middle = rows.begin() + static_cast<std::ptrdiff_t>(rows.size() / 2);
+    std::nth_element(rows.begin(), middle, rows.end(), is_shorter);
+    const row_index below =
+        rows.size() % 2 == 0 ? *std::max_element(rows.begin(), middle, is_shorter) : *middle;
+    history.median = (times[below] + times[*middle]) / 2;
+  }
+  return histories;
+}
+
+inline std::vector<std::string> keys_shown(const survey& run) {
+  std::set<std::string> keys;
+  const auto add_evidence = [&](const finding& found) {
+    for (const evidence& metric : found.metrics) keys.insert(metric.key);
+  };
+  for (const kernel_advice& kernel : run.advised.kernels) {
+    if (kernel.bound) add_evidence(*kernel.bound);
+    for (const finding& found : kernel.findings) add_evidence(found);
+    for (const advice_table& sheet : kernel.tables) {
+      for (const advice_row& row : sheet.rows) keys.insert(row.keys.begin(), row.keys.end());
+    }
+  }
+  for (const kernel_timing& kernel : run.whole.timings) {
+    for (const time_cause& cause : kernel.causes) keys.insert(cause.key);
+  }
+  return {keys.begin(), keys.end()};
+}
+
+inline std::vector<explanation> definitions_in(const survey& run, const any_profile& profile,
+                                               const analyze_options& options) {
+  const auto blocks =
+      choose_counters(model_or_builtin(options.metrics), table_of(profile).columns(), options.blocks, {})
+          .other_blocks;
+  const explain_options how{
+      .blocks = blocks.value_or(std::vector<std::string>{}), .per = options.per, .metrics = options.metrics};
+  return definitions_of(profile.schema(), how, blocks.has_value(), keys_shown(run));
+}
 
 }  // namespace detail
 
 WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_options& options) {
+  using detail::max_survey_groups;
   const any_profile& profile = dispatches.profile();
-  survey out{.warnings = {profile.warnings().begin(), profile.warnings().end()}};
+  survey out{.warnings = {profile.warnings().begin(), profile.warnings().end()}, .blocks = options.blocks};
   analyze_options each = options;
   each.by = grouping::none;
   each.sort.clear();
   each.top = 0;
-  detail::report_contents contents{
-      .panels = true, .overview = true, .counters = true, .advised_kernels = detail::max_survey_groups};
-  detail::report_findings whole = detail::run_report(dispatches, each, contents);
+  detail::report_findings whole = detail::run_report(
+      dispatches, each, {.panels = true, .overview = true, .counters = true, .advised_kernels = 0});
   out.whole = std::move(whole.tables);
   out.advised = std::move(whole.advised);
+  out.histories = detail::launch_histories(dispatches);
+  out.definitions = detail::definitions_in(out, profile, options);
 
-  each.by = options.by == grouping::none ? grouping::kernel : options.by;
+  each = options;
+  if (each.by == grouping::none) each.by = grouping::kernel;
+  // Any kernel can be another's baseline.
+  each.for_comparison = true;
   std::vector<detail::row_set> groups =
       detail::group_rows(table_of(profile), rows_of(dispatches), each.by).rows;
   out.group_count = groups.size();
-  groups.resize(std::min(groups.size(), detail::max_survey_groups));
-  contents = {.panels = true, .counters = contents.counters};
-  out.groups = detail::run_report({profile, detail::merged_rows(groups)}, each, contents).tables;
+  if (each.sort.empty() && each.top == 0) {
+    groups.resize(std::min(groups.size(), max_survey_groups));
+  } else if (each.top == 0 || each.top > max_survey_groups) {
+    each.top = max_survey_groups;
+  }
+  out.groups =
+      detail::run_report({profile, detail::merged_rows(groups)}, each, {.panels = true, .counters = true})
+          .tables;
   return out;
 }
 
@@ -29354,11 +29526,12 @@ WAVEMETER_INLINE std::string csv_field(std::string_view text) {
 // Generated by configs/generate.py from write/html/page/. Do not edit.
 // clang-format off
 
+#include <array>
 #include <string_view>
 
 namespace wavemeter::detail {
 
-inline constexpr std::string_view page_before_title = R"page(<!DOCTYPE html>
+inline constexpr std::array<std::string_view, 1> page_before_title{R"page(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -29366,413 +29539,3397 @@ inline constexpr std::string_view page_before_title = R"page(<!DOCTYPE html>
 <meta http-equiv="Content-Security-Policy"
       content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
 <link rel="icon" href="data:,">
-<title>)page";
+<title>)page"};
 
-inline constexpr std::string_view page_before_figures = R"page( · wavemeter</title>
+inline constexpr std::array<std::string_view, 1> page_before_data{R"page( · wavemeter</title>
 <style>
-:root { --ink: #1f2937; --faint: #6b7280; --line: #e5e7eb; --accent: #0072b2; --caution: #b45309; }
-* { box-sizing: border-box; }
-[hidden] { display: none !important; }
-body { margin: 0; background: #f3f4f6; color: var(--ink); font: 14px/1.45 system-ui, sans-serif; }
-header { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 8px 20px; align-items: center;
-         padding: 10px 20px; background: #fff; border-bottom: 1px solid var(--line); }
-header > div { flex: 1 1 280px; min-width: 0; }
-h1 { margin: 0; font-size: 18px; overflow-wrap: anywhere; }
-h2 { margin: 0 0 8px; font-size: 15px; color: var(--accent); }
-h3 { margin: 12px 0 4px; font-size: 14px; overflow-wrap: anywhere; }
-p { margin: 4px 0; }
-select, input { max-width: min(420px, 70vw); padding: 5px 8px; font: inherit; border: 1px solid #cbd5e1;
-                border-radius: 6px; background: #fff; }
-main { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 14px; max-width: 1500px;
-       margin: auto; padding: 14px 20px; }
-section { padding: 14px 16px; background: #fff; border: 1px solid var(--line); border-radius: 8px; overflow-x: auto; }
-section.wide { grid-column: 1 / -1; }
-@media (max-width: 1000px) { main { display: block; padding: 8px; } section { margin-bottom: 8px; } header { position: static; } }
-svg { display: block; width: 100%; max-width: 820px; margin: auto; }
-svg .dimmed { opacity: 0.15; }
-table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: 2px 6px; text-align: left; vertical-align: top; border-bottom: 1px solid var(--line); }
-th { position: sticky; top: 0; background: #fff; color: var(--faint); font-weight: 600; }
-.number { text-align: right; white-space: nowrap; }
-.faint { color: var(--faint); }
-.caution { color: var(--caution); }
-.kernel { width: 52%; overflow-wrap: anywhere; }
-#advice .kernel { width: 38%; }
-#bars { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(520px, 100%), 1fr)); gap: 0 28px; align-items: start; }
-.scroll { max-height: 320px; overflow-y: auto; }
-tr.pick { cursor: pointer; }
-tr.pick:hover, tr.picked { background: #e0f2fe; }
-.bar { min-width: 70px; height: 10px; margin-top: 5px; background: var(--line); border-radius: 2px; }
-.bar > div { height: 100%; background: var(--accent); border-radius: 2px; }
-.finding { margin: 6px 0; padding-left: 10px; border-left: 3px solid var(--caution); }
-.finding.bound { border-color: var(--accent); }
-.finding span { display: inline-block; margin-right: 14px; font-size: 12px; }
-.heat { display: flex; gap: 1px; min-width: 260px; margin-top: 2px; }
-.heat > div { flex: 1; height: 16px; }
-td:has(.heat) { width: 72%; }
-summary { padding: 5px 0; font-weight: 600; cursor: pointer; }
-#tables td:last-child:not(.number) { overflow-wrap: anywhere; }
-#tables .description { width: 42%; color: var(--faint); }
+:root {
+color-scheme: light dark;
+--page: #f2f4f7;
+--card: #fff;
+--well: #f4f6f9;
+--ink: #1b2430;
+--faint: #576273;
+--line: #e1e5eb;
+--edge: #7d8898;
+--accent: #0b62a8;
+--filled: #2f80c3;
+--good: #0b6b3f;
+--bad: #b3261e;
+--caution: #8a4b00;
+--warned: #fff7e6;
+--level0: #c85200;
+--level1: #008a63;
+--level2: #0072b2;
+--level3: #b0559a;
+--load1: #e6f2fb;
+--load2: #fdf3c4;
+--load3: #fdd5a5;
+--load4: #f9aea3;
+}
+@media screen and (prefers-color-scheme: dark) {
+:root {
+--page: #0f141a;
+--card: #181f28;
+--well: #212a35;
+--ink: #e4e9f0;
+--faint: #a3aebd;
+--line: #2e3946;
+--edge: #758294;
+--accent: #7dbcf5;
+--filled: #4a9be0;
+--good: #6fd6a0;
+--bad: #ff9c92;
+--caution: #f3bd6b;
+--warned: #2b2314;
+--level0: #ff944d;
+--level1: #3ccfa0;
+--level2: #5cb3f0;
+--level3: #e29ad0;
+--load1: #1b3348;
+--load2: #49431a;
+--load3: #683f12;
+--load4: #80291f;
+}
+}
+* {
+box-sizing: border-box;
+}
+[hidden] {
+display: none !important;
+}
+html {
+scroll-padding-top: 90px;
+}
+body {
+margin: 0;
+background: var(--page);
+color: var(--ink);
+font:
+14px/1.45 system-ui,
+sans-serif;
+print-color-adjust: exact;
+}
+h1 {
+margin: 0;
+font-size: 17px;
+overflow-wrap: anywhere;
+}
+h2 {
+margin: 0 0 8px;
+font-size: 16px;
+}
+h3 {
+margin: 0;
+font-size: 14px;
+}
+p,
+ul {
+margin: 4px 0;
+overflow-wrap: anywhere;
+}
+p:empty {
+display: none;
+}
+ul {
+padding-left: 18px;
+}
+dl,
+dd {
+margin: 0;
+}
+a {
+color: var(--accent);
+text-decoration-color: var(--edge);
+text-underline-offset: 2px;
+}
+code {
+padding: 0 3px;
+border-radius: 3px;
+background: var(--well);
+font:
+12.5px/1.5 ui-monospace,
+monospace;
+overflow-wrap: anywhere;
+}
+select,
+input,
+button,
+textarea {
+padding: 4px 8px;
+border: 1px solid var(--edge);
+border-radius: 6px;
+background: var(--card);
+color: inherit;
+font: inherit;
+}
+input {
+width: min(360px, 100%);
+}
+input::placeholder {
+color: var(--faint);
+}
+textarea {
+display: block;
+width: 100%;
+height: 6em;
+}
+button,
+summary {
+cursor: pointer;
+}
+summary {
+padding: 4px 0;
+color: var(--faint);
+}
+:focus-visible {
+outline: 2px solid var(--accent);
+outline-offset: 1px;
+}
+main:focus-visible {
+outline: none;
+}
+.faint,
+.aside {
+color: var(--faint);
+}
+.aside {
+font-size: 13px;
+}
+.aside button {
+padding: 1px 8px;
+}
+.caution,
+.doubt,
+.lacking {
+color: var(--caution);
+}
+.lacking {
+margin: 4px 0;
+}
+.lead {
+font-size: 15px;
+}
+.long,
+.subject {
+overflow-wrap: anywhere;
+}
+.narrow {
+display: none;
+}
+header {
+position: sticky;
+top: 0;
+z-index: 1;
+display: flex;
+flex-wrap: wrap;
+gap: 6px 14px;
+align-items: center;
+padding: 8px max(20px, 50% - 700px);
+border-bottom: 1px solid var(--line);
+background: var(--card);
+}
+.identity {
+flex: 1 1 260px;
+min-width: 0;
+}
+header label {
+display: grid;
+min-width: 0;
+color: var(--faint);
+font-size: 12px;
+}
+header select {
+width: 160px;
+color: var(--ink);
+font-size: 14px;
+text-overflow: ellipsis;
+}
+header #picker,
+header #base-picker {
+width: 250px;
+}
+main {
+max-width: 1440px;
+margin: auto;
+padding: 14px 20px;
+}
+section {
+position: relative;
+margin-bottom: 14px;
+padding: 14px 16px;
+border: 1px solid var(--line);
+border-radius: 8px;
+background: var(--card);
+}
+.cards {
+display: grid;
+grid-template-columns: repeat(auto-fit, minmax(min(520px, 100%), 1fr));
+column-gap: 14px;
+}
+.cards section {
+break-inside: avoid;
+}
+main > .aside {
+margin: 18px 2px 8px;
+}
+#warnings {
+padding-block: 10px;
+border-color: var(--caution);
+background: var(--warned);
+}
+#warnings h2 {
+margin: 0;
+color: var(--caution);
+font-size: 14px;
+}
+#subject h2 {
+margin: 6px 0 4px;
+font-size: 20px;
+}
+.full-name {
+display: block;
+max-height: 5em;
+padding: 2px 6px;
+overflow-y: auto;
+}
+.facts {
+display: flex;
+flex-wrap: wrap;
+gap: 6px 32px;
+margin-top: 10px;
+}
+.facts dt {
+color: var(--faint);
+font-size: 12px;
+}
+.facts dd {
+font-size: 17px;
+font-weight: 600;
+}
+.heading {
+display: flex;
+gap: 8px;
+align-items: baseline;
+justify-content: space-between;
+}
+.heading:has(h3) {
+margin-top: 12px;
+}
+.tools {
+margin-left: auto;
+color: var(--faint);
+font-size: 12px;
+text-align: right;
+}
+.tools:has(textarea) {
+flex: 1;
+}
+.copy {
+margin-left: 6px;
+padding: 1px 7px;
+border-color: var(--line);
+white-space: nowrap;
+}
+section > .listing > .heading:not(:has(h3, textarea)),
+#kernels .heading:not(:has(textarea)) {
+position: absolute;
+top: 14px;
+right: 16px;
+}
+.scroll {
+overflow-x: auto;
+}
+table {
+width: 100%;
+border-collapse: collapse;
+font-variant-numeric: tabular-nums;
+}
+th,
+td {
+padding: 3px 8px;
+border-bottom: 1px solid var(--line);
+font-weight: 400;
+text-align: left;
+vertical-align: baseline;
+}
+th:first-child,
+td:first-child {
+padding-left: 0;
+}
+thead th {
+color: var(--faint);
+font-size: 12.5px;
+font-weight: 600;
+vertical-align: bottom;
+}
+tbody tr:not(.about):hover {
+background: var(--well);
+}
+.number {
+text-align: right;
+}
+td.number:not(.long) {
+white-space: nowrap;
+}
+td.second {
+color: var(--faint);
+}
+.metrics .id {
+width: 70px;
+}
+.metrics .name {
+width: 28%;
+}
+.metrics .unit {
+width: 17%;
+}
+/* The card has the same title. */
+thead .untitled {
+font-size: 0;
+}
+.cards thead .number {
+white-space: nowrap;
+}
+#kernels .name {
+min-width: 140px;
+}
+.roomy {
+min-width: 180px;
+}
+.sort,
+.term {
+padding: 0;
+border: 0;
+border-radius: 2px;
+background: none;
+text-align: inherit;
+}
+.term {
+text-decoration: underline dotted var(--edge);
+text-underline-offset: 3px;
+}
+.term[aria-expanded="true"] {
+font-weight: 600;
+}
+[aria-sort] {
+color: var(--ink);
+white-space: nowrap;
+}
+[aria-sort="ascending"] .sort::after {
+content: " ↑";
+}
+[aria-sort="descending"] .sort::after {
+content: " ↓";
+}
+.about > td {
+padding: 6px 10px;
+background: var(--well);
+}
+.formula {
+display: block;
+padding-left: 2em;
+text-indent: -2em;
+}
+.noted::after {
+content: "*";
+display: inline-block;
+width: 0;
+color: var(--caution);
+}
+.better {
+color: var(--good);
+}
+.worse {
+color: var(--bad);
+}
+.noise {
+color: var(--faint);
+}
+.noise b {
+font-style: italic;
+font-weight: 400;
+}
+.panel {
+border-top: 1px solid var(--line);
+}
+.panel > summary {
+padding: 6px 0;
+color: var(--ink);
+font-weight: 600;
+}
+.panel > div {
+padding-bottom: 12px;
+}
+#tables {
+margin-top: 8px;
+}
+.gauge {
+width: 14%;
+min-width: 70px;
+vertical-align: middle;
+}
+.cards .gauge {
+width: 24%;
+}
+.cards .gauge.half {
+width: 45%;
+}
+.bar {
+position: relative;
+height: 10px;
+border-radius: 2px;
+background: var(--line);
+}
+.bar i {
+position: absolute;
+left: 0;
+}
+.filled {
+border-top: 10px solid var(--filled);
+border-radius: 2px;
+}
+.tick {
+top: -3px;
+height: 16px;
+border-right: 2px solid var(--ink);
+}
+.strip {
+display: grid;
+grid-template-columns: 28% 1fr 20%;
+gap: 10px;
+align-items: end;
+padding: 2px 0;
+}
+.strip svg {
+width: 100%;
+height: 24px;
+fill: var(--filled);
+}
+.remedy {
+max-width: 90ch;
+color: var(--faint);
+font-size: 13px;
+}
+#findings tbody .name a {
+font-weight: 600;
+}
+#findings td.long {
+width: 23%;
+}
+#findings .gauge {
+width: 9%;
+vertical-align: baseline;
+}
+#findings .name {
+width: 50%;
+}
+.finding {
+display: grid;
+grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
+gap: 4px 28px;
+margin: 10px 0;
+padding: 6px 0 6px 12px;
+border-left: 4px solid var(--edge);
+color: var(--ink);
+break-inside: avoid;
+}
+.finding.bound {
+border-color: var(--filled);
+}
+.finding.fix {
+border-color: var(--good);
+}
+.finding.doubt {
+border-color: var(--caution);
+}
+.finding.target {
+outline: 2px solid var(--accent);
+outline-offset: 3px;
+}
+.finding .listing {
+display: flex;
+flex-direction: column-reverse;
+gap: 3px;
+}
+.gain {
+color: var(--good);
+font-weight: 600;
+}
+.plot {
+display: block;
+width: 100%;
+max-width: 760px;
+margin: auto;
+overflow: visible;
+}
+.plot text {
+fill: var(--faint);
+font-size: 12px;
+}
+.grid {
+stroke: var(--line);
+}
+.level0 {
+--level: var(--level0);
+}
+.level1 {
+--level: var(--level1);
+}
+.level2 {
+--level: var(--level2);
+}
+.level3 {
+--level: var(--level3);
+}
+.roof {
+stroke: var(--level, var(--faint));
+stroke-width: 1.5;
+}
+.mark {
+fill: var(--level);
+stroke: var(--card);
+}
+.crowd {
+cursor: pointer;
+}
+.crowd .mark {
+stroke: none;
+opacity: 0.55;
+}
+.crowd.dimmed .mark {
+opacity: 0.2;
+}
+.points text {
+fill: var(--ink);
+}
+.dimmed .mark {
+opacity: 0.35;
+}
+.dimmed text {
+fill: var(--faint);
+}
+.before .mark {
+fill: var(--card);
+stroke: var(--level);
+stroke-width: 1.5;
+}
+.picked .mark,
+.points:hover .mark,
+.points:focus-visible .mark {
+opacity: 1;
+stroke: var(--ink);
+stroke-width: 1.5;
+}
+.readout {
+min-height: 2.9em;
+}
+#roofline .readout {
+min-height: 4.35em;
+}
+.legend {
+columns: 240px 2;
+padding: 0;
+color: var(--faint);
+font-size: 12.5px;
+list-style: none;
+}
+.legend svg,
+.flat {
+display: inline-block;
+width: 11px;
+margin-right: 6px;
+vertical-align: middle;
+}
+.flat {
+border-top: 2px solid var(--faint);
+}
+.step {
+fill: var(--filled);
+}
+.step.outlier {
+fill: var(--level0);
+}
+.step .longest {
+opacity: 0.45;
+}
+.step .reach {
+fill: transparent;
+}
+.step:hover .reach {
+fill: var(--line);
+}
+.median {
+stroke: var(--ink);
+pointer-events: none;
+}
+.median.before {
+stroke-dasharray: 5 4;
+}
+.chart {
+display: grid;
+grid-template-columns: repeat(4, minmax(0, 1fr));
+gap: 0 8px;
+margin-bottom: 8px;
+font-size: 12.5px;
+}
+.chart h3 {
+font-size: 13px;
+}
+.chart dl {
+columns: var(--lanes);
+column-gap: 22px;
+}
+.chart dl > div {
+display: flex;
+flex-wrap: wrap;
+gap: 0 4px;
+justify-content: space-between;
+break-inside: avoid;
+}
+.chart dd {
+margin-left: auto;
+font-weight: 600;
+}
+.chart .loads {
+margin-bottom: 3px;
+padding-bottom: 3px;
+border-bottom: 1px solid var(--edge);
+}
+.box {
+padding: 5px 9px;
+border: 1px solid var(--edge);
+border-radius: 6px;
+}
+.box .faint,
+.box .noted::after {
+color: inherit;
+}
+.arrow {
+position: relative;
+min-height: 22px;
+margin-left: 12px;
+padding: 5px 9px 7px;
+border-left: 2px solid var(--edge);
+}
+.arrow::after {
+content: "";
+position: absolute;
+bottom: 0;
+left: -6px;
+border: 5px solid transparent;
+border-top: 8px solid var(--edge);
+border-bottom: 0;
+}
+.swatch {
+display: inline-block;
+margin-right: 3px;
+padding: 0 6px;
+border-radius: 3px;
+color: var(--ink);
+}
+.load1 {
+background: var(--load1);
+}
+.load2 {
+background: var(--load2);
+}
+.load3 {
+background: var(--load3);
+}
+.load4 {
+background: var(--load4);
+}
+@media (max-width: 1100px) {
+header {
+position: static;
+}
+}
+@media screen and (max-width: 760px) {
+header {
+padding: 8px 10px;
+}
+.identity {
+flex-basis: 100%;
+}
+header label {
+flex: 1 1 40%;
+}
+header select,
+header #picker,
+header #base-picker {
+width: 100%;
+}
+main {
+padding: 8px 6px;
+}
+section {
+margin-bottom: 8px;
+padding: 12px 10px;
+}
+section > .listing > .heading:not(:has(h3, textarea)),
+#kernels .heading:not(:has(textarea)) {
+top: 12px;
+right: 10px;
+}
+th,
+td {
+padding-inline: 5px;
+}
+.optional {
+display: none;
+}
+.narrow {
+display: block;
+font-size: 13px;
+}
+td .change b {
+display: block;
+}
+.metrics .name {
+min-width: 120px;
+}
+.metrics td.unit {
+font-size: 12px;
+}
+[id^="sheet-"] table .number {
+white-space: normal;
+}
+#subject h2 {
+font-size: 17px;
+}
+.chart .box dl {
+columns: min(var(--lanes), 3);
+}
+.finding {
+grid-template-columns: minmax(0, 1fr);
+}
+.cards .gauge.half {
+width: 30%;
+}
+.strip {
+grid-template-columns: 1fr auto;
+gap: 0 10px;
+}
+.strip > :nth-child(2) {
+grid-area: 2 / 1 / auto / span 2;
+}
+.chart {
+column-gap: 3px;
+font-size: 11px;
+}
+.chart h3 {
+font-size: 11.5px;
+}
+.chart dl {
+column-gap: 9px;
+}
+.box {
+padding: 4px;
+}
+.arrow {
+margin-left: 6px;
+padding-inline: 5px 3px;
+}
+}
+@media print {
+body {
+background: none;
+font-size: 11px;
+}
+header,
+main {
+position: static;
+padding-inline: 0;
+}
+header label,
+.tools,
+input,
+button:not(.term, .sort),
+#subject .heading,
+.panel:not([open]),
+#metrics:not(:has(.metrics)) {
+display: none;
+}
+.aside,
+.remedy,
+thead th,
+code {
+font-size: 10px;
+}
+.scroll {
+overflow: visible;
+}
+.plot {
+max-width: 480px;
+}
+.cards {
+display: block;
+}
+th,
+td {
+padding-inline: 4px;
+}
+#kernels .gauge {
+min-width: 36px;
+}
+#kernels .change b {
+display: block;
+}
+.metrics td.unit {
+white-space: nowrap;
+}
+.full-name {
+max-height: none;
+}
+tr,
+.strip {
+break-inside: avoid;
+}
+h2,
+.heading {
+break-after: avoid;
+}
+}
 </style>
 </head>
 <body>
 <header>
-  <div><h1 id="title"></h1><div id="summary" class="faint"></div></div>
-  <label id="run-label" hidden>Charts of <select id="run"></select></label>
-  <label><span id="picker-label"></span> <select id="picker"></select></label>
+  <div class="identity"><h1 id="title"></h1><div id="summary" class="faint"></div></div>
+  <label hidden>Run <select id="run" autocomplete="off"></select></label>
+  <label hidden><span id="picker-label"></span> <select id="picker" autocomplete="off"></select></label>
+  <label hidden>Baseline <select id="base" autocomplete="off"></select></label>
+  <label hidden>Baseline's kernel <select id="base-picker" autocomplete="off"></select></label>
 </header>
 <noscript>This report needs JavaScript.</noscript>
-<main>
-  <section class="wide"><h2>Warnings</h2><div id="warnings" class="caution"></div></section>
-  <section class="wide"><h2>Largest changes</h2><div id="changes"></div></section>
-  <section><h2>Top kernels</h2><div id="kernels" class="scroll"></div></section>
-  <section><h2>Advice</h2><div id="advice" class="scroll"></div></section>
-  <section><h2>Roofline</h2><div id="roofline"></div></section>
-  <section><h2>Memory chart</h2><div id="memory"></div></section>
-  <section class="wide"><h2>Speed of light</h2><div id="bars"></div></section>
-  <section class="wide"><h2>L2 channels</h2><div id="channels"></div></section>
-  <section class="wide">
-    <h2>All metrics</h2>
-    <input id="search" type="search" size="40" aria-label="Search" placeholder="Search names, keys and descriptions">
-    <div id="tables"></div>
-  </section>
-  <section class="wide"><h2>Notes</h2><div id="notes"></div></section>
-</main>
-)page";
+<main id="view" tabindex="-1"></main>
+<script type="application/json" id="data">)page"};
 
-inline constexpr std::string_view page_before_data = R"page(<script type="application/json" id="data">)page";
-
-inline constexpr std::string_view page_end = R"page(</script>
+inline constexpr std::array<std::string_view, 2> page_end{R"page(</script>
 <script>
 "use strict";
 const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
-const decimals = data.decimals;
-function unpacked({ report: { runs: [report] }, layouts, leading_changes }) {
-  return { ...report, tables: report.tables.map((table, i) => ({ ...table, ...layouts[i] })), leading_changes };
+const textAt = (index) => (data.shared[index]);
+function remembered(work) {
+const known = new WeakMap();
+return (key) => {
+if (!known.has(key)) known.set(key, work(key));
+return known.get(key);
+};
 }
-const runs = data.runs.map((run) => ({ ...run, whole: unpacked(run.whole), groups: unpacked(run.groups) }));
-const grouping = runs[0].groups.by;
-const visible = (text) =>
-  text.replace(/[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
-    (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"));
-function shortened(name) {
-  const bare = name.replace(/^void /, "").replace(/(?<=.)\([^()]*\)$/, "");
-  return bare.length > 80 ? `${bare.slice(0, 59)}…${bare.slice(-20)}` : bare;
+const powersOfTen = [];
+class Unpacker {
+constructor(text) {
+this.bytes = atob(text.padEnd(4 * Math.ceil(text.length / 4), "A"));
+this.position = 0;
 }
-const fixed =
-  new Intl.NumberFormat("en-US", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
-const brief = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
-const compact = (value) => brief.format(value).replace("K", "k").replace("B", "G");
-const runLabel = (index) => (index ? `Run ${index + 1}` : "Baseline");
-const byId = (id) => (document.getElementById(id));
-const control = (id) => (byId(id));
+bits(width, number = 0) {
+for (const end = this.position + width; this.position < end; ++this.position)
+number = 2 * number + ((this.bytes.charCodeAt(this.position >> 3) >> (7 - (this.position & 7))) & 1);
+return number;
+}
+small() {
+let width = 0;
+while (!this.bits(1)) {
+if (++width > 64) throw new Error("the page's data is damaged");
+}
+return this.bits(width, 1) - 1;
+}
+large() {
+if (!this.bits(1)) return 0;
+const sign = this.bits(1) ? -1 : 1;
+return sign * this.bits(this.bits(6), 1);
+}
+series(count) {
+const cells = [];
+while (cells.length < count) {
+const remark = data.remarks[this.small()];
+const left = count - cells.length;
+for (let run = left === 1 || this.bits(1) ? left : this.small() + 1; run > 0; --run)
+cells.push({ value: null, remark });
+}
+const present = cells.filter((cell) => !cell.remark.missing);
+if (!present.length) return cells;
+const places = this.small();
+const scale = (powersOfTen[places] ??= Number(`1e${Math.ceil(places / 2)}`));
+const least = this.large();
+const width = present.length > 1 ? this.bits(6) : 0;
+for (const cell of present) {
+const digits = least + this.bits(width);
+cell.value = places % 2 ? digits * scale : digits / scale;
+}
+return cells;
+}
+singles(count) {
+return Array.from({ length: count }, () => this.series(1)[0]);
+}
+}
+function unpackList(text) {
+const input = new Unpacker(text);
+return input.singles(input.small());
+}
+function unpackSeries(text) {
+const input = new Unpacker(text);
+return input.series(input.small()).map((cell) => cell.value ?? 0);
+}
+const runs = data.runs.map((run, index) => ({ ...run, index }));
+const groupWords = {
+kernel: ["Kernel", "Kernels"],
+dispatch: ["Dispatch", "Dispatches"],
+gpu: ["GPU", "GPUs"],
+node: ["Node", "Nodes"],
+grid: ["Grid", "Grids"],
+};
+function kernelFrom(run, stored) {
+const [total, mean, noise, share] = unpackList(stored.times);
+const { id, dispatches } = stored;
+const kernel = {
+run,
+id,
+stored,
+dispatches,
+total,
+share,
+mean: { ...mean, noise: noise.value ?? 0 },
+place: String(id),
+name: textAt(stored.name),
+label: `#${id} ${textAt(stored.label)}`,
+};
+kernel.kernel = kernel;
+return kernel;
+}
+const subjectsOf = remembered((run) => {
+const kernels = run.kernels.map((stored) => kernelFrom(run, stored));
+const byId = new Map(kernels.map((kernel) => [kernel.id, kernel]));
+const whole = {
+run,
+place: "all",
+name: "",
+label: "All kernels",
+dispatches: run.dispatches,
+kernel: kernels.length === 1 ? kernels[0] : undefined,
+packed: { shapes: run.tables, panels: run.panels, details: run.details },
+};
+const groups = [];
+run.groups.forEach((group, i) => {
+const packed = { shapes: run.group_tables, panels: group.panels, details: run.channel_details[i] };
+const kernel = byId.get(group.kernel ?? -1);
+const name = textAt(group.name);
+if (run.by === "kernel" && kernel) {
+kernel.packed = packed;
+} else {
+const label = `${groupWords[run.by][0]} ${group.label ?? name}`;
+groups.push({ run, place: `g${i}`, name, label, dispatches: group.dispatches ?? 0, kernel, packed });
+}
+});
+if (whole.kernel) whole.kernel.packed ??= whole.packed;
+return {
+whole,
+kernels,
+groups,
+byId,
+byPlace: new Map([whole, ...kernels, ...groups].map((each) => [each.place, each])),
+};
+});
+const isWhole = (subject) => subject.place === "all";
+const ownKernel = (subject) => (subject?.place[0] === "g" ? undefined : subject?.kernel);
+const rowsOf = remembered((shape) =>
+shape.rows.map(([id, name, unit, description, keys, texts], index) => ({
+index,
+id,
+name: textAt(name),
+unit: textAt(unit),
+description: textAt(description),
+keys: shape.columns.map((_, column) => textAt(keys[column] ?? keys[0])),
+texts: (texts ?? []).map(textAt),
+})),
+);
+function tableFrom(index, fill) {
+const shape = (data.shared[index]);
+return { ...shape, rows: rowsOf(shape), cells: fill(shape) };
+}
+const columnFrom = (input, shape) => input?.[shape.per_channel ? "series" : "singles"](shape.rows.length);
+const tablesOf = remembered(({ packed }) => {
+if (!packed) return [];
+const panels = new Unpacker(packed.panels);
+const details = packed.details === undefined ? undefined : new Unpacker(packed.details);
+return packed.shapes.map((index) =>
+tableFrom(index, (shape) =>
+shape.columns.map((column) => {
+const cells = columnFrom(shape.per_channel && !column.main ? details : panels, shape);
+const noises = column.average && columnFrom(shape.per_channel ? details : panels, shape);
+if (noises) cells?.forEach((cell, row) => (cell.noise = noises[row].value ?? 0));
+return cells;
+}),
+),
+);
+});
+const listsOf = remembered((run) => {
+const input = new Unpacker(run.lists);
+return run.list_tables.map((index) => tableFrom(index, (shape) => shape.columns.map(() => columnFrom(input, shape))));
+});
+const isAvailable = (table, row) =>
+table.columns.some(
+(column, i) =>
+(i === 0 || !(column.peak || column.of_peak)) && table.cells[i] && !table.cells[i][row.index].remark.unavailable,
+);
+const withoutChannel = (key) => key.split("[")[0];
+function findingFrom([index, remedy, values]) {
+const form = (data.shared[index]);
+const [gain, profileGain, ...cells] = unpackList(values);
+const evidence = form.metrics.map(({ key, unit, description, note }, i) => ({
+key,
+unit,
+description: textAt(description),
+cell: { ...cells[i], remark: { text: note } },
+}));
+return { ...form, remedy: textAt(remedy), gain: gain.value, profileGain: profileGain.value, evidence };
+}
+const findingsOf = remembered((kernel) => (kernel.stored.findings ?? []).map(findingFrom));
+const sheetsOf = remembered((kernel) =>
+(kernel.stored.sheets ?? []).map(([index, values]) => {
+const form = (data.shared[index]);
+const cells = unpackList(values);
+return { ...form, rows: form.rows.map((row) => ({ ...row, cells: cells.splice(0, form.columns.length) })) };
+}),
+);
+function changeBetween(before, after, better) {
+if (!before || !after || before.value === null || after.value === null) return undefined;
+const moved = after.value - before.value;
+if (!moved) return { percent: 0, verdict: "same" };
+const percent = before.value ? (100 * moved) / Math.abs(before.value) : null;
+if (before.noise === undefined || after.noise === undefined) return { percent, verdict: "changed" };
+if (Math.abs(moved) <= Math.max(before.noise, after.noise)) return { percent, verdict: "noise" };
+if (!better) return { percent, verdict: "changed" };
+return { percent, verdict: moved > 0 === (better === "higher") ? "better" : "worse" };
+}
+const oldNames = new Map(data.pairs.map((pair) => [pair.renamed, pair.baseline]));
+function commonName({ run, place, name, kernel }) {
+const old = run.index > 0 && kernel && name.startsWith(kernel.name) && oldNames.get(kernel.name);
+return (place[0] === "g" ? "g" : "k") + (old ? old + name.slice(kernel.name.length) : name);
+}
+const subjectsByName = remembered((run) => {
+const { kernels, groups } = subjectsOf(run);
+return new Map([...kernels, ...groups].map((subject) => [commonName(subject), subject]));
+});
+const counterpart = (subject, run) =>
+isWhole(subject) ? subjectsOf(run).whole : subjectsByName(run).get(commonName(subject));
+const identityOf = (table, row, column) =>
+row.keys[column]
+? `${row.keys[column]}\n${table.columns[column].statistic}`
+: `${table.id}\n${row.name}\n${table.columns[column].title}`;
+const spotsOf = remembered((subject) => {
+const spots = new Map();
+for (const table of [...listsOf(subject.run).filter((each) => each.style === "system"), ...tablesOf(subject)]) {
+for (const row of table.rows) {
+table.columns.forEach(({ main }, column) => {
+const cell = table.cells[column]?.[row.index];
+const identity = main && identityOf(table, row, column);
+if (cell && identity && !spots.has(identity)) spots.set(identity, { table, row, column, cell });
+});
+}
+}
+return spots;
+});
+const sameSpot = (subject, table, row, column) => spotsOf(subject).get(identityOf(table, row, column));
+function changeIn(baseline, table, row, column) {
+const better = (data.shared[baseline.run.better]);
+const key = withoutChannel(row.keys[column]);
+return changeBetween(
+sameSpot(baseline, table, row, column)?.cell,
+table.cells[column]?.[row.index],
+Object.hasOwn(better, key) ? better[key] : undefined,
+);
+}
+function compareAverages(baseline, subject) {
+const averages = (side) =>
+[...spotsOf(side).values()].filter(
+({ table, column, cell }) => table.style !== "system" && table.columns[column].average && cell.value !== null,
+);
+const changes = [];
+const lost = [];
+let compared = 0;
+for (const spot of averages(baseline)) {
+const after = sameSpot(subject, spot.table, spot.row, spot.column);
+const change = after && changeIn(baseline, after.table, after.row, after.column);
+if (!change) lost.push({ ...spot, why: after?.cell.remark.text ?? "not in this run's report" });
+if (change) ++compared;
+if (change && change.verdict !== "same") changes.push({ ...spot, ...change, after: after.cell });
+}
+changes.sort((a, b) => Math.abs(b.percent ?? 0) - Math.abs(a.percent ?? 0));
+return { changes, lost, compared, gained: averages(subject).length - compared };
+}
+//
+let settings = new URLSearchParams(location.hash.slice(1));
+let redraw = () => {};
+const setting = (name) => settings.get(name) ?? "";
+function settingsWith(changes) {
+const changed = new URLSearchParams(settings);
+if (!changed.has("run")) changed.set("run", String(runs.length - 1));
+for (const [name, value] of Object.entries(changes)) {
+if (value) changed.set(name, value);
+else changed.delete(name);
+}
+return changed;
+}
+const addressWith = (changes) => `#${settingsWith(changes)}`;
+function goTo(changes, moved) {
+settings = settingsWith(changes);
+location.hash = String(settings);
+redraw(moved);
+}
+function remember(changes) {
+settings = settingsWith(changes);
+location.replace(`#${settings}`);
+}
+const listed = (name) => setting(name).split(" ").filter(Boolean);
+const isOpen = (fold, atFirst = false) => atFirst !== listed(atFirst ? "shut" : "open").includes(fold);
+function rememberFold(fold, open, atFirst = false) {
+const name = atFirst ? "shut" : "open";
+const others = listed(name).filter((each) => each !== fold);
+remember({ [name]: (open === atFirst ? others : [...others, fold]).join(" ") });
+}
+function followAddress(draw) {
+redraw = draw;
+addEventListener("hashchange", () => {
+const now = new URLSearchParams(location.hash.slice(1));
+if (String(now) === String(settings)) return;
+settings = now;
+draw(false);
+});
+}
+const settingsFor = ({ run, place }) => ({
+run: String(run.index),
+kernel: place === "all" ? undefined : place,
+finding: undefined,
+});
+const baselineOf = ({ baseRun, fixedBaseline }, subject) =>
+baseRun && (fixedBaseline ?? counterpart(subject, baseRun));
+function currentView() {
+const unknown = [];
+const named = (name, find) => {
+const found = setting(name) ? find(setting(name)) : undefined;
+if (setting(name) && !found) unknown.push(`${name}=${setting(name)}`);
+return found;
+};
+const runAt = (text) => runs.find((each) => String(each.index) === text);
+const run = named("run", runAt) ?? runs[runs.length - 1];
+const subject = named("kernel", (place) => subjectsOf(run).byPlace.get(place)) ?? subjectsOf(run).whole;
+const baseRun = setting("base") === "none" ? undefined : (named("base", runAt) ?? (run.index ? runs[0] : undefined));
+const fixedBaseline = baseRun && named("base_kernel", (place) => subjectsOf(baseRun).byPlace.get(place));
+const view = { run, subject, baseRun, fixedBaseline, unknown };
+const baseline = baselineOf(view, subject);
+return { ...view, baseline: baseline === subject ? undefined : baseline };
+}
+const invisible = /[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+const visible = (text) => text.replace(invisible, (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"));
+const formatter = (options) =>
+new Intl.NumberFormat("en-US", ({ roundingMode: "halfEven", ...options }))
+.format;
+const withPlaces = (places) => formatter({ minimumFractionDigits: places, maximumFractionDigits: places });
+const fixed = withPlaces(data.decimals);
+const integer = withPlaces(0);
+const tenths = withPlaces(1);
+const threeDigits = formatter({ maximumSignificantDigits: 3 });
+const fourDigits = formatter({ minimumSignificantDigits: 4, maximumSignificantDigits: 4 });
+const figure = (value, unit = "") => (Number.isInteger(value) && unit !== "%" ? integer : fixed)(value);
+function scaled(value, suffixes, roundsToThousand, format) {
+let step = 0;
+for (; Math.abs(value) >= roundsToThousand && step + 1 < suffixes.length; ++step) value /= 1000;
+return format(value) + suffixes[step];
+}
+const compact = (value) => scaled(value, ["", "k", "M", "G", "T", "P"], 999.5, threeDigits);
+const duration = (nanoseconds) =>
+nanoseconds === null ? "n/a" : scaled(nanoseconds, ["\xa0ns", "\xa0µs", "\xa0ms", "\xa0s"], 999.95, fourDigits);
+function percentText(percent) {
+if (percent === null) return "n/a";
+return percent > 0 && percent < 0.05 ? "<0.1%" : `${(percent < 1000 ? tenths : integer)(percent)}%`;
+}
+const hundredths = withPlaces(2);
+function signedPercent(percent) {
+const size = Math.abs(percent);
+if (size < 0.005) return "<0.01%";
+return (percent > 0 ? "+" : "−") + (size < 1 ? `${hundredths(size)}%` : percentText(size));
+}
+const telling = (value) => (value && Math.abs(value) < 10 ** (1 - data.decimals) ? threeDigits : fixed)(value);
+const counted = (count, one, many = `${one}s`) => `${integer(count)} ${count === 1 ? one : many}`;
+const runLabel = (run) => (runs.length > 1 ? `Run ${run.index + 1}` : "This run");
+const subjectLabel = (subject) =>
+runs.length > 1 ? `${subject.label} of run ${subject.run.index + 1}` : subject.label;
+const elementWithId = (id) => (document.getElementById(id));
+function add(parent, content) {
+if (Array.isArray(content)) for (const piece of content) add(parent, piece);
+else if (content) parent.append(typeof content === "string" ? visible(content) : content);
+return parent;
+}
+function fill(parent, ...children) {
+parent.replaceChildren();
+return add(parent, children);
+}
 function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  for (const child of children.flat()) element.append(typeof child === "string" ? visible(child) : child);
-  return element;
+const element = document.createElement(tag);
+if (properties) Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
+if (element.title) element.title = visible(element.title);
+return add(element, children);
 }
-const cell = (content, className = "", title = "") => make("td", { className, title }, content);
-function tableOf(titles, rows) {
-  const headings = titles.map((title) =>
-    make("th", { className: title[0] === ">" ? "number" : "" }, title.replace(/^>/, "")));
-  return make("table", {}, make("tr", {}, headings), rows);
+function draw(tag, attributes, ...children) {
+const element = (document.createElementNS("http://www.w3.org/2000/svg", tag));
+for (const [name, value] of Object.entries(attributes))
+element.setAttribute(name, name === "aria-label" ? visible(String(value)) : String(value));
+return add(element, children);
 }
-function bar(percent) {
-  if (percent === null) return cell("");
-  const filled = make("div");
-  filled.style.width = `${Math.max(0, Math.min(100, percent))}%`;
-  return cell(make("div", { className: "bar" }, filled));
+const chartWidth = () => (innerWidth < 560 ? 340 : 620);
+const prose = (text) => text.split("`").map((part, i) => (i % 2 ? make("code", "", part) : part));
+const aside = (...children) => make("p", "aside", ...children);
+const card = (id, title, ...children) => make("section", { id }, make("h2", "", title), ...children);
+function sideBySide(cards) {
+const linesOf = { "tr, p, .heading": 1, "dl > div": 0.4, ".plot": 6, ".roof": 1.2 };
+const heights = cards.map((each) =>
+Object.entries(linesOf).reduce((sum, [part, lines]) => sum + lines * each.querySelectorAll(part).length, 3),
+);
+let excess = -heights.reduce((a, b) => a + b, 0);
+const left = heights.findIndex((height, i) => (excess += 2 * height) - height >= 0 && i > 0);
+const split = left < 0 ? cards.length : left;
+return make("div", "cards", make("div", "", cards.slice(0, split)), make("div", "", cards.slice(split)));
 }
-function fill(id, content) {
-  byId(id).replaceChildren(...content);
-  byId(id).closest("section")?.toggleAttribute("hidden", !content.length);
+function leading(anchor, changes) {
+const aim = () => anchor.setAttribute("href", addressWith(changes));
+aim();
+anchor.onpointerdown = aim;
+anchor.onclick = (event) => {
+if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+event.preventDefault();
+goTo(changes, true);
+};
+return anchor;
 }
-const state = { run: runs.length - 1, group: -1, openPanels: new Set(["2"]) };
-const pickedReport = (run) => (state.group < 0 ? runs[run].whole : runs[run].groups);
-const metricTables = (run) => pickedReport(run).tables.filter((table) => table.grouped);
-const pickedKernel = () =>
-  (grouping === "kernel" && state.group >= 0 ? runs[state.run].groups.groups[state.group] : null);
-const groupIn = (byGroup) => (byGroup.length > 1 ? Math.max(state.group, 0) : 0);
-const ofPickedGroup = (byGroup) => byGroup[groupIn(byGroup)];
-const hiddenRows = (table) => ofPickedGroup(table.hidden_rows);
-function numberIn(row, column) {
-  const value = ofPickedGroup(row.values)[column];
-  return typeof value === "number" ? value : null;
+const link = (changes, ...children) => leading(make("a", "", ...children), changes);
+const linkTo = (subject, text = subject.label) =>
+leading(make("a", { title: subject.name.slice(0, 1000), className: "subject" }, text), settingsFor(subject));
+const button = (text, onclick, className = "") => make("button", { type: "button", onclick, className }, text);
+function fold(id, summary, content, atFirst = false) {
+const body = make("div", "");
+const onclick = () => {
+if (!details.open) fill(body, content());
+rememberFold(id, !details.open, atFirst);
+};
+const details = make("details", { open: isOpen(id, atFirst) }, make("summary", { onclick }, summary), body);
+if (details.open) fill(body, content());
+return details;
 }
-function noteOn(row, column) {
-  const group = groupIn(row.values);
-  return row.notes.find((note) => note.cells.some(([g, c]) => g === group && c === column));
+function bar(percent, baseline) {
+if (typeof percent !== "number") return "";
+const part = (className, length) => {
+const element = make("i", className);
+element.style.width = `${Math.max(0, Math.min(100, length))}%`;
+return element;
+};
+return make("div", "bar", part("filled", percent), typeof baseline === "number" && part("tick", baseline));
 }
-function valueCell(row, column, { exact = false, optional = false } = {}) {
-  const value = ofPickedGroup(row.values)[column];
-  if (typeof value === "string") return cell(value);
-  const note = noteOn(row, column);
-  if (value === null) return cell(optional && note?.cause === "no_value" ? "" : "n/a", "number faint", note?.text);
-  return cell(exact ? String(value) : fixed.format(value), note ? "number caution" : "number", note?.text);
+function valueOf(cell, format = fixed) {
+if (!cell || cell.value === null) return make("span", { className: "faint", title: cell?.remark.text ?? "" }, "n/a");
+if (!cell.remark.text) return format(cell.value);
+return make("span", { className: "noted", title: cell.remark.text }, format(cell.value));
 }
-function percentCell(percent) {
-  if (typeof percent !== "number") return cell(percent ? "from 0" : "", "number faint");
-  return cell(`${percent > 0 ? "+" : ""}${fixed.format(percent)}%`, percent ? "number" : "number faint");
+function changeMark(change) {
+if (!change) return "";
+const { percent, verdict } = change;
+if (verdict === "same") return make("span", "faint", "same");
+const size = percent === null ? "from 0" : signedPercent(percent);
+return make("span", `change ${verdict}`, size, verdict !== "changed" && [" ", make("b", "", verdict)]);
 }
-function changeCells({ percents, main_columns: columns }, row, column) {
-  return percents ? [percentCell(ofPickedGroup(percents)[row * columns.length + columns.indexOf(column)])] : [];
+const changeFields = (changeOf, of = "") => [
+{
+title: "Change",
+copyTitle: `${of}Change (%)`,
+look: "number",
+value: (item) => changeOf(item)?.percent,
+show: (item) => changeMark(changeOf(item)),
+},
+{ title: `${of}Verdict`, value: (item) => changeOf(item)?.verdict, copyOnly: true },
+];
+function footnotes(named) {
+const names = new Map();
+let [least, most] = [Infinity, 0];
+for (const [name, cell] of named) {
+const { text = "", missing, launches } = cell?.remark ?? {};
+if (launches) [least, most] = [Math.min(least, launches), Math.max(most, launches)];
+const line = `${missing ? "n/a" : "*"}\n${text}`;
+if (text) names.set(line, (names.get(line) ?? new Set()).add(name));
 }
-function changeRow({ id, metric, key, unit, baseline, value, percent }) {
-  const row = metricTables(0).flatMap((table) => table.rows).find((each) => each.id === id && each.keys.includes(key));
-  return make("tr", { title: row?.description ?? "" }, cell(id, "faint"), cell(metric), cell(key, "faint"),
-    cell(fixed.format(baseline), "number"), cell(fixed.format(value), "number"), percentCell(percent ?? "from_zero"),
-    cell(unit, "faint"));
+const lines = [...names].map(([line, all]) => {
+const [mark, ...text] = line.split("\n");
+const some = [...all].slice(0, 6).join(", ") + (all.size > 6 ? ` and ${integer(all.size - 6)} more` : "");
+return aside(`${mark === "*" ? "*" : "n/a in"} ${some}: ${text.join(" ")}`);
+});
+if (most)
+lines.push(
+aside(
+`Multiplexed values rest on ${least < most ? `${integer(least)} to ` : ""}${counted(most, "launch", "launches")} each.`,
+),
+);
+return lines;
 }
-function largestChanges() {
-  if (runs.length < 2) return [];
-  const other = Math.max(state.run, 1);
-  const rows = ofPickedGroup(pickedReport(other).leading_changes).map(changeRow);
-  if (!rows.length) return [make("p", {}, "No average differs.")];
-  return [tableOf(["Id", "Metric", "Key", ">Baseline", `>${runLabel(other)}`, ">Change", "Unit"], rows)];
+const definitionsOf = remembered((run) =>
+(data.shared[run.definitions]).map((index) => {
+const { row, description, terms } = (data.shared[index]);
+return {
+row,
+description: textAt(description),
+terms: terms.map((term) => (data.shared[term])),
+};
+}),
+);
+const formulas = (terms) =>
+terms
+.filter(([, formula]) => formula)
+.map(([name, formula]) => make("code", "formula", make("b", "", name), ` = ${formula}`));
+function aboutKey(run, key, description = "") {
+const found = definitionsOf(run).find(({ terms }) => withoutChannel(terms[0][0]) === withoutChannel(key));
+return make(
+"div",
+"",
+make("p", "", found?.description || description),
+make("p", "", "Key: ", make("code", "", key)),
+formulas(found?.terms ?? []),
+);
 }
-function figure(name) {
-  const template = (byId(`${name}-${state.run}`));
-  return (template.content.firstElementChild?.cloneNode(true));
+function aboutRow(run, table, row) {
+const keys = [...new Set(row.keys)].filter(Boolean);
+if (keys.length) return keys.map((key) => aboutKey(run, key, row.description));
+const { id } = table.per_channel ? table.rows[0] : row;
+return [
+make("p", "", row.description || "The panel file gives no description."),
+...definitionsOf(run)
+.filter((each) => each.row === id)
+.flatMap(({ terms }) => formulas(terms)),
+];
 }
-function roofline() {
-  const image = figure("roofline");
-  if (!image?.querySelector("circle")) return [];
-  const picked = pickedKernel();
-  for (const points of image.querySelectorAll("[data-kernel]"))
-    points.classList.toggle("dimmed", picked !== null && Number(points.getAttribute("data-kernel")) !== picked.kernel);
-  return [image];
+function csvField(value) {
+if (typeof value !== "string") return String(value ?? "");
+const text = visible(value).replace(/^(?=\s*[=+\-@])/, "'");
+return /[,;"]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
-function memoryChart() {
-  const image = figure("memory");
-  const table = metricTables(state.run).find((each) => each.style === "memory_chart");
-  if (!image || !table || 2 * hiddenRows(table).length > table.rows.length) return [];
-  for (const text of image.querySelectorAll("[data-key]")) {
-    const row = table.rows.findIndex((each) => each.keys[0] === text.getAttribute("data-key"));
-    const value = row < 0 ? null : numberIn(table.rows[row], 0);
-    text.textContent = value === null ? "n/a" : compact(value) + (table.share_rows?.includes(row) ? "%" : "");
-  }
-  return [image];
+function csvOf(fields, items) {
+const copied = fields.filter((field) => field.value);
+return [
+copied.map((field) => field.copyTitle ?? field.title),
+...items.map((item) => copied.map((field) => field.value?.(item))),
+]
+.map((line) => `${line.map(csvField).join(",")}\n`)
+.join("");
 }
-const percentOfPeakColumn = (table) => table.columns.findIndex((column) => column.statistic === "percent_of_peak");
-function speedOfLight() {
-  const table = metricTables(state.run).find((each) => percentOfPeakColumn(each) >= 0);
-  if (!table) return [];
-  const share = percentOfPeakColumn(table);
-  const rows = table.rows.filter((row) => numberIn(row, share) !== null).map((row) =>
-    make("tr", { title: row.description }, cell(row.name), valueCell(row, 0), cell(row.unit, "faint"),
-      valueCell(row, share), bar(numberIn(row, share))));
-  const half = Math.ceil(rows.length / 2);
-  return [rows.slice(0, half), rows.slice(half)].filter((part) => part.length)
-    .map((part) => tableOf(["Metric", ">Avg", "Unit", ">Of peak (%)", ""], part));
+function copyControl(label, csv) {
+const said = make("span", { role: "status" });
+const control = button(
+"Copy CSV",
+async () => {
+try {
+await navigator.clipboard.writeText(csv());
+fill(said, "Copied");
+setTimeout(() => fill(said), 2000);
+} catch {
+const text = make("textarea", { value: csv(), readOnly: true, ariaLabel: `${label} as CSV` });
+fill(said, "The browser keeps its clipboard closed, so copy this: ", text);
+text.focus();
+text.select();
 }
-function heatRow(table, column) {
-  const values = table.rows.map((row) => numberIn(row, column));
-  const known = values.filter((value) => value !== null);
-  const most = Math.max(0, ...known);
-  if (!most) return [];
-  const squares = values.map((value, i) => {
-    const title = `Channel ${table.rows[i].name}: ${value === null ? "n/a" : fixed.format(value)}`;
-    const square = make("div", { title });
-    square.style.background = value === null ? "#e5e7eb" : `hsl(204 60% ${96 - (60 * Math.max(value, 0)) / most}%)`;
-    return square;
-  });
-  const [first] = table.rows;
-  const name = first.keys[column].replace(/^channel\.|\[.*/g, "").replaceAll("_", " ") ||
-    `${table.title}: ${table.columns[column].title}`;
-  const range = `${compact(Math.min(...known))} to ${compact(most)}`;
-  return [make("tr", {}, cell(name, "", first.description), cell(make("div", { className: "heat" }, squares)),
-    cell(range, "number faint", table.columns[column].unit || first.unit))];
+},
+"copy",
+);
+control.ariaLabel = `Copy CSV of ${label}`;
+return make("span", "tools", said, control);
 }
-function channels() {
-  const rows = metricTables(state.run).filter((table) => table.per_channel)
-    .flatMap((table) => table.main_columns.flatMap((column) => heatRow(table, column)));
-  return rows.length ? [tableOf(["Metric", "Channels, from 0. Darker is more.", ">Range"], rows)] : [];
+function sortedItems(items, fields, order) {
+const value = fields.find((field) => field.sort === order.replace(/^-/, ""))?.value;
+if (!value) return items;
+const sign = order[0] === "-" ? -1 : 1;
+return items
+.map((item) => ({ item, key: value(item) ?? null }))
+.sort(({ key: a }, { key: b }) => {
+if (a === null || b === null) return Number(a === null) - Number(b === null);
+return sign * (Number(a > b) - Number(a < b));
+})
+.map(({ item }) => item);
 }
-function kernelRow(name, pick, others) {
-  const cells = [cell(shortened(name), "kernel", name), ...others];
-  const group = grouping === "kernel" ? runs[0].groups.groups.findIndex((each) => each.name === name) : -1;
-  if (group < 0) return make("tr", {}, cells);
-  const picked = group === state.group;
-  return make("tr", { className: picked ? "pick picked" : "pick", onclick: () => pick(picked ? -1 : group) }, cells);
+function itemRows({ id, about }, fields, item) {
+const aboutId = about ? `${id}:${about.id(item)}` : "";
+const explanation = () => make("tr", "about", make("td", { colSpan: fields.length }, about?.content(item)));
+let opened = about && isOpen(aboutId) ? explanation() : undefined;
+const toggle = () => {
+opened?.remove();
+opened = opened ? undefined : explanation();
+if (opened) row.after(opened);
+row.querySelector("button")?.setAttribute("aria-expanded", String(Boolean(opened)));
+rememberFold(aboutId, Boolean(opened));
+};
+const row = make(
+"tr",
+"",
+fields.map(({ look = "", show, value }) => {
+const content = show ? show(item) : String(value?.(item) ?? "");
+if (!look.includes("name")) return make("td", look, content);
+return make(
+"th",
+{ scope: "row", className: look },
+about
+? make(
+"button",
+{ type: "button", className: "term", onclick: toggle, ariaExpanded: String(Boolean(opened)) },
+content,
+)
+: content,
+);
+}),
+);
+return opened ? [row, opened] : [row];
 }
-function topKernels(pick) {
-  const table = runs[state.run].whole.tables.find((each) => each.style === "top_kernels");
-  if (!table) return [];
-  const count = table.roles.indexOf("count");
-  const mean = table.roles.indexOf("average");
-  const share = table.roles.indexOf("share");
-  const rows = table.rows.filter((row) => numberIn(row, count) !== null).map((row) => kernelRow(row.name, pick,
-    [valueCell(row, count, { exact: true }), valueCell(row, mean), valueCell(row, share), bar(numberIn(row, share))]));
-  return [tableOf(["Kernel", ">Count", `>Mean (${table.columns[mean].unit})`, ">Time (%)", ""], rows)];
+function tableOf(listing) {
+const { id, label, items, most = Infinity } = listing;
+const fields = listing.fields.filter((field) => typeof field === "object");
+const shownFields = fields.filter((field) => !field.copyOnly);
+const order = () => setting(`sort.${id}`) || (listing.order ?? "");
+const length = () => Math.min(items.length, Math.max(most, Number(setting(`rows.${id}`)) || 0));
+const body = make("tbody", "");
+const more = make("p", "aside");
+const heading = ({ title, look = "", sort }) => {
+if (!title) return make("td", look);
+const turn = () => {
+const first = look.includes("number") && sort !== "id" ? `-${sort}` : sort;
+remember({ [`sort.${id}`]: order() === first ? `-${first}`.replace("--", "") : first });
+update();
+};
+return make("th", { scope: "col", className: look }, sort ? button(title, turn, "sort") : title);
+};
+const headings = shownFields.map(heading);
+const lengthen = () => {
+const before = body.rows.length;
+remember({ [`rows.${id}`]: String(length() + 200) });
+update();
+(body.rows[before]?.querySelector("a, button"))?.focus();
+};
+const update = () => {
+shownFields.forEach(({ sort }, i) => {
+headings[i].ariaSort = (sort && { [sort]: "ascending", [`-${sort}`]: "descending" }[order()]) || null;
+});
+fill(
+body,
+sortedItems(items, fields, order())
+.slice(0, length())
+.flatMap((item) => itemRows(listing, shownFields, item)),
+);
+const left = items.length - length();
+fill(
+more,
+left > 0 && [
+`The first ${integer(length())} of ${integer(items.length)}. `,
+button(`Show ${Math.min(left, 200)} more`, lengthen),
+],
+);
+};
+update();
+const block = make(
+"div",
+"listing",
+make(
+"div",
+"heading",
+listing.heading,
+copyControl(label, () => csvOf(fields, sortedItems(items, fields, order()))),
+),
+make(
+"div",
+{ className: "scroll", tabIndex: 0, role: "group", ariaLabel: label },
+make("table", "", make("thead", "", make("tr", "", headings)), body),
+),
+more,
+);
+block.dataset.table = id;
+return block;
 }
-function findingOf(finding, className = "finding") {
-  const metrics = finding.metrics.map(({ key, value, unit, description }) =>
-    make("span", { className: "faint", title: description }, `${key} ${fixed.format(value)} ${unit}`));
-  return make("div", { className }, make("b", {}, finding.title), make("p", {}, finding.remedy), metrics);
+const evidenceLink = (kernel, finding, text = finding.title) =>
+link({ ...settingsFor(kernel), finding: finding.rule }, text);
+const gainText = (gain) => (gain === null ? "" : `${integer(gain)}%`);
+const bestFinding = (kernel) => findingsOf(kernel).find((finding) => finding.kind !== "doubt");
+function findingLines(kernel) {
+const doubt = findingsOf(kernel).find((finding) => finding.kind === "doubt");
+const best = bestFinding(kernel);
+return [
+doubt && make("div", "doubt", "Doubt: ", evidenceLink(kernel, doubt)),
+best && make("div", "", evidenceLink(kernel, best)),
+];
 }
-const findingTitles = (kernel) => cell([make("div", {}, kernel.bound?.title ?? ""),
-  ...kernel.findings.map((each) => make("div", { className: "caution" }, each.title))]);
-function advice(pick) {
-  const kernels = runs[state.run].advice.kernels.filter((each) => each.bound || each.findings.length);
-  const picked = pickedKernel();
-  if (!kernels.length) return [];
-  if (!picked && kernels.length > 1)
-    return [tableOf(["Kernel", "Findings"], kernels.map((each) => kernelRow(each.name, pick, [findingTitles(each)])))];
-  const kernel = picked ? kernels.find((each) => each.name === picked.name) : kernels[0];
-  if (!kernel) return [make("p", { className: "faint" }, "No rule holds for this kernel.")];
-  const bound = kernel.bound ? [findingOf(kernel.bound, "finding bound")] : [];
-  return [...bound, ...kernel.findings.map((each) => findingOf(each))];
+function baselineFields(view) {
+const before = (kernel) => ownKernel(baselineOf(view, kernel));
+const change = (kernel) => changeBetween(before(kernel)?.mean, kernel.mean, "lower");
+const [percent, verdict] = changeFields(change);
+return [
+{
+title: "Baseline",
+copyTitle: "Baseline mean (ns)",
+look: "number optional",
+value: (kernel) => before(kernel)?.mean.value,
+show: (kernel) => (before(kernel) ? duration(before(kernel)?.mean.value ?? null) : ""),
+},
+{
+...percent,
+sort: "change",
+show: (kernel) => {
+if (before(kernel) === kernel) return make("span", "faint", "baseline");
+return before(kernel) ? changeMark(change(kernel)) : make("span", "caution", "new");
+},
+},
+verdict,
+];
 }
-const isPeak = (column) => ["peak", "percent_of_peak"].includes(column.statistic);
-function matches(table, row, words) {
-  const text = `${row.id} ${row.name} ${row.keys.join(" ")} ${row.description} ${table.title}`.toLowerCase();
-  return words.every((word) => text.includes(word));
+function kernelTable(view, items) {
+const { kernels } = subjectsOf(view.run);
+const hasBounds = kernels.some(({ stored }) => stored.bound);
+const hasFindings = kernels.some(({ stored }) => stored.findings?.length);
+const isCompared = view.fixedBaseline ? ownKernel(view.fixedBaseline) : view.baseRun && view.baseRun !== view.run;
+return tableOf({
+id: "kernels",
+label: "Kernels",
+items,
+most: 25,
+order: "-time",
+fields: [
+{ title: "#", copyTitle: "Id", look: "number faint", sort: "id", value: ({ id }) => id },
+{
+title: "Kernel",
+look: "name long",
+sort: "name",
+value: ({ name }) => name,
+show: (kernel) => [
+linkTo(kernel, kernel.label.replace(/^\S+ /, "")),
+make(
+"div",
+"narrow",
+hasBounds && make("div", "faint", `Bound: ${kernel.stored.verdict}`),
+findingLines(kernel),
+),
+],
+},
+{
+title: "Launches",
+look: "number optional",
+sort: "launches",
+value: ({ dispatches }) => dispatches,
+show: ({ dispatches }) => integer(dispatches),
+},
+{
+title: "Time",
+copyTitle: "Time (ns)",
+look: `number ${isCompared ? "optional" : ""}`,
+sort: "time",
+value: ({ total }) => total.value,
+show: ({ total }) => duration(total.value),
+},
+{
+title: "Share",
+copyTitle: "Share (%)",
+look: "number",
+sort: "share",
+value: ({ share }) => share.value,
+show: ({ share }) => percentText(share.value),
+},
+{ title: "", look: "gauge optional", show: ({ share }) => bar(share.value) },
+{
+title: "Mean",
+copyTitle: "Mean (ns)",
+look: "number optional",
+sort: "mean",
+value: ({ mean }) => mean.value,
+show: ({ mean }) => duration(mean.value),
+},
+...(isCompared ? baselineFields(view) : []),
+hasBounds && { title: "Bound", look: "optional", sort: "bound", value: ({ stored }) => stored.verdict },
+hasFindings && {
+title: "Best finding",
+look: "optional",
+sort: "finding",
+value: (kernel) => bestFinding(kernel)?.title,
+show: findingLines,
+},
+hasFindings && {
+title: "Gain",
+copyTitle: "Gain (%)",
+look: "number optional",
+sort: "gain",
+value: (kernel) => bestFinding(kernel)?.gain,
+show: (kernel) => gainText(bestFinding(kernel)?.gain ?? null),
+},
+],
+});
 }
-function metricTable(same, words) {
-  const [table] = same;
-  const compared = same.length > 1;
-  const columns = compared ? table.main_columns : table.columns.map((_, i) => i);
-  const titles = columns.flatMap((column) => same.flatMap((each, run) => {
-    const title = `>${compared ? runLabel(run) + " " : ""}${table.columns[column].title}`;
-    return each.percents ? [title, ">Change"] : [title];
-  }));
-  const rows = table.rows.flatMap((row, r) => {
-    if (!matches(table, row, words) || same.every((each) => hiddenRows(each).includes(r))) return [];
-    const values = columns.flatMap((column) => same.flatMap((each) => [
-      valueCell(each.rows[r], column, { exact: !table.grouped, optional: isPeak(table.columns[column]) }),
-      ...changeCells(each, r, column),
-    ]));
-    return [make("tr", {}, cell(row.id, "faint"), cell(row.name, "", row.keys[0]), cell(row.unit, "faint"), values,
-      cell(table.per_channel && r ? "" : row.description, "description"))];
-  });
-  if (!rows.length) return [];
-  return [make("h3", {}, `${table.id} ${table.title}`),
-    tableOf(["Id", table.per_channel ? "Channel" : "Metric", "Unit", ...titles, "Description"], rows)];
+function kernelList(view) {
+const { kernels } = subjectsOf(view.run);
+if (!kernels.length) return undefined;
+const list = make("div", "");
+const update = () => {
+const words = setting("name").toLowerCase().split(/\s+/);
+const found = kernels.filter(({ id, name }) =>
+words.every((word) => `#${id} ${name}`.toLowerCase().includes(word)),
+);
+fill(list, found.length ? kernelTable(view, found) : aside("No kernel's name matches."));
+};
+const input = make("input", {
+id: "kernel-search",
+type: "search",
+value: setting("name"),
+ariaLabel: "Search kernels",
+placeholder: "Search kernels",
+oninput: () => {
+remember({ name: input.value });
+update();
+},
+});
+update();
+const untimed = kernels.find(({ total }) => total.value === null);
+return card(
+"kernels",
+"Kernels",
+(kernels.length > 25 || input.value) && input,
+list,
+untimed && aside(`n/a: ${untimed.total.remark.text}.`),
+aside("A share is of the whole profile's time. ", make("code", "", "-k"), " takes the number under #."),
+);
 }
-function panelOf({ panel_id: id, panel_title: title }, searching) {
-  const remember = () => (panel.open ? state.openPanels.delete(id) : state.openPanels.add(id));
-  const panel = make("details", { open: searching || state.openPanels.has(id) },
-    make("summary", { onclick: remember }, `${id}. ${title}`));
-  return panel;
+function groupList(run) {
+const { groups } = subjectsOf(run);
+const [one, many] = groupWords[run.by];
+return (
+groups.length > 0 &&
+card(
+"groups",
+many,
+tableOf({
+id: "groups",
+label: many,
+items: groups,
+most: 10,
+fields: [
+{ title: one, look: "name", value: ({ name }) => name, show: (group) => linkTo(group) },
+groups.some(({ kernel }) => kernel) && {
+title: "Kernel",
+look: "long",
+value: ({ kernel }) => kernel?.name,
+show: ({ kernel }) => kernel && linkTo(kernel),
+},
+{ title: "Launches", look: "number", value: ({ dispatches }) => dispatches },
+],
+}),
+run.sorted_by && aside("Sorted by ", make("code", "", run.sorted_by), "."),
+)
+);
 }
-function showTables() {
-  const words = control("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const tables = runs.map((run, i) =>
-    [...run.whole.tables.filter((table) => table.style === "system"), ...metricTables(i)]);
-  const panels = new Map();
-  tables[0].forEach((table, t) => {
-    const content = metricTable(tables.map((each) => each[t]), words);
-    if (!content.length) return;
-    const panel = panels.get(table.panel_id) ?? panelOf(table, words.length > 0);
-    panel.append(...content);
-    panels.set(table.panel_id, panel);
-  });
-  const nothing = make("p", { className: "faint" }, "No metric matches.");
-  byId("tables").replaceChildren(...(panels.size ? panels.values() : [nothing]));
+const gainMeaning = "A gain is the most time that the fix could save. Gains do not add up.";
+const rankingOf = remembered((run) =>
+Array.from({ length: run.ranking.length / 2 }, (_, i) => {
+const kernel = (subjectsOf(run).byId.get(run.ranking[2 * i]));
+return { kernel, finding: kernel && findingsOf(kernel)[run.ranking[2 * i + 1]] };
+}).filter(({ finding }) => finding),
+);
+const doubtLines = (doubts) =>
+[...new Set(doubts.map(({ finding }) => finding.rule))].map((rule) => {
+const all = doubts.filter(({ finding }) => finding.rule === rule);
+return make(
+"p",
+"doubt",
+make("b", "", `Doubt: ${all[0].finding.title}`),
+" in ",
+all.slice(0, 3).flatMap(({ kernel, finding }, i) => [i > 0 && ", ", evidenceLink(kernel, finding, kernel.label)]),
+all.length > 3 && ` and ${counted(all.length - 3, "more kernel")}`,
+".",
+all.length === 1 && make("span", "remedy", " ", prose(all[0].finding.remedy)),
+);
+});
+function uncheckedLine({ unchecked_rules: count, plan_command: command }) {
+return (
+count > 0 &&
+aside(
+prose(
+`${counted(count, "rule needs", "rules need")} counters or system information that ` +
+`this profile lacks${command && `; \`${command}\` shows how to collect the counters`}.`,
+),
+)
+);
 }
-function render() {
-  fill("changes", largestChanges());
-  fill("kernels", topKernels(pickGroup));
-  fill("advice", advice(pickGroup));
-  fill("roofline", roofline());
-  fill("memory", memoryChart());
-  fill("bars", speedOfLight());
-  fill("channels", channels());
-  showTables();
+const whyUnknown = ({ stored }) => (stored.why_unknown === undefined ? "" : textAt(stored.why_unknown));
+function rankedFindings(run) {
+const { kernels } = subjectsOf(run);
+if (!kernels.some(({ stored }) => stored.verdict)) return undefined;
+const ranking = rankingOf(run);
+const items = ranking.filter(({ finding }) => finding.kind !== "doubt");
+const largest = Math.max(items[0]?.finding.profileGain ?? 0, 10);
+const isUnknown = !kernels.some(({ stored }) => stored.bound);
+return card(
+"findings",
+"What to try first",
+doubtLines(ranking.filter(({ finding }) => finding.kind === "doubt")),
+isUnknown &&
+make("p", "", `What bounds the kernels is unknown. For ${kernels[0].label}: `, prose(whyUnknown(kernels[0]))),
+!isUnknown &&
+!items.length &&
+make(
+"p",
+"",
+"No rule that could be checked finds a fix worth trying. Each kernel's view says what its bound calls for.",
+),
+items.length > 0 && [
+tableOf({
+id: "findings",
+label: "Findings",
+items,
+most: 8,
+fields: [
+{
+title: "Finding",
+look: "name",
+value: ({ finding }) => finding.title,
+show: ({ kernel, finding }) => [
+evidenceLink(kernel, finding),
+make("div", "narrow faint long", kernel.label),
+make("div", "remedy optional", prose(finding.remedy)),
+],
+},
+{ title: "Rule", copyOnly: true, value: ({ finding }) => finding.rule },
+{ title: "Id", copyOnly: true, value: ({ kernel }) => kernel.id },
+{
+title: "Kernel",
+look: "long optional",
+value: ({ kernel }) => kernel.name,
+show: ({ kernel }) => linkTo(kernel),
+},
+{
+title: "Of the kernel",
+copyTitle: "Gain of the kernel (%)",
+look: "number",
+value: ({ finding }) => finding.gain,
+show: ({ finding }) => gainText(finding.gain),
+},
+{
+title: "Of the profile",
+copyTitle: "Gain of the profile (%)",
+look: "number",
+value: ({ finding }) => finding.profileGain,
+show: ({ finding }) => finding.profileGain !== null && percentText(finding.profileGain),
+},
+{
+title: "",
+look: "gauge optional",
+show: ({ finding: { profileGain } }) => (profileGain !== null ? bar((100 * profileGain) / largest) : ""),
+},
+],
+}),
+aside(gainMeaning),
+],
+!isUnknown && uncheckedLine(run),
+);
 }
-function pickGroup(group) {
-  state.group = group;
-  control("picker").value = String(group);
-  render();
+function findingBlock(kernel, { rule, title, remedy, gain, profileGain, evidence }, look) {
+const block = make(
+"div",
+{ className: `finding ${look}`, tabIndex: -1 },
+make(
+"div",
+"",
+make("h3", "", look === "doubt" && "Doubt: ", title),
+gain !== null &&
+make(
+"p",
+"gain",
+`Up to ${integer(gain)}% of the kernel's time`,
+profileGain !== null && `, ${percentText(profileGain)} of the profile's`,
+),
+make("p", "", prose(remedy)),
+aside(make("code", "", rule)),
+),
+evidence.length > 0 &&
+make(
+"div",
+"",
+tableOf({
+id: rule,
+label: `Evidence for ${title}`,
+items: evidence,
+about: { id: ({ key }) => key, content: ({ key, description }) => aboutKey(kernel.run, key, description) },
+fields: [
+{ title: "Evidence", look: "name long", value: ({ key }) => key },
+{
+title: "Value",
+look: "number",
+value: ({ cell }) => cell.value,
+show: ({ cell, unit }) => valueOf(cell, (value) => figure(value, unit)),
+},
+{ title: "Unit", look: "faint", value: ({ unit }) => unit },
+],
+}),
+footnotes(evidence.map(({ key, cell }) => [key, cell])),
+),
+);
+block.classList.toggle("target", rule === setting("finding"));
+return block;
 }
-function pickRun(run) {
-  state.run = run;
-  render();
+function kernelAdvice(kernel) {
+const { bound, verdict } = kernel.stored;
+if (!verdict) return undefined;
+const blocks = (doubts) =>
+findingsOf(kernel)
+.filter(({ kind }) => (kind === "doubt") === doubts)
+.map((finding) => findingBlock(kernel, finding, doubts ? "doubt" : "fix"));
+return card(
+"advice",
+["Advice for ", make("span", "long", kernel.label)],
+blocks(true),
+bound
+? findingBlock(kernel, findingFrom(bound), "bound")
+: make(
+"div",
+"finding",
+make("div", "", make("h3", "", "The bound is unknown"), make("p", "", prose(whyUnknown(kernel)))),
+),
+blocks(false),
+findingsOf(kernel).some(({ gain }) => gain !== null) && aside(gainMeaning),
+bound && uncheckedLine(kernel.run),
+);
 }
-const saidOf = (run, text) => (runs.length > 1 ? `${runLabel(run)}: ${text}` : text);
-function start() {
-  byId("title").append(visible(runs.map((run) => run.whole.run).join(" → ")));
-  byId("summary").append(...runs.map((run, i) => make("div", {}, saidOf(i, run.summary))));
-  byId("picker-label").append({ kernel: "Kernel", dispatch: "Dispatch", gpu: "GPU", node: "Node", grid: "Grid" }[grouping]);
-  byId("picker").append(make("option", { value: "-1" }, "All together"),
-    ...runs[0].groups.groups.map((group, i) => make("option", { value: String(i) }, shortened(group.name))));
-  byId("picker").onchange = () => pickGroup(Number(control("picker").value));
-  byId("run").append(...runs.map((_, i) => make("option", { value: String(i), selected: i === state.run }, runLabel(i))));
-  byId("run-label").hidden = runs.length < 2;
-  byId("run").onchange = () => pickRun(Number(control("run").value));
-  byId("search").oninput = showTables;
-  fill("warnings", runs.flatMap((run, i) => run.warnings.map((warning) => make("p", {}, saidOf(i, warning)))));
-  fill("notes", runs.flatMap((run, i) => run.notes.map((note) => make("p", {}, saidOf(i, note)))));
-  render();
+const holdsMetrics = ({ style }) => ["plain", "bars", "memory_chart"].includes(style);
+const cellAt = (table, row, column) => table.cells[column]?.[row.index];
+function isBlank(table, row, column) {
+const { peak, of_peak: ofPeak } = table.columns[column];
+const { missing, unavailable } = cellAt(table, row, column)?.remark ?? {};
+return Boolean(row.texts[column] || ((peak || ofPeak) && missing && !unavailable));
 }
-start();
+function shownCell(table, row, column) {
+if (isBlank(table, row, column)) return row.texts[column];
+return valueOf(cellAt(table, row, column), holdsMetrics(table) || table.columns[column].unit ? fixed : figure);
+}
+function valueField(table, column) {
+const { title, unit, main } = table.columns[column];
+return {
+title: unit && !(unit === "%" && title.startsWith("Pct")) ? `${title} (${unit})` : title,
+look: `number ${main || !holdsMetrics(table) ? "" : "second"} ${table.style === "system" ? "long" : ""}`,
+value: (row) => row.texts[column] || cellAt(table, row, column)?.value,
+show: (row) => shownCell(table, row, column),
+};
+}
+function comparedFields({ baseline, run }, table, column) {
+const isCompared = table.style === "system" ? baseline?.run !== run : holdsMetrics(table) && baseline?.packed;
+if (!baseline || !isCompared || !table.columns[column].main) return [];
+const of = table.columns.filter(({ main }) => main).length > 1 ? `${table.columns[column].title} ` : "";
+const before = (row) => sameSpot(baseline, table, row, column);
+return [
+{
+title: "Baseline",
+copyTitle: `${of}Baseline`,
+look: `number faint ${table.style === "system" ? "long" : ""}`,
+value: (row) => before(row)?.row.texts[column] || before(row)?.cell.value,
+show: (row) => {
+const spot = before(row);
+return spot ? shownCell(spot.table, spot.row, spot.column) : valueOf(undefined);
+},
+},
+...changeFields((row) => changeIn(baseline, table, row, column), of),
+];
+}
+const aboutRows = (run, table) => ({
+id: (row) => String(row.index),
+content: (row) => aboutRow(run, table, row),
+});
+const notesOn = ({ baseline }, table, rows, columns) =>
+footnotes(
+rows.flatMap((row) =>
+columns.flatMap((column) => {
+if (isBlank(table, row, column)) return [];
+const name = holdsMetrics(table) ? row.name : row.id;
+const cell = cellAt(table, row, column);
+const before =
+baseline?.packed &&
+holdsMetrics(table) &&
+table.columns[column].main &&
+sameSpot(baseline, table, row, column)?.cell;
+const sides =
+before && before.remark.text !== cell?.remark.text
+? [
+[name, cell],
+[`the baseline's ${name}`, before],
+]
+: [[name, cell]];
+return (sides);
+}),
+),
+);
+function nameField(run, table) {
+if (holdsMetrics(table) || table.style === "system")
+return {
+title: table.per_channel ? "Channel" : holdsMetrics(table) ? "Metric" : "Field",
+look: "name",
+value: ({ name }) => name,
+};
+const kernels = new Map(subjectsOf(run).kernels.map((kernel) => [kernel.name, kernel]));
+return {
+title: "Kernel",
+look: "name long roomy",
+value: ({ name }) => name,
+show: ({ name }) => {
+const kernel = kernels.get(name);
+return kernel ? linkTo(kernel) : name;
+},
+};
+}
+function valueTable(view, table, rows, heading) {
+const columns = [...table.columns.keys()].filter((column) => table.cells[column]);
+const gauge = table.style === "bars" ? 0 : table.columns.findIndex((column) => column.of_peak);
+return [
+tableOf({
+id: table.id,
+label: `${table.id} ${table.title}`,
+heading,
+items: rows,
+most: holdsMetrics(table) || table.style === "system" ? 128 : 30,
+about: holdsMetrics(table) ? aboutRows(view.run, table) : undefined,
+fields: [
+{ title: "Id", look: "faint optional id", value: ({ id }) => id },
+nameField(view.run, table),
+holdsMetrics(table) && { title: "Key", copyOnly: true, value: ({ keys }) => [...new Set(keys)].join(" ") },
+rows.some(({ unit }) => unit) && { title: "Unit", look: "faint unit", value: ({ unit }) => unit },
+...columns.flatMap((column) => [valueField(table, column), ...comparedFields(view, table, column)]),
+gauge >= 0 && {
+title: "",
+look: "gauge optional",
+show: (row) => (table.columns[gauge].unit || row.unit) === "%" && bar(cellAt(table, row, gauge)?.value),
+},
+],
+}),
+notesOn(view, table, rows, columns),
+];
+}
+function channelStrip(table, column) {
+const values = table.rows.map((row) => cellAt(table, row, column)?.value ?? null);
+const known = values.filter((value) => value !== null);
+const most = Math.max(...known);
+const { title, unit } = table.columns[column];
+const range = known.length
+? `${[...new Set([Math.min(...known), most].map(compact))].join(" to ")} ${unit || table.rows[0].unit}`
+: "n/a";
+const outline = values.map((value, i) =>
+value === null ? "" : `M${i} 1h0.8v${-Math.max(0, value / most).toFixed(3)}h-0.8z`,
+);
+return make(
+"div",
+"strip",
+make("span", "", title),
+most > 0
+? draw(
+"svg",
+{
+viewBox: `0 0 ${values.length} 1`,
+preserveAspectRatio: "none",
+role: "img",
+"aria-label": `${title} by channel`,
+},
+draw("path", { d: outline.join("") }),
+)
+: make("span", ""),
+make("span", "faint", range),
+);
+}
+function channelTable(view, table, rows, heading) {
+const leftOut = table.columns.filter((_, column) => !table.cells[column]).map(({ title }) => title);
+return [
+make("div", "heading", heading),
+...table.columns.flatMap(({ main }, column) => (main ? channelStrip(table, column) : [])),
+fold(`channels.${table.id}`, `The values of ${counted(rows.length, "channel")}`, () =>
+[
+valueTable(view, table, rows),
+leftOut.length > 0 &&
+aside(
+prose(`To keep the page small, ${leftOut.join(", ")} are left out here. ${commandHint(view, table.id)}`),
+),
+].flat(),
+),
+];
+}
+function commandHint({ run, subject }, block) {
+const selection = subject.place[0] === "g" ? `--by ${run.by}` : `-k ${subject.place}`;
+return `\`wavemeter analyze ${selection}${block ? ` -b ${block}` : ""}\` on the profile shows them.`;
+}
+function lackingTable(run, table, rows, heading) {
+const remark = (row) => table.cells.find(Boolean)?.[row.index].remark;
+const command = (row) => {
+const block = table.per_channel || !holdsMetrics(table) ? table.id : withoutChannel(row.keys[0]) || row.id;
+return remark(row)?.collectable && run.arch ? `wavemeter plan --arch ${run.arch} -b ${block}` : "";
+};
+return tableOf({
+id: `lacking.${table.id}`,
+label: `${table.id} without a value`,
+heading,
+items: rows,
+most: holdsMetrics(table) && !table.per_channel ? 60 : 2,
+about: holdsMetrics(table) ? aboutRows(run, table) : undefined,
+fields: [
+{ title: "Id", look: "faint optional id", value: ({ id }) => id },
+nameField(run, table),
+{
+title: "Why it has no value",
+look: "long",
+value: (row) => remark(row)?.text,
+show: (row) => [remark(row)?.text, command(row) && make("code", "narrow", command(row))],
+},
+rows.some(command) && {
+title: "How to collect it",
+look: "optional",
+value: command,
+show: (row) => command(row) && make("code", "", command(row)),
+},
+],
+});
+}
+function metricTable(view, table, rows, sought) {
+const heading = make("h3", "", `${table.id} ${table.title}`);
+const wasThere = (row) =>
+view.baseline &&
+holdsMetrics(table) &&
+table.columns.some(
+({ main }, column) =>
+main && typeof sameSpot(view.baseline ?? view.subject, table, row, column)?.cell.value === "number",
+);
+const shown = new Set(rows.filter((row) => isAvailable(table, row) || (!sought && wasThere(row))));
+const lacking = rows.filter((row) => !shown.has(row));
+const drawn = table.per_channel && shown.size > 8 ? channelTable : valueTable;
+const block = make(
+"div",
+"metrics",
+shown.size > 0 && drawn(view, table, [...shown], heading),
+lacking.length > 0 &&
+(sought
+? lackingTable(view.run, table, lacking, !shown.size && heading)
+: fold(
+`lacking.${table.id}`,
+`${shown.size ? "" : `${table.id} ${table.title}: `}${counted(lacking.length, "row")} without a value`,
+() => lackingTable(view.run, table, lacking),
+)),
+);
+block.dataset.id = table.id;
+return block;
+}
+const chartsOf = (run) => (data.shared[run.charts]);
+const tickLegend = ({ baseline }) => baseline?.packed && aside("The upright mark on a bar is the baseline.");
+function baselineValue({ baseline }, table, row, column) {
+const main = baseline && sameSpot(baseline, table, row, 0);
+const same = main?.table.columns.findIndex(({ statistic }) => statistic === table.columns[column].statistic) ?? -1;
+return main && cellAt(main.table, main.row, same)?.value;
+}
+function speedOfLight(view) {
+const table = tablesOf(view.subject).find(({ columns }) => columns.some((column) => column.of_peak));
+const share = table?.columns.findIndex((column) => column.of_peak) ?? 0;
+const percent = (row) => (table && cellAt(table, row, share)?.value) ?? null;
+const items = table?.rows.filter((row) => percent(row) !== null);
+if (!table || !items?.length) return undefined;
+return card(
+"speed-of-light",
+"Speed of light",
+tableOf({
+id: "speed-of-light",
+label: "Speed of light",
+items,
+about: aboutRows(view.run, table),
+fields: [
+{ title: "Metric", look: "name", value: ({ name }) => name },
+{ ...valueField(table, 0), look: "number optional" },
+{ title: "Unit", look: "faint optional", value: ({ unit }) => unit, copyOnly: Boolean(view.baseline) },
+...comparedFields(view, table, 0).slice(1),
+{
+title: "Of\xa0peak",
+copyTitle: "Pct of Peak",
+look: "number",
+value: percent,
+show: (row) => valueOf(cellAt(table, row, share), (value) => `${fixed(value)}%`),
+},
+{ title: "", look: "gauge", show: (row) => bar(percent(row), baselineValue(view, table, row, share)) },
+],
+}),
+notesOn(view, table, items, [0, share]),
+tickLegend(view),
+);
+}
+function instructionMix(view) {
+const parts = tablesOf(view.subject)
+.filter(({ id }) => chartsOf(view.run).mix_tables.includes(id))
+.flatMap((table) => {
+const count = (row) => cellAt(table, row, 0)?.value ?? 0;
+const before = (row) => baselineValue(view, table, row, 0);
+const items = table.rows.filter((row) => count(row) || before(row));
+const largest = Math.max(...items.flatMap((row) => [count(row), before(row) ?? 0]));
+const uncounted = table.rows.filter((row) => !items.includes(row) && cellAt(table, row, 0)?.remark.collectable);
+return items.length
+? [
+tableOf({
+id: `mix.${table.id}`,
+label: table.title,
+heading: make("h3", "", table.title),
+items,
+about: aboutRows(view.run, table),
+fields: [
+{ title: "Kind", look: "name", value: ({ name }) => name },
+{ ...valueField(table, 0), show: (row) => valueOf(cellAt(table, row, 0), compact) },
+...comparedFields(view, table, 0).slice(1),
+{
+title: "",
+look: "gauge half",
+show: (row) =>
+bar((100 * count(row)) / largest, view.baseline && (100 * (before(row) ?? NaN)) / largest),
+},
+],
+}),
+...notesOn(view, table, items, [0]),
+uncounted.length > 0 && aside(`Not collected: ${uncounted.map(({ name }) => name).join(", ")}.`),
+]
+: [];
+});
+const unit = tablesOf(view.subject).find(({ id }) => chartsOf(view.run).mix_tables.includes(id))?.rows[0].unit;
+return (
+parts.length > 0 &&
+card(
+"mix",
+"Instruction mix",
+parts,
+aside(`In ${unit}. Each chart has its own scale, and leaves out the kinds that did not occur.`),
+tickLegend(view),
+)
+);
+}
+function sheetTable({ run, baseline }, { key, title, columns, rows }) {
+const other = ownKernel(baseline);
+const before = ({ name }) =>
+other &&
+sheetsOf(other)
+.find((sheet) => sheet.key === key)
+?.rows.find((row) => row.name === name)?.cells[0];
+const isShare = rows.every(({ unit }) => unit === "%");
+const full = isShare ? 100 : Math.max(...rows.flatMap((row) => [row.cells[0].value ?? 0, before(row)?.value ?? 0]));
+const [first, ...others] = columns.map(
+(name, i) =>
+({
+title: name,
+look: "number",
+value: ({ cells }) => cells[i].value,
+show: ({ cells, unit }) =>
+cells[i].value !== null &&
+[valueOf(cells[i], (value) => figure(value, unit)), i > 0 && i === columns.length - 1 && ` ${unit}`].flat(),
+}),
+);
+return [
+tableOf({
+id: key,
+label: title,
+items: rows,
+about: {
+id: ({ keys }) => keys[0],
+content: ({ keys }) => keys.filter(Boolean).map((each) => aboutKey(run, each)),
+},
+fields: [
+{ title, look: "name untitled", value: ({ name }) => name },
+first,
+other && {
+title: "Baseline",
+look: "number faint",
+value: (row) => before(row)?.value,
+show: (row) => valueOf(before(row), (value) => figure(value, row.unit)),
+},
+{
+title: "",
+look: columns.length > 1 ? "gauge optional" : "gauge half",
+show: (row) =>
+bar(
+(100 * (row.cells[0].value ?? 0)) / (full || 1),
+other && (100 * (before(row)?.value ?? NaN)) / (full || 1),
+),
+},
+...others.filter((field) => rows.some((row) => field.value?.(row) !== null)),
+],
+}),
+footnotes(rows.map(({ name, cells }) => [name, cells[0]])),
+];
+}
+function adviceSheets(view, kernel) {
+const groupOf = ({ key }) => key.split(".")[0];
+return [...new Set(sheetsOf(kernel).map(groupOf))].map((group) => {
+const [first, ...others] = sheetsOf(kernel).filter((sheet) => groupOf(sheet) === group);
+const isConclusion = ({ columns, rows }) =>
+columns.length === 1 && rows.every(({ cells }) => cells[0].value === rows[0].cells[0].value);
+return card(
+`sheet-${group}`,
+first.title,
+others
+.filter(isConclusion)
+.map(({ title, rows }) =>
+make(
+"p",
+"lead",
+`${title}: `,
+make("b", "", rows.map(({ name }) => name).join(", ")),
+` (${figure(rows[0].cells[0].value ?? 0)} ${rows[0].unit})`,
+),
+),
+...[first, ...others.filter((sheet) => !isConclusion(sheet))].map((sheet) => sheetTable(view, sheet)),
+);
+});
+}
+const pairingHint = "To compare kernels of different names, pick one as the baseline above, or give `--pair OLD NEW`.";
+const runWords = (run) => runLabel(run).toLowerCase();
+function unmatchedLine(run, other) {
+const alone = subjectsOf(run).kernels.filter((kernel) => !counterpart(kernel, other));
+const links = (some) => some.flatMap((kernel, i) => [i > 0 && ", ", linkTo(kernel)]);
+return (
+alone.length > 0 &&
+make(
+"div",
+"lacking",
+`Not compared, since ${runWords(other)} has no kernel of that name: `,
+links(alone.slice(0, 5)),
+alone.length > 5 && fold(`alone.${run.index}`, `${integer(alone.length - 5)} more`, () => links(alone.slice(5))),
+)
+);
+}
+function unmatchedKernels(baseline, subject) {
+if (!isWhole(baseline) || !isWhole(subject)) return undefined;
+const lines = [unmatchedLine(baseline.run, subject.run), unmatchedLine(subject.run, baseline.run)];
+if (lines.some(Boolean) && baseline.kernel && subject.kernel)
+return make(
+"p",
+"lacking",
+"Each run has one kernel, so the two are compared although their names differ: ",
+linkTo(baseline.kernel),
+" → ",
+linkTo(subject.kernel),
+);
+return (
+lines.some(Boolean) && [
+...lines.flat(),
+make("p", "lacking", "So the averages below are not of the same kernels in both runs. ", prose(pairingHint)),
+]
+);
+}
+function timeChange(baseline, subject) {
+const [before, after] = [ownKernel(baseline), ownKernel(subject)];
+if (!before || !after) return undefined;
+const items = ((before === counterpart(after, runs[0]) && after.stored.causes) || []).map((cause) => ({
+...cause,
+cells: unpackList(cause.values),
+}));
+return [
+make(
+"p",
+"lead",
+`Mean time per launch: ${duration(before.mean.value)} → ${duration(after.mean.value)} `,
+changeMark(changeBetween(before.mean, after.mean, "lower")),
+),
+before.dispatches !== after.dispatches &&
+make("p", "", `Launches: ${integer(before.dispatches)} → ${integer(after.dispatches)}`),
+items.length > 0 &&
+tableOf({
+id: "causes",
+label: "What explains it",
+heading: make("h3", "", "What explains it"),
+items,
+about: { id: ({ key }) => key, content: ({ key }) => aboutKey(after.run, key) },
+fields: [
+{ title: "Metric", look: "name long", value: ({ key }) => key },
+...["Baseline", "Value"].map(
+(title, side) =>
+({
+title,
+look: "number",
+value: ({ cells }) => cells[side].value,
+show: ({ cells }) => valueOf(cells[side], compact),
+}),
+),
+changeFields(({ cells }) => changeBetween(cells[0], cells[1]))[0],
+{ title: "Unit", look: "faint optional", value: ({ unit }) => unit },
+],
+}),
+];
+}
+const spotName = ({ table, row, column }) =>
+row.keys[column] || (table.per_channel ? `${table.columns[column].title}, channel ${row.name}` : row.name);
+function averageChanges(baseline, subject) {
+const without = [subject, baseline].find(({ packed }) => !packed);
+if (without)
+return make("p", "lacking", `No metric was compared, since the page has no panels for ${subjectLabel(without)}.`);
+const { changes, lost, compared, gained } = compareAverages(baseline, subject);
+const rank = ({ table, verdict }) =>
+verdict === "noise" ? 2 : Number(table.per_channel);
+const items = changes.sort((a, b) => rank(a) - rank(b));
+const noise = changes.filter(({ verdict }) => verdict === "noise").length;
+return [
+!compared && make("p", "lacking", "No metric was compared, since none has an average on both sides."),
+compared > 0 &&
+!items.length &&
+make("p", "", `None of the ${counted(compared, "average")} that both have differs.`),
+items.length > 0 && [
+tableOf({
+id: "changes",
+label: "Largest changes",
+heading: make("h3", "", "Largest changes"),
+items,
+most: 8,
+about: {
+id: ({ row, column }) => `${row.id}.${column}`,
+content: ({ table, row }) => aboutRow(baseline.run, table, row),
+},
+fields: [
+{ title: "Id", look: "faint optional", value: ({ row }) => row.id },
+{ title: "Metric", look: "name long", value: spotName },
+{
+title: "Baseline",
+look: "number optional",
+value: ({ cell }) => cell.value,
+show: ({ cell }) => valueOf(cell, telling),
+},
+{
+title: "Value",
+look: "number optional",
+value: ({ after }) => after.value,
+show: ({ after }) => valueOf(after, telling),
+},
+...changeFields((change) => change),
+{
+title: "Unit",
+look: "faint optional",
+value: ({ table, row, column }) => table.columns[column].unit || row.unit,
+},
+],
+}),
+aside(
+`${integer(items.length)} of ${integer(compared)} averages differ${noise ? `, ${integer(noise)} of them only by noise` : ""}. `,
+"Noise is a change within the spread of one kernel's launches. A change without a word is of a metric that is not better either way.",
+),
+],
+lost.length > 0 &&
+fold("lost", `Not compared: ${counted(lost.length, "average")} that only the baseline has`, () =>
+tableOf({
+id: "lost",
+label: "Not compared",
+items: lost,
+most: 20,
+fields: [
+{ title: "Metric", look: "name long", value: spotName },
+{ title: "Why it has no value here", value: ({ why }) => why },
+],
+}),
+),
+gained > 0 && aside(`Not compared: ${counted(gained, "average")} that the baseline lacks.`),
+];
+}
+function comparison({ run, subject, baseRun, baseline, fixedBaseline }) {
+if (!baseRun) return undefined;
+if (!baseline && (fixedBaseline || baseRun === run))
+return card(
+"changes",
+"Baseline",
+make("p", "", "This is the baseline. Pick another kernel or run to compare with it."),
+);
+if (!baseline) {
+const kind = ownKernel(subject) ? "kernel" : groupWords[run.by][0].toLowerCase();
+const isCut = kind !== "kernel" && baseRun.group_count > baseRun.groups.length;
+return card(
+"changes",
+"Not compared",
+make(
+"p",
+"lacking",
+`${runLabel(baseRun)} has no ${kind} of this name${isCut ? " on this page" : ""}. `,
+prose(pairingHint),
+),
+);
+}
+return card(
+"changes",
+[
+"Against ",
+make("span", "long", isWhole(baseline) && runs.length > 1 ? runWords(baseRun) : subjectLabel(baseline)),
+],
+baseRun !== run && aside(`${baseRun.name}: ${baseRun.summary}`),
+unmatchedKernels(baseline, subject),
+timeChange(baseline, subject),
+averageChanges(baseline, subject),
+);
+}
+const optionsFrom = new Map();
+function picker(id, { source, options, value, shown, pick }) {
+const select = (elementWithId(id));
+select.closest("label")?.toggleAttribute("hidden", !shown);
+if (!shown) return;
+if (optionsFrom.get(id) !== source) fill(select, options());
+optionsFrom.set(id, source);
+select.value = value;
+select.onchange = () => goTo(pick(select.value), false);
+}
+const option = (value, text) => make("option", { value }, text);
+const runOptions = () =>
+runs.map((run) =>
+option(
+String(run.index),
+runs.length > 1 ? `${run.index + 1}: ${run.name.split("/").filter(Boolean).pop() ?? ""}` : runLabel(run),
+),
+);
+function subjectOptions(run) {
+const { whole, kernels, groups } = subjectsOf(run);
+const [all, ofKernels, ofGroups] = [[whole], kernels, groups].map((some) =>
+some.map(({ place, label }) => option(place, label)),
+);
+return groups.length
+? [
+...all,
+make("optgroup", { label: groupWords[run.by][1] }, ofGroups),
+make("optgroup", { label: "Kernels" }, ofKernels),
+]
+: [...all, ...ofKernels];
+}
+function showControls({ run, subject, baseRun, fixedBaseline }) {
+document.title = visible(`${subject.place === "all" ? "" : `${subjectLabel(subject)} · `}${run.name} · wavemeter`);
+fill(elementWithId("title"), run.name || "Report");
+fill(elementWithId("summary"), `${runs.length > 1 ? `${runLabel(run)} of ${runs.length}: ` : ""}${run.summary}`);
+const { kernels, groups } = subjectsOf(run);
+fill(elementWithId("picker-label"), groupWords[run.by][0]);
+const hasChoice = kernels.length > 1 || groups.length > 1;
+picker("run", {
+source: runs,
+options: runOptions,
+value: String(run.index),
+shown: runs.length > 1,
+pick: (index) => settingsFor(counterpart(subject, runs[Number(index)]) ?? subjectsOf(runs[Number(index)]).whole),
+});
+picker("picker", {
+source: run,
+options: () => subjectOptions(run),
+value: subject.place,
+shown: hasChoice || subject.place !== "all",
+pick: (place) => settingsFor({ ...subject, place }),
+});
+picker("base", {
+source: runs,
+options: () => [option("none", "None"), ...runOptions()],
+value: baseRun ? String(baseRun.index) : "none",
+shown: runs.length > 1 || hasChoice,
+pick: (base) => ({
+base,
+base_kernel: base === String(run.index) && runs.length === 1 ? subject.place : undefined,
+}),
+});
+picker("base-picker", {
+source: baseRun,
+options: () => [option("", "The same as shown"), ...subjectOptions(baseRun ?? run)],
+value: fixedBaseline?.place ?? "",
+shown: baseRun !== undefined,
+pick: (place) => ({ base: String(baseRun?.index), base_kernel: place }),
+});
+}
+function launchChart(kernel, baseline) {
+const [count = 0, perStep = 1, median = 0, ...series] = kernel.stored.launches ?? [];
+if (count < 2) return undefined;
+const [dispatches, longest, shortest = longest] = series.map((text) => unpackSeries(text ?? ""));
+const steps = longest.map((time, i) => ({
+first: i * perStep + 1,
+last: Math.min(count, (i + 1) * perStep),
+dispatch: dispatches[i],
+longest: time,
+shortest: shortest[i],
+}));
+const slowest = steps.reduce((a, b) => (b.longest > a.longest ? b : a));
+const before = baseline?.stored.launches?.[2];
+const [width, left, top, bottom] = [chartWidth(), 62, 8, 140];
+const highest = Math.max(slowest.longest, before ?? 0) || 1;
+const y = (time) => bottom - (time / highest) * (bottom - top);
+const pitch = (width - left - 4) / steps.length;
+const thickness = Math.min(0.8 * pitch, 40);
+const launchesIn = ({ first, last }) =>
+first < last ? `${integer(first)} to ${integer(last)}` : integer(first);
+const resting = `The median is ${duration(median)}, and the slowest, dispatch ${slowest.dispatch}, took ${duration(slowest.longest)}.`;
+const readout = make("p", "readout", resting);
+const bars = steps.map((step, i) => {
+const column = (time, look = "") =>
+draw("rect", {
+class: look,
+x: left + (i + 0.5) * pitch - thickness / 2,
+width: thickness,
+y: Math.min(y(time), bottom - 1),
+height: Math.max(bottom - y(time), 1),
+});
+const group = draw(
+"g",
+{ class: step.longest > 2 * median ? "step outlier" : "step" },
+column(highest, "reach"),
+perStep > 1 && column(step.longest, "longest"),
+column(step.shortest),
+);
+group.onpointerenter = () =>
+fill(
+readout,
+step.first < step.last
+? `Launches ${launchesIn(step)} took ${duration(step.shortest)} to ${duration(step.longest)}; the slowest is dispatch ${step.dispatch}.`
+: `Launch ${launchesIn(step)}, dispatch ${step.dispatch}, took ${duration(step.longest)}.`,
+);
+group.onpointerleave = () => fill(readout, resting);
+return group;
+});
+return card(
+"launches",
+"Duration by launch",
+draw(
+"svg",
+{ class: "plot", viewBox: `0 0 ${width} ${bottom + 20}`, role: "img", "aria-label": resting },
+[0, highest / 2, highest].flatMap((time) => [
+draw("path", { class: "grid", d: `M${left} ${y(time)}H${width}` }),
+draw("text", { x: left - 5, y: y(time) + 4, "text-anchor": "end" }, time ? duration(time) : "0"),
+]),
+bars,
+draw("path", { class: "median", d: `M${left} ${y(median)}H${width}` }),
+before !== undefined && draw("path", { class: "median before", d: `M${left} ${y(before)}H${width}` }),
+draw("text", { x: left, y: bottom + 16 }, "First"),
+draw("text", { x: width - 4, y: bottom + 16, "text-anchor": "end" }, "Last"),
+),
+readout,
+aside(
+`${counted(count, "timed launch", "timed launches")}. The line is the median`,
+before === undefined ? ". " : ", and the dashed one the baseline's. ",
+slowest.longest > 2 * median && "Orange is more than twice the median. ",
+perStep > 1 && `A bar stands for ${integer(perStep)} launches: dark up to the shortest, light up to the longest.`,
+),
+fold("launches", "The values", () =>
+tableOf({
+id: "launches",
+label: "Duration by launch",
+items: steps,
+most: 20,
+fields: [
+{ title: "Launch", look: "name", value: launchesIn },
+{ title: perStep > 1 ? "Slowest dispatch" : "Dispatch", look: "number", value: (step) => step.dispatch },
+perStep > 1 && {
+title: "Shortest",
+copyTitle: "Shortest (ns)",
+look: "number",
+value: (step) => step.shortest,
+show: (step) => duration(step.shortest),
+},
+{
+title: perStep > 1 ? "Longest" : "Duration",
+copyTitle: `${perStep > 1 ? "Longest" : "Duration"} (ns)`,
+look: "number",
+sort: "time",
+value: (step) => step.longest,
+show: (step) => duration(step.longest),
+},
+],
+}),
+),
+);
+}
+const loadSteps = [0, 25, 50, 75];
+const loadClass = (load) => `load${loadSteps.filter((least) => load >= least).length || 1}`;
+function memoryChart({ run, subject }) {
+const table = tablesOf(subject).find(({ style }) => style === "memory_chart");
+const { parts, caption } = chartsOf(run);
+const rows = new Map(table?.rows.map((row) => [row.keys[0], row]));
+const entries = parts.flatMap(({ values }) => values);
+const cellOf = (key) => {
+const row = rows.get(key);
+return table && row && cellAt(table, row, 0);
+};
+if (2 * entries.filter(({ key }) => typeof cellOf(key)?.value === "number").length <= entries.length)
+return undefined;
+const kernel = ownKernel(subject);
+const loads = new Map(
+(kernel ? sheetsOf(kernel) : [])
+.flatMap((sheet) => sheet.rows)
+.map((row) => [row.keys[0], row.cells[0].value ?? 0]),
+);
+const line = ({ label, key }, value) => {
+const element = make(
+"div",
+{ title: `${key} ${rows.get(key)?.description ?? ""}` },
+make("dt", "", label),
+make("dd", "", value),
+);
+element.dataset.key = key;
+return element;
+};
+const drawn = ({ title, level, lane, lanes, values, loads: wanted }) => {
+const known = wanted.filter(({ key }) => loads.has(key));
+const load = known.length ? loadClass(Math.max(...known.map(({ key }) => loads.get(key) ?? 0))) : "";
+const element = make(
+"div",
+title ? `box ${load}` : "arrow",
+title && make("h3", "", title),
+known.length > 0 &&
+make(
+"dl",
+"loads",
+known.map((entry) => line(entry, `${integer(loads.get(entry.key) ?? 0)}%`)),
+),
+values.length > 0 &&
+make(
+"dl",
+"",
+values.map((entry) =>
+line(
+entry,
+valueOf(cellOf(entry.key), (value) => compact(value) + (rows.get(entry.key)?.unit === "%" ? "%" : "")),
+),
+),
+),
+);
+element.style.gridArea = `${level + 1} / ${lane + 1} / auto / span ${lanes}`;
+element.style.setProperty("--lanes", String(lanes));
+return element;
+};
+const legend = loadSteps.map((least, i) =>
+make(
+"span",
+`swatch ${loadClass(least)}`,
+loadSteps[i + 1] ? `${least}–${loadSteps[i + 1]}%` : `${least}% or more`,
+),
+);
+return card(
+"memory",
+"Memory chart",
+make("div", "chart", parts.map(drawn)),
+loads.size > 0
+? aside("The highest load of a box: ", legend)
+: isWhole(subject) && !kernel && aside("Pick a kernel to see the boxes coloured by load."),
+aside(caption),
+footnotes(entries.map(({ key }) => [rows.get(key)?.name ?? key, cellOf(key)])),
+);
+}
+const warningLines = (some) =>
+make(
+"ul",
+"",
+some.flatMap((run) =>
+run.warnings.map((warning) =>
+make("li", "", runs.length > 1 && make("b", "", `${runLabel(run)}: `), prose(warning)),
+),
+),
+);
+function warningsCard({ run, baseRun, unknown }) {
+const warned = runs.filter(({ warnings }) => warnings.length);
+const inView = warned.filter((each) => each === run || each === baseRun);
+const others = warned.filter((each) => !inView.includes(each));
+return (
+(warned.length > 0 || unknown.length > 0) &&
+card(
+"warnings",
+"Warnings",
+unknown.length > 0 && make("p", "", `The address has ${unknown.join(" and ")}, which this page does not hold.`),
+inView.length > 0 && warningLines(inView),
+others.length > 0 &&
+fold("warnings", `Those of ${counted(others.length, "other run")}`, () => warningLines(others)),
+)
+);
+}
+function cutLists(run) {
+const all = { top_kernels: [run.kernels.length, "kernels"], dispatch_list: [run.dispatches, "dispatches"] };
+return listsOf(run).flatMap(({ id, style, rows }) =>
+all[style]?.[0] > rows.length
+? [
+`Table ${id} has the first ${integer(rows.length)} of ${integer(all[style][0])} ${all[style][1]}; \`--max-stat-num\` lists more.`,
+]
+: [],
+);
+}
+function leftOutCard({ run }, undrawn) {
+const groups = groupWords[run.by][1].toLowerCase();
+const hasChannels = run.channel_details[0] !== "" && run.details !== "";
+const lines = [
+...run.omissions,
+...cutLists(run),
+undrawn.length > 0 && `Not drawn, for want of values: ${undrawn.join(", ")}.`,
+run.group_count > run.groups.length &&
+`Only ${integer(run.groups.length)} of ${integer(run.group_count)} ${groups} have their own panels.`,
+hasChannels &&
+run.groups.length > run.channel_details.length &&
+`Past the first ${integer(run.channel_details.length)} ${groups}, ` +
+"the tables by channel have only their averages or medians, and their changes are not judged.",
+].filter((line) => typeof line === "string");
+return (
+lines.length > 0 &&
+card(
+"left-out",
+"What is missing",
+lines.map((line) => aside(prose(line))),
+)
+);
+}
+function allTables({ run, subject }) {
+const lists = listsOf(run).map((table) =>
+isWhole(subject) || table.style === "system"
+? table
+: { ...table, rows: subject.place[0] === "g" ? [] : table.rows.filter(({ name }) => name === subject.name) },
+);
+const numbers = ({ id }) => id.split(".").map(Number);
+return [...lists, ...tablesOf(subject)]
+.filter(({ rows }) => rows.length)
+.sort((a, b) => numbers(a)[0] - numbers(b)[0] || numbers(a)[1] - numbers(b)[1]);
+}
+function panelFolds(view, tables) {
+const panels = [...new Set(tables.map((table) => table.panel_id))].map((id) =>
+tables.filter((table) => table.panel_id === id),
+);
+const filled = panels.filter((own) => own.some((table) => table.rows.some((row) => isAvailable(table, row))));
+const panel = (own, open) => {
+const [{ panel_id: id, panel_title: title }] = own;
+const element = fold(
+id,
+`${id}. ${title}`,
+() => own.map((table) => metricTable(view, table, table.rows, false)),
+open,
+);
+element.className = "panel";
+return element;
+};
+const empty = panels.filter((own) => !filled.includes(own));
+const shown = filled.map((own) => panel(own, view.run.blocks.length > 0 && filled.length <= 2));
+)page", R"page(return empty.length
+? [
+...shown,
+fold("empty", `${counted(empty.length, "panel")} without any value`, () =>
+empty.map((own) => panel(own, false)),
+),
+]
+: shown;
+}
+const searchText = remembered((row) =>
+`${row.id} ${row.name} ${row.keys.join(" ")} ${row.description}`.toLowerCase(),
+);
+function searchResults(view, tables, update) {
+const words = setting("q").toLowerCase().trim().split(/\s+/);
+const found = tables
+.map((table) => {
+const titles = [table.title, ...(table.per_channel ? table.columns.map(({ title }) => title) : [])]
+.join(" ")
+.toLowerCase();
+const others = words.filter((word) => !titles.includes(word));
+return { table, rows: table.rows.filter((row) => others.every((word) => searchText(row).includes(word))) };
+})
+.filter(({ rows }) => rows.length);
+if (!found.length) return aside("No metric on this page matches.");
+let room = Number(setting("rows.search")) || 80;
+const shown = found.filter(({ table, rows }) => {
+const fits = room > 0;
+room -= table.per_channel ? 8 : Math.min(rows.length, 40);
+return fits;
+});
+const showAll = () => {
+remember({ "rows.search": "100000" });
+update();
+};
+return [
+shown.map(({ table, rows }) => metricTable(view, table, rows, true)),
+shown.length < found.length &&
+aside(`The first ${shown.length} of ${found.length} tables that match. `, button("Show all", showAll)),
+];
+}
+function withoutPanels(view) {
+const { run } = view;
+const why =
+run.by === "kernel"
+? `To keep the page small, only ${integer(run.groups.length)} of ${integer(run.group_count)} kernels have their panels on it`
+: `The panels of this page are by ${groupWords[run.by][0].toLowerCase()}, not by kernel`;
+return make("p", "lacking", prose(`${why}. ${commandHint(view)}`));
+}
+function allMetrics(view) {
+const { run, subject } = view;
+const tables = allTables(view);
+const results = make("div", { id: "tables" });
+const update = () => {
+fill(results, setting("q").trim() ? searchResults(view, tables, update) : panelFolds(view, tables));
+};
+const input = make("input", {
+id: "search",
+type: "search",
+value: setting("q"),
+ariaLabel: "Search metrics",
+placeholder: "Search names, keys and descriptions",
+oninput: () => {
+remember({ q: input.value, "rows.search": undefined });
+update();
+},
+});
+update();
+const mixed = isWhole(subject) ? subjectsOf(run).kernels.length : 1;
+return card(
+"metrics",
+"All metrics",
+input,
+!subject.packed && withoutPanels(view),
+aside(
+mixed > 1 && `These values mix ${integer(mixed)} kernels. `,
+`Averages are ${run.average}. `,
+"Press a metric's name for its meaning, formula and key. ",
+run.blocks.length > 0 && prose(`The page holds only what \`-b ${run.blocks.join(" ")}\` selects.`),
+),
+results,
+);
+}
+const levelShapes = [
+"m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0 -9 0",
+"m-4 -4h8v8h-8z",
+"m0 -5.5l5.5 5.5l-5.5 5.5l-5.5 -5.5z",
+"m0 -5.5l5 9.5h-10z",
+];
+const levelMarks = (level, spots) =>
+draw("path", {
+class: `mark level${level % 4}`,
+d: spots.map(({ x, y }) => `M${x.toFixed(1)} ${y.toFixed(1)}${levelShapes[level % 4]}`).join(""),
+});
+class RooflinePlot {
+constructor(model) {
+this.model = model;
+this.width = chartWidth();
+this.height = Math.round(0.45 * this.width + 130);
+this.left = 52;
+this.right = this.width - 12;
+this.top = 10;
+this.bottom = this.height - 38;
+this.labelled = [];
+}
+static along(value, [first, last]) {
+return Math.max(0, Math.min(1, (Math.log10(value) - first) / (last - first)));
+}
+x(intensity) {
+return this.left + RooflinePlot.along(intensity, this.model.intensities) * (this.right - this.left);
+}
+y(performance) {
+return this.bottom - RooflinePlot.along(performance, this.model.performances) * (this.bottom - this.top);
+}
+spot({ performance }, { intensity }) {
+return { x: this.x(intensity), y: this.y(performance.value ?? 0) };
+}
+isBeyond({ performance, points }) {
+const outside = (value, [first, last]) => value < 10 ** first || value > 10 ** last;
+return points.some(
+({ intensity }) =>
+outside(intensity, this.model.intensities) || outside(performance.value ?? 0, this.model.performances),
+);
+}
+label(text, x, y) {
+const width = 8 * text.length;
+const corners = [x + 7, x - 7 - width].flatMap((left) => [y + 14, y - 6].map((line) => ({ x: left, y: line })));
+const free = corners.find(
+(at) =>
+at.x + width < this.width &&
+at.y < this.bottom &&
+this.labelled.every((other) => Math.abs(other.x - at.x) > width || Math.abs(other.y - at.y) > 12),
+);
+if (free) this.labelled.push(free);
+return free && draw("text", free, text);
+}
+axes() {
+const {
+left,
+right,
+top,
+bottom,
+model: { intensities, performances, operation },
+} = this;
+const decades = ([first, last]) =>
+Array.from({ length: last - first + 1 }, (_, i) => 10 ** (first + i));
+const crowded = (right - left) / decades(intensities).length < 34;
+return [
+...decades(intensities).flatMap((value, i) => [
+draw("path", { class: "grid", d: `M${this.x(value)} ${top}V${bottom}` }),
+!(crowded && i % 2) &&
+draw("text", { x: this.x(value), y: bottom + 15, "text-anchor": "middle" }, compact(value)),
+]),
+...decades(performances).flatMap((value) => [
+draw("path", { class: "grid", d: `M${left} ${this.y(value)}H${right}` }),
+draw("text", { x: left - 5, y: this.y(value) + 4, "text-anchor": "end" }, compact(value)),
+]),
+draw(
+"text",
+{ x: (left + right) / 2, y: bottom + 33, "text-anchor": "middle" },
+`Arithmetic intensity (${operation}/byte)`,
+),
+draw(
+"text",
+{ x: -(top + bottom) / 2, y: 12, "text-anchor": "middle", transform: "rotate(-90)" },
+`G${operation}/s`,
+),
+];
+}
+ceilings() {
+const { memory, compute, intensities, performances } = this.model;
+const [highest, steepest] = [compute, memory].map((all) => Math.max(...all.map(({ rate }) => rate ?? 0)));
+const slopes = memory.map(({ rate }, level) => {
+if (!rate) return undefined;
+const ends = [
+Math.max(10 ** intensities[0], 10 ** performances[0] / rate),
+Math.min(10 ** intensities[1], highest / rate),
+];
+return draw("path", {
+class: `roof level${level % 4}`,
+d: `M${ends.map((end) => `${this.x(end)} ${this.y(end * rate)}`).join("L")}`,
+});
+});
+const flats = compute
+.flatMap(({ name, rate }) => (rate ? [{ name, rate, y: this.y(rate) }] : []))
+.sort((a, b) => a.y - b.y);
+const labels = flats.reduce((found, { name, y }) => {
+if (found.length && y - found[found.length - 1].y < 15) found[found.length - 1].names.push(name);
+else found.push({ y, names: [name] });
+return found;
+}, ([]));
+return [
+...slopes,
+...flats.map(({ rate, y }) =>
+draw("path", { class: "roof", d: `M${this.x(rate / steepest)} ${y}H${this.right}` }),
+),
+...labels.map(({ y, names }) =>
+draw("text", { x: this.right - 3, y: y - 4, "text-anchor": "end" }, names.join(", ")),
+),
+];
+}
+}
+const mostDetailed = 8;
+const mostLinked = 16;
+const placesOf = remembered((run) =>
+(run.roofline?.kernels ?? []).flatMap(([id, roof, values]) => {
+const kernel = subjectsOf(run).byId.get(id);
+const [performance, percent, ...intensities] = unpackList(values);
+const points = intensities.flatMap(({ value }, level) =>
+value && performance.value ? [{ level, intensity: value }] : [],
+);
+return kernel ? [{ kernel, roof: textAt(roof), performance, percent, points }] : [];
+}),
+);
+const placeOf = (wanted) => wanted && placesOf(wanted.run).find(({ kernel }) => kernel === wanted);
+function placeText({ operation, memory }, { kernel, roof, performance, percent, points }, levels = points) {
+if (performance.value === null) return `${kernel.label} has no point: ${performance.remark.text}.`;
+if (!points.length)
+return `${kernel.label} has no point, since it has no ${performance.value ? "known traffic" : "counted arithmetic"}.`;
+const held = ["latency", "launch"].includes(kernel.stored.verdict ?? "")
+? `, though it is bound by ${kernel.stored.verdict}, not by a roof`
+: "";
+return (
+`${kernel.label}: ${compact(performance.value)} G${operation}/s at ${operation}/byte of ` +
+`${levels.map(({ level, intensity }) => `${compact(intensity)} (${memory[level].name})`).join(", ")}.` +
+(roof && percent.value !== null ? ` That is ${percentText(percent.value)} of the ${roof} roof${held}.` : "")
+);
+}
+function linkedMarks(plot, say, place, { look, allLevels, named }) {
+const points = place.points.slice(0, allLevels ? undefined : 1);
+const text = (levels = place.points) => (look === "before" ? "Baseline " : "") + placeText(plot.model, place, levels);
+const marks = points.map((point) =>
+Object.assign(levelMarks(point.level, [plot.spot(place, point)]), { onpointerenter: () => say(text([point])) }),
+);
+const rightmost = points.map((point) => plot.spot(place, point)).reduce((a, b) => (b.x > a.x ? b : a));
+const anchor = draw(
+"a",
+{ class: `points ${look}`, "data-kernel": place.kernel.id, "aria-label": text() },
+marks.reverse(),
+named && plot.label(`#${place.kernel.id}`, rightmost.x, rightmost.y),
+);
+Object.assign(anchor, { onfocus: () => say(text()), onblur: () => say(), onpointerleave: () => say() });
+return leading(anchor, settingsFor(place.kernel));
+}
+function crowdOfMarks(plot, say, places, look) {
+const spots = places.map((place) => ({ place, ...plot.spot(place, place.points[0]) }));
+const levels = plot.model.memory.map((_, level) => spots.filter(({ place }) => place.points[0].level === level));
+const crowd = (
+draw(
+"g",
+{ class: `crowd ${look}` },
+levels.map((some, level) => some.length > 0 && levelMarks(level, some)),
+)
+);
+const nearest = (event) => {
+const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(crowd.getScreenCTM()?.inverse());
+const distance = ({ x, y }) => Math.hypot(x - at.x, y - at.y);
+return spots.reduce((a, b) => (distance(b) < distance(a) ? b : a)).place;
+};
+crowd.onpointermove = (event) => say(placeText(plot.model, nearest(event)));
+crowd.onpointerleave = () => say();
+crowd.onclick = (event) => goTo(settingsFor(nearest(event).kernel), true);
+return crowd;
+}
+const ceilingLegend = ({ memory, compute }) =>
+make(
+"ul",
+"legend",
+memory.map(({ label }, level) =>
+make(
+"li",
+"",
+draw("svg", { viewBox: "-6 -6 12 12", "aria-hidden": "true" }, levelMarks(level, [{ x: 0, y: 0 }])),
+label,
+),
+),
+compute.map(({ label }) => make("li", "", make("span", "flat"), label)),
+);
+function rooflineChart({ run, subject, baseline }) {
+const plotted = placesOf(run).filter(({ points }) => points.length);
+if (!run.roofline || !plotted.length) return undefined;
+const plot = new RooflinePlot(run.roofline);
+const own = placeOf(ownKernel(subject));
+const before = [own && placeOf(ownKernel(baseline))].find((place) => place?.points.length);
+const others = plotted.filter((place) => place !== own);
+const isDetailed = plotted.length <= mostDetailed;
+const resting = own ? placeText(plot.model, own) : "Point at a mark for its kernel, or press it to go there.";
+const readout = make("p", "readout", resting);
+const say = (text = resting) => void fill(readout, text);
+const look = own ? "dimmed" : "";
+const picked =
+own && own.points.length > 0 && linkedMarks(plot, say, own, { look: "picked", allLevels: true, named: true });
+const image = draw(
+"svg",
+{ class: "plot", viewBox: `0 0 ${plot.width} ${plot.height}`, role: "group", "aria-label": "Roofline" },
+plot.axes(),
+plot.ceilings(),
+others.length > mostLinked && crowdOfMarks(plot, say, others.slice(mostLinked), look),
+others
+.slice(0, mostLinked)
+.map((place) => linkedMarks(plot, say, place, { look, allLevels: isDetailed && !own, named: isDetailed })),
+before && linkedMarks(plot, say, before, { look: "before", allLevels: true, named: false }),
+picked,
+);
+const unmarked = placesOf(run).length - plotted.length;
+const remarks = aside(
+before && `Hollow marks are the baseline${before.kernel.run === run ? "" : ", under this run's ceilings"}. `,
+(own || !isDetailed) &&
+others.length > 0 &&
+`${own ? "Other kernels" : "Kernels"} have only their outermost level's mark. `,
+[before, ...plotted].some((place) => place && plot.isBeyond(place)) &&
+"Marks that lie beyond the axes are drawn at the edge. ",
+!own &&
+unmarked > 0 &&
+`${counted(unmarked, "kernel has", "kernels have")} no mark, for want of counted arithmetic or traffic.`,
+);
+const noted = plotted
+.filter((place) => !own || place === own)
+.flatMap(({ kernel, performance, percent }) =>
+[performance, percent].map((cell) => ([`#${kernel.id}`, cell])),
+);
+return card("roofline", "Roofline", image, readout, ceilingLegend(plot.model), remarks, footnotes(noted));
+}
+function subjectCard(view) {
+const { run, subject, fixedBaseline } = view;
+const kernel = ownKernel(subject);
+const facts = kernel
+? [
+["Time", duration(kernel.total.value)],
+["Of the profile", percentText(kernel.share.value)],
+["Launches", integer(kernel.dispatches)],
+["Mean", duration(kernel.mean.value)],
+["Bound", kernel.stored.verdict ?? "unknown"],
+["Selected by", `-k ${kernel.id}`],
+]
+: [["Launches", integer(subject.dispatches)]];
+const asBaseline = button("Use as baseline", () =>
+goTo({ base: String(run.index), base_kernel: subject.place }, true),
+);
+return make(
+"section",
+{ id: "subject" },
+make(
+"div",
+"heading",
+link(settingsFor(subjectsOf(run).whole), "← All kernels"),
+fixedBaseline !== subject && asBaseline,
+),
+make("h2", "long", subject.label),
+kernel &&
+!subject.label.endsWith(subject.name) &&
+make("code", { className: "full-name", tabIndex: 0 }, subject.name),
+!kernel && subject.kernel && make("p", "", "Of ", linkTo(subject.kernel), ", whose view has the advice."),
+make(
+"dl",
+"facts",
+facts.map(([name, value]) => make("div", "", make("dt", "", name), make("dd", "", value))),
+),
+!subject.packed && withoutPanels(view),
+);
+}
+function sections(view) {
+const { run, subject, baseline } = view;
+const kernel = ownKernel(subject);
+const charts = {
+[run.roofline ? "the roofline (no kernel has a point on it)" : "the roofline"]: rooflineChart(view),
+"speed of light": speedOfLight(view),
+"the memory chart": memoryChart(view),
+"the instruction mix": instructionMix(view),
+};
+const undrawn =
+subject.packed && run.arch && !run.blocks.length ? Object.entries(charts).filter(([, chart]) => !chart) : [];
+const drawn = [
+kernel && adviceSheets(view, kernel),
+kernel && launchChart(kernel, ownKernel(baseline)),
+Object.values(charts),
+]
+.flat()
+.filter((each) => typeof each === "object");
+const mixed = isWhole(subject) ? subjectsOf(run).kernels.length : 1;
+return [
+warningsCard(view),
+isWhole(subject) ? [kernelList(view), groupList(run)] : subjectCard(view),
+comparison(view),
+kernel ? kernelAdvice(kernel) : isWhole(subject) && rankedFindings(run),
+mixed > 1 &&
+drawn.length > 0 &&
+aside(`Apart from the roofline, the charts below mix ${counted(mixed, "kernel")}. Pick one to see its own.`),
+drawn.length > 0 && sideBySide(drawn),
+allMetrics(view),
+leftOutCard(
+view,
+undrawn.map(([name]) => name),
+),
+];
+}
+function render(moved) {
+const view = currentView();
+const main = elementWithId("view");
+showControls(view);
+fill(main, sections(view));
+if (!moved) return;
+const target = (main.querySelector(".target"));
+(target ?? main).focus({ preventScroll: true });
+if (target) target.scrollIntoView({ block: "center" });
+else scrollTo(0, 0);
+}
+let drawnWidth = chartWidth();
+addEventListener("resize", () => {
+if (drawnWidth !== chartWidth()) render(false);
+drawnWidth = chartWidth();
+});
+addEventListener("pageshow", () => showControls(currentView()));
+followAddress(render);
+render(false);
+document.querySelector(".target")?.scrollIntoView({ block: "center" });
 </script>
 </body>
 </html>
-)page";
+)page"};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/html/page_pool.hpp
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// A JSON array that holds each value once, so that what kernels and runs have in common is said by an index.
+class page_pool {
+ public:
+  /// The index of the value that `write` gives its writer.
+  std::size_t share(const auto& write) {
+    json_writer json;
+    write(json);
+    const auto [entry, is_new] = indices_.try_emplace(json.take_part(), indices_.size());
+    if (is_new) values_.raw(entry->first);
+    return entry->second;
+  }
+
+  std::size_t text(std::string_view words) {
+    return share([&](json_writer& json) { json.value(words); });
+  }
+
+  std::size_t object(const auto& write_members) {
+    return share([&](json_writer& json) { json.object([&] { write_members(json); }); });
+  }
+
+  [[nodiscard]] std::size_t bytes() const { return values_.size(); }
+
+  void move_into(json_writer& json) && {
+    json.array([&] { json.raw(values_.take_part()); });
+  }
+
+ private:
+  std::unordered_map<std::string, std::size_t> indices_;
+  json_writer values_;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/html/number_packer.hpp
+
+// Results as a stream of bits, six to a character of base 64. page/packed.js reads it.
+//
+// A series is results whose count the reader knows, such as a column of a table:
+//   their remarks, in runs   the remark's index, then a bit for "all the rest" or else the run's length less
+//   one then, if any has a value the decimal places of them all, and the least as an integer of those places
+//   then, if several have    the width in bits of their distances from the least, and each distance
+
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// A number is rounded to so many decimal places, or to so many significant digits if that keeps more.
+struct precision {
+  int places = 0;
+  int digits = 0;
+};
+
+class number_packer {
+ public:
+  number_packer();
+
+  void add(const result& value, precision kept) { add_series({&value, 1}, kept); }
+  void add_series(std::span<const result> values, precision kept);
+  /// The text of all that was added since the last call.
+  [[nodiscard]] std::string take();
+
+  /// The text of results that are each a series, after their count.
+  [[nodiscard]] std::string list(std::span<const result> values, precision kept);
+  /// The text of one series, after its count.
+  [[nodiscard]] std::string series(std::span<const result> values, precision kept);
+
+  /// The reasons and notes that the indices refer to. The first is that of a plain value.
+  [[nodiscard]] page_pool& remarks() { return remarks_; }
+  /// Remarks are known by their address, which holds only while their results live.
+  void forget_addresses() { known_.clear(); }
+
+ private:
+  /// `digits` divided by ten to the power of `places`.
+  struct decimal {
+    double digits;
+    int places;
+  };
+
+  [[nodiscard]] static decimal rounded(double value, precision kept);
+  [[nodiscard]] std::size_t remark_index(const result& value);
+  void add_remarks(std::span<const result> values);
+  void add_numbers(double largest);
+  void put(std::uint64_t bits, unsigned width);
+  void put_small(std::uint64_t number);
+  void put_large(std::int64_t number);
+
+  page_pool remarks_;
+  std::unordered_map<const remark*, std::size_t> known_;
+  std::vector<decimal> numbers_;
+  std::string text_;
+  std::uint64_t pending_ = 0;
+  unsigned pending_width_ = 0;
+};
 
 }  // namespace wavemeter::detail
 
 // ---- wavemeter/write/html/page_data.hpp
 
+// The JSON that the page's script reads; page/data.js has its types. Beside the values stands what the
+// library decides about them, so that the script only draws and subtracts.
+
+
+#include <cstddef>
+#include <map>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace wavemeter::detail {
 
-/// The JSON that the page's script reads; page/data.js has its types. Beside each report stands what the
-/// library decides about it, so that the script only draws.
-std::string page_data(std::span<const survey> runs, unsigned decimals);
+/// What the parts of a page write to.
+struct page_store {
+  int decimals = 0;
+  page_pool shared{};
+  number_packer numbers{};
+
+  /// For what is only shown, and for what a baseline is subtracted from too.
+  [[nodiscard]] precision shown() const { return {decimals, 0}; }
+  [[nodiscard]] precision compared() const { return {decimals, 10}; }
+  /// For the spread that a change has to exceed.
+  static constexpr precision noise{0, 4};
+};
+
+// page_tables.ipp
+
+/// The indices of the titles and rows of the report's tables: those that have values by group, or the others.
+std::vector<std::size_t> share_table_shapes(page_store& store, const report& found, bool grouped);
+/// The values of the tables that are not by group.
+std::string pack_lists(page_store& store, const report& found);
+/// A group's values, with only the main columns of the tables by channel, and then what that leaves out.
+std::string pack_panels(page_store& store, const report& found, std::size_t group);
+std::string pack_channel_details(page_store& store, const report& found, std::size_t group);
+std::size_t share_charts(page_store& store, const report& found);
+std::size_t share_definitions(page_store& store, std::span<const explanation> definitions);
+
+// page_kernels.ipp
+
+/// The members of a run that are about its kernels. `predecessors` has the first run's timings, under the
+/// names that they have in the others.
+void write_page_kernels(json_writer& json, page_store& store, const survey& run,
+                        const std::map<std::string, kernel_timing>& predecessors);
+
+/// Takes the runs one by one.
+class page_data {
+ public:
+  page_data(std::size_t runs, unsigned decimals, std::span<const kernel_pair> pairs);
+
+  void add(const survey& run);
+  /// The first run's name.
+  [[nodiscard]] const std::string& title() const { return title_; }
+  [[nodiscard]] std::string finish() &&;
+
+ private:
+  void write_groups(json_writer& json, const report& groups, std::size_t bytes_before);
+  [[nodiscard]] std::size_t bytes_with(const json_writer& json);
+
+  std::size_t run_count_;
+  std::span<const kernel_pair> pairs_;
+  page_store store_;
+  std::vector<std::string> runs_;
+  std::string title_;
+  std::map<std::string, kernel_timing> predecessors_;
+};
 
 }  // namespace wavemeter::detail
 
 // ---- wavemeter/write/html/html.ipp
 
+#include <utility>
+
 namespace wavemeter {
 namespace detail {
 
-/// One template per figure and run, which the script copies into the page.
-inline std::string page_figures(std::span<const survey> runs) {
-  std::string out;
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    const report& whole = runs[i].whole;
-    out += fmt::format(
-        "<template id=\"roofline-{0}\">{1}</template>\n<template id=\"memory-{0}\">{2}</template>\n", i,
-        whole.roofline ? roofline_svg(*whole.roofline) : "", memory_chart_svg(whole));
-  }
-  return out;
+inline std::string page_around(page_data data) {
+  std::string page;
+  const auto add = [&](std::span<const std::string_view> markup, std::string_view filling) {
+    for (const std::string_view part : markup) page += part;
+    page += filling;
+  };
+  add(page_before_title, xml_escaped(data.title()));
+  add(page_before_data, std::move(data).finish());
+  add(page_end, "");
+  return page;
 }
 
 }  // namespace detail
 
 WAVEMETER_INLINE std::string to_html(std::span<const survey> runs, const text_style& style) {
-  using namespace detail;
-  if (runs.empty()) throw error{"a page needs a run", error_kind::usage};
-  return concat(page_before_title, xml_escaped(runs[0].whole.run), page_before_figures, page_figures(runs),
-                page_before_data, page_data(runs, style.decimals), page_end);
+  detail::page_data data{runs.size(), style.decimals, {}};
+  for (const survey& run : runs) data.add(run);
+  return detail::page_around(std::move(data));
+}
+
+WAVEMETER_INLINE std::string to_html(std::size_t runs, const std::function<survey(std::size_t)>& survey_of,
+                                     std::span<const kernel_pair> pairs, const text_style& style) {
+  detail::page_data data{runs, style.decimals, pairs};
+  for (std::size_t run = 0; run < runs; ++run) data.add(survey_of(run));
+  return detail::page_around(std::move(data));
 }
 
 }  // namespace wavemeter
-
-// ---- wavemeter/write/data/json_change.hpp
-
-namespace wavemeter::detail {
-
-/// The members of a change, for the JSON report and the page alike.
-inline void write_change(json_writer& json, const change& each) {
-  json.key("run").value(each.run);
-  json.key("group").value(each.group);
-  json.key("id").value(each.id);
-  json.key("metric").value(each.metric);
-  json.key("key").value(each.key);
-  json.key("unit").value(each.unit);
-  json.key("baseline").value(each.baseline);
-  json.key("value").value(each.value);
-  json.key("percent").value(each.percent);
-  json.key("verdict").value(name_of_trend(each.verdict));
-}
-
-}  // namespace wavemeter::detail
 
 // ---- wavemeter/write/data/json.ipp
 
@@ -29959,6 +33116,19 @@ inline void write_run(json_writer& json, const report& found) {
   if (found.advised) json.key("advice").object([&] { write_advice(json, *found.advised); });
 }
 
+inline void write_change(json_writer& json, const change& each) {
+  json.key("run").value(each.run);
+  json.key("group").value(each.group);
+  json.key("id").value(each.id);
+  json.key("metric").value(each.metric);
+  json.key("key").value(each.key);
+  json.key("unit").value(each.unit);
+  json.key("baseline").value(each.baseline);
+  json.key("value").value(each.value);
+  json.key("percent").value(each.percent);
+  json.key("verdict").value(name_of_trend(each.verdict));
+}
+
 inline void write_changes(json_writer& json, const comparison& compared) {
   const auto write_one = [&](const change& each) { write_change(json, each); };
   json.key("changes").objects(compared.changes, write_one);
@@ -30078,6 +33248,9 @@ class launch_span {
 #include <vector>
 
 namespace wavemeter::detail {
+
+/// Whether the value is missing because the profile or the GPU cannot give it at all.
+bool is_unavailable(const result& value);
 
 /// Whether a group's row is worth showing: the profile and the GPU can give some cell of it besides the peak.
 bool is_worth_showing(const report_table& table, std::size_t row, std::size_t group);
@@ -30620,9 +33793,48 @@ WAVEMETER_INLINE void compose(document& out, const comparison& compared, const t
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/schema/chart_facts.hpp
+
+// The shape of configs/charts.txt.
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+namespace wavemeter::detail {
+
+struct chart_value_facts {
+  std::string_view label;
+  std::string_view key;
+};
+
+/// A box, or, without a title, a link down to the next box.
+struct chart_part_facts {
+  std::string_view title;
+  /// Parts of one level stand side by side.
+  std::size_t level;
+  std::size_t lane;
+  std::size_t lanes;
+  std::span<const chart_value_facts> values;
+  /// Their keys are those of figures in the advice's sheets.
+  std::span<const chart_value_facts> loads;
+};
+
+struct chart_facts {
+  std::string_view family;
+  /// May hold `$denom`.
+  std::string_view caption;
+  /// From top to bottom.
+  std::span<const chart_part_facts> parts;
+  /// The ids of the tables that count instructions by kind.
+  std::span<const std::string_view> mix_tables;
+};
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/write/charts/memory_chart.hpp
 
-// The boxes and links of configs/memory_chart.txt, placed for the terminal and SVG alike.
+// The boxes and links of configs/charts.txt, placed for the terminal and SVG alike.
 
 
 #include <cstddef>
@@ -30656,6 +33868,8 @@ struct chart_part {
 };
 
 inline constexpr std::size_t chart_lanes = 4;
+
+const chart_facts& memory_chart_of(const report& found);
 
 /// The parts, placed and filled from a table of the style `memory_chart`, top to bottom.
 std::vector<chart_part> memory_chart_parts(const report& found, const report_table& table, std::size_t group);
@@ -34598,11 +37812,16 @@ WAVEMETER_INLINE std::vector<ranked_kernel> kernel_list::rank(std::vector<kernel
 }
 
 WAVEMETER_INLINE kernel_timing kernel_list::timing_of(const ranked_kernel& kernel) const {
-  if (deviation_)
-    return {kernel.id, kernel.name, kernel.dispatches, kernel.values[mean_], kernel.values[*deviation_]};
+  const result& total = kernel.values[total_];
   // Format 2 has the mean only if it has the table.
-  return {kernel.id, kernel.name, kernel.dispatches,
-          result{*kernel.values[total_] / static_cast<double>(kernel.dispatches)}};
+  const result mean =
+      deviation_ ? kernel.values[mean_] : result{*total / static_cast<double>(kernel.dispatches)};
+  return {.id = kernel.id,
+          .name = kernel.name,
+          .dispatches = kernel.dispatches,
+          .mean = mean,
+          .std_dev = deviation_ ? kernel.values[*deviation_] : result{},
+          .total = total};
 }
 
 WAVEMETER_INLINE void kernel_list::fill(report_table& table, std::span<const ranked_kernel> kernels,
@@ -37282,12 +40501,12 @@ class run_aligner {
       }
       for (std::size_t group = 0; own != nullptr && group < groups; ++group) {
         if (table.grouped && !own_groups_[group]) continue;
-        const result& value = own->table->at(own->row, own->column, table.grouped ? *own_groups_[group] : 0);
-        table.values[group * cells + cell] = value;
+        const std::size_t from =
+            own->table->index_of(own->row, own->column, table.grouped ? *own_groups_[group] : 0);
+        table.values[group * cells + cell] = own->table->values[from];
         if (own->table->spreads.empty()) continue;
         table.spreads.resize(table.values.size(), missing_value);
-        table.spreads[group * cells + cell] =
-            own->table->spreads[static_cast<std::size_t>(&value - own->table->values.data())];
+        table.spreads[group * cells + cell] = own->table->spreads[from];
       }
     }
   }
@@ -41419,162 +44638,591 @@ WAVEMETER_INLINE std::vector<rank_passes> group_ranks(profile_files& files, file
 // ---- wavemeter/write/html/page_data.ipp
 
 #include <algorithm>
-#include <array>
-#include <map>
 #include <utility>
-#include <vector>
 
 namespace wavemeter::detail {
 
-/// One report of each run, aligned so that the script finds a cell at the same place in all.
-class page_reports {
- public:
-  page_reports(std::span<const survey> runs, report survey::* part) {
-    comparison compared;
-    for (const survey& run : runs) compared.aligned.push_back(run.*part);
-    if (runs.size() > 1) {
-      compared.aligned = align(compared.aligned);
-      find_changes(compared);
-    }
-    aligned_ = std::move(compared.aligned);
-    for (change& each : compared.changes) changes_[{each.run, each.group}].push_back(std::move(each));
-  }
-
-  void write(json_writer& json, std::size_t run) const {
-    const report& found = aligned_[run];
-    json.key("report").raw(to_json(found));
-    json.key("layouts").objects(found.tables, [&](const report_table& table) {
-      const std::size_t groups = table.grouped ? found.groups.size() : 1;
-      write_layout(json, table, groups);
-      if (run == 0 || !table.grouped) return;
-      const report_table& base =
-          aligned_.front().tables[static_cast<std::size_t>(&table - found.tables.data())];
-      json.key("percents").array([&] {
-        for (std::size_t group = 0; group < groups; ++group)
-          json.array([&] { write_percents(json, base, table, group); });
-      });
-    });
-    json.key("leading_changes").array([&] {
-      for (const report_group& group : found.groups) write_leading_changes(json, run, group.name);
-    });
-  }
-
- private:
-  /// Indexed by `column_kind`.
-  static constexpr std::array<std::string_view, 6> role_names{"other", "average", "middle",
-                                                              "count", "share",   "aside"};
-
-  static std::vector<std::size_t> rows_where(const report_table& table, auto holds) {
-    std::vector<std::size_t> rows;
-    for (std::size_t row = 0; row < table.rows.size(); ++row) {
-      if (holds(row)) rows.push_back(row);
-    }
-    return rows;
-  }
-
-  /// By group; one list stands for all if they are equal, as they nearly always are.
-  static std::vector<std::vector<std::size_t>> hidden_rows(const report_table& table, std::size_t groups) {
-    std::vector<std::vector<std::size_t>> hidden(groups);
-    for (std::size_t group = 0; group < groups; ++group)
-      hidden[group] =
-          rows_where(table, [&](std::size_t row) { return !is_worth_showing(table, row, group); });
-    if (groups > 1 && std::equal(hidden.begin() + 1, hidden.end(), hidden.begin())) hidden.resize(1);
-    return hidden;
-  }
-
-  static void write_layout(json_writer& json, const report_table& table, std::size_t groups) {
-    json.key("roles").array([&] {
-      for (const report_column& column : table.columns)
-        json.value(role_names.at(static_cast<std::size_t>(column.role)));
-    });
-    json.key("main_columns").values(main_columns(table));
-    json.key("hidden_rows").array([&] {
-      for (const auto& rows : hidden_rows(table, groups)) json.values(rows);
-    });
-    if (table.style == table_style::memory_chart && !table.columns.empty())
-      json.key("share_rows").values(rows_where(table, [&](std::size_t row) {
-        return table.is_share(table.rows[row], 0);
-      }));
-  }
-
-  static void write_percent(json_writer& json, const result& baseline, const result& value) {
-    const result percent = percent_change(baseline, value);
-    if (!percent && difference(baseline, value).value_or(0) != 0) {
-      json.value("from_zero");
-    } else {
-      json.value(percent);
-    }
-  }
-
-  static void write_percents(json_writer& json, const report_table& base, const report_table& table,
-                             std::size_t group) {
-    const std::vector<std::size_t> columns = main_columns(table);
-    for (std::size_t row = 0; row < table.rows.size(); ++row) {
-      for (const std::size_t column : columns)
-        write_percent(json, base.at(row, column, group), table.at(row, column, group));
-    }
-  }
-
-  void write_leading_changes(json_writer& json, std::size_t run, const std::string& group) const {
-    const auto found = changes_.find({run, group});
-    const auto changes = found != changes_.end() ? std::span{found->second} : std::span<const change>{};
-    json.objects(leading_changes(changes, table_options{}.listed),
-                 [&](const change* each) { write_change(json, *each); });
-  }
-
-  std::vector<report> aligned_;
-  /// By run and group.
-  std::map<std::pair<std::size_t, std::string>, std::vector<change>> changes_;
-};
+/// The runs share these bytes equally. A run's groups get their panels, the first ones first, while it is
+/// within its share, and their channels' details while it is within that of the smaller figure.
+inline constexpr std::size_t page_bytes_for_panels = 40'000'000;
+inline constexpr std::size_t page_bytes_for_details = 4'500'000;
 
 inline std::vector<std::string> page_warnings(const survey& run) {
   std::vector<std::string> warnings;
-  for (const auto* said : {&run.warnings, &run.whole.warnings, &run.groups.warnings}) {
+  for (const auto* said : {&run.warnings, &run.whole.warnings, &run.advised.warnings, &run.groups.warnings}) {
     for (const std::string& warning : *said) add_once(warnings, warning);
   }
   return warnings;
 }
 
-inline std::vector<std::string> page_notes(const survey& run) {
-  std::vector<std::string> notes;
-  // The roofline is a figure here, with no cells to carry these.
-  for (const report_table& table : run.whole.tables) {
-    for (std::size_t i = 0; table.style == table_style::roofline && i < table.values.size(); ++i) {
-      if (!table.values[i].note().empty())
-        add_once(notes, fmt::format("Roofline: {}", table.values[i].note()));
-    }
-  }
-  launch_span launches;
-  for (const report_table& table : run.whole.tables) {
-    for (const result& value : table.values) launches.add(value);
-  }
-  launches.append_to(notes);
-  if (run.group_count > run.groups.groups.size()) {
-    notes.push_back(fmt::format("The picker holds the first {} of {} groups.", run.groups.groups.size(),
-                                run.group_count));
-  }
-  for (const std::string& line : omissions(run.whole)) notes.push_back(line);
-  return notes;
+inline void describe_page_run(json_writer& json, page_store& store, const survey& run) {
+  const report& whole = run.whole;
+  json.key("name").value(whole.run);
+  json.key("summary").value(run_summary(whole));
+  json.key("arch").value(find_schema(whole.system.gpu_arch) != nullptr ? whole.system.gpu_arch : "");
+  json.key("average").value(name_of(whole.average));
+  json.key("dispatches").value(whole.dispatches);
+  json.key("blocks").values(run.blocks);
+  json.key("warnings").values(page_warnings(run));
+  json.key("omissions").values(omissions(whole));
+  json.key("better").value(store.shared.object([&](json_writer& better) {
+    for (const auto& [key, way] : whole.better) better.key(key).value(name_of_direction(way));
+  }));
+  json.key("charts").value(share_charts(store, whole));
+  json.key("definitions").value(share_definitions(store, run.definitions));
 }
 
-WAVEMETER_INLINE std::string page_data(std::span<const survey> runs, unsigned decimals) {
+WAVEMETER_INLINE page_data::page_data(std::size_t runs, unsigned decimals, std::span<const kernel_pair> pairs)
+    : run_count_{runs}, pairs_{pairs} {
+  if (runs == 0) throw error{"a page needs a run", error_kind::usage};
   constexpr unsigned most_decimals = 20;  // Browsers format no more.
-  const page_reports wholes{runs, &survey::whole};
-  const page_reports groups{runs, &survey::groups};
+  store_.decimals = static_cast<int>(std::min(decimals, most_decimals));
+}
+
+WAVEMETER_INLINE std::size_t page_data::bytes_with(const json_writer& json) {
+  return json.size() + store_.shared.bytes() + store_.numbers.remarks().bytes();
+}
+
+WAVEMETER_INLINE void page_data::write_groups(json_writer& json, const report& groups,
+                                              std::size_t bytes_before) {
+  // The first run brings the shapes that all share, which must not cost it its panels.
+  const auto has_room_for_panels = [&] { return json.size() < page_bytes_for_panels / run_count_; };
+  const auto has_room_for_details = [&] {
+    return bytes_with(json) - bytes_before < page_bytes_for_details / run_count_;
+  };
+  json.key("by").value(name_of_grouping(groups.by));
+  json.key("sorted_by").value(groups.sorted_by);
+  json.key("group_tables").values(share_table_shapes(store_, groups, true));
+  std::size_t written = 0;
+  json.key("groups").array([&] {
+    for (; written < groups.groups.size() && has_room_for_panels(); ++written) {
+      const report_group& group = groups.groups[written];
+      json.object([&] {
+        json.key("name").value(store_.shared.text(group.name));
+        json.key("panels").value(pack_panels(store_, groups, written));
+        if (group.kernel) return json.key("kernel").value(group.kernel->value);
+        json.key("label").value(group_label(group));
+        json.key("dispatches").value(group.dispatches);
+        if (group.launch) json.key("kernel").value(group.launch->kernel.value);
+      });
+    }
+  });
+  json.key("channel_details").array([&] {
+    for (std::size_t group = 0; group < written && has_room_for_details(); ++group)
+      json.value(pack_channel_details(store_, groups, group));
+  });
+}
+
+WAVEMETER_INLINE void page_data::add(const survey& run) {
+  json_writer json;
+  const std::size_t bytes_before = bytes_with(json);
+  json.object([&] {
+    describe_page_run(json, store_, run);
+    json.key("list_tables").values(share_table_shapes(store_, run.whole, false));
+    json.key("lists").value(pack_lists(store_, run.whole));
+    json.key("tables").values(share_table_shapes(store_, run.whole, true));
+    json.key("panels").value(pack_panels(store_, run.whole, 0));
+    json.key("details").value(pack_channel_details(store_, run.whole, 0));
+    write_page_kernels(json, store_, run, predecessors_);
+    json.key("group_count").value(std::max(run.group_count, run.groups.groups.size()));
+    write_groups(json, run.groups, bytes_before);
+  });
+  store_.numbers.forget_addresses();
+  runs_.push_back(json.take_part());
+  if (runs_.size() > 1) return;
+  title_ = run.whole.run;
+  for (const kernel_timing& kernel : run.whole.timings) predecessors_.emplace(kernel.name, kernel);
+  const auto by_old_name = predecessors_;
+  for (const kernel_pair& pair : pairs_) predecessors_.erase(pair.baseline);
+  for (const kernel_pair& pair : pairs_) {
+    if (const auto old = by_old_name.find(pair.baseline); old != by_old_name.end())
+      predecessors_.insert_or_assign(pair.renamed, old->second);
+  }
+}
+
+WAVEMETER_INLINE std::string page_data::finish() && {
   json_writer json;
   json.object([&] {
-    json.key("decimals").value(std::min(decimals, most_decimals));
-    json.key("runs").objects(runs, [&](const survey& run) {
-      const auto index = static_cast<std::size_t>(&run - runs.data());
-      json.key("summary").value(run_summary(run.whole));
-      json.key("warnings").values(page_warnings(run));
-      json.key("notes").values(page_notes(run));
-      json.key("whole").object([&] { wholes.write(json, index); });
-      json.key("groups").object([&] { groups.write(json, index); });
-      json.key("advice").raw(to_json(run.advised));
+    json.key("decimals").value(store_.decimals);
+    json.key("pairs").objects(pairs_, [&](const kernel_pair& pair) {
+      json.key("baseline").value(pair.baseline);
+      json.key("renamed").value(pair.renamed);
     });
+    json.key("runs").array([&] {
+      for (std::string& run : runs_) json.raw(std::exchange(run, {}));
+    });
+    std::move(store_.shared).move_into(json.key("shared"));
+    std::move(store_.numbers.remarks()).move_into(json.key("remarks"));
   });
   return json.take();
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/html/page_kernels.ipp
+
+// The page's data on kernels: their times, advice and places on the roofline.
+
+
+#include <array>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// What is the same in every kernel, the remedy, and the values.
+inline void write_page_finding(json_writer& json, page_store& store, const ranked_finding& ranked) {
+  const finding& found = *ranked.found;
+  const std::size_t form = store.shared.object([&](json_writer& same) {
+    same.key("rule").value(found.rule);
+    same.key("title").value(found.title);
+    same.key("kind").value(name_of_kind(found.kind));
+    same.key("metrics").objects(found.metrics, [&](const evidence& metric) {
+      same.key("key").value(metric.key);
+      same.key("unit").value(metric.unit);
+      same.key("description").value(store.shared.text(metric.description));
+      same.key("note").value(metric.note);
+    });
+  });
+  std::vector<result> values{result{found.gain.value_or(missing_value)}, ranked.profile_gain()};
+  for (const evidence& metric : found.metrics) values.emplace_back(metric.value);
+  json.array([&] {
+    json.value(form);
+    json.value(store.shared.text(found.remedy));
+    json.value(store.numbers.list(values, store.compared()));
+  });
+}
+
+inline void write_page_sheet(json_writer& json, page_store& store, const advice_table& sheet) {
+  const std::size_t form = store.shared.object([&](json_writer& same) {
+    same.key("key").value(sheet.key);
+    same.key("title").value(sheet.title);
+    same.key("columns").values(sheet.columns);
+    same.key("rows").objects(sheet.rows, [&](const advice_row& row) {
+      same.key("name").value(row.name);
+      same.key("unit").value(row.unit);
+      same.key("keys").values(row.keys);
+    });
+  });
+  std::vector<result> values;
+  for (const advice_row& row : sheet.rows) values.insert(values.end(), row.values.begin(), row.values.end());
+  json.array([&] {
+    json.value(form);
+    json.value(store.numbers.list(values, store.shown()));
+  });
+}
+
+inline void write_page_advice(json_writer& json, page_store& store, const kernel_advice& kernel) {
+  json.key("verdict").value(bound_word(kernel));
+  if (kernel.bound) write_page_finding(json.key("bound"), store, {&kernel, &*kernel.bound});
+  if (!kernel.bound) json.key("why_unknown").value(store.shared.text(kernel.why_unknown));
+  json.key("findings").array([&] {
+    for (const finding& found : kernel.findings) write_page_finding(json, store, {&kernel, &found});
+  });
+  json.key("sheets").array([&] {
+    for (const advice_table& sheet : kernel.tables) write_page_sheet(json, store, sheet);
+  });
+}
+
+inline void write_page_launches(json_writer& json, page_store& store, const launch_history& history) {
+  const auto write_steps = [&](auto value_of_step) {
+    std::vector<result> values;
+    values.reserve(history.steps.size());
+    for (const launch_step& step : history.steps) values.emplace_back(value_of_step(step));
+    json.value(store.numbers.series(values, store.shown()));
+  };
+  json.key("launches").array([&] {
+    json.value(history.launches);
+    json.value(history.launches_per_step);
+    json.value(history.median);
+    write_steps([](const launch_step& step) { return static_cast<double>(step.slowest.value); });
+    write_steps([](const launch_step& step) { return step.longest; });
+    if (history.launches_per_step > 1) write_steps([](const launch_step& step) { return step.shortest; });
+  });
+}
+
+inline void write_page_causes(json_writer& json, page_store& store, const kernel_change& moved) {
+  json.key("causes").objects(moved.causes, [&](const change& cause) {
+    json.key("key").value(cause.key);
+    json.key("unit").value(cause.unit);
+    json.key("values").value(
+        store.numbers.list(std::array{result{cause.baseline}, result{cause.value}}, store.compared()));
+  });
+}
+
+inline void write_page_roofline(json_writer& json, page_store& store, const roofline_model& model) {
+  const auto frame = frame_for(model);
+  if (!frame) return;
+  const auto write_ceilings = [&](const std::vector<ceiling>& ceilings, const std::string& unit) {
+    json.objects(ceilings, [&](const ceiling& limit) {
+      json.key("name").value(limit.name);
+      json.key("rate").value(limit.rate);
+      json.key("label").value(limit.rate ? ceiling_label(limit, unit) : limit.name);
+    });
+  };
+  json.key("roofline").object([&] {
+    json.key("operation").value(model.operation);
+    json.key("intensities").values(std::array{frame->intensity.first, frame->intensity.last});
+    json.key("performances").values(std::array{frame->performance.first, frame->performance.last});
+    json.key("memory");
+    write_ceilings(model.memory, "GB/s");
+    json.key("compute");
+    write_ceilings(model.compute, concat('G', model.operation, "/s"));
+    json.key("kernels").array([&] {
+      for (const roofline_kernel& kernel : model.kernels) {
+        std::vector<result> values{kernel.performance, kernel.percent_of_roof};
+        for (const roofline_point& point : kernel.points) values.push_back(point.intensity);
+        json.array([&] {
+          json.value(kernel.id.value);
+          json.value(store.shared.text(kernel.bound));
+          json.value(store.numbers.list(values, {0, 4}));
+        });
+      }
+    });
+  });
+}
+
+WAVEMETER_INLINE void write_page_kernels(json_writer& json, page_store& store, const survey& run,
+                                         const std::map<std::string, kernel_timing>& predecessors) {
+  constexpr std::size_t label_width = 60;
+  const std::vector<kernel_timing>& timings = run.whole.timings;
+  std::vector<std::string_view> names;
+  names.reserve(timings.size());
+  for (const kernel_timing& kernel : timings) names.push_back(kernel.name);
+  const std::vector<std::string> labels = fitting_kernel_names(names, label_width);
+  std::map<kernel_id, const kernel_advice*> advised;
+  for (const kernel_advice& kernel : run.advised.kernels) advised.emplace(kernel.id, &kernel);
+
+  std::size_t index = 0;
+  json.key("kernels").objects(timings, [&](const kernel_timing& kernel) {
+    const auto found = advised.find(kernel.id);
+    const std::array times{kernel.total, kernel.mean, result{jitter(*kernel.mean, *kernel.std_dev)},
+                           found != advised.end() ? found->second->time_share : result{}};
+    json.key("id").value(kernel.id.value);
+    json.key("name").value(store.shared.text(kernel.name));
+    json.key("label").value(store.shared.text(labels[index++]));
+    json.key("dispatches").value(kernel.dispatches);
+    json.key("times").value(store.numbers.list(times, store.compared()));
+    if (found != advised.end()) write_page_advice(json, store, *found->second);
+    if (kernel.id.value < run.histories.size() && run.histories[kernel.id.value].launches != 0)
+      write_page_launches(json, store, run.histories[kernel.id.value]);
+    if (const auto before = predecessors.find(kernel.name); before != predecessors.end())
+      write_page_causes(json, store, change_between(before->second, kernel, 1));
+  });
+  json.key("ranking").array([&] {
+    for (const ranked_finding& each : ranked_findings(run.advised)) {
+      json.value(each.kernel->id.value);
+      json.value(each.found - each.kernel->findings.data());
+    }
+  });
+  json.key("unchecked_rules").value(run.advised.unchecked_rules.size());
+  json.key("plan_command").value(run.advised.plan_command);
+  if (run.whole.roofline) write_page_roofline(json, store, *run.whole.roofline);
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/html/page_tables.ipp
+
+// The page's data on tables: their shapes, values, charts and definitions.
+
+
+#include <algorithm>
+#include <array>
+
+namespace wavemeter::detail {
+
+inline void write_table_shape(json_writer& json, page_pool& shared, const report_table& table) {
+  json.key("id").value(table.id);
+  json.key("title").value(table.title);
+  json.key("panel_id").value(table.panel_id);
+  json.key("panel_title").value(table.panel_title);
+  json.key("style").value(table_style_names.at(static_cast<std::size_t>(table.style)));
+  json.key("per_channel").value(table.per_channel);
+  const std::vector<std::size_t> main = main_columns(table);
+  std::size_t index = 0;
+  json.key("columns").objects(table.columns, [&](const report_column& column) {
+    json.key("title").value(column.title);
+    json.key("unit").value(column.unit);
+    json.key("statistic").value(static_cast<int>(column.shows));
+    if (std::ranges::count(main, index++) != 0) json.key("main").value(true);
+    if (column.role == column_kind::average) json.key("average").value(true);
+    if (column.shows == statistic::peak) json.key("peak").value(true);
+    if (column.shows == statistic::percent_of_peak) json.key("of_peak").value(true);
+  });
+  json.key("rows").array([&] {
+    for (const report_row& row : table.rows) {
+      json.array([&] {
+        json.value(row.id);
+        for (const std::string* text : {&row.name, &row.unit, &row.description})
+          json.value(shared.text(*text));
+        const bool has_one_key = std::ranges::count(row.keys, row.key_in(0)) == std::ssize(row.keys);
+        json.array([&] {
+          for (std::size_t i = 0; i < (has_one_key ? 1 : row.keys.size()); ++i)
+            json.value(shared.text(row.key_in(i)));
+        });
+        if (row.text.empty()) return;
+        json.array([&] {
+          for (const std::string& text : row.text) json.value(shared.text(text));
+        });
+      });
+    }
+  });
+}
+
+WAVEMETER_INLINE std::vector<std::size_t> share_table_shapes(page_store& store, const report& found,
+                                                             bool grouped) {
+  std::vector<std::size_t> shapes;
+  for (const report_table& table : found.tables) {
+    if (table.grouped != grouped) continue;
+    shapes.push_back(
+        store.shared.object([&](json_writer& json) { write_table_shape(json, store.shared, table); }));
+  }
+  return shapes;
+}
+
+/// A column of channels is one series, since they are alike. In other tables each value is its own.
+inline void pack_column(number_packer& numbers, const report_table& table, precision kept,
+                        const auto& value_in) {
+  std::vector<result> channels;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    if (table.per_channel) channels.push_back(value_in(row));
+    if (!table.per_channel) numbers.add(value_in(row), kept);
+  }
+  numbers.add_series(channels, kept);
+}
+
+WAVEMETER_INLINE std::string pack_lists(page_store& store, const report& found) {
+  for (const report_table& table : found.tables) {
+    for (std::size_t column = 0; !table.grouped && column < table.columns.size(); ++column)
+      pack_column(store.numbers, table, store.compared(),
+                  [&](std::size_t row) { return table.at(row, column); });
+  }
+  return store.numbers.take();
+}
+
+/// Column after column, each followed by its noise if it holds averages.
+inline std::string pack_group(page_store& store, const report& found, std::size_t group, bool details) {
+  constexpr int channel_digits = 6;
+  for (const report_table& table : found.tables) {
+    if (!table.grouped) continue;
+    const std::vector<std::size_t> main = main_columns(table);
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+      const bool is_main = std::ranges::count(main, column) != 0;
+      const precision of_main =
+          table.per_channel ? precision{store.decimals, channel_digits} : store.compared();
+      if (details == (table.per_channel && !is_main)) {
+        pack_column(store.numbers, table, is_main ? of_main : store.shown(),
+                    [&](std::size_t row) -> const result& { return table.at(row, column, group); });
+      }
+      if (details != table.per_channel || table.columns[column].role != column_kind::average) continue;
+      pack_column(store.numbers, table, page_store::noise, [&](std::size_t row) {
+        return result{noise_in(found, table, table.index_of(row, column, group))};
+      });
+    }
+  }
+  return store.numbers.take();
+}
+
+WAVEMETER_INLINE std::string pack_panels(page_store& store, const report& found, std::size_t group) {
+  return pack_group(store, found, group, false);
+}
+
+WAVEMETER_INLINE std::string pack_channel_details(page_store& store, const report& found, std::size_t group) {
+  return pack_group(store, found, group, true);
+}
+
+WAVEMETER_INLINE std::size_t share_charts(page_store& store, const report& found) {
+  const chart_facts& chart = memory_chart_of(found);
+  return store.shared.object([&](json_writer& json) {
+    const auto write_entry = [&](const chart_value_facts& entry) {
+      json.key("label").value(entry.label);
+      json.key("key").value(entry.key);
+    };
+    json.key("mix_tables").values(chart.mix_tables);
+    json.key("caption").value(memory_chart_caption(found));
+    json.key("parts").objects(chart.parts, [&](const chart_part_facts& part) {
+      json.key("title").value(part.title);
+      json.key("level").value(part.level);
+      json.key("lane").value(part.lane);
+      json.key("lanes").value(part.lanes);
+      json.key("values").objects(part.values, write_entry);
+      json.key("loads").objects(part.loads, write_entry);
+    });
+  });
+}
+
+WAVEMETER_INLINE std::size_t share_definitions(page_store& store, std::span<const explanation> definitions) {
+  const auto share_term = [&](const explained_term& term) {
+    return store.shared.share([&](json_writer& json) { json.values(std::array{term.name, term.formula}); });
+  };
+  const auto share_definition = [&](const explanation& one) {
+    return store.shared.object([&](json_writer& json) {
+      // A cell of an AMD panel file has no key, and is known by its row.
+      if (!one.rows.empty()) json.key("row").value(one.rows.front().substr(0, one.rows.front().find(' ')));
+      json.key("description").value(store.shared.text(one.description));
+      json.key("terms").array([&] {
+        json.value(share_term(one.metric));
+        if (one.peak) json.value(share_term(*one.peak));
+        for (const explained_term& step : one.steps) json.value(share_term(step));
+      });
+    });
+  };
+  return store.shared.share([&](json_writer& json) {
+    json.array([&] {
+      for (const explanation& one : definitions) json.value(share_definition(one));
+    });
+  });
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/html/number_packer.ipp
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace wavemeter::detail {
+
+inline constexpr unsigned packed_width_bits = 6;
+
+inline double times_ten_to(double value, int power) {
+  if (power == 0) return value;
+  // Only the positive powers are exact.
+  return power > 0 ? value * std::pow(10.0, power) : value / std::pow(10.0, -power);
+}
+
+/// The most places at which the number is an integer that JavaScript can still add to exactly.
+inline int most_places(double magnitude) {
+  constexpr double exact_digits = 15.65;
+  constexpr double finite_power = 300;
+  return static_cast<int>(std::min(std::floor(exact_digits - std::log10(magnitude)), finite_power));
+}
+
+inline void write_remark(json_writer& json, const result& value) {
+  json.key("text").value(value ? value.note() : value.why());
+  if (const auto launches = value.launches()) json.key("launches").value(*launches);
+  if (!value) json.key("missing").value(true);
+  if (is_unavailable(value)) json.key("unavailable").value(true);
+  if (!value && lack_of(value) == lack::counter) json.key("collectable").value(true);
+}
+
+WAVEMETER_INLINE number_packer::number_packer() {
+  remarks_.object([](json_writer& json) { write_remark(json, result{0.0}); });
+}
+
+WAVEMETER_INLINE std::size_t number_packer::remark_index(const result& value) {
+  if (value && value.note().empty() && !value.launches()) return 0;
+  const auto share = [&] { return remarks_.object([&](json_writer& json) { write_remark(json, value); }); };
+  // Notes are put together for each value.
+  if (value) return share();
+  const auto [entry, is_new] = known_.try_emplace(remark_of(value));
+  if (is_new) entry->second = share();
+  return entry->second;
+}
+
+WAVEMETER_INLINE void number_packer::add_remarks(std::span<const result> values) {
+  for (std::size_t first = 0, end = 0; first < values.size(); first = end) {
+    const std::size_t index = remark_index(values[first]);
+    for (end = first + 1; end < values.size() && remark_index(values[end]) == index;) ++end;
+    put_small(index);
+    if (first + 1 < values.size()) put(end == values.size() ? 1 : 0, 1);
+    if (end < values.size()) put_small(end - first - 1);
+  }
+}
+
+WAVEMETER_INLINE number_packer::decimal number_packer::rounded(double value, precision kept) {
+  if (value == std::trunc(value)) return {value, 0};
+  const double magnitude = std::abs(value);
+  const int for_digits =
+      kept.digits == 0 ? 0 : kept.digits - 1 - static_cast<int>(std::floor(std::log10(magnitude)));
+  int places = std::min(std::max(kept.places, for_digits), most_places(magnitude));
+  const double exact = times_ten_to(value, places);
+  double digits = std::nearbyint(exact);
+  // The page rounds it again to be shown, which must not meet a tie that the value does not have.
+  const double last_shown = times_ten_to(1, places - kept.places);
+  if (places > kept.places && digits != exact && 2 * std::fmod(std::abs(digits), last_shown) == last_shown)
+    digits += exact > digits ? 1 : -1;
+  for (; places > 0 && static_cast<std::int64_t>(digits) % 10 == 0; --places) digits /= 10;
+  return {digits, places};
+}
+
+WAVEMETER_INLINE void number_packer::add_series(std::span<const result> values, precision kept) {
+  add_remarks(values);
+  numbers_.clear();
+  double largest = 0;
+  for (const result& value : values) {
+    if (!value) continue;
+    largest = std::max(largest, std::abs(*value));
+    numbers_.push_back(rounded(*value, kept));
+  }
+  if (!numbers_.empty()) add_numbers(largest);
+}
+
+WAVEMETER_INLINE void number_packer::add_numbers(double largest) {
+  int places = std::ranges::max(numbers_, {}, &decimal::places).places;
+  if (largest > 0) places = std::min(places, most_places(largest));
+  double least = std::numeric_limits<double>::infinity();
+  double most = -least;
+  for (decimal& number : numbers_) {
+    number.digits = std::nearbyint(times_ten_to(number.digits, places - number.places));
+    least = std::min(least, number.digits);
+    most = std::max(most, number.digits);
+  }
+  put_small(static_cast<std::uint64_t>(places >= 0 ? 2 * places : -2 * places - 1));
+  put_large(static_cast<std::int64_t>(least));
+  if (numbers_.size() == 1) return;
+  const auto width = static_cast<unsigned>(std::bit_width(static_cast<std::uint64_t>(most - least)));
+  put(width, packed_width_bits);
+  for (const decimal& number : numbers_) put(static_cast<std::uint64_t>(number.digits - least), width);
+}
+
+/// At most 58 bits at a time.
+WAVEMETER_INLINE void number_packer::put(std::uint64_t bits, unsigned width) {
+  constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  constexpr unsigned per_character = 6;
+  pending_ = pending_ << width | (bits & ((std::uint64_t{1} << width) - 1));
+  for (pending_width_ += width; pending_width_ >= per_character;) {
+    pending_width_ -= per_character;
+    text_ += alphabet[(pending_ >> pending_width_) % alphabet.size()];
+  }
+}
+
+/// In exponential Golomb code.
+WAVEMETER_INLINE void number_packer::put_small(std::uint64_t number) {
+  const auto width = static_cast<unsigned>(std::bit_width(number + 1));
+  put(0, width - 1);
+  put(number + 1, width);
+}
+
+/// A bit for "not zero", then the sign, the width, and the bits below the highest.
+WAVEMETER_INLINE void number_packer::put_large(std::int64_t number) {
+  put(number != 0 ? 1 : 0, 1);
+  if (number == 0) return;
+  const auto magnitude = static_cast<std::uint64_t>(std::abs(number));
+  const auto width = static_cast<unsigned>(std::bit_width(magnitude >> 1U));
+  put(number < 0 ? 1 : 0, 1);
+  put(width, packed_width_bits);
+  put(magnitude, width);
+}
+
+WAVEMETER_INLINE std::string number_packer::take() {
+  while (pending_width_ != 0) put(0, 1);
+  return std::exchange(text_, {});
+}
+
+WAVEMETER_INLINE std::string number_packer::list(std::span<const result> values, precision kept) {
+  put_small(values.size());
+  for (const result& value : values) add(value, kept);
+  return take();
+}
+
+WAVEMETER_INLINE std::string number_packer::series(std::span<const result> values, precision kept) {
+  put_small(values.size());
+  add_series(values, kept);
+  return take();
 }
 
 }  // namespace wavemeter::detail
@@ -41737,8 +45385,7 @@ WAVEMETER_INLINE void launch_span::append_to(std::vector<std::string>& lines) co
 
 namespace wavemeter::detail {
 
-/// Whether the value is missing because the profile or the GPU cannot give it at all.
-inline bool is_unavailable(const result& value) {
+WAVEMETER_INLINE bool is_unavailable(const result& value) {
   const missing_cause cause = value.cause();
   return cause == missing_cause::not_collected || cause == missing_cause::not_on_arch ||
          cause == missing_cause::unknown_spec;
@@ -42064,41 +45711,6 @@ WAVEMETER_INLINE std::vector<sheet> sheet_maker::grouped(const report_table& tab
 
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/schema/chart_facts.hpp
-
-// The shape of configs/memory_chart.txt.
-
-#include <cstddef>
-#include <span>
-#include <string_view>
-
-namespace wavemeter::detail {
-
-struct chart_value_facts {
-  std::string_view label;
-  std::string_view key;
-};
-
-/// A box, or, without a title, a link down to the next box.
-struct chart_part_facts {
-  std::string_view title;
-  /// Parts of one level stand side by side.
-  std::size_t level;
-  std::size_t lane;
-  std::size_t lanes;
-  std::span<const chart_value_facts> values;
-};
-
-struct chart_facts {
-  std::string_view family;
-  /// May hold `$denom`.
-  std::string_view caption;
-  /// From top to bottom.
-  std::span<const chart_part_facts> parts;
-};
-
-}  // namespace wavemeter::detail
-
 // ---- wavemeter/arch/generated/memory_charts.hpp
 
 // Generated by configs/generate.py. Do not edit.
@@ -42128,6 +45740,11 @@ inline constexpr std::array<chart_value_facts, 18> instinct_chart_values_0{{
   {"SMEM", "smem.instructions"},
   {"LDS", "lds.instructions"},
 }};
+inline constexpr std::array<chart_value_facts, 3> instinct_chart_loads_0{{
+  {"Vector", "busy.vector"},
+  {"Matrix", "busy.matrix"},
+  {"Scalar", "busy.scalar"},
+}};
 inline constexpr std::array<chart_value_facts, 1> instinct_chart_values_1{{
   {"Access", "lds.instructions"},
 }};
@@ -42146,11 +45763,18 @@ inline constexpr std::array<chart_value_facts, 2> instinct_chart_values_5{{
   {"Busy", "lds.utilization"},
   {"Latency", "lds.latency"},
 }};
+inline constexpr std::array<chart_value_facts, 1> instinct_chart_loads_5{{
+  {"Load", "busy.lds"},
+}};
 inline constexpr std::array<chart_value_facts, 4> instinct_chart_values_6{{
   {"Hit", "vl1d.hit_rate"},
   {"Latency", "vl1d.latency"},
   {"Coalesced", "vl1d.coalescing"},
   {"Stalled", "vl1d.l2_request_stall"},
+}};
+inline constexpr std::array<chart_value_facts, 2> instinct_chart_loads_6{{
+  {"Load", "busy.l1"},
+  {"Addressing", "busy.address_units"},
 }};
 inline constexpr std::array<chart_value_facts, 2> instinct_chart_values_7{{
   {"Hit", "sl1d.hit_rate"},
@@ -42181,6 +45805,9 @@ inline constexpr std::array<chart_value_facts, 6> instinct_chart_values_12{{
   {"Read lat.", "vl1d.l2_read_latency"},
   {"Write lat.", "vl1d.l2_write_latency"},
 }};
+inline constexpr std::array<chart_value_facts, 1> instinct_chart_loads_12{{
+  {"Load", "busy.l2"},
+}};
 inline constexpr std::array<chart_value_facts, 3> instinct_chart_values_13{{
   {"Read", "fabric.reads"},
   {"Write", "fabric.writes"},
@@ -42195,27 +45822,36 @@ inline constexpr std::array<chart_value_facts, 2> instinct_chart_values_16{{
   {"Read", "fabric.hbm_reads"},
   {"Write", "fabric.hbm_writes"},
 }};
+inline constexpr std::array<chart_value_facts, 1> instinct_chart_loads_16{{
+  {"Load", "busy.hbm"},
+}};
 inline constexpr std::array<chart_part_facts, 17> instinct_chart_parts{{
-  {"Compute units", 0, 0, 4, instinct_chart_values_0},
-  {"", 1, 0, 1, instinct_chart_values_1},
-  {"", 1, 1, 1, instinct_chart_values_2},
-  {"", 1, 2, 1, instinct_chart_values_3},
-  {"", 1, 3, 1, instinct_chart_values_4},
-  {"LDS", 2, 0, 1, instinct_chart_values_5},
-  {"Vector L1", 2, 1, 1, instinct_chart_values_6},
-  {"Scalar L1", 2, 2, 1, instinct_chart_values_7},
-  {"Instruction L1", 2, 3, 1, instinct_chart_values_8},
-  {"", 3, 1, 1, instinct_chart_values_9},
-  {"", 3, 2, 1, instinct_chart_values_10},
-  {"", 3, 3, 1, instinct_chart_values_11},
-  {"L2 cache", 4, 1, 3, instinct_chart_values_12},
-  {"", 5, 2, 1, instinct_chart_values_13},
-  {"Fabric", 6, 1, 3, instinct_chart_values_14},
-  {"", 7, 2, 1, {}},
-  {"HBM", 8, 1, 3, instinct_chart_values_16},
+  {"Compute units", 0, 0, 4, instinct_chart_values_0, instinct_chart_loads_0},
+  {"", 1, 0, 1, instinct_chart_values_1, {}},
+  {"", 1, 1, 1, instinct_chart_values_2, {}},
+  {"", 1, 2, 1, instinct_chart_values_3, {}},
+  {"", 1, 3, 1, instinct_chart_values_4, {}},
+  {"LDS", 2, 0, 1, instinct_chart_values_5, instinct_chart_loads_5},
+  {"Vector L1", 2, 1, 1, instinct_chart_values_6, instinct_chart_loads_6},
+  {"Scalar L1", 2, 2, 1, instinct_chart_values_7, {}},
+  {"Instruction L1", 2, 3, 1, instinct_chart_values_8, {}},
+  {"", 3, 1, 1, instinct_chart_values_9, {}},
+  {"", 3, 2, 1, instinct_chart_values_10, {}},
+  {"", 3, 3, 1, instinct_chart_values_11, {}},
+  {"L2 cache", 4, 1, 3, instinct_chart_values_12, instinct_chart_loads_12},
+  {"", 5, 2, 1, instinct_chart_values_13, {}},
+  {"Fabric", 6, 1, 3, instinct_chart_values_14, {}},
+  {"", 7, 2, 1, {}, {}},
+  {"HBM", 8, 1, 3, instinct_chart_values_16, instinct_chart_loads_16},
+}};
+inline constexpr std::array<std::string_view, 4> instinct_mix_tables{{
+  "10.1",
+  "10.2",
+  "10.3",
+  "10.4",
 }};
 inline constexpr std::array<chart_facts, 1> memory_charts{{
-  {"instinct", "Instructions and requests are per $denom; latencies and wave life are in cycles.", instinct_chart_parts},
+  {"instinct", "Instructions and requests are per $denom; latencies and wave life are in cycles.", instinct_chart_parts, instinct_mix_tables},
 }};
 
 }  // namespace wavemeter::detail
@@ -42278,7 +45914,7 @@ class canvas {
 
 namespace wavemeter::detail {
 
-inline const chart_facts& memory_chart_of(const report& found) {
+WAVEMETER_INLINE const chart_facts& memory_chart_of(const report& found) {
   return for_family_of(find_schema(found.system.gpu_arch), memory_charts);
 }
 

@@ -157,7 +157,9 @@ class Browser:
         return place
 
     def click(self, selector, text=None):
-        place = self.point_at(selector, text)
+        self.click_at(self.point_at(selector, text))
+
+    def click_at(self, place):
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
 

@@ -5,6 +5,7 @@ import statistics
 
 from dispatch_files import dispatch, wide
 from page_support import PageTest, number
+from support import SHARED, needs_shared
 
 
 class KernelView(PageTest):
@@ -50,6 +51,20 @@ class KernelView(PageTest):
         self.assertRegex(self.page.text("#subject h2"), "^#1 sgemm")
         self.assertEqual(self.page.each("#roofline .picked", "e.dataset.kernel"), ["1"])
         self.assertEqual(self.page.count("#roofline .dimmed"), 5)
+
+    @needs_shared
+    def test_so_can_one_of_a_crowd(self):
+        self.show("-p", SHARED / "workloads/v1_mixbench_mi200")
+        kernels = self.report("-p", SHARED / "workloads/v1_mixbench_mi200", "-b", 4)["runs"][0]["roofline"]["kernels"]
+        slowest = min((each for each in kernels if each["performance"]), key=lambda each: each["performance"])
+        self.assertEqual(self.page.count(f'#roofline [data-kernel="{slowest["id"]}"]'), 0)
+        self.page.point_at("#roofline .plot")
+        box = self.page.each(".crowd .level0", "e.getBoundingClientRect().toJSON()")[0]
+        corner = {"x": box["left"] + 5, "y": box["bottom"] - 5}
+        self.page.call("Input.dispatchMouseEvent", type="mouseMoved", **corner)
+        self.assertRegex(self.page.text("#roofline .readout"), f"^#{slowest['id']} ")
+        self.page.click_at(corner)
+        self.assertRegex(self.page.text("#subject h2"), f"^#{slowest['id']} ")
 
     def test_the_memory_chart_is_coloured_by_the_loads_of_the_advice(self):
         self.show("-p", "sample")

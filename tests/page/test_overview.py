@@ -101,7 +101,7 @@ class Overview(PageTest):
     def test_a_sparse_profile_gives_a_short_page_that_says_what_it_lacks(self):
         write_profile(self.tmp / "sparse")
         self.show("-p", "sparse")
-        self.assertEqual(self.page.each(".cards > section", "e.id"), ["speed-of-light"])
+        self.assertEqual(self.page.each(".cards section", "e.id"), ["speed-of-light"])
         self.assertRegex(self.page.text("#findings"), "rules need counters.*wavemeter plan --arch gfx90a -b advice")
         self.assertIn("the roofline, the memory chart, the instruction mix", self.page.text("#left-out"))
         self.assertNotIn("n/a", self.page.text("main"))

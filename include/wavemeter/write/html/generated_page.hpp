@@ -239,11 +239,11 @@ border-radius: 8px;
 background: var(--card);
 }
 .cards {
-columns: 520px 2;
+display: grid;
+grid-template-columns: repeat(auto-fit, minmax(min(520px, 100%), 1fr));
 column-gap: 14px;
-margin-bottom: 14px;
 }
-.cards > section {
+.cards section {
 break-inside: avoid;
 }
 main > .aside {
@@ -366,6 +366,9 @@ font-size: 0;
 }
 .cards thead .number {
 white-space: nowrap;
+}
+#kernels .name {
+min-width: 140px;
 }
 .roomy {
 min-width: 180px;
@@ -562,6 +565,16 @@ stroke-width: 1.5;
 .mark {
 fill: var(--level);
 stroke: var(--card);
+}
+.crowd {
+cursor: pointer;
+}
+.crowd .mark {
+stroke: none;
+opacity: 0.55;
+}
+.crowd.dimmed .mark {
+opacity: 0.2;
 }
 .points text {
 fill: var(--ink);
@@ -810,7 +823,8 @@ header label,
 input,
 button:not(.term, .sort),
 #subject .heading,
-.panel:not([open]) {
+.panel:not([open]),
+#metrics:not(:has(.metrics)) {
 display: none;
 }
 .aside,
@@ -824,6 +838,19 @@ overflow: visible;
 }
 .plot {
 max-width: 480px;
+}
+.cards {
+display: block;
+}
+th,
+td {
+padding-inline: 4px;
+}
+#kernels .gauge {
+min-width: 36px;
+}
+#kernels .change b {
+display: block;
 }
 .metrics td.unit {
 white-space: nowrap;
@@ -866,6 +893,7 @@ if (!known.has(key)) known.set(key, work(key));
 return known.get(key);
 };
 }
+const powersOfTen = [];
 class Unpacker {
 constructor(text) {
 this.bytes = atob(text.padEnd(4 * Math.ceil(text.length / 4), "A"));
@@ -899,7 +927,7 @@ cells.push({ value: null, remark });
 const present = cells.filter((cell) => !cell.remark.missing);
 if (!present.length) return cells;
 const places = this.small();
-const scale = Number(`1e${Math.ceil(places / 2)}`);
+const scale = (powersOfTen[places] ??= Number(`1e${Math.ceil(places / 2)}`));
 const least = this.large();
 const width = present.length > 1 ? this.bits(6) : 0;
 for (const cell of present) {
@@ -1181,15 +1209,14 @@ const tenths = withPlaces(1);
 const threeDigits = formatter({ maximumSignificantDigits: 3 });
 const fourDigits = formatter({ minimumSignificantDigits: 4, maximumSignificantDigits: 4 });
 const figure = (value, unit = "") => (Number.isInteger(value) && unit !== "%" ? integer : fixed)(value);
-function scaled(value, suffixes, format) {
+function scaled(value, suffixes, roundsToThousand, format) {
 let step = 0;
-for (; Math.abs(parseFloat(format(value).replaceAll(",", ""))) >= 1000 && step + 1 < suffixes.length; ++step)
-value /= 1000;
+for (; Math.abs(value) >= roundsToThousand && step + 1 < suffixes.length; ++step) value /= 1000;
 return format(value) + suffixes[step];
 }
-const compact = (value) => scaled(value, ["", "k", "M", "G", "T", "P"], threeDigits);
+const compact = (value) => scaled(value, ["", "k", "M", "G", "T", "P"], 999.5, threeDigits);
 const duration = (nanoseconds) =>
-nanoseconds === null ? "n/a" : scaled(nanoseconds, ["\xa0ns", "\xa0µs", "\xa0ms", "\xa0s"], fourDigits);
+nanoseconds === null ? "n/a" : scaled(nanoseconds, ["\xa0ns", "\xa0µs", "\xa0ms", "\xa0s"], 999.95, fourDigits);
 function percentText(percent) {
 if (percent === null) return "n/a";
 return percent > 0 && percent < 0.05 ? "<0.1%" : `${(percent < 1000 ? tenths : integer)(percent)}%`;
@@ -1206,28 +1233,41 @@ const runLabel = (run) => (runs.length > 1 ? `Run ${run.index + 1}` : "This run"
 const subjectLabel = (subject) =>
 runs.length > 1 ? `${subject.label} of run ${subject.run.index + 1}` : subject.label;
 const elementWithId = (id) => (document.getElementById(id));
+function add(parent, content) {
+if (Array.isArray(content)) for (const piece of content) add(parent, piece);
+else if (content) parent.append(typeof content === "string" ? visible(content) : content);
+return parent;
+}
 function fill(parent, ...children) {
 parent.replaceChildren();
-for (const child of children.flat(2)) {
-if (child) parent.append(typeof child === "string" ? visible(child) : child);
-}
-return parent;
+return add(parent, children);
 }
 function make(tag, properties, ...children) {
 const element = document.createElement(tag);
 if (properties) Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
 if (element.title) element.title = visible(element.title);
-return fill(element, ...children);
+return add(element, children);
 }
 function draw(tag, attributes, ...children) {
 const element = (document.createElementNS("http://www.w3.org/2000/svg", tag));
-for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, visible(String(value)));
-return fill(element, ...children);
+for (const [name, value] of Object.entries(attributes))
+element.setAttribute(name, name === "aria-label" ? visible(String(value)) : String(value));
+return add(element, children);
 }
 const chartWidth = () => (innerWidth < 560 ? 340 : 620);
 const prose = (text) => text.split("`").map((part, i) => (i % 2 ? make("code", "", part) : part));
 const aside = (...children) => make("p", "aside", ...children);
 const card = (id, title, ...children) => make("section", { id }, make("h2", "", title), ...children);
+function sideBySide(cards) {
+const linesOf = { "tr, p, .heading": 1, "dl > div": 0.4, ".plot": 6, ".roof": 1.2 };
+const heights = cards.map((each) =>
+Object.entries(linesOf).reduce((sum, [part, lines]) => sum + lines * each.querySelectorAll(part).length, 3),
+);
+let excess = -heights.reduce((a, b) => a + b, 0);
+const left = heights.findIndex((height, i) => (excess += 2 * height) - height >= 0 && i > 0);
+const split = left < 0 ? cards.length : left;
+return make("div", "cards", make("div", "", cards.slice(0, split)), make("div", "", cards.slice(split)));
+}
 function leading(anchor, changes) {
 const aim = () => anchor.setAttribute("href", addressWith(changes));
 aim();
@@ -2727,7 +2767,7 @@ return element;
 };
 const empty = panels.filter((own) => !filled.includes(own));
 const shown = filled.map((own) => panel(own, view.run.blocks.length > 0 && filled.length <= 2));
-return empty.length
+)page", R"page(return empty.length
 ? [
 ...shown,
 fold("empty", `${counted(empty.length, "panel")} without any value`, () =>
@@ -2749,7 +2789,7 @@ const titles = [table.title, ...(table.per_channel ? table.columns.map(({ title 
 const others = words.filter((word) => !titles.includes(word));
 return { table, rows: table.rows.filter((row) => others.every((word) => searchText(row).includes(word))) };
 })
-)page", R"page(.filter(({ rows }) => rows.length);
+.filter(({ rows }) => rows.length);
 if (!found.length) return aside("No metric on this page matches.");
 let room = Number(setting("rows.search")) || 80;
 const shown = found.filter(({ table, rows }) => {
@@ -2815,10 +2855,11 @@ const levelShapes = [
 "m0 -5.5l5.5 5.5l-5.5 5.5l-5.5 -5.5z",
 "m0 -5.5l5 9.5h-10z",
 ];
-const mostPlotted = 200;
-const mostDetailed = 8;
-const levelMark = (level, x, y) =>
-draw("path", { class: `mark level${level % 4}`, d: `M${x.toFixed(1)} ${y.toFixed(1)}${levelShapes[level % 4]}` });
+const levelMarks = (level, spots) =>
+draw("path", {
+class: `mark level${level % 4}`,
+d: spots.map(({ x, y }) => `M${x.toFixed(1)} ${y.toFixed(1)}${levelShapes[level % 4]}`).join(""),
+});
 class RooflinePlot {
 constructor(model) {
 this.model = model;
@@ -2838,6 +2879,9 @@ return this.left + RooflinePlot.along(intensity, this.model.intensities) * (this
 }
 y(performance) {
 return this.bottom - RooflinePlot.along(performance, this.model.performances) * (this.bottom - this.top);
+}
+spot({ performance }, { intensity }) {
+return { x: this.x(intensity), y: this.y(performance.value ?? 0) };
 }
 isBeyond({ performance, points }) {
 const outside = (value, [first, last]) => value < 10 ** first || value > 10 ** last;
@@ -2924,14 +2968,19 @@ draw("text", { x: this.right - 3, y: y - 4, "text-anchor": "end" }, names.join("
 ];
 }
 }
-function placeOf(kernel, stored = kernel.run.roofline?.kernels.find(([id]) => id === kernel.id)) {
-if (!stored) return [];
-const [performance, percent, ...intensities] = unpackList(stored[2]);
+const mostDetailed = 8;
+const mostLinked = 16;
+const placesOf = remembered((run) =>
+(run.roofline?.kernels ?? []).flatMap(([id, roof, values]) => {
+const kernel = subjectsOf(run).byId.get(id);
+const [performance, percent, ...intensities] = unpackList(values);
 const points = intensities.flatMap(({ value }, level) =>
 value && performance.value ? [{ level, intensity: value }] : [],
 );
-return [{ kernel, roof: textAt(stored[1]), performance, percent, points }];
-}
+return kernel ? [{ kernel, roof: textAt(roof), performance, percent, points }] : [];
+}),
+);
+const placeOf = (wanted) => wanted && placesOf(wanted.run).find(({ kernel }) => kernel === wanted);
 function placeText({ operation, memory }, { kernel, roof, performance, percent, points }, levels = points) {
 if (performance.value === null) return `${kernel.label} has no point: ${performance.remark.text}.`;
 if (!points.length)
@@ -2945,95 +2994,100 @@ return (
 (roof && percent.value !== null ? ` That is ${percentText(percent.value)} of the ${roof} roof${held}.` : "")
 );
 }
-function rooflineChart({ run, subject, baseline }) {
-const model = run.roofline;
-if (!model) return undefined;
-const plot = new RooflinePlot(model);
-const picked = ownKernel(subject);
-const [own] = picked ? placeOf(picked) : [];
-const hottest = model.kernels.slice(0, mostPlotted).flatMap((stored) => {
-const kernel = subjectsOf(run).byId.get(stored[0]);
-return kernel && kernel !== picked ? placeOf(kernel, stored) : [];
-});
-const others = hottest.filter(({ points }) => points.length);
-if (!others.length && !own?.points.length) return undefined;
-const [before] = picked && baseline?.kernel && ownKernel(baseline) ? placeOf(baseline.kernel) : [];
-const isDetailed = others.length <= mostDetailed;
-const resting = own ? placeText(model, own) : "Point at a mark for its kernel, or press it to go there.";
-const readout = make("p", { className: "readout", ariaLive: "polite" }, resting);
-const marksOf = (place, look, rank) => {
-const points = place.points.slice(
-0,
-look === "picked" || look === "before" || (isDetailed && !own) ? undefined : 1,
-);
-const y = plot.y(place.performance.value ?? 0);
-const say = (levels) => () =>
-fill(readout, look === "before" && "Baseline ", placeText(model, place, levels));
+function linkedMarks(plot, say, place, { look, allLevels, named }) {
+const points = place.points.slice(0, allLevels ? undefined : 1);
+const text = (levels = place.points) => (look === "before" ? "Baseline " : "") + placeText(plot.model, place, levels);
 const marks = points.map((point) =>
-Object.assign(levelMark(point.level, plot.x(point.intensity), y), { onpointerenter: say([point]) }),
+Object.assign(levelMarks(point.level, [plot.spot(place, point)]), { onpointerenter: () => say(text([point])) }),
 );
-const end = Math.max(...points.map(({ intensity }) => plot.x(intensity)));
+const rightmost = points.map((point) => plot.spot(place, point)).reduce((a, b) => (b.x > a.x ? b : a));
 const anchor = draw(
 "a",
-{
-class: `points ${look}`,
-"data-kernel": place.kernel.id,
-tabindex: rank < 2 * mostDetailed ? 0 : -1,
-"aria-label": (look === "before" ? "Baseline " : "") + placeText(model, place),
-},
+{ class: `points ${look}`, "data-kernel": place.kernel.id, "aria-label": text() },
 marks.reverse(),
-look !== "before" && (isDetailed || look === "picked") && plot.label(`#${place.kernel.id}`, end, y),
+named && plot.label(`#${place.kernel.id}`, rightmost.x, rightmost.y),
 );
-Object.assign(anchor, {
-onfocus: say(place.points),
-onblur: () => fill(readout, resting),
-onpointerleave: () => fill(readout, resting),
-});
+Object.assign(anchor, { onfocus: () => say(text()), onblur: () => say(), onpointerleave: () => say() });
 return leading(anchor, settingsFor(place.kernel));
-};
-const legend = [
-...model.memory.map(({ label }, level) =>
-make("li", "", draw("svg", { viewBox: "-6 -6 12 12", "aria-hidden": "true" }, levelMark(level, 0, 0)), label),
-),
-...model.compute.map(({ label }) => make("li", "", make("span", "flat"), label)),
-];
-const pointless = hottest.length - others.length;
-return card(
-"roofline",
-"Roofline",
+}
+function crowdOfMarks(plot, say, places, look) {
+const spots = places.map((place) => ({ place, ...plot.spot(place, place.points[0]) }));
+const levels = plot.model.memory.map((_, level) => spots.filter(({ place }) => place.points[0].level === level));
+const crowd = (
 draw(
+"g",
+{ class: `crowd ${look}` },
+levels.map((some, level) => some.length > 0 && levelMarks(level, some)),
+)
+);
+const nearest = (event) => {
+const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(crowd.getScreenCTM()?.inverse());
+const distance = ({ x, y }) => Math.hypot(x - at.x, y - at.y);
+return spots.reduce((a, b) => (distance(b) < distance(a) ? b : a)).place;
+};
+crowd.onpointermove = (event) => say(placeText(plot.model, nearest(event)));
+crowd.onpointerleave = () => say();
+crowd.onclick = (event) => goTo(settingsFor(nearest(event).kernel), true);
+return crowd;
+}
+const ceilingLegend = ({ memory, compute }) =>
+make(
+"ul",
+"legend",
+memory.map(({ label }, level) =>
+make(
+"li",
+"",
+draw("svg", { viewBox: "-6 -6 12 12", "aria-hidden": "true" }, levelMarks(level, [{ x: 0, y: 0 }])),
+label,
+),
+),
+compute.map(({ label }) => make("li", "", make("span", "flat"), label)),
+);
+function rooflineChart({ run, subject, baseline }) {
+const plotted = placesOf(run).filter(({ points }) => points.length);
+if (!run.roofline || !plotted.length) return undefined;
+const plot = new RooflinePlot(run.roofline);
+const own = placeOf(ownKernel(subject));
+const before = [own && placeOf(ownKernel(baseline))].find((place) => place?.points.length);
+const others = plotted.filter((place) => place !== own);
+const isDetailed = plotted.length <= mostDetailed;
+const resting = own ? placeText(plot.model, own) : "Point at a mark for its kernel, or press it to go there.";
+const readout = make("p", "readout", resting);
+const say = (text = resting) => void fill(readout, text);
+const look = own ? "dimmed" : "";
+const picked =
+own && own.points.length > 0 && linkedMarks(plot, say, own, { look: "picked", allLevels: true, named: true });
+const image = draw(
 "svg",
 { class: "plot", viewBox: `0 0 ${plot.width} ${plot.height}`, role: "group", "aria-label": "Roofline" },
 plot.axes(),
 plot.ceilings(),
-others.map((place, rank) => marksOf(place, own ? "dimmed" : "", rank)),
-before?.points.length > 0 && marksOf(before, "before", 0),
-own?.points.length > 0 && marksOf(own, "picked", 0),
-),
-readout,
-make("ul", "legend", legend),
-aside(
-before?.points.length > 0 &&
-`Hollow marks are the baseline${before.kernel.run === run ? "" : ", under this run's ceilings"}. `,
+others.length > mostLinked && crowdOfMarks(plot, say, others.slice(mostLinked), look),
+others
+.slice(0, mostLinked)
+.map((place) => linkedMarks(plot, say, place, { look, allLevels: isDetailed && !own, named: isDetailed })),
+before && linkedMarks(plot, say, before, { look: "before", allLevels: true, named: false }),
+picked,
+);
+const unmarked = placesOf(run).length - plotted.length;
+const remarks = aside(
+before && `Hollow marks are the baseline${before.kernel.run === run ? "" : ", under this run's ceilings"}. `,
 (own || !isDetailed) &&
 others.length > 0 &&
 `${own ? "Other kernels" : "Kernels"} have only their outermost level's mark. `,
-[own, before, ...others].some((place) => place && plot.isBeyond(place)) &&
+[before, ...plotted].some((place) => place && plot.isBeyond(place)) &&
 "Marks that lie beyond the axes are drawn at the edge. ",
-model.kernels.length > mostPlotted &&
-`It has the hottest ${mostPlotted} of ${integer(model.kernels.length)} kernels, and any that is picked. `,
 !own &&
-pointless > 0 &&
-`${integer(pointless)} without counted arithmetic or traffic ${pointless > 1 ? "have" : "has"} no mark. `,
-),
-footnotes(
-(own ? [own] : others).flatMap(({ kernel, performance, percent, points }) =>
-(points.length ? [performance, percent] : []).map(
-(cell) => ([`#${kernel.id}`, cell]),
-),
-),
-),
+unmarked > 0 &&
+`${counted(unmarked, "kernel has", "kernels have")} no mark, for want of counted arithmetic or traffic.`,
 );
+const noted = plotted
+.filter((place) => !own || place === own)
+.flatMap(({ kernel, performance, percent }) =>
+[performance, percent].map((cell) => ([`#${kernel.id}`, cell])),
+);
+return card("roofline", "Roofline", image, readout, ceilingLegend(plot.model), remarks, footnotes(noted));
 }
 function subjectCard(view) {
 const { run, subject, fixedBaseline } = view;
@@ -3077,7 +3131,7 @@ function sections(view) {
 const { run, subject, baseline } = view;
 const kernel = ownKernel(subject);
 const charts = {
-"the roofline": rooflineChart(view),
+[run.roofline ? "the roofline (no kernel has a point on it)" : "the roofline"]: rooflineChart(view),
 "speed of light": speedOfLight(view),
 "the memory chart": memoryChart(view),
 "the instruction mix": instructionMix(view),
@@ -3090,7 +3144,7 @@ kernel && launchChart(kernel, ownKernel(baseline)),
 Object.values(charts),
 ]
 .flat()
-.filter(Boolean);
+.filter((each) => typeof each === "object");
 const mixed = isWhole(subject) ? subjectsOf(run).kernels.length : 1;
 return [
 warningsCard(view),
@@ -3100,7 +3154,7 @@ kernel ? kernelAdvice(kernel) : isWhole(subject) && rankedFindings(run),
 mixed > 1 &&
 drawn.length > 0 &&
 aside(`Apart from the roofline, the charts below mix ${counted(mixed, "kernel")}. Pick one to see its own.`),
-drawn.length > 0 && make("div", "cards", drawn),
+drawn.length > 0 && sideBySide(drawn),
 allMetrics(view),
 leftOutCard(
 view,

@@ -11,13 +11,17 @@ import { visible } from "./text.js";
 /** @param {string} id One that page.html has. */
 export const elementWithId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** @type {<Parent extends Element>(parent: Parent, content: Content | Content[]) => Parent} */
+function add(parent, content) {
+  if (Array.isArray(content)) for (const piece of content) add(parent, piece);
+  else if (content) parent.append(typeof content === "string" ? visible(content) : content);
+  return parent;
+}
+
 /** @type {<Parent extends Element>(parent: Parent, ...children: Content[]) => Parent} */
 export function fill(parent, ...children) {
   parent.replaceChildren();
-  for (const child of children.flat(2)) {
-    if (child) parent.append(typeof child === "string" ? visible(child) : child);
-  }
-  return parent;
+  return add(parent, children);
 }
 
 /**
@@ -31,14 +35,15 @@ export function make(tag, properties, ...children) {
   const element = document.createElement(tag);
   if (properties) Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
   if (element.title) element.title = visible(element.title);
-  return fill(element, ...children);
+  return add(element, children);
 }
 
 /** @type {(tag: string, attributes: Record<string, string | number>, ...children: Content[]) => SVGElement} */
 export function draw(tag, attributes, ...children) {
   const element = /** @type {SVGElement} */ (document.createElementNS("http://www.w3.org/2000/svg", tag));
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, visible(String(value)));
-  return fill(element, ...children);
+  for (const [name, value] of Object.entries(attributes))
+    element.setAttribute(name, name === "aria-label" ? visible(String(value)) : String(value));
+  return add(element, children);
 }
 
 /** Charts are drawn at about the size that they are shown at, so that their text stays legible. */
@@ -55,6 +60,21 @@ export const aside = (...children) => make("p", "aside", ...children);
 
 /** @type {(id: string, title: Content, ...children: Content[]) => HTMLElement} */
 export const card = (id, title, ...children) => make("section", { id }, make("h2", "", title), ...children);
+
+/**
+ * Cards in two columns of about one height, in their order. CSS can balance columns, but lays them out several times.
+ * @param {HTMLElement[]} cards
+ */
+export function sideBySide(cards) {
+  const linesOf = { "tr, p, .heading": 1, "dl > div": 0.4, ".plot": 6, ".roof": 1.2 };
+  const heights = cards.map((each) =>
+    Object.entries(linesOf).reduce((sum, [part, lines]) => sum + lines * each.querySelectorAll(part).length, 3),
+  );
+  let excess = -heights.reduce((a, b) => a + b, 0);
+  const left = heights.findIndex((height, i) => (excess += 2 * height) - height >= 0 && i > 0);
+  const split = left < 0 ? cards.length : left;
+  return make("div", "cards", make("div", "", cards.slice(0, split)), make("div", "", cards.slice(split)));
+}
 
 /** @type {<Anchor extends HTMLElement | SVGElement>(anchor: Anchor, changes: Settings) => Anchor} */
 export function leading(anchor, changes) {

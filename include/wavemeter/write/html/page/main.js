@@ -5,7 +5,7 @@ import { kernelAdvice, rankedFindings } from "./advice.js";
 import { adviceSheets, instructionMix, speedOfLight } from "./bars.js";
 import { comparison } from "./changes.js";
 import { showControls } from "./controls.js";
-import { aside, button, chartWidth, elementWithId, fill, link, linkTo, make } from "./elements.js";
+import { aside, button, chartWidth, elementWithId, fill, link, linkTo, make, sideBySide } from "./elements.js";
 import { groupList, kernelList } from "./kernel_list.js";
 import { launchChart } from "./launches.js";
 import { memoryChart } from "./memory_chart.js";
@@ -62,7 +62,7 @@ function sections(view) {
   const { run, subject, baseline } = view;
   const kernel = ownKernel(subject);
   const charts = {
-    "the roofline": rooflineChart(view),
+    [run.roofline ? "the roofline (no kernel has a point on it)" : "the roofline"]: rooflineChart(view),
     "speed of light": speedOfLight(view),
     "the memory chart": memoryChart(view),
     "the instruction mix": instructionMix(view),
@@ -75,7 +75,7 @@ function sections(view) {
     Object.values(charts),
   ]
     .flat()
-    .filter(Boolean);
+    .filter((each) => typeof each === "object");
   const mixed = isWhole(subject) ? subjectsOf(run).kernels.length : 1;
   return [
     warningsCard(view),
@@ -85,7 +85,7 @@ function sections(view) {
     mixed > 1 &&
       drawn.length > 0 &&
       aside(`Apart from the roofline, the charts below mix ${counted(mixed, "kernel")}. Pick one to see its own.`),
-    drawn.length > 0 && make("div", "cards", drawn),
+    drawn.length > 0 && sideBySide(drawn),
     allMetrics(view),
     leftOutCard(
       view,

@@ -5,6 +5,9 @@ import { data } from "./data.js";
 /** @import { Packed, Remark } from "./data.js" */
 /** @typedef {{value: number | null, remark: Remark, noise?: number}} Cell */
 
+/** @type {number[]} By the code of a number of places. Parsing gives them exactly, which `**` need not. */
+const powersOfTen = [];
+
 export class Unpacker {
   /** @param {Packed} text */
   constructor(text) {
@@ -46,7 +49,7 @@ export class Unpacker {
     const present = cells.filter((cell) => !cell.remark.missing);
     if (!present.length) return cells;
     const places = this.small();
-    const scale = Number(`1e${Math.ceil(places / 2)}`);
+    const scale = (powersOfTen[places] ??= Number(`1e${Math.ceil(places / 2)}`));
     const least = this.large();
     const width = present.length > 1 ? this.bits(6) : 0;
     for (const cell of present) {

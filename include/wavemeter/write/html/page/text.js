@@ -34,20 +34,19 @@ const fourDigits = formatter({ minimumSignificantDigits: 4, maximumSignificantDi
  */
 export const figure = (value, unit = "") => (Number.isInteger(value) && unit !== "%" ? integer : fixed)(value);
 
-/** @type {(value: number, suffixes: string[], format: (value: number) => string) => string} */
-function scaled(value, suffixes, format) {
+/** @type {(value: number, suffixes: string[], roundsToThousand: number, format: (value: number) => string) => string} */
+function scaled(value, suffixes, roundsToThousand, format) {
   let step = 0;
-  for (; Math.abs(parseFloat(format(value).replaceAll(",", ""))) >= 1000 && step + 1 < suffixes.length; ++step)
-    value /= 1000;
+  for (; Math.abs(value) >= roundsToThousand && step + 1 < suffixes.length; ++step) value /= 1000;
   return format(value) + suffixes[step];
 }
 
 /** @param {number} value */
-export const compact = (value) => scaled(value, ["", "k", "M", "G", "T", "P"], threeDigits);
+export const compact = (value) => scaled(value, ["", "k", "M", "G", "T", "P"], 999.5, threeDigits);
 
 /** @param {number | null} nanoseconds */
 export const duration = (nanoseconds) =>
-  nanoseconds === null ? "n/a" : scaled(nanoseconds, ["\xa0ns", "\xa0µs", "\xa0ms", "\xa0s"], fourDigits);
+  nanoseconds === null ? "n/a" : scaled(nanoseconds, ["\xa0ns", "\xa0µs", "\xa0ms", "\xa0s"], 999.95, fourDigits);
 
 /** @param {number | null} percent */
 export function percentText(percent) {
