@@ -10,7 +10,7 @@ option(WAVEMETER_BUILD_TESTS "Build the tests, and with them the programs and th
 option(WAVEMETER_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(WAVEMETER_WERROR "Treat warnings in the project's own code as errors" OFF)
 option(WAVEMETER_INCREMENTAL "Compile each .ipp and .cpp file separately: slower from scratch, quicker after an edit" OFF)
-set(WAVEMETER_COMPONENTS "" CACHE STRING "The ext/ targets to define: any of yaml, gzip, sqlite, hip, benchmark, rocprofiler")
+set(WAVEMETER_COMPONENTS "" CACHE STRING "The ext/ targets to define: any of yaml, gzip, sqlite, simdjson, hip, benchmark, rocprofiler")
 
 if(WAVEMETER_BUILD_TESTS)
   set(WAVEMETER_BUILD_PROGRAMS ON)
@@ -29,7 +29,7 @@ if(WAVEMETER_BUILD_PROGRAMS OR WAVEMETER_BUILD_EXAMPLES OR WAVEMETER_BUILD_BENCH
   set(CMAKE_CXX_STANDARD 20)
   set(CMAKE_CXX_EXTENSIONS OFF)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-  list(APPEND wavemeter_components yaml gzip sqlite)
+  list(APPEND wavemeter_components yaml gzip sqlite simdjson)
 endif()
 include(cmake/wavemeter_targets.cmake)
 include(cmake/wavemeter_add_workload_tests.cmake)

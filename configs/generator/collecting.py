@@ -3,7 +3,7 @@
 import re
 
 from .cpp import array, braced, header, quoted
-from .facts import Arch, lines_of, lines_starting
+from .facts import Arch, archs_named, lines_of, lines_starting
 
 INCLUDES = ["wavemeter/schema/pass_rules.hpp", "array"]
 ABILITIES = ("channels", "list", "groups")  # in the order of release_facts
@@ -54,19 +54,20 @@ def event_cell(cell: str, first_release: str) -> str:
 def events_header(archs: list[Arch]) -> str:
     (_, *columns), *rows = lines_of("events.txt")
     first = {arch: release for arch, release, _ in lines_starting("passes.txt", "arch")}
-    if not columns == list(first) == [arch.name for arch in archs]:
+    places = [(place, arch.name) for place, word in enumerate(columns) for arch in archs_named(word, archs)]
+    if not [name for _, name in places] == list(first) == [arch.name for arch in archs]:
         raise SystemExit("configs/events.txt and passes.txt must list the archs of counters.txt, in its order")
     items = []
     for name, *cells in rows:
         if len(cells) != len(columns):
             raise SystemExit(f"configs/events.txt: {name} needs a cell for each arch")
-        events = [event_cell(cell, release) for cell, release in zip(cells, first.values())]
+        events = [event_cell(cells[place], first[arch]) for place, arch in places]
         items.append(braced([quoted(name), "{" + braced(events) + "}"]))
     body = [
         "/// A counter as the SDK spells it, with a cell for each of `sdk_archs`.",
         "struct event_row {",
         "  std::string_view name;",
-        f"  std::array<event_cell, {len(columns)}> cells;",
+        f"  std::array<event_cell, {len(archs)}> cells;",
         "};",
     ]
     return header(INCLUDES, body + array("event_row", "sdk_events", items))

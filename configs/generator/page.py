@@ -8,7 +8,7 @@ HTML = Path(__file__).resolve().parents[2] / "include/wavemeter/write/html"
 PAGE = HTML / "page"
 
 STYLESHEET = re.compile(r'<link rel="stylesheet" href="([^"]+)">')
-MODULE = re.compile(r'<script type="module" src="([^"]+)"></script>')
+MODULE = re.compile(r'<script type="module" src="script/([^"]+)"></script>')
 SLOT = re.compile(r"\{\{(\w+)\}\}")
 IMPORT = re.compile(r'^import \{[\w\s,]+\} from "\./([\w.]+)";\n', re.MULTILINE)
 DECLARATION = re.compile(r"^(?:const|let|function|class) (\w+)", re.MULTILINE)
@@ -23,7 +23,7 @@ def modules_in_order(name: str, importers: tuple[str, ...] = ()) -> list[str]:
     """A module and all that it imports, each once and after its own imports."""
     if name in importers:
         raise ValueError(f"the page's modules import each other: {' -> '.join([*importers, name])}")
-    needed = [each for used in IMPORT.findall(read(name)) for each in modules_in_order(used, (*importers, name))]
+    needed = [each for used in IMPORT.findall(read(f"script/{name}")) for each in modules_in_order(used, (*importers, name))]
     return list(dict.fromkeys([*needed, name]))
 
 
@@ -33,7 +33,7 @@ def unindented(text: str) -> str:
 
 def script(entry: str) -> str:
     """The modules as one script without comments, since a page that is one file has nothing to import."""
-    text = "".join(COMMENT.sub("", IMPORT.sub("", read(name))) for name in modules_in_order(entry))
+    text = "".join(COMMENT.sub("", IMPORT.sub("", read(f"script/{name}"))) for name in modules_in_order(entry))
     text = re.sub(r"^export ", "", text, flags=re.MULTILINE)
     if re.search(r"^import\b", text, re.MULTILINE):
         raise ValueError('the page\'s modules may import only as in: import { a, b } from "./file.js";')

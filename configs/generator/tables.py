@@ -20,6 +20,11 @@ def names_header() -> str:
         "  std::string_view prefix;",
         "};",
         *array("counter_alias", "counter_aliases", [texts(words) for words in lines_starting("names.txt", "alias")]),
+        "struct panel_alias {",
+        "  std::string_view name;",
+        "  std::string_view title;",
+        "};",
+        *array("panel_alias", "panel_aliases", [texts(words) for words in lines_starting("names.txt", "panel")]),
         constant("channel_counter_prefix", f"{channel_block}_"),
         constant("level_counter_prefix", level_prefix),
         constant("level_counter_word", level_word),
@@ -52,7 +57,7 @@ def gpus_header() -> str:
     items = []
     for model, arch, chips, *numbers in rows:
         ids = braced([] if chips == "-" else chips.split(","))
-        figures = [f".{field} = {number}" for field, number in zip(fields, numbers)]
+        figures = [f".{field} = {0 if number == '-' else number}" for field, number in zip(fields, numbers)]
         items.append(
             braced([f".model = {quoted(model)}", f".gpu_arch = {quoted(arch)}", f".chip_ids = {ids}", *figures])
         )

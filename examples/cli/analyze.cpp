@@ -116,14 +116,14 @@ std::vector<std::string> flag_warnings(const wm::report& found, const subject& r
         "-k picks other kernels in {} than in the baseline; --kernel-name picks by name", profile.name()));
   if (!flags.report.roofline_types.empty() && !found.roofline)
     warnings.emplace_back("-R has no effect without the roofline, panel 4");
-  if (profile.schema() != nullptr || !flags.report.blocks.empty() || !flags.metrics.config_dir.empty())
+  if (profile.schema() != nullptr || profile.has_samples() || !flags.report.blocks.empty() ||
+      !flags.metrics.config_dir.empty())
     return warnings;
   const std::string& arch = profile.system().gpu_arch;
   warnings.push_back(fmt::format(
       "{} has no metric panels, since {}. `wavemeter eval` and --metrics work on its counters", found.run,
       arch.empty() ? "it does not name its arch: give --arch or --gpu"
-                   : fmt::format("the catalogue covers {} to {}, not {}", wm::gpu_schemas().front()->name,
-                                 wm::gpu_schemas().back()->name, arch)));
+                   : fmt::format("the catalogue covers {}, not {}", covered_archs(), arch)));
   return warnings;
 }
 

@@ -12,20 +12,21 @@ namespace {
 
 namespace wm = wavemeter;
 
+constexpr std::array<std::string_view, 2> sample_orders{"count", "offset"};
+constexpr std::array<std::string_view, 3> operator_listings{"--list-operators", "--list-torch-operators",
+                                                            "--list-triton-operators"};
+
 wm::error contradiction(std::string_view one, std::string_view other) {
   return usage_error("{} cannot be combined with {}", one, other);
 }
 
 /// Flags of Omniperf and rocprof-compute that have no counterpart, each with what to do instead.
 flag_group unsupported_flags() {
-  constexpr std::array<std::pair<const char*, const char*>, 11> flags{{
+  constexpr std::array<std::pair<const char*, const char*>, 8> flags{{
       {"--tui", "use --gui for a page to explore"},
       {"--random-port", "--gui writes a file and starts no server"},
       {"--dependency", "-g shows what each metric is made of"},
-      {"--pc-sampling-sorting-type", "PC samples are not read"},
       {"--spatial-multiplexing", "for one profile per rank, see --nodes and --by node"},
-      {"--list-torch-operators", "operator traces are not read"},
-      {"--torch-operator", "select kernels with --kernel-name"},
       {"--list-available-metrics", "use --list-metrics ARCH"},
       {"--list-blocks", "use --list-metrics ARCH"},
       {"-s,--specs", "-b 1 shows the system that a profile was taken on"},
@@ -67,6 +68,12 @@ flag_group analyze_flags::report_flags() {
        {"--max-stat-num,--max-kernel-num", "N",
         "How many kernels, dispatches and changes to list; 10 by default, 0 for all.",
         count_into(report.listed)},
+       {"--pc-sampling-rows", "N",
+        "How many sampled instructions and lines of each kernel to list; 10 by default, 0 for all.",
+        count_into(report.sample_rows)},
+       {"--pc-sampling-sorting-type", "ORDER",
+        "The most sampled first, which is the default, or by their offset in the code.",
+        one_of(report.sample_order, sample_orders)},
        {"--cols", "N", "The columns of metric tables to show, from 0 and not counting the id.", columns},
        {"-R,--roofline-data-type", "TYPE",
         "The roofline's compute ceilings; by default those that the kernels use.", types}}};
@@ -77,6 +84,11 @@ flag_group analyze_flags::listing_flags() {
       "In place of the report",
       {{"--list-stats,--list-kernels", "", "List all kernels and dispatches, with their times.",
         into(list_stats)},
+       {"--list-operators", "", "List the operators and ROCTx ranges as a tree, with their GPU time.",
+        into(list_operators)},
+       {"--list-torch-operators", "", "The same, for the dispatches of PyTorch's operators.",
+        into(list_operators)},
+       {"--list-triton-operators", "", "The same, for those of Triton's.", into(list_operators)},
        {"--list-metrics", "ARCH", "List an arch's panels and metrics. Needs no profile.", into(list_metrics)},
        {"--list-nodes", "", "List the ranks or nodes of the profile.", into(list_nodes)},
        {"-g,--debug", "", "Explain each selected metric: its formula, and each input's value.",
@@ -189,7 +201,26 @@ void analyze_flags::check_groups() const {
     throw usage_error("--top would keep other groups in each run; select them with --kernel-name or -d");
 }
 
+void analyze_flags::settle_operator_listing() {
+  for (const std::string_view listing : operator_listings) {
+    for (const std::string_view other :
+         {"--block", "--list-stats", "--list-metrics", "--list-nodes", "--debug", "--by"}) {
+      if (was_given(listing) && was_given(other)) throw contradiction(listing, other);
+    }
+  }
+  if (input.paths.size() > 1)
+    throw usage_error("operators are listed for one --path; --by operator compares them");
+  report.blocks = {"0.3"};
+  if (!was_given("--max-stat-num")) report.listed = 0;
+  if (was_given("--list-torch-operators") && selection.torch_operators.empty())
+    selection.torch_operators = {{"all"}};
+  if (was_given("--list-triton-operators") && selection.triton_operators.empty())
+    selection.triton_operators = {{"all"}};
+}
+
 void analyze_flags::settle() {
+  input.loading.samples_alone = true;
+  if (list_operators) settle_operator_listing();
   settle_output();
   check_listing();
   check_groups();

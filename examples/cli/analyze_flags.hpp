@@ -22,6 +22,7 @@ struct analyze_flags {
   wavemeter::analyze_options report;
 
   // What to print in place of the report.
+  bool list_operators = false;
   std::string list_metrics;
   bool list_stats = false;
   bool list_nodes = false;
@@ -46,6 +47,7 @@ struct analyze_flags {
   flag_group listing_flags();
   flag_group file_flags();
   void settle_output();
+  void settle_operator_listing();
   void check_listing();
   void check_groups() const;
 };

@@ -6,6 +6,7 @@
 #include <wavemeter/ext/database.hpp>
 #include <wavemeter/ext/gzip.hpp>
 #include <wavemeter/ext/rocpd.hpp>
+#include <wavemeter/ext/rocprofv3_json.hpp>
 #include <wavemeter/ext/yaml.hpp>
 
 #include <fmt/format.h>
@@ -67,7 +68,7 @@ wm::execution profile_flags::run(std::string_view activity) const {
 
 wm::load_options profile_flags::load_options() const {
   wm::load_options options = loading;
-  options.formats = {wm::gzip_format(), wm::rocpd_format()};
+  options.formats = {wm::gzip_format(), wm::rocpd_format(), wm::rocprofv3_json_format()};
   options.run = run("reading");
   return options;
 }

@@ -53,6 +53,9 @@ struct selection_flags {
   uses kernel_names;
   uses launches;
   uses nodes;
+  uses operators;
+  uses torch_operators;
+  uses triton_operators;
 
   flag_group flags();
   /// The dispatches of the profile at `index` among `count`.

@@ -58,15 +58,20 @@ std::function<bool(std::string_view)> search_for_any(const std::vector<std::stri
 }
 
 flag_group selection_flags::flags() {
-  return {"Selection (the flags intersect)",
-          {{"-k,--kernel", "ID", "Kernels, by their rank in total time over the whole profile, from 0.",
-            each_into(kernels)},
-           {"--kernel-name", "REGEX", "Kernels whose name holds a match.", each_into(kernel_names)},
-           {"-d,--dispatch", "ID", "Dispatches, by the ids in the file: 2 5, 2-7 or \"> 2\".",
-            each_into(dispatches)},
-           {"--launch", "N[-M]", "Each kernel's n-th launches, from 1.", each_into(launches)},
-           {"--gpu-id", "ID", "GPUs, by the ids in the file.", each_into(gpus)},
-           {"--nodes", "NAME", "Ranks or nodes, in a folder of several profiles.", each_into(nodes)}}};
+  return {
+      "Selection (the flags intersect)",
+      {{"-k,--kernel", "ID", "Kernels, by their rank in total time over the whole profile, from 0.",
+        each_into(kernels)},
+       {"--kernel-name", "REGEX", "Kernels whose name holds a match.", each_into(kernel_names)},
+       {"-d,--dispatch", "ID", "Dispatches, by the ids in the file: 2 5, 2-7 or \"> 2\".",
+        each_into(dispatches)},
+       {"--launch", "N[-M]", "Each kernel's n-th launches, from 1.", each_into(launches)},
+       {"--gpu-id", "ID", "GPUs, by the ids in the file.", each_into(gpus)},
+       {"--nodes", "NAME", "Ranks or nodes, in a folder of several profiles.", each_into(nodes)},
+       {"--operator", "GLOB", "Operators or ROCTx ranges, by their path: '*/aten::mm'. A * crosses slashes.",
+        each_into(operators)},
+       {"--torch-operator", "GLOB", "The same, for PyTorch's operators alone.", each_into(torch_operators)},
+       {"--triton-operator", "GLOB", "The same, for Triton's.", each_into(triton_operators)}}};
 }
 
 wm::selection selection_flags::select(const wm::any_profile& profile, std::size_t index,
@@ -75,13 +80,21 @@ wm::selection selection_flags::select(const wm::any_profile& profile, std::size_
     return values_for(all, name, index, count);
   };
   const std::vector<std::string> patterns = mine(kernel_names, "--kernel-name");
-  const wm::dispatch_filter filter{.dispatches = mine(dispatches, "--dispatch"),
-                                   .kernels = ids_from<wm::kernel_id>(mine(kernels, "--kernel"), "--kernel"),
-                                   .gpus = ids_from<wm::gpu_id>(mine(gpus, "--gpu-id"), "--gpu-id"),
-                                   .launches = mine(launches, "--launch"),
-                                   .nodes = mine(nodes, "--nodes"),
-                                   .kernel_name = search_for_any(patterns, "--kernel-name"),
-                                   .kernel_name_label = fmt::to_string(fmt::join(patterns, "|"))};
+  wm::dispatch_filter filter{.dispatches = mine(dispatches, "--dispatch"),
+                             .kernels = ids_from<wm::kernel_id>(mine(kernels, "--kernel"), "--kernel"),
+                             .gpus = ids_from<wm::gpu_id>(mine(gpus, "--gpu-id"), "--gpu-id"),
+                             .launches = mine(launches, "--launch"),
+                             .nodes = mine(nodes, "--nodes"),
+                             .kernel_name = search_for_any(patterns, "--kernel-name"),
+                             .kernel_name_label = fmt::to_string(fmt::join(patterns, "|"))};
+  for (const auto& [globs, backend] :
+       {std::pair{&operators, ""}, {&torch_operators, "torch"}, {&triton_operators, "triton"}}) {
+    if (globs->empty()) continue;
+    if (!filter.operators.empty())
+      throw usage_error("give only one of --operator, --torch-operator and --triton-operator");
+    filter.operators = mine(*globs, "--operator");
+    filter.operator_backend = backend;
+  }
   try {
     return wm::select(profile, filter);
   } catch (const wm::error& fault) {

@@ -47,6 +47,7 @@
 #include <wavemeter/catalog/advise.hpp>
 #include <wavemeter/catalog/analyze.hpp>
 #include <wavemeter/catalog/analyze_options.hpp>
+#include <wavemeter/catalog/annotations.hpp>
 #include <wavemeter/catalog/catalog.hpp>
 #include <wavemeter/catalog/compare.hpp>
 #include <wavemeter/catalog/evaluate.hpp>

@@ -1,5 +1,6 @@
 #include "installation.hpp"
 
+#include "../arch_flag.hpp"
 #include "child.hpp"
 
 #include <command_line/targets.hpp>
@@ -105,9 +106,8 @@ std::string find_arch(const fs::path& rocprofv3) {
         "loaded and "
         "that you may open /dev/kfd, or give --arch or --gpu"};
   }
-  throw wm::error{fmt::format("this machine has {}, and the metrics cover {} to {}",
-                              fmt::join(present, " and "), wm::gpu_schemas().front()->name,
-                              wm::gpu_schemas().back()->name)};
+  throw wm::error{fmt::format("this machine has {}, and the metrics cover {}", fmt::join(present, " and "),
+                              covered_archs())};
 }
 
 }  // namespace cli

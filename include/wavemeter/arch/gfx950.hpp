@@ -826,6 +826,22 @@ struct gfx950 : detail::typed::launch_tags {
       static constexpr metric_tag waves{of<"limiter.waves">()};
       static constexpr metric_tag workgroups{of<"limiter.workgroups">()};
     };
+    struct membw {
+      static constexpr metric_tag atomic_share{of<"membw.atomic_share">()};
+      static constexpr metric_tag hbm_stall{of<"membw.hbm_stall">()};
+      static constexpr metric_tag l1_stall{of<"membw.l1_stall">()};
+      static constexpr metric_tag l2_back_pressure{of<"membw.l2_back_pressure">()};
+      static constexpr metric_tag l2_stall{of<"membw.l2_stall">()};
+      static constexpr metric_tag latency_fifo_full{of<"membw.latency_fifo_full">()};
+      static constexpr metric_tag link_stall{of<"membw.link_stall">()};
+      static constexpr metric_tag pcie_stall{of<"membw.pcie_stall">()};
+      static constexpr metric_tag return_stall{of<"membw.return_stall">()};
+      static constexpr metric_tag utcl1_stall{of<"membw.utcl1_stall">()};
+      static constexpr metric_tag utcl2_stall{of<"membw.utcl2_stall">()};
+      static constexpr metric_tag vmem_stall{of<"membw.vmem_stall">()};
+      static constexpr metric_tag write_fifo_full{of<"membw.write_fifo_full">()};
+      static constexpr metric_tag write_stall{of<"membw.write_stall">()};
+    };
     struct mfma {
       static constexpr metric_tag flops_bf16{of<"mfma.flops_bf16">()};
       static constexpr metric_tag flops_f16{of<"mfma.flops_f16">()};
@@ -1091,43 +1107,46 @@ struct gfx950 : detail::typed::launch_tags {
       "lds.data_fifo_full_cycles lds.instructions lds.latency lds.load_bandwidth lds.loads "
       "lds.store_bandwidth lds.stores lds.unaligned_stall_cycles lds.utilization lds.violations "
       "limiter.barriers limiter.lds limiter.scratch limiter.sgprs limiter.vgprs limiter.wave_slots "
-      "limiter.waves limiter.workgroups mfma.flops_bf16 mfma.flops_f16 mfma.flops_f32 mfma.flops_f64 "
-      "mfma.flops_f6f4 mfma.flops_f8 mfma.instruction_cycles mfma.instructions mfma.instructions_bf16 "
-      "mfma.instructions_f16 mfma.instructions_f32 mfma.instructions_f64 mfma.instructions_f6f4 "
-      "mfma.instructions_f8 mfma.instructions_i8 mfma.iops_i8 mfma.utilization ops.bf16 ops.f16 ops.f32 "
-      "ops.f64 ops.f6f4 ops.f8 ops.floating_point ops.i8 ops.integer roofline.flops roofline.hbm_bytes "
-      "roofline.l1_bytes roofline.l2_bytes roofline.lds_bytes salu.instructions salu.utilization "
-      "sl1d.atomics sl1d.bandwidth sl1d.bandwidth_utilization sl1d.duplicate_misses sl1d.hit_rate sl1d.hits "
-      "sl1d.l2_atomics sl1d.l2_bandwidth sl1d.l2_bandwidth_utilization sl1d.l2_reads sl1d.l2_stall_cycles "
-      "sl1d.l2_writes sl1d.latency sl1d.misses sl1d.reads sl1d.reads_16b sl1d.reads_32b sl1d.reads_4b "
-      "sl1d.reads_64b sl1d.reads_8b sl1d.requests smem.instructions smem.latency spi.not_scheduled "
-      "spi.pipe_fifo_full spi.pipe_not_scheduled spi.pipe_occupancy spi.pipe_utilization "
-      "spi.pipe_wave_utilization spi.resource_stall spi.sgpr_init_cycles spi.utilization "
-      "spi.vgpr_init_cycles spi.waves spi.workgroups ta.address_fifo_full_cycles ta.address_stall "
-      "ta.buffer_atomics ta.buffer_coalescable ta.buffer_coalesced_read_cycles "
-      "ta.buffer_coalesced_write_cycles ta.buffer_cycles ta.buffer_instructions ta.buffer_reads "
-      "ta.buffer_reads_to_lds ta.buffer_writes ta.command_fifo_full_cycles ta.data_fifo_full_cycles "
-      "ta.data_return_stall ta.data_stall ta.global_atomics ta.global_instructions ta.global_reads "
-      "ta.global_reads_to_lds ta.global_writes ta.instructions ta.utilization td.atomics td.cache_stall "
-      "td.coalescable td.reads td.spi_stall td.utilization td.write_acks td.writes utcl1.duplicate_misses "
-      "utcl1.full_stall_cycles utcl1.hit_rate utcl1.hits utcl1.in_flight utcl1.latency_fifo_stall_cycles "
-      "utcl1.misses utcl1.multi_miss_stall_cycles utcl1.not_resident_stall_cycles utcl1.permission_misses "
-      "utcl1.requests utcl1.serialization_stall_cycles utcl1.thrashing_stall_cycles "
-      "utcl1.utcl2_stall_cycles valu.active_threads valu.add_f16 valu.add_f32 valu.add_f64 valu.co_issue "
-      "valu.conversions valu.flops valu.fma_f16 valu.fma_f32 valu.fma_f64 valu.instructions valu.int32 "
-      "valu.int64 valu.iops valu.issued_instructions valu.mul_f16 valu.mul_f32 valu.mul_f64 valu.trans_f16 "
-      "valu.trans_f32 valu.trans_f64 valu.utilization vl1d.accesses vl1d.address_stall "
-      "vl1d.atomic_tag_stall vl1d.atomics vl1d.bandwidth vl1d.bandwidth_utilization vl1d.cc_atomics "
-      "vl1d.cc_reads vl1d.cc_writes vl1d.coalescing vl1d.data_stall vl1d.hit_rate vl1d.hits "
-      "vl1d.invalidations vl1d.l2_atomics vl1d.l2_bandwidth vl1d.l2_data_stall vl1d.l2_read_latency "
-      "vl1d.l2_reads vl1d.l2_request_stall vl1d.l2_write_latency vl1d.l2_writes vl1d.latency "
-      "vl1d.latency_fifo_stall vl1d.nc_atomics vl1d.nc_reads vl1d.nc_writes vl1d.read_return_stall "
-      "vl1d.read_tag_stall vl1d.reads vl1d.request_fifo_stall vl1d.requests vl1d.rw_atomics vl1d.rw_reads "
-      "vl1d.rw_writes vl1d.tag_ram0_requests vl1d.tag_ram1_requests vl1d.tag_ram2_requests "
-      "vl1d.tag_ram3_requests vl1d.uc_atomics vl1d.uc_reads vl1d.uc_writes vl1d.utilization "
-      "vl1d.write_tag_stall vl1d.writes vmem.instructions vmem.issued_instructions vmem.latency "
-      "vmem.utilization wave.active_cycles wave.cycles wave.dependency_wait_cycles wave.instructions "
-      "wave.issue_wait_cycles wave.lifetime wave.occupancy wave.occupancy_per_cu wave.restored wave.saved "
+      "limiter.waves limiter.workgroups membw.atomic_share membw.hbm_stall membw.l1_stall "
+      "membw.l2_back_pressure membw.l2_stall membw.latency_fifo_full membw.link_stall membw.pcie_stall "
+      "membw.return_stall membw.utcl1_stall membw.utcl2_stall membw.vmem_stall membw.write_fifo_full "
+      "membw.write_stall mfma.flops_bf16 mfma.flops_f16 mfma.flops_f32 mfma.flops_f64 mfma.flops_f6f4 "
+      "mfma.flops_f8 mfma.instruction_cycles mfma.instructions mfma.instructions_bf16 mfma.instructions_f16 "
+      "mfma.instructions_f32 mfma.instructions_f64 mfma.instructions_f6f4 mfma.instructions_f8 "
+      "mfma.instructions_i8 mfma.iops_i8 mfma.utilization ops.bf16 ops.f16 ops.f32 ops.f64 ops.f6f4 ops.f8 "
+      "ops.floating_point ops.i8 ops.integer roofline.flops roofline.hbm_bytes roofline.l1_bytes "
+      "roofline.l2_bytes roofline.lds_bytes salu.instructions salu.utilization sl1d.atomics sl1d.bandwidth "
+      "sl1d.bandwidth_utilization sl1d.duplicate_misses sl1d.hit_rate sl1d.hits sl1d.l2_atomics "
+      "sl1d.l2_bandwidth sl1d.l2_bandwidth_utilization sl1d.l2_reads sl1d.l2_stall_cycles sl1d.l2_writes "
+      "sl1d.latency sl1d.misses sl1d.reads sl1d.reads_16b sl1d.reads_32b sl1d.reads_4b sl1d.reads_64b "
+      "sl1d.reads_8b sl1d.requests smem.instructions smem.latency spi.not_scheduled spi.pipe_fifo_full "
+      "spi.pipe_not_scheduled spi.pipe_occupancy spi.pipe_utilization spi.pipe_wave_utilization "
+      "spi.resource_stall spi.sgpr_init_cycles spi.utilization spi.vgpr_init_cycles spi.waves "
+      "spi.workgroups ta.address_fifo_full_cycles ta.address_stall ta.buffer_atomics ta.buffer_coalescable "
+      "ta.buffer_coalesced_read_cycles ta.buffer_coalesced_write_cycles ta.buffer_cycles "
+      "ta.buffer_instructions ta.buffer_reads ta.buffer_reads_to_lds ta.buffer_writes "
+      "ta.command_fifo_full_cycles ta.data_fifo_full_cycles ta.data_return_stall ta.data_stall "
+      "ta.global_atomics ta.global_instructions ta.global_reads ta.global_reads_to_lds ta.global_writes "
+      "ta.instructions ta.utilization td.atomics td.cache_stall td.coalescable td.reads td.spi_stall "
+      "td.utilization td.write_acks td.writes utcl1.duplicate_misses utcl1.full_stall_cycles utcl1.hit_rate "
+      "utcl1.hits utcl1.in_flight utcl1.latency_fifo_stall_cycles utcl1.misses "
+      "utcl1.multi_miss_stall_cycles utcl1.not_resident_stall_cycles utcl1.permission_misses utcl1.requests "
+      "utcl1.serialization_stall_cycles utcl1.thrashing_stall_cycles utcl1.utcl2_stall_cycles "
+      "valu.active_threads valu.add_f16 valu.add_f32 valu.add_f64 valu.co_issue valu.conversions valu.flops "
+      "valu.fma_f16 valu.fma_f32 valu.fma_f64 valu.instructions valu.int32 valu.int64 valu.iops "
+      "valu.issued_instructions valu.mul_f16 valu.mul_f32 valu.mul_f64 valu.trans_f16 valu.trans_f32 "
+      "valu.trans_f64 valu.utilization vl1d.accesses vl1d.address_stall vl1d.atomic_tag_stall vl1d.atomics "
+      "vl1d.bandwidth vl1d.bandwidth_utilization vl1d.cc_atomics vl1d.cc_reads vl1d.cc_writes "
+      "vl1d.coalescing vl1d.data_stall vl1d.hit_rate vl1d.hits vl1d.invalidations vl1d.l2_atomics "
+      "vl1d.l2_bandwidth vl1d.l2_data_stall vl1d.l2_read_latency vl1d.l2_reads vl1d.l2_request_stall "
+      "vl1d.l2_write_latency vl1d.l2_writes vl1d.latency vl1d.latency_fifo_stall vl1d.nc_atomics "
+      "vl1d.nc_reads vl1d.nc_writes vl1d.read_return_stall vl1d.read_tag_stall vl1d.reads "
+      "vl1d.request_fifo_stall vl1d.requests vl1d.rw_atomics vl1d.rw_reads vl1d.rw_writes "
+      "vl1d.tag_ram0_requests vl1d.tag_ram1_requests vl1d.tag_ram2_requests vl1d.tag_ram3_requests "
+      "vl1d.uc_atomics vl1d.uc_reads vl1d.uc_writes vl1d.utilization vl1d.write_tag_stall vl1d.writes "
+      "vmem.instructions vmem.issued_instructions vmem.latency vmem.utilization wave.active_cycles "
+      "wave.cycles wave.dependency_wait_cycles wave.instructions wave.issue_wait_cycles wave.lifetime "
+      "wave.occupancy wave.occupancy_per_cu wave.restored wave.saved "
       ;
 };
 

@@ -12,6 +12,9 @@ namespace wavemeter {
 
 class catalog;
 
+/// The order of a kernel's sampled instructions: the most sampled first, or as they lie in the code.
+enum class sample_sorting { count, offset };
+
 /// What a report shows, and how.
 struct analyze_options {
   /// Ids ("2", "17.1", "17.1.2"), keys, key groups ("l2") or panel titles; none means everything.
@@ -35,6 +38,9 @@ struct analyze_options {
   std::size_t top = 0;
   /// Also gathers what `compare` needs to tell noise, and to explain each kernel's change in time.
   bool for_comparison = false;
+  /// How many instructions and source lines of each kernel panel 21 lists; 0 means all.
+  std::size_t sample_rows = 10;
+  sample_sorting sample_order = sample_sorting::count;
 };
 
 }  // namespace wavemeter

@@ -80,7 +80,8 @@ struct comparison {
   /// As they were given. A name that repeats has its position added: "app (2)".
   std::vector<report> runs{};
   /// The same runs with one set of tables, rows and groups, numbered as in the baseline, so that a cell has
-  /// the same indices in each. What a run lacks is missing. Dispatch lists are left out.
+  /// the same indices in each. What a run lacks is missing. Dispatch lists, operators and samples are left
+  /// out.
   std::vector<report> aligned{};
   /// The largest percentage first, then the changes from zero.
   std::vector<change> changes{};

@@ -69,6 +69,8 @@ struct report_table {
   /// With `analyze_options::for_comparison`, beside each average in `values`: the standard deviation between
   /// the group's dispatches. Otherwise empty. NaN stands for none.
   std::vector<double> spreads{};
+  /// In a table of operators or samples: how many rows the options' limits cut off.
+  std::size_t rows_left_out = 0;
 
   /// The unit of a row's value in a column.
   [[nodiscard]] const std::string& unit_of(const report_row& row, std::size_t column) const {

@@ -29,13 +29,26 @@ enum class column_kind {
   count,    ///< How many dispatches a kernel has.
   share,    ///< A kernel's share of the time.
   aside,    ///< Shown only where some row has it, and not in saved results or `table_files`.
+  label,    ///< Text, which a row may lack.
+  place,    ///< Such text, which is a file's path and a line.
+  depth,    ///< How far down a tree the row is.
 };
 
 /// Which way a metric is better.
 enum class direction { neither, higher, lower };
 
 /// How a table is filled and drawn.
-enum class table_style { plain, bars, memory_chart, top_kernels, dispatch_list, system, roofline };
+enum class table_style {
+  plain,
+  bars,
+  memory_chart,
+  top_kernels,
+  dispatch_list,
+  system,
+  roofline,
+  operators,
+  samples
+};
 
 namespace detail {
 
@@ -44,8 +57,9 @@ inline constexpr std::string_view percent_unit = "%";
 // As metric files spell them, indexed by the enumerators above.
 inline constexpr std::array<std::string_view, 10> statistic_names{
     "Avg", "Min", "Max", "Median", "Q1", "Q3", "Sum", "Std Dev", "Peak", "Pct of Peak"};
-inline constexpr std::array<std::string_view, 7> table_style_names{
-    "plain", "bars", "memory_chart", "top_kernels", "dispatch_list", "system", "roofline"};
+inline constexpr std::array<std::string_view, 9> table_style_names{
+    "plain",  "bars",     "memory_chart", "top_kernels", "dispatch_list",
+    "system", "roofline", "operators",    "samples"};
 
 inline constexpr std::array<std::string_view, 3> direction_names{"neither", "higher", "lower"};
 
@@ -57,6 +71,9 @@ constexpr column_kind kind_of(statistic shows) {
   if (shows == statistic::avg) return column_kind::average;
   return shows == statistic::median ? column_kind::middle : column_kind::other;
 }
+
+/// Whether the library adds the table by itself, to the reports of profiles that have something for it.
+constexpr bool is_annotation(table_style style) { return style >= table_style::operators; }
 
 /// Whether the table's rows are metrics, not something that the library fills in.
 constexpr bool holds_metrics(table_style style) { return style < table_style::top_kernels; }

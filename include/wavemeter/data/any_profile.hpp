@@ -33,6 +33,10 @@ class any_profile {
   [[nodiscard]] std::span<const std::string> warnings() const WAVEMETER_LIFETIME_BOUND {
     return table_->warnings();
   }
+  /// Whether it has samples of the program counter, and whether any dispatch lies in a ROCTx range or an
+  /// operator.
+  [[nodiscard]] bool has_samples() const { return !table_->annotated().samples.tallies.empty(); }
+  [[nodiscard]] bool has_operators() const { return !table_->annotated().operator_of_row.empty(); }
 
   friend const detail::table& table_of(const any_profile& profile) { return *profile.table_; }
 

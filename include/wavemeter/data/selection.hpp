@@ -44,17 +44,23 @@ struct dispatch_filter {
   std::function<bool(std::string_view)> kernel_name{};
   /// What errors call `kernel_name`, such as the pattern that it searches for.
   std::string kernel_name_label{};
+  /// Globs for the path of an operator or a ROCTx range, in which `*` crosses slashes. They select what it
+  /// launched, itself or through the operators within it.
+  std::vector<std::string> operators{};
+  /// "torch" or "triton", if only the operators of that one are to match.
+  std::string operator_backend{};
 };
 
 /// The dispatches that pass `filter`. A value that matches nothing, or an empty outcome, is an error.
 selection select(const any_profile& profile, const dispatch_filter& filter);
 
 /// What to report separately. `grid` is each launch shape of each kernel: its grid and its workgroup's size.
-enum class grouping { none, kernel, dispatch, gpu, node, grid };
+/// `operator_path` is the innermost operator or range that launched a dispatch.
+enum class grouping { none, kernel, dispatch, gpu, node, grid, operator_path };
 
 /// How flags and reports spell the groupings, in their order.
-inline constexpr std::array<std::string_view, 6> grouping_names{"none", "kernel", "dispatch",
-                                                                "gpu",  "node",   "grid"};
+inline constexpr std::array<std::string_view, 7> grouping_names{"none", "kernel", "dispatch", "gpu",
+                                                                "node", "grid",   "operator"};
 
 namespace detail {
 
@@ -65,6 +71,11 @@ constexpr std::string_view name_of_grouping(grouping by) {
 /// In the name of a group by grid, this follows the kernel's.
 inline constexpr std::string_view grid_mark = " [grid ";
 
+inline constexpr std::string_view outside_operators = "(outside any range)";
+/// It follows "the profile has no".
+inline constexpr std::string_view no_operators_cause =
+    "operators or ROCTx ranges; they come from a *marker_api_trace.csv beside its counters";
+
 struct row_groups {
   std::vector<std::string> names;
   std::vector<row_set> rows;
@@ -73,7 +84,8 @@ struct row_groups {
 /// The rows of all the groups, in order.
 row_set merged_rows(std::span<const row_set> groups);
 
-/// The groups that are not empty: kernels hottest first, the others in ascending order.
+/// The groups that are not empty: kernels hottest first, operators by their first launch, the others in
+/// ascending order.
 row_groups group_rows(const table& data, const row_set& rows, grouping by);
 
 }  // namespace detail

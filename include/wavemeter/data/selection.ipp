@@ -131,6 +131,49 @@ inline std::vector<bool> wanted_kernel_names(const table& data, const dispatch_f
   return wanted;
 }
 
+inline const annotations& operators_in(const table& data) {
+  if (!data.annotated().operator_of_row.empty()) return data.annotated();
+  throw error{concat("the profile has no ", no_operators_cause), error_kind::usage};
+}
+
+inline void keep_operators(row_sieve& sieve, const table& data, const dispatch_filter& filter) {
+  if (filter.operators.empty()) return;
+  const annotations& marked = operators_in(data);
+  std::vector<bool> wanted(data.size());
+  for (const std::string& glob : filter.operators) {
+    const std::vector<bool> nodes = marked.operators.within(glob, filter.operator_backend);
+    bool has_match = false;
+    for (std::size_t row = 0; row < wanted.size(); ++row) {
+      if (marked.operator_of(row) != no_operator && nodes[marked.operator_of(row)])
+        wanted[row] = has_match = true;
+    }
+    if (has_match) continue;
+    throw error{concat("no ", filter.operator_backend, filter.operator_backend.empty() ? "" : " ",
+                       "operator that launched a dispatch matches '", glob, '\'',
+                       glob.starts_with('*') || glob == "all"
+                           ? ""
+                           : concat("; a glob is for the whole path, so try '*", glob, '\'')),
+                error_kind::usage};
+  }
+  sieve.keep_if([&](row_index row) { return wanted[row]; });
+}
+
+inline row_groups group_by_operator(const table& data, const row_set& rows) {
+  const annotations& marked = operators_in(data);
+  row_groups out;
+  std::map<std::uint32_t, std::size_t> places;
+  rows.for_each([&](row_index row) {
+    const std::uint32_t node = marked.operator_of(row);
+    const auto [place, is_new] = places.try_emplace(node, out.rows.size());
+    if (is_new) {
+      out.names.push_back(node != no_operator ? marked.operators.path(node) : std::string{outside_operators});
+      out.rows.emplace_back();
+    }
+    out.rows[place->second].append(row);
+  });
+  return out;
+}
+
 inline std::string group_name(const table& data, row_index row, grouping by) {
   const std::string& node = data.node_names()[data.node(row)];
   switch (by) {
@@ -177,6 +220,7 @@ inline row_groups group_by_grid(const table& data, const row_set& rows) {
 WAVEMETER_INLINE row_groups group_rows(const table& data, const row_set& rows, grouping by) {
   if (by == grouping::none) return {{""}, {rows}};
   if (by == grouping::grid) return group_by_grid(data, rows);
+  if (by == grouping::operator_path) return group_by_operator(data, rows);
   std::map<std::uint32_t, std::pair<row_index, row_set>> groups;
   rows.for_each([&](row_index row) {
     std::uint32_t key = row;
@@ -210,6 +254,7 @@ WAVEMETER_INLINE selection select(const any_profile& profile, const dispatch_fil
   const std::vector<bool> nodes = detail::wanted_nodes(data, filter.nodes);
   const std::vector<bool> kernels = detail::wanted_kernel_names(data, filter);
   sieve.keep_if([&](row_index row) { return nodes[data.node(row)] && kernels[data.kernel(row).value]; });
+  detail::keep_operators(sieve, data, filter);
 
   selection selected{profile, sieve.rows()};
   if (selected.size() == 0)

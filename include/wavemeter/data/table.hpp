@@ -2,6 +2,7 @@
 
 #include <wavemeter/core/ids.hpp>
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/data/annotations.hpp>
 #include <wavemeter/data/column_index.hpp>
 #include <wavemeter/data/column_source.hpp>
 #include <wavemeter/schema/schema_info.hpp>
@@ -58,6 +59,7 @@ struct table_parts {
   std::vector<measured_ceilings> ceilings{};
   /// For the user: what was missing, completed or corrected while reading.
   std::vector<std::string> warnings{};
+  annotations annotated{};
 };
 
 /// Dispatches and their counters: the one untyped table under every profile. It is immutable, can be
@@ -74,6 +76,7 @@ class table : public std::enable_shared_from_this<table> {
   [[nodiscard]] const column_source& source() const { return *parts_.source; }
   [[nodiscard]] std::span<const measured_ceilings> ceilings() const { return parts_.ceilings; }
   [[nodiscard]] std::span<const std::string> warnings() const { return parts_.warnings; }
+  [[nodiscard]] const annotations& annotated() const { return parts_.annotated; }
 
   /// Indexed by `kernel_id`, so the hottest comes first.
   [[nodiscard]] std::span<const std::string> kernel_names() const { return parts_.launches.kernel_names; }

@@ -10,7 +10,7 @@
 namespace wavemeter {
 
 /// The built-in metrics with the panels of a folder of Omniperf or rocprof-compute YAML files, in place of
-/// the built-in panels. The folder holds the files, or a subfolder of them for `arch`.
+/// the built-in panels. The folder holds the files, or a subfolder of them for `arch` or its family.
 catalog load_panel_files(const std::filesystem::path& folder, std::string_view arch);
 
 }  // namespace wavemeter

@@ -10,7 +10,8 @@ namespace detail {
 struct format_adapter;
 }
 
-/// A container that needs a library to be linked. `gzip_format()` and `rocpd_format()` make them.
+/// A container that needs a library to be linked. `gzip_format()`, `rocpd_format()` and
+/// `rocprofv3_json_format()` make them.
 struct input_format {
   const detail::format_adapter* adapter = nullptr;
 };
@@ -34,6 +35,8 @@ struct load_options {
   /// The containers to accept besides plain text, such as `{gzip_format(), rocpd_format()}`.
   std::vector<input_format> formats{};
   execution run{};
+  /// Takes samples of the program counter as a profile even without the dispatches of their run.
+  bool samples_alone = false;
 };
 
 }  // namespace wavemeter

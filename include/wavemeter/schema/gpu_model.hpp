@@ -17,6 +17,7 @@ struct gpu_model {
   double total_l2_chan;
   double max_waves_per_cu;
   double max_sclk;
+  /// These two are 0 if the memory depends on the machine.
   double max_mclk;
   double hbm_bw;
   double simd_per_cu;

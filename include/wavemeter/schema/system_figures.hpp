@@ -31,6 +31,8 @@ struct system_figures {
   double num_hbm_channels = detail::missing_value;
   double hbm_bw = detail::missing_value;
   double vgprs_per_count = detail::missing_value;
+  double sa_per_se = detail::missing_value;
+  double num_gl1c = detail::missing_value;
 };
 
 namespace detail {
@@ -57,7 +59,9 @@ inline constexpr std::array<double system_figures::*, spec_fields.size()> figure
     &system_figures::pipes_per_gpu,
     &system_figures::num_hbm_channels,
     &system_figures::hbm_bw,
-    &system_figures::vgprs_per_count};
+    &system_figures::vgprs_per_count,
+    &system_figures::sa_per_se,
+    &system_figures::num_gl1c};
 
 }  // namespace detail
 

@@ -40,6 +40,9 @@ struct system_info {
 
   /// 2 if the profiler halved the counts of vector registers; empty if nothing says so.
   std::optional<double> vgprs_per_count{};
+  /// On RDNA: shader arrays per engine, and GL1 caches, of which each array has one.
+  std::optional<double> sa_per_se{};
+  std::optional<double> num_gl1c{};
 };
 
 namespace detail {
@@ -53,7 +56,7 @@ struct spec_field {
   std::string_view unit{};
 };
 
-inline constexpr std::array<spec_field, 21> spec_fields{{
+inline constexpr std::array<spec_field, 23> spec_fields{{
     {"gpu_chip_id", "chip_id", &system_info::gpu_chip_id},
     {"cu_per_gpu", "numCU", &system_info::cu_per_gpu},
     {"se_per_gpu", "numSE", &system_info::se_per_gpu},
@@ -75,6 +78,8 @@ inline constexpr std::array<spec_field, 21> spec_fields{{
     {"num_hbm_channels", "num_memory_channels", &system_info::num_hbm_channels},
     {"hbm_bw", "hbmBW", &system_info::hbm_bw, "GB/s"},
     {"vgprs_per_count", "vgprs_per_count", &system_info::vgprs_per_count},
+    {"sa_per_se", "sa_per_se", &system_info::sa_per_se},
+    {"num_gl1c", "num_gl1c", &system_info::num_gl1c},
 }};
 
 /// Profilers, HIP and the SDK all give 0 for a figure that they do not know.

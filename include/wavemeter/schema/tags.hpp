@@ -185,5 +185,7 @@ inline constexpr detail::typed::spec_tag<detail::typed::spec_at("sqc_per_gpu")> 
 inline constexpr detail::typed::spec_tag<detail::typed::spec_at("pipes_per_gpu")> pipes_per_gpu{};
 inline constexpr detail::typed::spec_tag<detail::typed::spec_at("num_hbm_channels")> num_hbm_channels{};
 inline constexpr detail::typed::spec_tag<detail::typed::spec_at("hbm_bw")> hbm_bw{};
+inline constexpr detail::typed::spec_tag<detail::typed::spec_at("sa_per_se")> sa_per_se{};
+inline constexpr detail::typed::spec_tag<detail::typed::spec_at("num_gl1c")> num_gl1c{};
 
 }  // namespace wavemeter::spec

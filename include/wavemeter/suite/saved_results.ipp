@@ -47,7 +47,7 @@ WAVEMETER_INLINE saved_results results_to_save(const report& results) {
   saved_results values;
   for (const keyed_cell& cell : keyed_cells(results)) {
     if (describes_occasion(cell, results.system) ||
-        cell.table->columns[cell.column].role == column_kind::aside)
+        cell.table->columns[cell.column].role == column_kind::aside || is_annotation(cell.table->style))
       continue;
     const std::string key = saved_field(cell.key);
     values[{key, saved_field(cell.shows)}] = saved_value(cell);

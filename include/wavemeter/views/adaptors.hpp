@@ -40,6 +40,28 @@ class kernel_name_test {
   std::vector<bool> passes_;
 };
 
+/// Matches each of a table's operators once.
+class operator_test {
+ public:
+  /// `data` may be null.
+  operator_test(std::string glob, const table* data) : glob_{std::move(glob)}, data_{data} {
+    if (data != nullptr) passes_ = data->annotated().operators.within(glob_, {});
+  }
+
+  template <class Schema>
+  bool operator()(const dispatch<Schema>& launch) const {
+    const auto [data, row] = row_of(launch);
+    const std::uint32_t node = data->annotated().operator_of(row);
+    if (node == no_operator) return false;
+    return data == data_ ? passes_[node] : data->annotated().operators.within(glob_, {})[node];
+  }
+
+ private:
+  std::string glob_;
+  const table* data_;
+  std::vector<bool> passes_;
+};
+
 /// A view of elements that it shares with its copies, and which keeps their table alive.
 template <class Derived, class Element>
 class shared_view : public ranges::view_interface<Derived> {
@@ -94,20 +116,27 @@ struct group_by_kernel {
   }
 };
 
+template <class Test>
+auto filter_by(std::string_view text) {
+  return ranges::make_view_closure([text = std::string{text}]<dispatch_range Range>(Range&& dispatches) {
+    // Shared, so that copying the view stays cheap.
+    const auto test = std::make_shared<const Test>(text, find_table(dispatches));
+    return ranges::views::filter(std::forward<Range>(dispatches),
+                                 [test](const auto& launch) { return (*test)(launch); });
+  });
+}
+
 }  // namespace detail
 
 /// Adaptors for ranges of dispatches. They compose with range-v3's own.
 namespace views {
 
 /// The dispatches whose kernel has `part` anywhere in its name.
-inline auto kernel_named(std::string_view part) {
-  return ranges::make_view_closure([part = std::string{part}]<dispatch_range Range>(Range&& dispatches) {
-    // Shared, so that copying the view stays cheap.
-    const auto test = std::make_shared<const detail::kernel_name_test>(part, detail::find_table(dispatches));
-    return ranges::views::filter(std::forward<Range>(dispatches),
-                                 [test](const auto& launch) { return (*test)(launch); });
-  });
-}
+inline auto kernel_named(std::string_view part) { return detail::filter_by<detail::kernel_name_test>(part); }
+
+/// The dispatches that an operator or a ROCTx range launched, itself or through those within it. The glob is
+/// for its whole path, as in `dispatch_filter::operators`.
+inline auto in_operator(std::string_view glob) { return detail::filter_by<detail::operator_test>(glob); }
 
 /// The dispatches of one kernel.
 inline auto kernel(kernel_id wanted) {

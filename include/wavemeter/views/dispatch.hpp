@@ -46,6 +46,10 @@ class dispatch {
   [[nodiscard]] std::string_view node_name() const { return at_.data->node_names()[at_.data->node(at_.row)]; }
   /// Which launch of its kernel this is, from 1.
   [[nodiscard]] std::uint32_t launch() const { return at_.data->launch(at_.row); }
+  /// That of the innermost operator or ROCTx range that launched it; empty if none did.
+  [[nodiscard]] std::string operator_path() const {
+    return at_.data->annotated().operators.path(at_.data->annotated().operator_of(at_.row));
+  }
 
   /// A counter's or a launch field's value, if it was collected. From a file, the first use reads the whole
   /// column.

@@ -9,12 +9,16 @@
 #include <wavemeter/arch/gfx941.hpp>
 #include <wavemeter/arch/gfx942.hpp>
 #include <wavemeter/arch/gfx950.hpp>
+#include <wavemeter/arch/gfx1150.hpp>
+#include <wavemeter/arch/gfx1151.hpp>
+#include <wavemeter/arch/gfx1152.hpp>
+#include <wavemeter/arch/gfx1153.hpp>
 
 namespace wavemeter::detail {
 
 template <class... Archs>
 struct arch_list {};
 
-using all_archs = arch_list<gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>;
+using all_archs = arch_list<gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950, gfx1150, gfx1151, gfx1152, gfx1153>;
 
 }  // namespace wavemeter::detail

@@ -12,8 +12,8 @@ struct embedded_file {
   const char* text;
 };
 
-inline constexpr std::uint64_t catalog_edition = 0x77a41503508fa261;
-inline constexpr std::array<embedded_file, 25> catalog_files{{
+inline constexpr std::uint64_t catalog_edition = 0x292ae87f95841762;
+inline constexpr std::array<embedded_file, 31> catalog_files{{
   {"configs/metrics/00_common.wm", R"wm(# What every other file builds on. Definitions and numbering follow AMD's Omniperf (MIT licence);
 # docs/differences.md lists where the values differ from it, and why.
 format 1
@@ -31,8 +31,17 @@ let clock.cu_rate [events/ns] = $max_sclk / 1000 * $cu_per_gpu
 let clock.sqc_rate [events/ns] = $max_sclk / 1000 * $sqc_per_gpu
 let clock.channel_rate [events/ns] = $max_sclk / 1000 * $total_l2_chan
 
-# Several SQ and SPI counters tick once in four cycles.
-let clock.quad = 4
+# On RDNA, two CUs make a workgroup processor (WGP). They share an LDS, and a workgroup may use both.
+let wgp.cus = 2
+let wgp.count
+  on rdna35 = $cu_per_gpu / wgp.cus
+let clock.wgp_cycles = clock.cycles * wgp.count
+let clock.simd_cycles = clock.cu_cycles * $simd_per_cu
+
+# Several SQ and SPI counters of the Instinct GPUs tick once in four cycles.
+let clock.quad
+  on rdna35 = 1
+  = 4
 
 # The instruction cache and the scalar data cache make up the SQC, and have one line size.
 let sqc.line_bytes [bytes/request] = 64
@@ -165,6 +174,7 @@ metric roofline.lds_bytes [bytes] "Bytes a dispatch would move through the LDS w
 metric roofline.l1_bytes [bytes] "Bytes in the vector L1 lines that a dispatch accessed."
   = vl1d.bytes
 metric roofline.l2_bytes [bytes] "Bytes a dispatch moved between the vector L1 caches and the L2."
+  on rdna35 = gl1.l2_read_bytes + gl1.l2_write_bytes
   = vl1d.l2_bytes
 metric roofline.hbm_bytes [bytes] "Bytes a dispatch moved between the L2 and memory, in both directions."
   = fabric.read_bytes + fabric.write_bytes
@@ -187,18 +197,22 @@ metric cpf.translation_stall [%] "Share of the fetcher's busy cycles spent waiti
   = 100 * CPF_CMP_UTCL1_STALL_ON_TRANSLATION / CPF_CPF_STAT_BUSY
 
 metric cpc.utilization [%] "Share of cycles in which the packet processor had work."
+  on rdna35 = 100 * CPC_STAT_BUSY / CPC_ALWAYS_COUNT
   = 100 * CPC_CPC_STAT_BUSY / (CPC_CPC_STAT_BUSY + CPC_CPC_STAT_IDLE)
 metric cpc.stall [%] "Share of the packet processor's busy cycles lost to stalls of any kind."
+  on rdna35 = 100 * CPC_STAT_STALL / CPC_STAT_BUSY
   = 100 * CPC_CPC_STAT_STALL / CPC_CPC_STAT_BUSY
 metric cpc.decode_utilization [%] "Share of the packet processor's busy cycles spent decoding packets."
   = 100 * CPC_ME1_BUSY_FOR_PACKET_DECODE / CPC_CPC_STAT_BUSY
 metric cpc.spi_utilization [%] "Share of the packet processor's busy cycles spent handing out workgroups."
   = 100 * CPC_ME1_DC0_SPI_BUSY / CPC_CPC_STAT_BUSY
 metric cpc.l2_utilization [%] "Share of cycles in which the packet processor's link to the L2 had work."
+  on rdna35 = 100 * CPC_TCIU_BUSY / CPC_ALWAYS_COUNT
   = 100 * CPC_CPC_TCIU_BUSY / (CPC_CPC_TCIU_BUSY + CPC_CPC_TCIU_IDLE)
 metric cpc.translation_stall [%] "Share of the packet processor's busy cycles spent waiting for an address translation."
   = 100 * CPC_UTCL1_STALL_ON_TRANSLATION / CPC_CPC_STAT_BUSY
 metric cpc.utcl2_utilization [%] "Share of cycles in which the packet processor's link to the second-level TLB had work."
+  on rdna35 = 100 * CPC_UTCL2IU_BUSY / CPC_ALWAYS_COUNT
   = 100 * CPC_CPC_UTCL2IU_BUSY / (CPC_CPC_UTCL2IU_BUSY + CPC_CPC_UTCL2IU_IDLE)
 metric cpc.sync_fifo_full [%] "Share of its busy cycles in which the synchronisation queue was full."
   = 100 * CPC_SYNC_FIFO_FULL / CPC_SYNC_WRREQ_FIFO_BUSY
@@ -243,13 +257,16 @@ metric device.utilization [%] "Share of the counted cycles in which the GPU had 
   instead GPU_UTIL
     note "from the derived counter GPU_UTIL, whose launches all weigh the same in an average"
 metric device.engine_utilization [%] "Share of cycles in which a shader engine held at least one wave."
+  on rdna35 = None
   = 100 * SQ_BUSY_CYCLES / (clock.cycles * $se_per_gpu)
 
 metric cu.count [CUs] "Compute units in the GPU."
   = $cu_per_gpu
 metric cu.active [CUs] "Compute units that held at least one wave, averaged over the kernel's cycles."
+  on rdna35 = wgp.cus * SQ_BUSY_CYCLES_sum / clock.cycles
   = SQ_BUSY_CU_CYCLES / clock.cycles
   peak $cu_per_gpu
+  note on rdna35 "both CUs of a WGP count while either holds a wave"
 metric cu.utilization [%] "Share of cycles in which a CU held at least one wave."
   = 100 * cu.active / $cu_per_gpu
 
@@ -267,6 +284,7 @@ metric spi.workgroups [workgroups] "Workgroups that a dispatch started."
             + SPI_CS2_NUM_THREADGROUPS + SPI_CS3_NUM_THREADGROUPS
   = SPI_CSN_NUM_THREADGROUPS
 metric spi.waves [waves] "Waves that a dispatch started."
+  on rdna35 = SQ_WAVES_sum
   on gfx950 = SPI_CS0_WAVE + SPI_CS1_WAVE + SPI_CS2_WAVE + SPI_CS3_WAVE
   = SPI_CSN_WAVE
 metric spi.vgpr_init_cycles [cycles/wave] "Cycles spent filling a new wave's vector registers."
@@ -357,8 +375,10 @@ metric wave.saved [waves] "Waves that a context switch wrote out to memory."
 metric wave.restored [waves] "Waves that were brought back after a context switch."
   = SQ_WAVES_RESTORED
 metric wave.instructions [instructions/wave] "Instructions of every kind that one wave executed."
+  on rdna35 = SQ_INSTS_ALL_sum / SQ_WAVES_sum
   = SQ_INSTS / SQ_WAVES
 metric wave.lifetime [cycles/wave] "Cycles for which one wave stayed on its CU."
+  on rdna35 = SQ_WAVE_CYCLES_sum / SQ_WAVES_sum
   = clock.quad * SQ_WAVE_CYCLES / SQ_WAVES
 metric wave.cycles [cycles per $denom] "Cycles spent on a CU, added up over all waves."
   = clock.quad * SQ_WAVE_CYCLES / $denom
@@ -369,10 +389,12 @@ metric wave.issue_wait_cycles [cycles per $denom] "Cycles in which waves had an 
 metric wave.active_cycles [cycles per $denom] "Cycles in which waves were executing instructions."
   = clock.quad * SQ_ACTIVE_INST_ANY / $denom
 metric wave.occupancy [waves] "Waves resident on the whole GPU, averaged over the kernel's cycles."
+  on rdna35 = SQ_WAVE_CYCLES_sum / clock.cycles
   = SQ_LEVEL_WAVES_ACCUM / clock.cycles
   peak $max_waves_per_cu * $cu_per_gpu
 # This is wave.occupancy / cu.active with the kernel's cycles cancelled, as they differ between passes.
 metric wave.occupancy_per_cu [waves/CU] "Waves resident on a CU while it holds any."
+  on rdna35 = SQ_WAVE_CYCLES_sum / SQ_BUSY_CYCLES_sum / wgp.cus
   = SQ_LEVEL_WAVES_ACCUM / SQ_BUSY_CU_CYCLES
   peak $max_waves_per_cu
 
@@ -401,12 +423,14 @@ panel 7 "Wavefront" on instinct
   {"configs/metrics/10_instruction_mix.wm", R"wm(# Instructions by kind. Each counts once for a wave, however many of its work-items are active.
 
 metric valu.issued_instructions [instructions per $denom] "Instructions sent to the vector ALU, matrix ones included."
+  on rdna35 = SQ_INSTS_VALU_sum / $denom
   = SQ_INSTS_VALU / $denom
 metric valu.instructions [instructions per $denom] "Vector ALU instructions other than matrix ones."
   on gfx90a+ = (SQ_INSTS_VALU - SQ_INSTS_MFMA) / $denom
 metric mfma.instructions [instructions per $denom] "Matrix multiply-add instructions."
   on gfx90a+ = SQ_INSTS_MFMA / $denom
 metric vmem.issued_instructions [instructions per $denom] "Instructions sent to the vector memory unit."
+  on rdna35 = (SQ_INSTS_FLAT_sum + SQ_INSTS_TEX_sum) / $denom
   = SQ_INSTS_VMEM / $denom
 metric vmem.instructions [instructions per $denom] "Vector memory instructions, less flat ones known to have touched only the LDS."
   on gfx906 gfx908 gfx90a = (SQ_INSTS_VMEM - SQ_INSTS_FLAT_LDS_ONLY) / $denom
@@ -524,7 +548,9 @@ let valu.ops_f64 = valu.lanes * (SQ_INSTS_VALU_ADD_F64 + SQ_INSTS_VALU_MUL_F64
                                  + SQ_INSTS_VALU_TRANS_F64 + 2 * SQ_INSTS_VALU_FMA_F64)
 let valu.float_ops = valu.ops_f16 + valu.ops_f32 + valu.ops_f64
 let valu.integer_ops = valu.lanes * (SQ_INSTS_VALU_INT32 + SQ_INSTS_VALU_INT64)
-let valu.peak_rate = 2 * valu.lanes * clock.cu_rate
+let valu.peak_rate
+  on rdna35 = 256 * clock.cu_rate    # in single precision, with dual issue
+  = 2 * valu.lanes * clock.cu_rate
 
 let mfma.ops_per_count = 512
 let mfma.ops_i8 = mfma.ops_per_count * SQ_INSTS_VALU_MFMA_MOPS_I8
@@ -589,15 +615,18 @@ metric mfma.iops_i8 [GIOP/s] "Rate of matrix operations on 8-bit integers."
   peak on gfx950 = 8192 * clock.cu_rate
 
 metric cu.ipc [instructions/cycle] "Instructions that a CU executed for each cycle in which it held a wave."
+  on rdna35 = SQ_INSTS_ALL_sum / SQ_BUSY_CYCLES_sum / wgp.cus
   = SQ_INSTS / SQ_BUSY_CU_CYCLES
   peak 5
 metric cu.issued_ipc [instructions/cycle] "Instructions sent to a pipeline for each cycle in which any was being issued."
   = (SQ_INSTS_VALU + SQ_INSTS_VMEM + SQ_INSTS_SALU + SQ_INSTS_SMEM + SQ_INSTS_BRANCH
      + SQ_INSTS_SENDMSG + SQ_INSTS_VSKIPPED + SQ_INSTS_LDS) / SQ_ACTIVE_INST_ANY
 metric salu.utilization [%] "Share of cycles in which a CU was running scalar ALU or scalar memory instructions."
+  on rdna35 = 100 * salu.issue_cycles / clock.simd_cycles
   = 100 * SQ_ACTIVE_INST_SCA / clock.cu_cycles
   peak 100
 metric valu.utilization [%] "Share of cycles in which a CU was running vector ALU instructions."
+  on rdna35 = 100 * valu.issue_cycles / clock.simd_cycles
   = 100 * SQ_ACTIVE_INST_VALU / clock.cu_cycles
   peak 100
   instead VALUBusy
@@ -686,13 +715,18 @@ panel 11 "Compute Units - Compute Pipeline" on instinct
   {"configs/metrics/12_lds.wm", R"wm(# The local data share: each CU's banked scratchpad, which HIP calls shared memory.
 
 let lds.bank_bytes [bytes/cycle] = 4
-let lds.useful_cycles = SQ_LDS_IDX_ACTIVE - SQ_LDS_BANK_CONFLICT
+let lds.useful_cycles
+  on rdna35 = SQC_LDS_IDX_ACTIVE_sum - SQC_LDS_BANK_CONFLICT_sum
+  = SQ_LDS_IDX_ACTIVE - SQ_LDS_BANK_CONFLICT
 let lds.bytes = lds.useful_cycles * lds.bank_bytes * $lds_banks_per_cu
-let lds.peak_bandwidth [GB/s] = lds.bank_bytes * $lds_banks_per_cu * clock.cu_rate
+let lds.peak_bandwidth [GB/s]
+  on rdna35 = lds.bank_bytes * $lds_banks_per_cu * clock.cu_rate / wgp.cus
+  = lds.bank_bytes * $lds_banks_per_cu * clock.cu_rate
 let lds.peak_conflicts = 32
 let lds.bytes_per_count [bytes/event] = 64    # the unit of gfx950's *_BANDWIDTH counters
 
 metric lds.utilization [%] "Share of cycles in which a CU's LDS was working on an access."
+  on rdna35 = 100 * SQC_LDS_IDX_ACTIVE_sum / clock.wgp_cycles
   = 100 * SQ_LDS_IDX_ACTIVE / clock.cu_cycles
   instead LdsUtil
     note "from the derived counter LdsUtil, whose launches all weigh the same in an average"
@@ -705,6 +739,7 @@ metric lds.bandwidth_utilization [%] "LDS bandwidth against its peak."
   = 100 * lds.bandwidth / lds.peak_bandwidth
 # LdsBankConflict cannot stand in: letter case is all that tells it from LDSBankConflict, a share of the time.
 metric lds.conflicts_per_access [conflicts/access] "Extra cycles that bank conflicts added to each cycle of useful LDS work."
+  on rdna35 = SQC_LDS_BANK_CONFLICT_sum / lds.useful_cycles
   = SQ_LDS_BANK_CONFLICT / lds.useful_cycles
   peak lds.peak_conflicts
 metric lds.conflict_rate [%] "Bank conflicts against the worst case, in which all lanes want one bank."
@@ -728,10 +763,12 @@ metric lds.atomic_bandwidth [GB/s] "Rate at which atomics updated the LDS."
   = lds.bytes_per_count * SQ_INSTS_LDS_ATOMIC_BANDWIDTH / Duration
 
 metric lds.active_cycles [cycles per $denom] "Cycles the LDS spent on indexed accesses, conflicts included."
+  on rdna35 = SQC_LDS_IDX_ACTIVE_sum / $denom
   = SQ_LDS_IDX_ACTIVE / $denom
 metric lds.atomic_return_cycles [cycles per $denom] "Cycles the LDS spent on atomics that return a value."
   = SQ_LDS_ATOMIC_RETURN / $denom
 metric lds.bank_conflict_cycles [cycles per $denom] "Cycles lost because lanes wanted different words in one bank."
+  on rdna35 = SQC_LDS_BANK_CONFLICT / $denom
   = SQ_LDS_BANK_CONFLICT / $denom
 metric lds.address_conflict_cycles [cycles per $denom] "Cycles lost because lanes clashed on one address."
   = SQ_LDS_ADDR_CONFLICT / $denom
@@ -778,6 +815,7 @@ metric l1i.bandwidth [GB/s] "Rate at which lines were looked up in the instructi
 metric l1i.bandwidth_utilization [%] "Instruction cache bandwidth against its peak."
   = 100 * l1i.bandwidth / sqc.peak_bandwidth
 metric l1i.hit_rate [%] "Share of instruction fetches that found their line already loaded."
+  on rdna35 = 100 * SQC_ICACHE_HITS_sum / (SQC_ICACHE_HITS_sum + SQC_ICACHE_MISSES_sum)
   = 100 * SQC_ICACHE_HITS / (SQC_ICACHE_HITS + SQC_ICACHE_MISSES + SQC_ICACHE_MISSES_DUPLICATE)
   peak 100
 metric l1i.fetch_latency [cycles] "Time an instruction fetch took to reach its CU."
@@ -792,8 +830,10 @@ metric l1i.duplicate_misses [requests per $denom] "Fetches that missed a line wh
   = SQC_ICACHE_MISSES_DUPLICATE / $denom
 
 metric l1i.l2_reads [requests per $denom] "Lines that the instruction cache asked the L2 for."
+  on rdna35 = None
   = SQC_TC_INST_REQ / $denom
 metric l1i.l2_bandwidth [GB/s] "Rate at which the instruction cache read from the L2."
+  on rdna35 = None
   = sqc.line_bytes * SQC_TC_INST_REQ / Duration
   peak sqc.peak_l2_bandwidth
 metric l1i.l2_bandwidth_utilization [%] "Bandwidth from the L2 to the instruction cache against its peak."
@@ -822,6 +862,7 @@ metric sl1d.bandwidth [GB/s] "Rate at which lines were looked up in the scalar c
 metric sl1d.bandwidth_utilization [%] "Scalar cache bandwidth against its peak."
   = 100 * sl1d.bandwidth / sqc.peak_bandwidth
 metric sl1d.hit_rate [%] "Share of scalar requests that found their line already loaded."
+  on rdna35 = 100 * SQC_DCACHE_HITS_sum / (SQC_DCACHE_HITS_sum + SQC_DCACHE_MISSES_sum)
   = 100 * SQC_DCACHE_HITS / (SQC_DCACHE_HITS + SQC_DCACHE_MISSES + SQC_DCACHE_MISSES_DUPLICATE)
   peak 100
 metric sl1d.latency [cycles] "Time a request stayed in the scalar cache."
@@ -856,6 +897,7 @@ metric sl1d.l2_bandwidth [GB/s] "Rate at which data moved between the scalar cac
 metric sl1d.l2_bandwidth_utilization [%] "Bandwidth between the scalar cache and the L2 against its peak."
   = 100 * sl1d.l2_bandwidth / sqc.peak_l2_bandwidth
 metric sl1d.l2_reads [requests per $denom] "Reads that the scalar cache sent on to the L2."
+  on rdna35 = None
   = SQC_TC_DATA_READ_REQ / $denom
 metric sl1d.l2_writes [requests per $denom] "Writes that the scalar cache sent on to the L2."
   = SQC_TC_DATA_WRITE_REQ / $denom
@@ -911,28 +953,35 @@ metric ta.data_fifo_full_cycles [cycles per $denom] "Cycles in which waves found
   = SQ_VMEM_WR_TA_DATA_FIFO_FULL / $denom
 
 metric ta.instructions [instructions per $denom] "Memory instructions that went through the address unit."
+  on rdna35 = vmem.issued_instructions
   = TA_TOTAL_WAVEFRONTS_sum / $denom
 metric ta.global_instructions [instructions per $denom] "Instructions on global or generic addresses."
+  on rdna35 = SQ_INSTS_FLAT_sum / $denom
   = TA_FLAT_WAVEFRONTS_sum / $denom
 metric ta.global_reads [instructions per $denom] "Loads from global or generic addresses."
+  on rdna35 = SQ_INSTS_FLAT_LOAD_sum / $denom
   = TA_FLAT_READ_WAVEFRONTS_sum / $denom
 metric ta.global_reads_to_lds [instructions per $denom] "Global or generic loads that put their data straight into the LDS."
   = TA_FLAT_READ_LDS_WAVEFRONTS_sum / $denom
 metric ta.global_writes [instructions per $denom] "Stores to global or generic addresses."
+  on rdna35 = SQ_INSTS_FLAT_STORE_sum / $denom
   = TA_FLAT_WRITE_WAVEFRONTS_sum / $denom
 metric ta.global_atomics [instructions per $denom] "Atomics on global or generic addresses."
   = TA_FLAT_ATOMIC_WAVEFRONTS_sum / $denom
 
 # AMD's rows call these "Spill/Stack", but tuned kernels also use buffer instructions for their data.
 metric ta.buffer_instructions [instructions per $denom] "Buffer instructions, which compilers use for spills and the stack."
+  on rdna35 = SQ_INSTS_TEX_sum / $denom
   = TA_BUFFER_WAVEFRONTS_sum / $denom
 metric ta.buffer_coalescable [instructions per $denom] "Buffer instructions whose lanes could be merged into fewer requests."
   = TA_BUFFER_COALESCEABLE_WAVEFRONTS_sum / $denom
 metric ta.buffer_reads [instructions per $denom] "Buffer loads, such as those that bring spilled registers back."
+  on rdna35 = SQ_INSTS_TEX_LOAD_sum / $denom
   = TA_BUFFER_READ_WAVEFRONTS_sum / $denom
 metric ta.buffer_reads_to_lds [instructions per $denom] "Buffer loads that put their data straight into the LDS."
   = TA_BUFFER_READ_LDS_WAVEFRONTS_sum / $denom
 metric ta.buffer_writes [instructions per $denom] "Buffer stores, such as those that spill registers."
+  on rdna35 = SQ_INSTS_TEX_STORE_sum / $denom
   = TA_BUFFER_WRITE_WAVEFRONTS_sum / $denom
 metric ta.buffer_atomics [instructions per $denom] "Buffer atomics."
   = TA_BUFFER_ATOMIC_WAVEFRONTS_sum / $denom
@@ -996,21 +1045,28 @@ panel 15 "Address Processing Unit and Data Return Path (TA/TD)" on instinct
     "Atomic Instructions"                    td.atomics
     "Write Ack Instructions"                 td.write_acks on gfx950
 )wm"},
-  {"configs/metrics/16_vector_l1.wm", R"wm(# The vector L1 data cache (TCP), one a CU, and its address translation cache (UTCL1).
+  {"configs/metrics/16_vector_l1.wm", R"wm(# The vector L1 data cache (TCP), one per CU, and its address translation cache (UTCL1). RDNA calls it GL0.
 
 let vl1d.line_bytes [bytes/request]
   on gfx940+ = 128
   = 64
 let vl1d.l2_write_bytes [bytes/request] = 64    # writes and atomics go to the L2 in 64 B requests, whatever the line
-let vl1d.bytes = vl1d.line_bytes * TCP_TOTAL_CACHE_ACCESSES_sum
-let vl1d.peak_bandwidth = vl1d.line_bytes * clock.cu_rate
+let vl1d.bytes
+  on rdna35 = vl1d.line_bytes * TCP_REQ_sum
+  = vl1d.line_bytes * TCP_TOTAL_CACHE_ACCESSES_sum
+let vl1d.peak_bandwidth
+  on rdna35 = 2 * vl1d.line_bytes * clock.cu_rate
+  = vl1d.line_bytes * clock.cu_rate
 let vl1d.clocked_cycles = TCP_GATE_EN1_sum
 let vl1d.l2_atomic_count = TCP_TCC_ATOMIC_WITH_RET_REQ_sum + TCP_TCC_ATOMIC_WITHOUT_RET_REQ_sum
 let vl1d.l2_update_count = TCP_TCC_WRITE_REQ_sum + vl1d.l2_atomic_count
 let vl1d.l2_bytes = vl1d.line_bytes * TCP_TCC_READ_REQ_sum + vl1d.l2_write_bytes * vl1d.l2_update_count
-let vl1d.hit_count = TCP_TOTAL_CACHE_ACCESSES_sum - TCP_TCC_READ_REQ_sum - vl1d.l2_update_count
+let vl1d.hit_count
+  on rdna35 = TCP_REQ_sum - TCP_REQ_MISS_sum
+  = TCP_TOTAL_CACHE_ACCESSES_sum - TCP_TCC_READ_REQ_sum - vl1d.l2_update_count
 
-metric vl1d.hit_rate [%] "Share of vector L1 line accesses that needed no request to the L2."
+metric vl1d.hit_rate [%] "Share of vector L1 line accesses that needed no request to the next cache."
+  on rdna35 = 100 * vl1d.hit_count / TCP_REQ_sum
   = 100 * vl1d.hit_count / TCP_TOTAL_CACHE_ACCESSES_sum
   peak 100
 metric vl1d.bandwidth [GB/s] "Rate at which the vector L1 was accessed, counting whole lines."
@@ -1019,6 +1075,7 @@ metric vl1d.bandwidth [GB/s] "Rate at which the vector L1 was accessed, counting
 metric vl1d.bandwidth_utilization [%] "Vector L1 bandwidth against its peak."
   = 100 * vl1d.bandwidth / vl1d.peak_bandwidth
 metric vl1d.utilization [%] "Share of its clocked cycles in which the vector L1 was working on requests."
+  on rdna35 = 100 * TCP_GATE_EN2 / clock.wgp_cycles
   = 100 * TCP_GATE_EN2_sum / vl1d.clocked_cycles
 # At best, four neighbouring lanes share one access.
 metric vl1d.coalescing [%] "How well neighbouring lanes' accesses merged: 25 is not at all, 100 is fully."
@@ -1054,8 +1111,9 @@ metric vl1d.writes [requests per $denom] "Writes that reached the vector L1 afte
 metric vl1d.atomics [requests per $denom] "Atomics that reached the vector L1 after coalescing."
   = (TCP_TOTAL_ATOMIC_WITH_RET_sum + TCP_TOTAL_ATOMIC_WITHOUT_RET_sum) / $denom
 metric vl1d.accesses [lines per $denom] "Lines looked up in the vector L1."
+  on rdna35 = TCP_REQ_sum / $denom
   = TCP_TOTAL_CACHE_ACCESSES_sum / $denom
-metric vl1d.hits [lines per $denom] "Line accesses that needed no request to the L2."
+metric vl1d.hits [lines per $denom] "Line accesses that needed no request to the next cache."
   = vl1d.hit_count / $denom
 metric vl1d.invalidations [requests per $denom] "Commands to write back and invalidate the vector L1, as fences issue."
   = TCP_TOTAL_WRITEBACK_INVALIDATES_sum / $denom
@@ -1211,42 +1269,57 @@ panel 16 "Vector L1 Data Cache" on instinct
 
 let fabric.size_32b [bytes/request] = 32
 let fabric.size_64b [bytes/request] = 64
+let fabric.size_96b [bytes/request] = 96
 let fabric.size_128b [bytes/request] = 128
+
+# RDNA 3.5 uses the system's DRAM, which "HBM" stands for there. A channel moves half of what one of HBM does.
+let fabric.dram_peak = $hbm_bw if $hbm_bw != None else $hbmBandwidth / 2
 
 # gfx906 has a second interface, EA1, which few profiles record. It has no counters for latency or
 # destination, so those metrics describe the first interface alone.
 let fabric.read_count
+  on rdna35 = GL2C_EA_RDREQ_32B_sum + GL2C_EA_RDREQ_64B_sum + GL2C_EA_RDREQ_96B_sum + GL2C_EA_RDREQ_128B_sum
   on gfx906 = TCC_EA0_RDREQ_sum + (TCC_EA1_RDREQ_sum if TCC_EA1_RDREQ_sum != None else 0)
   = TCC_EA0_RDREQ_sum
 let fabric.read_count_32b
+  on rdna35 = GL2C_EA_RDREQ_32B_sum
   on gfx906 = TCC_EA0_RDREQ_32B_sum + (TCC_EA1_RDREQ_32B_sum if TCC_EA1_RDREQ_32B_sum != None else 0)
   = TCC_EA0_RDREQ_32B_sum
 let fabric.write_count
+  on rdna35 = GL2C_MC_WRREQ_sum
   on gfx906 = TCC_EA0_WRREQ_sum + (TCC_EA1_WRREQ_sum if TCC_EA1_WRREQ_sum != None else 0)
   = TCC_EA0_WRREQ_sum
 let fabric.write_count_64b
+  on rdna35 = GL2C_EA_WRREQ_64B_sum
   on gfx906 = TCC_EA0_WRREQ_64B_sum + (TCC_EA1_WRREQ_64B_sum if TCC_EA1_WRREQ_64B_sum != None else 0)
   = TCC_EA0_WRREQ_64B_sum
 
 # Reads of 128 B came with MI300, which counts them in TCC_BUBBLE. On gfx950 that counter stays at 0.
 let fabric.read_count_128b
+  on rdna35 = GL2C_EA_RDREQ_128B_sum
   on mi300 = TCC_BUBBLE_sum
   on gfx950 = TCC_EA0_RDREQ_128B_sum
 let fabric.read_count_64b
+  on rdna35 = GL2C_EA_RDREQ_64B_sum
   on mi300 = fabric.read_count - fabric.read_count_128b - fabric.read_count_32b
   on gfx950 = TCC_EA0_RDREQ_64B_sum
   = fabric.read_count - fabric.read_count_32b
-let fabric.write_count_32b = fabric.write_count - fabric.write_count_64b
+let fabric.write_count_32b
+  on rdna35 = MAX(fabric.write_count - fabric.write_count_64b, 0)
+  = fabric.write_count - fabric.write_count_64b
 
 # The two counters may come from different passes, so the difference can dip below 0.
 let fabric.remote_read_count = MAX(TCC_EA0_RDREQ_sum - TCC_EA0_RDREQ_DRAM_sum, 0)
 let fabric.remote_write_count = MAX(TCC_EA0_WRREQ_sum - TCC_EA0_WRREQ_DRAM_sum, 0)
 
 metric fabric.read_bytes [bytes] "Bytes that the L2 read from memory in a dispatch."
+  on rdna35 = fabric.size_32b * fabric.read_count_32b + fabric.size_64b * fabric.read_count_64b
+            + fabric.size_96b * GL2C_EA_RDREQ_96B_sum + fabric.size_128b * fabric.read_count_128b
   on gfx940+ = fabric.size_32b * fabric.read_count_32b + fabric.size_64b * fabric.read_count_64b
              + fabric.size_128b * fabric.read_count_128b
   = fabric.size_32b * fabric.read_count_32b + fabric.size_64b * fabric.read_count_64b
   note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
+  note on gfx1151 "this traffic includes what the MALL cache served, so the DRAM itself may have moved less"
   instead 1024 * FETCH_SIZE
     note "from the derived counter FETCH_SIZE"
     warn on gfx950 "older definitions of FETCH_SIZE give half of the bytes on gfx950"
@@ -1256,17 +1329,21 @@ metric fabric.read_bytes [bytes] "Bytes that the L2 read from memory in a dispat
 metric fabric.write_bytes [bytes] "Bytes that the L2 sent to memory in a dispatch, as writes or atomics."
   = fabric.size_32b * fabric.write_count_32b + fabric.size_64b * fabric.write_count_64b
   note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
+  note on gfx1151 "this traffic includes what the MALL cache served, so the DRAM itself may have moved less"
   instead 1024 * WRITE_SIZE
     note "from the derived counter WRITE_SIZE"
   instead 1024 * WriteSize
     note "from the derived counter WriteSize"
 metric fabric.read_bandwidth [GB/s] "Rate at which the L2 read from memory."
   = fabric.read_bytes / Duration
+  peak on rdna35 = fabric.dram_peak
   peak $hbmBandwidth
 metric fabric.write_bandwidth [GB/s] "Rate at which the L2 sent writes and atomics to memory."
   = fabric.write_bytes / Duration
+  peak on rdna35 = fabric.dram_peak
   peak $hbmBandwidth
 metric fabric.hbm_peak_bandwidth [GB/s] "The most that this GPU's HBM can transfer, by its specification."
+  on rdna35 = fabric.dram_peak
   = $hbmBandwidth
 
 metric fabric.read_latency [cycles] "Time the fabric took to answer a read."
@@ -1304,6 +1381,7 @@ metric fabric.reads_128b [requests per $denom] "Fabric reads of 128 bytes."
 metric fabric.uncached_reads [requests per $denom] "Reads of uncached memory, counted in 32 B pieces."
   = TCC_EA0_RD_UNCACHED_32B_sum / $denom
 metric fabric.hbm_reads [requests per $denom] "Fabric reads served by this GPU's own HBM."
+  on rdna35 = GL2C_EA_RDREQ_DRAM_sum / $denom
   = TCC_EA0_RDREQ_DRAM_sum / $denom
   note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
 metric fabric.remote_reads [requests per $denom] "Fabric reads served by the host or another GPU."
@@ -1317,6 +1395,7 @@ metric fabric.writes_64b [requests per $denom] "Fabric writes and atomics of 64 
 metric fabric.uncached_writes [requests per $denom] "Writes and atomics to uncached memory, counted in 32 B pieces."
   = TCC_EA0_WR_UNCACHED_32B_sum / $denom
 metric fabric.hbm_writes [requests per $denom] "Fabric writes and atomics bound for this GPU's own HBM."
+  on rdna35 = GL2C_EA_WRREQ_DRAM_sum / $denom
   = TCC_EA0_WRREQ_DRAM_sum / $denom
   note on gfx940+ "fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less"
 metric fabric.hbm_plain_writes [requests per $denom] "Fabric writes bound for this GPU's own HBM, not counting atomics."
@@ -1376,37 +1455,47 @@ metric fabric.hbm_write_stall [%] "Share of busy L2 cycles in which a write wait
   {"configs/metrics/17_l2.wm", R"wm(# The L2 cache (TCC), which all CUs of an XCD share. Its traffic to memory is in 17_fabric.wm.
 
 let l2.line_bytes [bytes/request]
-  on gfx90a+ = 128
+  on gfx90a+ rdna35 = 128
   = 64
 let l2.sector_bytes [bytes/sector] = 32
 let l2.peak_bandwidth = l2.line_bytes * clock.channel_rate
 
 metric l2.utilization [%] "Share of cycles in which an L2 channel had work."
+  on rdna35 = 100 * GL2C_BUSY_sum / GL2C_CYCLE_sum
   = 100 * TCC_BUSY_sum / (clock.cycles * $total_l2_chan)
 metric l2.hit_rate [%] "Share of L2 requests that found their line in the cache."
+  on rdna35 = 100 * GL2C_HIT_sum / (GL2C_HIT_sum + GL2C_MISS_sum)
   = 100 * TCC_HIT_sum / (TCC_HIT_sum + TCC_MISS_sum)
   peak 100
   instead L2CacheHit
     note "from the derived counter L2CacheHit, whose launches all weigh the same in an average"
 metric l2.bandwidth [GB/s] "Rate at which the L2 was accessed, counting a whole line for each request."
+  on rdna35 = l2.line_bytes * GL2C_REQ_sum / Duration
   = l2.line_bytes * TCC_REQ_sum / Duration
   peak l2.peak_bandwidth
 metric l2.bandwidth_utilization [%] "L2 bandwidth against its peak."
   = 100 * l2.bandwidth / l2.peak_bandwidth
 metric l2.read_bandwidth [GB/s] "Rate at which the L2 was read, counting 32 B sectors."
+  on rdna35 = l2.sector_bytes * (GL2C_READ_32_REQ_sum + 2 * GL2C_READ_64_REQ_sum
+                                 + 3 * GL2C_COMPRESSED_READ_96_REQ_sum + 4 * GL2C_READ_128_REQ_sum) / Duration
   = l2.sector_bytes * TCC_READ_SECTORS_sum / Duration
 metric l2.write_bandwidth [GB/s] "Rate at which the L2 was written, counting 32 B sectors."
+  on rdna35 = 2 * l2.sector_bytes * GL2C_WRITE_sum / Duration
   = l2.sector_bytes * TCC_WRITE_SECTORS_sum / Duration
 metric l2.atomic_bandwidth [GB/s] "Rate at which atomics updated the L2, counting 32 B sectors."
   = l2.sector_bytes * TCC_ATOMIC_SECTORS_sum / Duration
 
 metric l2.requests [requests per $denom] "Requests to the L2 from all its clients."
+  on rdna35 = GL2C_REQ_sum / $denom
   = TCC_REQ_sum / $denom
 metric l2.reads [requests per $denom] "Reads that reached the L2."
+  on rdna35 = GL2C_READ_sum / $denom
   = TCC_READ_sum / $denom
 metric l2.writes [requests per $denom] "Writes that reached the L2."
+  on rdna35 = GL2C_WRITE_sum / $denom
   = TCC_WRITE_sum / $denom
 metric l2.atomics [requests per $denom] "Atomics that reached the L2."
+  on rdna35 = GL2C_ATOMIC_sum / $denom
   = TCC_ATOMIC_sum / $denom
 metric l2.streaming_requests [requests per $denom] "L2 requests marked as not worth keeping in the cache."
   = TCC_STREAMING_REQ_sum / $denom
@@ -1417,8 +1506,10 @@ metric l2.probes [requests per $denom] "Coherence probes that reached the L2 fro
 metric l2.input_buffer_requests [requests per $denom] "Requests that entered the L2's input buffer."
   = TCC_IB_REQ_sum / $denom
 metric l2.hits [requests per $denom] "L2 requests whose line was in the cache or already on its way."
+  on rdna35 = GL2C_HIT_sum / $denom
   = TCC_HIT_sum / $denom
 metric l2.misses [requests per $denom] "L2 requests whose line had to be fetched."
+  on rdna35 = GL2C_MISS_sum / $denom
   = TCC_MISS_sum / $denom
 metric l2.nc_requests [requests per $denom] "L2 requests for non-coherently cached memory."
   = TCC_NC_REQ_sum / $denom
@@ -1611,6 +1702,574 @@ panel 18 "L2 Cache (per Channel)" on instinct
   table 12 "L2-Fabric (128B read requests per normUnit)" (Min, Q1, Median, Q3, Max)
     each channel channel.fabric_reads_128b
 )wm"},
+  {"configs/metrics/20_rdna_processors.wm", R"wm(# What only RDNA 3.5 counts in its command processor, workgroup managers and workgroup processors (WGPs). What it has
+# in common with the Instinct GPUs has a clause beside theirs.
+
+metric cpc.idle [%] "Share of cycles in which the packet processor had no work."
+  = 100 * CPC_STAT_IDLE / CPC_ALWAYS_COUNT
+metric cpc.stall_time [%] "Share of all cycles in which the packet processor was stalled."
+  = 100 * CPC_STAT_STALL / CPC_ALWAYS_COUNT
+metric cpc.flush_utilization [%] "Share of cycles in which the packet processor's link for flushing caches had work."
+  = 100 * CPC_GCRIU_BUSY / CPC_ALWAYS_COUNT
+metric cpc.register_stall_cycles [cycles per $denom] "Cycles in which the micro engine waited for the register bus."
+  = CPC_ME1_STALL_WAIT_ON_RCIU_READY / $denom
+metric cpc.read_stall_cycles [cycles per $denom] "Cycles in which the micro engine waited for a read from memory."
+  = CPC_ME1_STALL_WAIT_ON_MEM_READ / $denom
+metric cpc.write_stall_cycles [cycles per $denom] "Cycles in which the micro engine waited for a write to memory."
+  = CPC_ME1_STALL_WAIT_ON_MEM_WRITE / $denom
+metric cpc.packet_stall_cycles [cycles per $denom] "Cycles in which the micro engine waited for a packet from its queue."
+  = CPC_ME1_STALL_ON_DATA_FROM_ROQ / $denom
+metric cpc.l2_reads [requests per $denom] "Reads that the packet processor sent to the L2."
+  = CPC_TCIU_READ_REQUEST_SENT_sum / $denom
+metric cpc.l2_writes [requests per $denom] "Writes that the packet processor sent to the L2."
+  = CPC_TCIU_WRITE_REQUEST_SENT_sum / $denom
+metric cpc.direct_reads [requests per $denom] "Reads that the packet processor sent straight to memory."
+  = CPC_GUS_READ_REQUEST_SENT_sum / $denom
+metric cpc.direct_writes [requests per $denom] "Writes that the packet processor sent straight to memory."
+  = CPC_GUS_WRITE_REQUEST_SENT_sum / $denom
+metric cpc.firmware_hits [requests per $denom] "Fetches that hit in the micro engine's instruction cache."
+  = CPC_MEC_INSTR_CACHE_HIT_sum / $denom
+metric cpc.firmware_misses [requests per $denom] "Fetches that missed in the micro engine's instruction cache."
+  = CPC_MEC_INSTR_CACHE_MISS_sum / $denom
+metric cpc.firmware_hit_rate [%] "Share of the micro engine's instruction fetches that hit."
+  = 100 * CPC_MEC_INSTR_CACHE_HIT_sum / (CPC_MEC_INSTR_CACHE_HIT_sum + CPC_MEC_INSTR_CACHE_MISS_sum)
+
+metric device.cp_utilization [%] "Share of the kernel's cycles in which the command processor had work."
+  on rdna35 = 100 * GRBM_CP_BUSY / clock.cycles
+metric device.l2_utilization [%] "Share of the kernel's cycles in which any part of the L2 had work."
+  = 100 * GRBM_GL2C_BUSY / clock.cycles
+metric device.ta_utilization [%] "Share of the kernel's cycles in which any address unit had work."
+  on rdna35 = 100 * GRBM_TA_BUSY / clock.cycles
+
+let spi.first_pipe_count
+  on rdna35 = SPI_CSN_WAVE
+metric spi.first_pipe_waves [waves per $denom] "Waves that the first scheduler pipe started."
+  = spi.first_pipe_count / $denom
+metric spi.first_pipe_rate [waves/cycle] "Rate at which the first scheduler pipe started waves."
+  = spi.first_pipe_count / clock.cycles
+
+metric wgp.ipc [instructions/cycle] "Instructions that a WGP sent to its units for each cycle in which it held a wave."
+  on rdna35 = (SQ_INSTS_ALL_sum - SQ_INSTS_INTERNAL_sum) / SQ_BUSY_CYCLES_sum
+  peak 5
+metric wgp.instructions [instructions per $denom] "Instructions of every kind."
+  = SQ_INSTS_ALL_sum / $denom
+metric wgp.internal_instructions [instructions per $denom] "Instructions that need no unit, such as waits and barriers."
+  = SQ_INSTS_INTERNAL_sum / $denom
+
+metric wave.busy_occupancy [waves] "Waves resident on the whole GPU, averaged over the cycles in which the WGPs held any."
+  = wgp.count * SQ_WAVE_CYCLES_sum / SQ_BUSY_CYCLES_sum
+  peak $max_waves_per_cu * $cu_per_gpu
+metric wave.work_items [work-items] "Work-items in all the waves that a dispatch started."
+  on rdna35 = SQ_ITEMS_sum
+metric wave.dependency_wait [%] "Share of a wave's cycles in which it waited for a result or a barrier."
+  on rdna35 = 100 * SQ_WAIT_ANY / SQ_WAVE_CYCLES
+  peak 100
+metric wave.issue_wait [%] "Share of a wave's cycles in which it had an instruction ready but could not issue it."
+  on rdna35 = 100 * SQ_WAIT_INST_ANY / SQ_WAVE_CYCLES
+  peak 100
+metric wave.fetch_wait [%] "Share of a wave's cycles in which it waited for its next instruction."
+  = 100 * SQ_WAIT_IFETCH / SQ_WAVE_CYCLES
+metric wave.barrier_wait [%] "Share of a wave's cycles in which it waited at a barrier."
+  = 100 * SQ_WAIT_BARRIER / SQ_WAVE_CYCLES
+metric wave.memory_wait [%] "Share of a wave's cycles in which it waited for loads, stores or the LDS."
+  = 100 * SQ_WAIT_CNT_ANY / SQ_WAVE_CYCLES
+
+# A SIMD takes an instruction per cycle, but one in double precision for 32 cycles.
+let simd.instruction_cycles [cycles/instruction] = 1
+let valu.f64_slowdown = 32
+let valu.issue_cycles = simd.instruction_cycles * (SQ_INSTS_VALU_sum + (valu.f64_slowdown - 1) * SQ_INSTS_VALU_DP_sum)
+  note "from the counts of instructions, and too low for matrix (WMMA) ones and for waves of 64"
+let salu.issue_cycles = simd.instruction_cycles * SQ_INSTS_SALU_sum
+
+# No counter tells what a vector instruction does, so each is one operation per lane, be it a move or an FMA.
+let valu.wave_lanes = 32
+let valu.lane_ops
+  on rdna35 = valu.wave_lanes * SQ_INSTS_VALU_sum
+let valu.lane_ops_f64 = valu.wave_lanes * SQ_INSTS_VALU_DP_sum
+let valu.lane_ops_narrow = MAX(valu.lane_ops - valu.lane_ops_f64, 0)
+let valu.peak_lane_rate = valu.wave_lanes * $simd_per_cu * clock.cu_rate
+
+metric valu.lane_rate [GOP/s] "Rate of vector instructions of any kind, times the 32 lanes of a wave. It is not a rate of FLOPs."
+  = valu.lane_ops / Duration
+  peak valu.peak_lane_rate
+metric valu.lane_rate_f64 [GOP/s] "Rate of vector instructions in double precision, times the 32 lanes of a wave."
+  = valu.lane_ops_f64 / Duration
+  peak valu.peak_lane_rate / valu.f64_slowdown
+metric valu.transcendentals [instructions per $denom] "Vector transcendentals, such as square roots, in any precision."
+  = SQ_INSTS_VALU_TRANS_sum / $denom
+metric valu.dual_instructions [instructions per $denom] "Vector instructions that hold two operations (VOPD)."
+  = SQ_INSTS_DUAL_VALU_WAVE32_sum / $denom
+
+metric lds.conflict_share [%] "Share of the LDS's working cycles that went to bank conflicts."
+  = 100 * SQC_LDS_BANK_CONFLICT_sum / SQC_LDS_IDX_ACTIVE_sum
+metric lds.direct_loads [instructions per $denom] "Loads that give one value of the LDS to all lanes, without an address."
+  = SQ_INSTS_LDS_DIRECT_LOAD_sum / $denom
+metric lds.parameter_loads [instructions per $denom] "Loads of a pixel shader's parameters from the LDS."
+  = SQ_INSTS_LDS_PARAM_LOAD_sum / $denom
+metric lds.parameter_loads_32 [instructions per $denom] "Loads of a pixel shader's parameters, counted for each 32 lanes."
+  = SQ_INSTS_WAVE32_LDS_PARAM_LOAD_sum / $denom
+
+panel 5 "Command Processor (CPC)" on rdna35
+  table 1 "CPC Utilization" (Avg, Min, Max)
+    "CPC Busy"     cpc.utilization
+    "CPC Idle"     cpc.idle
+    "CPC Stalled"  cpc.stall_time
+  table 2 "CPC Interface Utilization" (Avg, Min, Max)
+    "TCIU Busy"   cpc.l2_utilization
+    "UTCL2 Busy"  cpc.utcl2_utilization
+    "GCRIU Busy"  cpc.flush_utilization
+  table 3 "MEC Stall Cycles" (Avg, Min, Max)
+    "ME1 Stall on RCIU Ready"    cpc.register_stall_cycles
+    "ME1 Stall on Memory Read"   cpc.read_stall_cycles
+    "ME1 Stall on Memory Write"  cpc.write_stall_cycles
+    "ME1 Stall on ROQ Data"      cpc.packet_stall_cycles
+  table 4 "CPC Memory Requests" (Avg, Min, Max)
+    "TCIU Read Requests"   cpc.l2_reads
+    "TCIU Write Requests"  cpc.l2_writes
+    "GUS Read Requests"    cpc.direct_reads
+    "GUS Write Requests"   cpc.direct_writes
+  table 5 "MEC Instruction Cache" (Avg, Min, Max)
+    "Instruction Cache Hits"      cpc.firmware_hits
+    "Instruction Cache Misses"    cpc.firmware_misses
+    "Instruction Cache Hit Rate"  cpc.firmware_hit_rate
+
+panel 6 "Workgroup Manager (SPI)" on rdna35
+  table 1 "SPI Utilization" (Avg, Min, Max)
+    "SPI Busy"  spi.utilization
+  table 2 "Wave Dispatch Statistics" (Avg, Min, Max)
+    "Compute Wave Dispatches"  spi.first_pipe_waves
+    "Wave Dispatch Rate"       spi.first_pipe_rate
+
+panel 7 "Workgroup Processor (WGP)" on rdna35
+  table 1 "Utilization" (Avg, Min, Max)
+    "WGP Utilization"       cu.utilization
+    "VALU Utilization"      valu.utilization
+    "SALU Utilization"      salu.utilization
+    "Kernel Time"           kernel.duration
+    "Kernel Time (Cycles)"  kernel.cycles
+  table 2 "Wavefront Launch Stats" (Avg, Min, Max)
+    "Grid Size"           launch.grid_size
+    "Workgroup Size"      launch.workgroup_size
+    "VGPRs"               launch.vgprs
+    "SGPRs"               launch.sgprs
+    "LDS Allocation"      launch.lds_bytes
+    "Scratch Allocation"  launch.scratch_bytes
+  table 3 "Wave Dispatch" (Avg, Min, Max)
+    "Dispatched Waves"    spi.waves
+    "Dispatched Threads"  wave.work_items
+  table 4 "Wave Life" (Avg, Min, Max)
+    "Wave Life"  wave.lifetime
+  table 5 "Wave Instruction Mix" (Avg, Min, Max)
+    "Total Instructions"               wgp.instructions
+    "Instructions - Internal"          wgp.internal_instructions
+    "Instructions - VALU"              valu.issued_instructions
+    "Instructions - SALU"              salu.instructions
+    "Instructions - SMEM"              smem.instructions
+    "Instructions - Transcendental"    valu.transcendentals
+    "Instructions - Dual VALU (VOPD)"  valu.dual_instructions
+    "Instructions - VMEM"              vmem.issued_instructions
+    "Instructions - LDS"               lds.instructions
+  table 6 "VMEM Instruction Mix" (Avg, Min, Max)
+    "Instructions - VMEM Flat"   ta.global_instructions
+    "Instructions - TEX Load"    ta.buffer_reads
+    "Instructions - TEX Store"   ta.buffer_writes
+    "Instructions - Flat Load"   ta.global_reads
+    "Instructions - Flat Store"  ta.global_writes
+  table 7 "LDS Instruction Mix" (Avg, Min, Max)
+    "LDS Direct Load Instructions"            lds.direct_loads
+    "LDS Parameter Load Instructions"         lds.parameter_loads
+    "WAVE32 LDS Parameter Load Instructions"  lds.parameter_loads_32
+  table 9 "Wait State Analysis" (Avg, Min, Max)
+    "Wait for Any"                wave.dependency_wait
+    "Wait for Instruction Fetch"  wave.fetch_wait
+    "Wait for Barrier"            wave.barrier_wait
+    "Wait for Counter"            wave.memory_wait
+  table 10 "Instruction Cache" (Avg, Min, Max)
+    "Icache Hit Rate"  l1i.hit_rate
+  table 11 "Scalar Data Cache" (Avg, Min, Max)
+    "DCache Hit Rate"  sl1d.hit_rate
+
+panel 17 "Graphics Register Bus Manager (GRBM)" on rdna35
+  table 1 "GPU Utilization" (Avg, Min, Max)
+    "GPU Busy"   device.utilization
+    "CP Busy"    device.cp_utilization
+    "GL2C Busy"  device.l2_utilization
+  table 2 "Shader Engine Utilization" (Avg, Min, Max)
+    "TA Busy"  device.ta_utilization
+)wm"},
+  {"configs/metrics/21_rdna_caches.wm", R"wm(# RDNA 3.5's path to memory: the vector cache of a CU (GL0, the keys vl1d), the GL1 cache of a shader array, the L2
+# (GL2), and the arbiter (GCEA) before the system's memory.
+
+let gl1.line_bytes [bytes/request] = 128
+let gl1.write_bytes [bytes/request] = 64
+
+metric l1i.gl1_bandwidth [GB/s] "Rate at which the instruction cache read from the GL1."
+  on rdna35 = gl1.line_bytes * SQC_TC_INST_REQ_sum / Duration
+metric sl1d.gl1_bandwidth [GB/s] "Rate at which the scalar cache read from the GL1."
+  on rdna35 = gl1.line_bytes * SQC_TC_DATA_READ_REQ_sum / Duration
+
+metric vl1d.line_reads [lines per $denom] "Lines that reads looked up in the vector L1."
+  = TCP_REQ_READ_sum / $denom
+metric vl1d.line_writes [lines per $denom] "Lines that writes looked up in the vector L1."
+  = TCP_REQ_WRITE_sum / $denom
+metric vl1d.misses [lines per $denom] "Line accesses that missed in the vector L1."
+  = TCP_REQ_MISS_sum / $denom
+metric vl1d.gl1_reads [requests per $denom] "Reads that the vector L1 sent on to the GL1."
+  = TCP_GL1_REQ_READ_sum / $denom
+metric vl1d.gl1_reads_128b [requests per $denom] "Reads of 128 bytes that the vector L1 sent on to the GL1."
+  = TCP_GL1_REQ_READ_128B_sum / $denom
+metric vl1d.gl1_writes [requests per $denom] "Writes that the vector L1 sent on to the GL1."
+  = TCP_GL1_REQ_WRITE_sum / $denom
+metric vl1d.gl1_read_bandwidth [GB/s] "Rate at which the vector L1 read from the GL1, counting 64 bytes per request."
+  = vl1d.line_bytes * TCP_GL1_REQ_READ_sum / Duration
+metric vl1d.gl1_write_bandwidth [GB/s] "Rate at which the vector L1 wrote to the GL1, counting 64 bytes per request."
+  = gl1.write_bytes * TCP_GL1_REQ_WRITE_sum / Duration
+metric vl1d.request_stall_cycles [cycles per $denom] "Cycles in which the vector L1 held up a request from the address unit."
+  = TCP_TCP_TA_REQ_STALL_sum / $denom
+metric vl1d.gl1_stall_cycles [cycles per $denom] "Cycles in which the GL1 would take no request from the vector L1."
+  = TCP_GL1_TCP_BACK_PRESSURE_sum / $denom
+metric vl1d.data_fifo_full_cycles [cycles per $denom] "Cycles in which the vector L1's data queue was full."
+  = TCP_DATA_FIFO_STALL_sum / $denom
+
+# From the GL1's own counters, since those of the vector L1 stop while its clock is gated.
+let gl1.read_bytes = gl1.line_bytes * GL1C_REQ_READ_sum
+let gl1.bytes = gl1.read_bytes + gl1.write_bytes * GL1C_REQ_WRITE_sum
+let gl1.rate [events/ns] = $max_sclk / 1000 * $num_gl1c
+let gl1.l2_read_bytes = fabric.size_32b * GL1C_GL2_REQ_READ_32B_sum + fabric.size_64b * GL1C_GL2_REQ_READ_64B_sum
+                      + fabric.size_128b * GL1C_GL2_REQ_READ_128B_sum
+let gl1.l2_write_bytes = fabric.size_32b * GL1C_GL2_REQ_WRITE_32B_sum + fabric.size_64b * GL1C_GL2_REQ_WRITE_64B_sum
+
+metric gl1.utilization [%] "Share of cycles in which a GL1 had a request under way."
+  = 100 * GL1C_BUSY_sum / GL1C_CYCLE_sum
+metric gl1.starvation [%] "Share of cycles in which no new request waited for a GL1, which may still be busy with earlier ones."
+  = 100 * GL1C_STARVE / GL1C_CYCLE
+metric gl1.hit_rate [%] "Share of GL1 requests that needed none to the L2. Every write does."
+  = 100 * (GL1C_REQ_sum - GL1C_REQ_MISS_sum) / GL1C_REQ_sum
+  peak 100
+metric gl1.bandwidth [GB/s] "Rate at which the GL1 caches were accessed, counting 128 bytes per read and 64 per write."
+  = gl1.bytes / Duration
+  peak gl1.line_bytes * gl1.rate
+metric gl1.read_bandwidth [GB/s] "Rate at which the GL1 caches were read, counting whole lines."
+  = gl1.read_bytes / Duration
+  peak gl1.line_bytes * gl1.rate
+metric gl1.requests [requests per $denom] "Requests to the GL1 from the vector, scalar and instruction caches."
+  = GL1C_REQ_sum / $denom
+metric gl1.reads [requests per $denom] "Reads that reached the GL1."
+  = GL1C_REQ_READ_sum / $denom
+metric gl1.writes [requests per $denom] "Writes that reached the GL1."
+  = GL1C_REQ_WRITE_sum / $denom
+metric gl1.misses [requests per $denom] "GL1 requests that went on to the L2."
+  = GL1C_REQ_MISS_sum / $denom
+metric gl1.l2_reads [requests per $denom] "Reads that the GL1 sent on to the L2."
+  = GL1C_GL2_REQ_READ_sum / $denom
+metric gl1.l2_reads_128b [requests per $denom] "Reads of 128 bytes that the GL1 sent on to the L2."
+  = GL1C_GL2_REQ_READ_128B_sum / $denom
+metric gl1.l2_writes [requests per $denom] "Writes that the GL1 sent on to the L2."
+  = GL1C_GL2_REQ_WRITE_sum / $denom
+metric gl1.l2_bandwidth [GB/s] "Rate at which data moved between the GL1 caches and the L2."
+  = (gl1.l2_read_bytes + gl1.l2_write_bytes) / Duration
+metric gl1.l2_read_bandwidth [GB/s] "Rate at which the GL1 caches read from the L2."
+  = gl1.l2_read_bytes / Duration
+metric gl1.l2_write_bandwidth [GB/s] "Rate at which the GL1 caches wrote to the L2."
+  = gl1.l2_write_bytes / Duration
+metric gl1.l2_stall [%] "Share of its busy cycles in which a GL1 was held up by the L2."
+  = 100 * GL1C_STALL_GL2_GL1_sum / GL1C_BUSY_sum
+metric gl1.l2_stall_cycles [cycles per $denom] "Cycles in which a GL1 was held up by the L2."
+  = GL1C_STALL_GL2_GL1_sum / $denom
+metric gl1.latency_fifo_full_cycles [cycles per $denom] "Cycles in which a GL1's latency queue was full."
+  = GL1C_STALL_LFIFO_FULL_sum / $denom
+
+metric gcea.utilization [%] "Share of cycles in which the arbiter before memory had work."
+  = 100 * GCEA_SARB_BUSY_sum / GCEA_ALWAYS_COUNT_sum
+metric gcea.stall [%] "Share of cycles in which the arbiter before memory was stalled."
+  = 100 * GCEA_SARB_STALLED_sum / GCEA_ALWAYS_COUNT_sum
+metric gcea.starvation [%] "Share of cycles in which the arbiter before memory had no request."
+  = 100 * GCEA_SARB_STARVING / GCEA_ALWAYS_COUNT
+metric gcea.read_bandwidth [GB/s] "Rate at which the arbiter read from the system's memory, for all of its clients."
+  = fabric.size_32b * GCEA_RDRAM_SIZE_REQ_sum / Duration
+metric gcea.write_bandwidth [GB/s] "Rate at which the arbiter wrote to the system's memory, for all of its clients."
+  = fabric.size_32b * GCEA_WDRAM_SIZE_REQ_sum / Duration
+metric gcea.reads_32b [sectors per $denom] "Pieces of 32 bytes that were read from the system's memory."
+  = GCEA_RDRAM_SIZE_REQ_sum / $denom
+metric gcea.writes_32b [sectors per $denom] "Pieces of 32 bytes that were written to the system's memory."
+  = GCEA_WDRAM_SIZE_REQ_sum / $denom
+metric gcea.chained_reads [requests per $denom] "Reads that were chained to the one before, counted once for each group of clients."
+  = GCEA_RDRAM_CHAINED_REQ_PER_CLIGRP_sum / $denom
+metric gcea.chained_writes [requests per $denom] "Writes that were chained to the one before, counted once for each group of clients."
+  = GCEA_WDRAM_CHAINED_REQ_PER_CLIGRP_sum / $denom
+metric gcea.read_banks [banks per $denom] "Banks of memory that had reads waiting, added up over the cycles."
+  = GCEA_RDRAM_NUM_BANKS_VLD_sum / $denom
+metric gcea.write_banks [banks per $denom] "Banks of memory that had writes waiting, added up over the cycles."
+  = GCEA_WDRAM_NUM_BANKS_VLD_sum / $denom
+metric gcea.requests [requests per $denom] "Requests through the arbiter, counted once for each virtual channel."
+  = GCEA_SARB_REQ_PER_VC_sum / $denom
+metric gcea.dram_requests [requests per $denom] "Requests for DRAM through the arbiter, counted once for each virtual channel."
+  = GCEA_SARB_DRAM_REQ_PER_VC_sum / $denom
+metric gcea.read_returns [responses per $denom] "Answers to reads that came back from memory."
+  = GCEA_RRET_VLD_sum / $denom
+metric gcea.write_returns [responses per $denom] "Confirmations of writes that came back from memory."
+  = GCEA_WRET_VLD_sum / $denom
+metric gcea.probes [requests per $denom] "Coherence probes that reached the GPU."
+  = GCEA_PRB_REQ_sum / $denom
+
+panel 9 "GL0 Cache" on rdna35
+  table 1 "GL0 Utilization" (Avg, Min, Max)
+    "GL0 Busy (TCP)"  vl1d.utilization
+  table 2 "GL0 Request Statistics" (Avg, Min, Max)
+    "Total Requests"  vl1d.accesses
+    "Read Requests"   vl1d.line_reads
+    "Write Requests"  vl1d.line_writes
+    "Miss Requests"   vl1d.misses
+  table 3 "GL0 Cache Performance" (Avg, Min, Max)
+    "Hit Rate"  vl1d.hit_rate
+  table 4 "GL0-GL1 Interface" (Avg, Min, Max)
+    "GL1 Read Requests"       vl1d.gl1_reads
+    "GL1 Read 128B Requests"  vl1d.gl1_reads_128b
+    "GL1 Write Requests"      vl1d.gl1_writes
+  table 5 "GL0 Stalls" (Avg, Min, Max)
+    "TA Req Stall"       vl1d.request_stall_cycles
+    "GL1 Back Pressure"  vl1d.gl1_stall_cycles
+    "Data FIFO Stall"    vl1d.data_fifo_full_cycles
+
+panel 11 "GL1 Cache" on rdna35
+  table 1 "GL1 Cache Utilization" (Avg, Min, Max)
+    "GL1 Cache Busy"    gl1.utilization
+    "GL1 Cache Starve"  gl1.starvation
+  table 2 "GL1 Cache Request Statistics" (Avg, Min, Max)
+    "Total Requests"  gl1.requests
+    "Read Requests"   gl1.reads
+    "Write Requests"  gl1.writes
+    "Miss Requests"   gl1.misses
+  table 3 "GL1 Cache Performance" (Avg, Min, Max)
+    "Hit Rate"  gl1.hit_rate
+  table 4 "GL1-GL2 Interface" (Avg, Min, Max)
+    "GL2 Read Requests"       gl1.l2_reads
+    "GL2 Read 128B Requests"  gl1.l2_reads_128b
+    "GL2 Write Requests"      gl1.l2_writes
+  table 5 "GL1 Cache Stalls" (Avg, Min, Max)
+    "GL2 Stall"         gl1.l2_stall_cycles
+    "LFIFO Full Stall"  gl1.latency_fifo_full_cycles
+
+panel 13 "GL2 Cache" on rdna35
+  table 1 "GL2 Cache Performance" (Avg, Min, Max)
+    "GL2 Cache Hit Rate"  l2.hit_rate
+    "GL2 Cache Hits"      l2.hits
+    "GL2 Cache Misses"    l2.misses
+  table 2 "GL2 Cache Request Statistics" (Avg, Min, Max)
+    "Total Requests"            l2.requests
+    "Read Requests"             l2.reads
+    "Write Requests"            l2.writes
+    "Atomic Requests"           l2.atomics
+    "EA Read Requests (DRAM)"   fabric.hbm_reads
+    "EA Write Requests (DRAM)"  fabric.hbm_writes
+  table 3 "GL2 Cache Bandwidth" (Avg, Min, Max)
+    "GL2 Cache Read BW"   l2.read_bandwidth
+    "GL2 Cache Write BW"  l2.write_bandwidth
+
+panel 14 "Graphics Core Efficiency Arbiter (GCEA)" on rdna35
+  table 1 "DRAM Read Interface" (Avg, Min, Max)
+    "DRAM Read Requests"               fabric.hbm_reads
+    "DRAM Read Chained Requests"       gcea.chained_reads
+    "DRAM Read Banks Active"           gcea.read_banks
+    "DRAM Read Size (32B increments)"  gcea.reads_32b
+  table 2 "DRAM Write Interface" (Avg, Min, Max)
+    "DRAM Write Requests"               fabric.hbm_writes
+    "DRAM Write Chained Requests"       gcea.chained_writes
+    "DRAM Write Banks Active"           gcea.write_banks
+    "DRAM Write Size (32B increments)"  gcea.writes_32b
+  table 4 "System Arbiter (SARB)" (Avg, Min, Max)
+    "SARB Busy"            gcea.utilization
+    "SARB Stalled"         gcea.stall
+    "SARB Starving"        gcea.starvation
+    "SARB Total Requests"  gcea.requests
+    "SARB DRAM Requests"   gcea.dram_requests
+  table 5 "Return Interface" (Avg, Min, Max)
+    "Read Returns"    gcea.read_returns
+    "Write Returns"   gcea.write_returns
+    "Probe Requests"  gcea.probes
+)wm"},
+  {"configs/metrics/22_rdna_overview.wm", R"wm(# The first panels of RDNA 3.5. Their tables from 1 on have the rows of AMD's; a table 0 is the picture of them.
+
+metric roofline.l2_intensity [operations/byte] "Vector instructions, times their lanes, for each byte to or from the L2."
+  = valu.lane_ops / roofline.l2_bytes
+metric roofline.gl1_intensity [operations/byte] "Vector instructions, times their lanes, for each byte to or from the GL1."
+  = valu.lane_ops / gl1.bytes
+metric roofline.l1_intensity [operations/byte] "Vector instructions, times their lanes, for each byte of the vector L1."
+  = valu.lane_ops / roofline.l1_bytes
+metric roofline.lds_intensity [operations/byte] "Vector instructions, times their lanes, for each byte of the LDS."
+  = valu.lane_ops / roofline.lds_bytes
+
+panel 2 "System Speed-of-Light" on rdna35
+  table 1 "System Speed-of-Light" (Avg, Peak, "Pct of Peak")
+    "VALU Operations"                 valu.lane_rate
+    "VALU Operations (F64)"           valu.lane_rate_f64
+    "IPC"                             wgp.ipc
+    "Wavefront Occupancy"             wave.busy_occupancy
+    "GL2 Cache Hit Rate"              l2.hit_rate
+    "GL2-Fabric Read BW"              fabric.read_bandwidth
+    "GL2-Fabric Write BW"             fabric.write_bandwidth
+    "LDS Bank Conflicts"              lds.bank_conflict_cycles
+    "Wave Dependency Wait"            wave.dependency_wait
+    "Wave Issue Wait"                 wave.issue_wait
+    "GL0 Cache Hit Rate (TCP Cache)"  vl1d.hit_rate
+    "GL0 Cache BW (TCP Cache)"        vl1d.bandwidth
+    "GL1 Cache Hit Rate"              gl1.hit_rate
+    "GL1 Cache Read BW"               gl1.read_bandwidth
+    "GL2 Cache BW"                    l2.bandwidth
+    "Scalar Data Cache Hit Rate"      sl1d.hit_rate
+    "Scalar Data Cache BW"            sl1d.bandwidth
+    "Instruction Cache Hit Rate"      l1i.hit_rate
+    "Instruction Cache BW"            l1i.bandwidth
+
+panel 3 "Memory Chart" on rdna35
+  table 0 "Memory Chart" ("Value" = Avg) as memory_chart
+    "Num CUs"              cu.count
+    "Wavefront Occupancy"  wave.occupancy_per_cu
+    "Wave Life"            wave.lifetime
+    "Wavefronts"           spi.waves
+    "VGPR"                 launch.vgprs
+    "LDS Allocation"       launch.lds_bytes
+    "Scratch Allocation"   launch.scratch_bytes
+    "VALU"                 valu.issued_instructions
+    "SALU"                 salu.instructions
+    "VMEM"                 vmem.issued_instructions
+    "SMEM"                 smem.instructions
+    "LDS"                  lds.instructions
+    "GL0 Rd"               vl1d.line_reads
+    "GL0 Wr"               vl1d.line_writes
+    "sL1D Rd"              sl1d.requests
+    "IL1 Fetch"            l1i.requests
+    "LDS Util"             lds.utilization
+    "LDS Conflicts"        lds.conflict_share
+    "GL0 Hit"              vl1d.hit_rate
+    "GL0 BW"               vl1d.bandwidth
+    "sL1D Hit"             sl1d.hit_rate
+    "IL1 Hit"              l1i.hit_rate
+    "GL0-GL1 Rd BW"        vl1d.gl1_read_bandwidth
+    "GL0-GL1 Wr BW"        vl1d.gl1_write_bandwidth
+    "sL1D-GL1 Rd BW"       sl1d.gl1_bandwidth
+    "IL1-GL1 Rd BW"        l1i.gl1_bandwidth
+    "GL1 Util"             gl1.utilization
+    "GL1 Hit"              gl1.hit_rate
+    "GL1 Stall"            gl1.l2_stall
+    "GL1-GL2 Rd BW"        gl1.l2_read_bandwidth
+    "GL1-GL2 Wr BW"        gl1.l2_write_bandwidth
+    "GL2 Util"             l2.utilization
+    "GL2 Hit"              l2.hit_rate
+    "GL2-Fabric Rd BW"     fabric.read_bandwidth
+    "GL2-Fabric Wr BW"     fabric.write_bandwidth
+    "GCEA Util"            gcea.utilization
+    "GCEA Stall"           gcea.stall
+  table 1 "Instruction Cache" ("Value" = Avg)
+    "ICache Requests"            l1i.requests
+    "ICache Hit Rate"            l1i.hit_rate
+    "ICache-GL1 Read Bandwidth"  l1i.gl1_bandwidth
+  table 2 "Scalar Data Cache" ("Value" = Avg)
+    "DCache Requests"            sl1d.requests
+    "DCache Hit Rate"            sl1d.hit_rate
+    "DCache-GL1 Read Bandwidth"  sl1d.gl1_bandwidth
+  table 3 "TCP Cache (GL0 Vector Cache)" ("Value" = Avg)
+    "TCP Read Requests"               vl1d.line_reads
+    "TCP Write Requests"              vl1d.line_writes
+    "GL0 Cache Hit Rate (TCP Cache)"  vl1d.hit_rate
+    "GL0 Cache BW (TCP Cache)"        vl1d.bandwidth
+  table 4 "LDS (Local Data Share)" ("Value" = Avg)
+    "LDS Req"                  lds.instructions
+    "LDS Utilization"          lds.utilization
+    "LDS Bank Conflict Rate"   lds.conflict_share
+    "LDS Estimated Bandwidth"  lds.bandwidth
+  table 5 "TCP-GL1 Interface" ("Value" = Avg)
+    "TCP-GL1 Read Bandwidth"   vl1d.gl1_read_bandwidth
+    "TCP-GL1 Write Bandwidth"  vl1d.gl1_write_bandwidth
+  table 6 "GL1 Cache (L1)" ("Value" = Avg)
+    "GL1 Cache Utilization"             gl1.utilization
+    "GL1 Cache Hit Rate"                gl1.hit_rate
+    "GL1 Cache Stall GL2 Backpressure"  gl1.l2_stall
+  table 7 "GL1-GL2 Interface" ("Value" = Avg)
+    "GL1-GL2 Read Bandwidth"   gl1.l2_read_bandwidth
+    "GL1-GL2 Write Bandwidth"  gl1.l2_write_bandwidth
+  table 8 "GL2 Cache (L2)" ("Value" = Avg)
+    "GL2 Cache Utilization"  l2.utilization
+    "GL2 Cache Hit Rate"     l2.hit_rate
+    "GL2-Fabric Read BW"     fabric.read_bandwidth
+    "GL2-Fabric Write BW"    fabric.write_bandwidth
+  table 9 "Arbiter (GCEA) to System Memory" ("Value" = Avg)
+    "SARB Utilization"      gcea.utilization
+    "SARB Stall Rate"       gcea.stall
+    "DRAM Read Bandwidth"   gcea.read_bandwidth
+    "DRAM Write Bandwidth"  gcea.write_bandwidth
+
+panel 4 "Roofline" on rdna35
+  table 0 "Roofline" as roofline
+  table 1 "Roofline Performance Rates" ("Value" = Avg)
+    "VALU Operations"           valu.lane_rate
+    "VALU Operations (F64)"     valu.lane_rate_f64
+    "GL1-GL2 BW"                gl1.l2_bandwidth
+    "GL1 Cache BW"              gl1.bandwidth
+    "GL0 Cache BW (TCP Cache)"  vl1d.bandwidth
+    "LDS BW"                    lds.bandwidth
+  table 2 "Roofline Plot Points" ("Value" = Avg)
+    "AI L2"        roofline.l2_intensity
+    "AI L1"        roofline.gl1_intensity
+    "AI L0"        roofline.l1_intensity
+    "AI LDS"       roofline.lds_intensity
+    "Performance"  valu.lane_rate
+)wm"},
+  {"configs/metrics/30_memory_bandwidth.wm", R"wm(# Where gfx950's path to memory backs up. rules/7_memory_bandwidth.wm names the bottleneck from these.
+
+metric membw.vmem_stall [%] "Share of the shader engines' busy cycles in which waves found the address unit's command queue full."
+  on gfx950 = 100 * SQ_VMEM_TA_CMD_FIFO_FULL / SQ_BUSY_CYCLES
+metric membw.l1_stall [%] "Share of the vector L1's working cycles in which it held up the address unit."
+  on gfx950 = 100 * TCP_TCP_TA_ADDR_STALL_CYCLES_sum / TCP_GATE_EN2_sum
+metric membw.utcl1_stall [%] "Share of the vector L1's working cycles in which its TLB had as many requests in flight as it can hold."
+  on gfx950 = 100 * TCP_UTCL1_STALL_INFLIGHT_MAX_sum / TCP_GATE_EN2_sum
+metric membw.utcl2_stall [%] "Share of the vector L1's working cycles in which its TLB waited for the second-level TLB."
+  on gfx950 = 100 * TCP_UTCL1_STALL_LFIFO_NO_RES_sum / TCP_GATE_EN2_sum
+metric membw.return_stall [%] "Share of the vector L1's working cycles in which the data-return unit held it up."
+  on gfx950 = 100 * TCP_TD_TCP_STALL_CYCLES_sum / TCP_GATE_EN2_sum
+metric membw.l2_stall [%] "Share of the vector L1's working cycles in which the L2 held it up."
+  on gfx950 = 100 * TCP_TCR_TCP_STALL_CYCLES_sum / TCP_GATE_EN2_sum
+
+metric membw.l2_back_pressure [%] "Share of busy L2 cycles in which it took nothing from its input buffer."
+  on gfx950 = 100 * TCC_IB_STALL_sum / TCC_BUSY_sum
+metric membw.hbm_stall [%] "Share of busy L2 cycles in which a read or a write waited for HBM."
+  on gfx950 = 100 * (TCC_EA0_RDREQ_DRAM_CREDIT_STALL_sum + TCC_EA0_WRREQ_DRAM_CREDIT_STALL_sum) / TCC_BUSY_sum
+metric membw.latency_fifo_full [%] "Share of busy L2 cycles in which its latency queue was full."
+  on gfx950 = 100 * TCC_LATENCY_FIFO_FULL_sum / TCC_BUSY_sum
+metric membw.write_fifo_full [%] "Share of busy L2 cycles in which its write data queue was full."
+  on gfx950 = 100 * TCC_SRC_FIFO_FULL_sum / TCC_BUSY_sum
+metric membw.link_stall [%] "Share of busy L2 cycles in which a read or a write waited for an Infinity Fabric link."
+  on gfx950 = 100 * (TCC_EA0_RDREQ_GMI_CREDIT_STALL_sum + TCC_EA0_WRREQ_GMI_CREDIT_STALL_sum) / TCC_BUSY_sum
+
+metric membw.pcie_stall [%] "Share of busy L2 cycles in which a read or a write waited for PCIe."
+  on gfx950 = 100 * (TCC_EA0_RDREQ_IO_CREDIT_STALL_sum + TCC_EA0_WRREQ_IO_CREDIT_STALL_sum) / TCC_BUSY_sum
+metric membw.write_stall [%] "Share of busy L2 cycles in which a write was stalled, or too many were outstanding."
+  on gfx950 = 100 * (TCC_EA0_WRREQ_STALL_sum + TCC_TOO_MANY_EA_WRREQS_STALL_sum) / TCC_BUSY_sum
+metric membw.atomic_share [%] "Share of the writes to HBM that were atomics."
+  on gfx950 = 100 * TCC_EA0_WRREQ_ATOMIC_DRAM_sum / TCC_EA0_WRREQ_DRAM_sum
+
+panel 30 "Memory Bandwidth Analysis" on gfx950
+  table 1 "L1 Cache" (Avg) as bars
+    "VMEM stalled by L1 Cache"  membw.vmem_stall
+    "TA stalled by TCP"         membw.l1_stall
+    "TCP stalled by UTCL1"      membw.utcl1_stall
+    "TCP stalled by UTCL2"      membw.utcl2_stall
+    "TCP stalled by TD"         membw.return_stall
+    "TCP stalled by L2"         membw.l2_stall
+  table 2 "L2 Bottleneck Detection Indicators" (Avg) as bars
+    "L2 Back Pressure"              membw.l2_back_pressure
+    "Read Credit Pressure"          fabric.hbm_read_stall
+    "Write Credit Pressure"         fabric.hbm_write_stall
+    "Combined Credit Pressure"      membw.hbm_stall
+    "Latency FIFO Pressure"         membw.latency_fifo_full
+    "Source FIFO Pressure"          membw.write_fifo_full
+    "L2 Cache Efficiency"           l2.hit_rate
+    "Remote Access Pressure (GMI)"  membw.link_stall
+  table 3 "EA Bottleneck Detection Indicators" (Avg) as bars
+    "IO BW Bound"          membw.pcie_stall
+    "Write Backpressure"   membw.write_stall
+    "HBM Atomic Pressure"  membw.atomic_share
+)wm"},
   {"configs/metrics/90_directions.wm", R"wm(# Which way a metric is better, for the same work. Utilizations and bandwidths have none: less traffic lowers them,
 # and so does a slower kernel.
 
@@ -1637,12 +2296,28 @@ better lower vl1d.accesses, vl1d.l2_reads, vl1d.l2_writes, l2.requests, l2.misse
 better lower ta.address_stall, ta.data_stall, td.cache_stall, vl1d.l2_data_stall, vl1d.l2_request_stall,
   vl1d.read_tag_stall, vl1d.write_tag_stall, vl1d.atomic_tag_stall, fabric.read_stall, fabric.write_stall,
   fabric.write_starvation
+
+better higher gl1.hit_rate, wave.busy_occupancy
+better lower gl1.requests, gl1.misses, vl1d.misses, gl1.l2_stall, gcea.stall, lds.conflict_share, wave.dependency_wait,
+  wave.issue_wait, wave.fetch_wait, wave.barrier_wait, wave.memory_wait
+
+better lower membw.vmem_stall, membw.l1_stall, membw.utcl1_stall, membw.utcl2_stall, membw.return_stall, membw.l2_stall,
+  membw.l2_back_pressure, membw.hbm_stall, membw.latency_fifo_full, membw.write_fifo_full, membw.link_stall,
+  membw.pcie_stall, membw.write_stall
 )wm"},
   {"configs/rules/0_doubts.wm", R"wm(# Signs that counters are wrong. Each is checked whenever a formula reads the counter.
 
 doubt SQ_WAVES SQ_WAVE_CYCLES GRBM_GUI_ACTIVE
   "every dispatch has zero for $counters, which no real launch does. The usual causes are a GPU power state other than stable_std, and missing permissions to count"
   when MAX(counter) == 0
+
+doubt TCP_REQ TCP_REQ_MISS TCP_REQ_READ TCP_REQ_WRITE TCP_GL1_REQ_READ TCP_GL1_REQ_WRITE
+  "the vector L1 (GL0) counted no request in any dispatch, so $counters and all else from it are most likely too low. Its clock is gated at the performance level auto: set stable_std with amd-smi, and profile again"
+  when MAX(TCP_REQ) == 0
+
+doubt SPI_CSN_WAVE
+  "every dispatch has zero for $counters, which counts only the first scheduler pipe, and not while its clock is gated"
+  when MAX(spi.first_pipe_count) == 0
 
 # Counting outlasts a short kernel, which takes its apparent clock up to 2.5 times the real one.
 let clock.apparent_ghz = POOLED(clock.cycles / Duration)
@@ -1703,14 +2378,18 @@ figure timing.stretch = MAX(1, timing.clock / timing.top_clock)
   instead 1
 
 figure busy.hbm [%] "Traffic to memory, against the roofline's ceiling."
+  on rdna35 = $roof_DRAM
   = $roof_HBM
 figure busy.l2 [%] "Traffic between the vector L1 and the L2, against the roofline's ceiling."
   = $roof_L2
   instead l2.bandwidth_utilization
 # From MI300 on, an access counts as a line of 128 bytes and moves at most 64, which a measured ceiling would hold against it.
 figure busy.l1 [%] "Accesses to the vector L1, against the most that it can take."
+  on rdna35 = $roof_GL0
   on gfx940+ = vl1d.bandwidth_utilization
   = $roof_L1
+figure busy.gl1 [%] "Accesses to the GL1, against the roofline's ceiling."
+  on rdna35 = $roof_GL1
 figure busy.lds [%] "Share of the kernel's time in which the LDS was working, on conflicts too."
   = MIN(100, lds.utilization * timing.stretch)
   instead $roof_LDS
@@ -1730,6 +2409,7 @@ figure busy.address_work [%] "The same, less the time in which the vector L1 sta
 # A resource whose counters were not collected does not compete.
 figure known.hbm = busy.hbm instead 0
 figure known.l2 = busy.l2 instead 0
+figure known.gl1 = busy.gl1 instead 0
 figure known.l1 = busy.l1 instead 0
 figure known.lds = busy.lds instead 0
 figure known.vector = busy.vector instead 0
@@ -1738,7 +2418,7 @@ figure known.scalar = busy.scalar instead 0
 figure known.address_units = busy.address_units instead 0
 figure known.address_work = busy.address_work instead 0
 figure known.units = MAX(known.vector, known.matrix, known.scalar)
-figure known.levels = MAX(known.hbm, known.l2)
+figure known.levels = MAX(known.hbm, known.l2, known.gl1)
 
 # Address units also count as busy while they wait. If memory is half used, that is what they wait for, and near its
 # limit it sets their pace too. Otherwise they wait for the caches, which then bound the kernel if the units are nearly
@@ -1755,8 +2435,10 @@ figure busy.highest [%] "The load of the busiest resource."
 figure busy.bounding = MAX(busy.highest, 50 if busy.hbm != None and busy.vector != None else 55)
 
 sheet loads.all "Load by resource" ("Used (%)")
-  "HBM"                         busy.hbm
+  "HBM"                         busy.hbm on instinct
+  "DRAM"                        busy.hbm on rdna35
   "L2"                          busy.l2
+  "GL1"                         busy.gl1
   "Vector L1"                   busy.l1
   "Address units"               busy.address_units
   "Address units, less stalls"  busy.address_work
@@ -1768,10 +2450,13 @@ sheet loads.all "Load by resource" ("Used (%)")
 # The three counts come from different passes, so they are set against their own sum.
 figure waves.cycles = wave.active_cycles + wave.dependency_wait_cycles + wave.issue_wait_cycles
 figure waves.executing [%] "Share of a wave's cycles in which it executed an instruction."
+  on rdna35 = MAX(0, 100 - wave.dependency_wait - wave.issue_wait)
   = 100 * wave.active_cycles / waves.cycles
 figure waves.waiting [%] "Share of a wave's cycles in which it waited for a load, a store, the LDS or a barrier."
+  on rdna35 = MIN(100, wave.dependency_wait)
   = 100 * wave.dependency_wait_cycles / waves.cycles
 figure waves.queueing [%] "Share of a wave's cycles in which it had an instruction ready, but the unit for it was taken."
+  on rdna35 = MIN(100, wave.issue_wait)
   = 100 * wave.issue_wait_cycles / waves.cycles
 
 sheet waves.time "A wave's cycles" ("Share (%)")
@@ -1783,8 +2468,12 @@ sheet waves.time "A wave's cycles" ("Share (%)")
 
 figure grid.size [workgroups] "Workgroups in a dispatch."
   = launch.grid_size / launch.workgroup_size
+# On RDNA a workgroup is placed on a pair of CUs.
+figure slots.cus_per_place
+  on rdna35 = wgp.cus
+  = 1
 figure grid.cus_used [%] "Share of the CUs that the grid has a workgroup for."
-  = 100 * MIN(1, grid.size / $cu_per_gpu)
+  = 100 * MIN(1, slots.cus_per_place * grid.size / $cu_per_gpu)
 # The load of the CUs that have work, against the mean of all.
 figure grid.crowding = 100 / grid.cus_used
   instead 1
@@ -1803,15 +2492,21 @@ figure room.besides_nothing = MIN(room.at_all, 100 - busy.highest)
   {"configs/rules/2_occupancy.wm", R"wm(# How many waves a CU can hold by each of its limits. A workgroup is placed whole, so each is a multiple of its waves.
 
 figure slots.per_workgroup = TO_INT((launch.workgroup_size + $wave_size - 1) / $wave_size)
+# The waves per CU that one more workgroup adds.
+figure slots.step = slots.per_workgroup / slots.cus_per_place
 figure slots.per_simd = $max_waves_per_cu / $simd_per_cu
 
 # From gfx90a on, accumulation registers share the vector file. gfx908 has a file of each.
 figure slots.accumulators = launch.agprs instead 0
 figure slots.register_file
   on gfx906 gfx908 = 256
+  on gfx1151 = 1536
+  on gfx1150 gfx1152 gfx1153 = 1024
   = 512
 figure slots.register_step
   on gfx906 gfx908 = 4
+  on gfx1151 = 24
+  on gfx1150 gfx1152 gfx1153 = 16
   = 8
 figure slots.registers_asked
   on gfx906 gfx908 = MAX(launch.vgprs, slots.accumulators)
@@ -1821,6 +2516,7 @@ figure slots.lds_size
   = 64 * 1024
 figure slots.lds_step
   on gfx950 = 1280
+  on rdna35 = 1024
   = 512
 
 figure occupancy.registers [registers] "Vector and accumulation registers of a work-item, as they are allocated."
@@ -1830,14 +2526,14 @@ figure occupancy.lds_bytes [bytes] "LDS of a workgroup, as it is allocated."
 
 # A CU has barriers for 16 workgroups; one of a single wave needs none.
 figure occupancy.by_workgroup [waves/CU] "Waves that a CU can hold in workgroups of this size."
-  = slots.per_workgroup * MIN(TO_INT($max_waves_per_cu / slots.per_workgroup),
-                              16 if slots.per_workgroup > 1 else $max_waves_per_cu)
+  = slots.step * MIN(TO_INT($max_waves_per_cu / slots.step),
+                     slots.cus_per_place * (16 if slots.per_workgroup > 1 else $max_waves_per_cu))
 figure occupancy.by_registers [waves/CU] "Waves that a CU has vector registers for."
-  = slots.per_workgroup * MAX(1, TO_INT($simd_per_cu * MIN(slots.per_simd, TO_INT(slots.register_file / occupancy.registers))
-                                        / slots.per_workgroup))
+  = slots.step * MAX(1, TO_INT($simd_per_cu * MIN(slots.per_simd, TO_INT(slots.register_file / occupancy.registers))
+                               / slots.step))
 figure occupancy.by_lds [waves/CU] "Waves that a CU has LDS for."
-  = slots.per_workgroup * MAX(1, TO_INT(MIN($max_waves_per_cu / slots.per_workgroup,
-                                            slots.lds_size / MAX(occupancy.lds_bytes, 1))))
+  = slots.step * MAX(1, TO_INT(MIN($max_waves_per_cu / slots.step,
+                                     slots.cus_per_place * slots.lds_size / MAX(occupancy.lds_bytes, 1))))
 figure occupancy.by_grid [waves/CU] "Waves that the grid has for each CU."
   = MIN($max_waves_per_cu, grid.size * slots.per_workgroup / $cu_per_gpu)
 figure occupancy.limit [waves/CU] "The lowest of those limits."
@@ -1848,16 +2544,16 @@ figure occupancy.measured [waves/CU] "Waves on a CU while it held any."
 
 # The next step is one more workgroup.
 figure occupancy.next_by_registers [waves/CU] "Waves that the registers allow at the next step."
-  = occupancy.by_registers + slots.per_workgroup if occupancy.by_registers < occupancy.by_workgroup else None
+  = occupancy.by_registers + slots.step if occupancy.by_registers < occupancy.by_workgroup else None
 figure occupancy.registers_at_next [registers] "The most registers per work-item that reach the next step."
   = slots.register_step * TO_INT(slots.register_file / slots.register_step
                                  / TO_INT((occupancy.next_by_registers + $simd_per_cu - 1) / $simd_per_cu))
 figure occupancy.registers_to_shed [registers] "Registers per work-item that must go to reach the next step."
   = slots.registers_asked - occupancy.registers_at_next
 figure occupancy.next_by_lds [waves/CU] "Waves that the LDS allows at the next step."
-  = occupancy.by_lds + slots.per_workgroup if occupancy.by_lds < occupancy.by_workgroup else None
+  = occupancy.by_lds + slots.step if occupancy.by_lds < occupancy.by_workgroup else None
 figure occupancy.lds_at_next [bytes] "The most LDS per workgroup that reaches the next step."
-  = slots.lds_step * TO_INT(slots.lds_size / slots.lds_step / (occupancy.next_by_lds / slots.per_workgroup))
+  = slots.lds_step * TO_INT(slots.cus_per_place * slots.lds_size / slots.lds_step / (occupancy.next_by_lds / slots.step))
 figure occupancy.lds_to_shed [bytes] "LDS per workgroup that must go to reach the next step."
   = launch.lds_bytes - occupancy.lds_at_next
 
@@ -1920,7 +2616,7 @@ rule advice.occupancy_lds "LDS limits occupancy"
   try "The LDS allows {occupancy.by_lds} waves per CU. With {occupancy.lds_at_next} bytes per workgroup, it would be {occupancy.next_by_lds}: reuse buffers, use smaller tiles, or share them among more work-items."
 
 rule advice.occupancy_grid "The grid limits occupancy"
-  when occupancy.is_low and occupancy.by_grid < occupancy.half and occupancy.is_by_grid and grid.size >= $cu_per_gpu
+  when occupancy.is_low and occupancy.by_grid < occupancy.half and occupancy.is_by_grid and grid.cus_used >= 100
     and occupancy.now <= 1.25 * MAX(occupancy.by_grid, slots.per_workgroup)
   gain MIN(occupancy.gain, 100 * (1 - occupancy.by_grid / MIN(occupancy.by_registers, occupancy.by_lds)))
   show occupancy.measured, occupancy.by_grid, grid.size, busy.highest, waves.waiting
@@ -1942,6 +2638,7 @@ rule advice.occupancy_launch_rate "Wave slots stay empty"
   {"configs/rules/3_faults.wm", R"wm(# Faults that a kernel may have whatever bounds it. A gain is the most of the kernel's time that the fix could save.
 
 figure conflicts.time [%] "Share of the kernel's time that a busy CU's LDS spent on bank conflicts."
+  on rdna35 = MIN(100, 100 * lds.bank_conflict_cycles / clock.wgp_cycles * timing.stretch * grid.crowding)
   = MIN(100, 100 * lds.bank_conflict_cycles / clock.cu_cycles * timing.stretch * grid.crowding)
 figure conflicts.access_bytes [bytes] "Bytes per work-item of the average LDS instruction."
   = lds.bytes / lds.instructions / $wave_size
@@ -1978,7 +2675,9 @@ figure access.time [%] "The most of the kernel's time that its memory accesses a
 
 figure access.loads = ta.global_reads + ta.buffer_reads
 figure access.stores = ta.global_writes + ta.buffer_writes
-figure access.atomics = ta.global_atomics + ta.buffer_atomics
+figure access.atomics
+  on rdna35 = 0    # among the loads and stores
+  = ta.global_atomics + ta.buffer_atomics
 figure access.instructions = access.loads + access.stores + access.atomics
 
 # The L1 counts the accesses of loads and stores together. A store makes one for each request to the L2, and at
@@ -2014,10 +2713,29 @@ rule advice.coalescing "Uncoalesced memory access"
     when access.wasted_by_stores > 10 * access.wasted_by_loads
   try "Loads and stores are scattered. Let neighbouring work-items touch neighbouring addresses: index the fastest-varying dimension by the work-item id, or keep a structure of arrays."
 
+# RDNA's vector L1 counts nothing while its clock is gated, so this goes by what reaches the GL1. With 4 to 16 bytes per
+# work-item, a contiguous load takes 1 to 4 requests, and a store 2 to 8.
+figure access.gl1_per_load [requests/instruction] "GL1 requests of a load: at most 4 if contiguous, 32 at worst."
+  = gl1.reads / access.loads
+figure access.gl1_per_store [requests/instruction] "GL1 requests of a store: at most 8 if contiguous, 32 at worst."
+  = gl1.writes / access.stores
+figure access.gl1_wasted_by_loads = gl1.reads - 4 * access.loads if gl1.reads > 8 * access.loads > 0 else 0
+figure access.gl1_wasted_by_stores = gl1.writes - 8 * access.stores if gl1.writes > 16 * access.stores > 0 else 0
+figure access.gl1_wasted [%] "Share of the GL1's requests that contiguous addresses would save."
+  = 100 * (access.gl1_wasted_by_loads + access.gl1_wasted_by_stores) / (gl1.reads + gl1.writes)
+
+rule advice.coalescing on rdna35 "Uncoalesced memory access"
+  when access.gl1_wasted > 0
+  gain MIN(access.gl1_wasted * MAX(known.levels, waves.waiting) / 100, room.besides_memory)
+  show access.gl1_per_load, access.gl1_per_store, access.gl1_wasted, waves.waiting
+  try "The loads are scattered, at {access.gl1_per_load} requests each. Let neighbouring work-items load neighbouring addresses: index the fastest-varying dimension by the work-item id, or load a tile in order and reorder it in the LDS."
+    when access.gl1_wasted_by_loads > access.gl1_wasted_by_stores
+  try "The stores are scattered, at {access.gl1_per_store} requests each. Let neighbouring work-items store to neighbouring addresses: gather the results in the LDS and write whole rows, or keep a structure of arrays."
+
 # Up to gfx90a, scratch goes through buffer instructions. Later it cannot be told from global memory, so the
 # stores only bound it. Scratch that is in use is stored at least once per wave, and loaded about twice as often.
 figure scratch.stores
-  on gfx940+ = access.stores
+  on gfx940+ rdna35 = access.stores
   = ta.buffer_writes
 figure scratch.stores_per_wave [instructions/wave] "Stores of a wave that may go to scratch memory."
   = scratch.stores / (grid.size * slots.per_workgroup)
@@ -2072,7 +2790,7 @@ rule advice.divergence "Divergent waves"
   try "{lanes.idle}% of the lanes are masked off while vector instructions run. Map the work-items to just the elements that need work, and group similar work, so that a wave's lanes take the same branches and loop as often."
 
 # Spreading the work can also give each SIMD two waves, unless a work-item has next to nothing to do already.
-figure grid.slots_used = MIN(1, slots.per_workgroup / (2 * $simd_per_cu)) if not kernel.is_short else 1
+figure grid.slots_used = MIN(1, slots.step / (2 * $simd_per_cu)) if not kernel.is_short else 1
   instead 1
 
 rule advice.small_grid "Too small a grid"
@@ -2084,6 +2802,7 @@ rule advice.small_grid "Too small a grid"
   try "The grid has work for {grid.cus_used}% of the CUs. Make more workgroups, with smaller tiles or a split reduction, or run independent kernels on several streams."
 
 figure grid.per_cu [workgroups/CU] "Workgroups that the grid has for each CU."
+  on rdna35 = None
   = grid.size / $cu_per_gpu
 figure grid.most_on_a_cu = TO_INT(grid.per_cu + 0.999)
 figure grid.tail [%] "Share of the CUs' time that is idle if every workgroup takes as long."
@@ -2129,6 +2848,13 @@ rule bound.hbm "Memory-bound: HBM bandwidth" as memory roof "HBM"
     when busy.hbm >= 70
   try "Move fewer bytes, by fusing kernels or with narrower types. To get nearer the limit, keep more in flight: loads of 16 bytes per work-item, and several before their first use."
 
+rule bound.hbm on rdna35 "Memory-bound: DRAM bandwidth" as memory roof "DRAM"
+  when busy.hbm >= busy.bounding
+  show busy.hbm, fabric.read_bandwidth, fabric.write_bandwidth, fabric.hbm_peak_bandwidth, l2.hit_rate
+  try "More leaves the L2 than the DRAM could move, so the MALL cache serves part of it, and a larger problem will run slower per byte. Move fewer bytes: fuse kernels that pass the same arrays, or use a narrower type."
+    when busy.hbm > 100
+  try "Move fewer bytes: fuse kernels that pass the same arrays, reuse data from the caches or the LDS, or use a narrower type. The CPU shares this memory, so keep it from streaming at the same time."
+
 rule bound.matrix "Compute-bound: matrix units" as compute roof "matrix"
   when busy.matrix >= busy.bounding
   show busy.matrix, busy.vector, busy.lds, busy.hbm
@@ -2162,10 +2888,20 @@ rule bound.l2 "Memory-bound: L2 bandwidth" as cache roof "L2"
   show busy.l2, vl1d.l2_bandwidth, vl1d.hit_rate
   try "Send fewer requests to the L2: reuse data within a workgroup through the LDS, and let neighbouring work-items use whole cache lines."
 
+rule bound.gl1 on rdna35 "Memory-bound: GL1 bandwidth" as cache roof "GL1"
+  when busy.gl1 >= busy.bounding
+  show busy.gl1, gl1.bandwidth, gl1.hit_rate, vl1d.hit_rate
+  try "Send fewer requests past the vector L1: reuse data within a workgroup through the LDS, and let neighbouring work-items use whole cache lines."
+
 rule bound.l1 "Memory-bound: vector L1 bandwidth" as cache roof "L1"
   when busy.l1 >= busy.bounding
   show busy.l1, vl1d.bandwidth, access.lines_per_load, access.lines_per_store
   try "Touch fewer cache lines: keep reused values in registers or the LDS, and make accesses contiguous."
+
+rule bound.l1 on rdna35 "Memory-bound: vector L1 (GL0) bandwidth" as cache roof "GL0"
+  when MAX(busy.l1, MIN(busy.cache_path, known.address_units)) >= busy.bounding
+  show busy.l1, busy.address_units, vl1d.bandwidth, vl1d.hit_rate
+  try "Issue fewer memory instructions: keep reused values in registers or the LDS, and load 16 bytes per work-item."
 
 rule bound.address_units "Memory-bound: address units and the vector L1" as cache roof "L1"
   when MIN(busy.cache_path, busy.address_units) >= busy.bounding
@@ -2181,9 +2917,17 @@ rule bound.short_kernel "Launch-bound: too short to reach a steady state" as lau
 
 # That nothing is busy can be said only if everything was counted, and over the kernel's own cycles.
 figure busy.all_counted
+  on rdna35 = MAX(busy.hbm, valu.utilization, waves.waiting, waves.queueing,
+                  lds.utilization if launch.lds_bytes > 0 else 0) >= 0
   on gfx90a+ = MAX(busy.hbm, valu.utilization, mfma.utilization, ta.utilization,
                    lds.utilization if launch.lds_bytes > 0 else 0) >= 0
   = MAX(busy.hbm, valu.utilization, ta.utilization, lds.utilization if launch.lds_bytes > 0 else 0) >= 0
+
+# No counter of RDNA shows how long a matrix instruction keeps its SIMD.
+rule bound.uncounted_unit on rdna35 "Compute-bound: a unit whose load is not counted" as compute roof "vector"
+  when busy.all_counted and waves.queueing > waves.waiting
+  show waves.queueing, waves.waiting, busy.vector, valu.transcendentals
+  try "Waves mostly wait for a busy unit, though the counts of instructions do not fill one. Matrix (WMMA) instructions, transcendentals and waves of 64 do that. Issue fewer of them, or use a narrower type."
 
 rule bound.latency "Latency-bound: no unit or memory level is the limit" as latency
   when busy.all_counted and not timing.is_implausible
@@ -2217,6 +2961,7 @@ cause grid.cus_used weighs 100
 cause work.memory_bytes weighs busy.hbm
 cause l2.hit_rate weighs work.memory_weight / 2
 cause vl1d.l2_reads weighs busy.l2
+cause gl1.requests weighs busy.gl1
 cause vl1d.accesses weighs access.time
 cause ta.instructions weighs busy.address_units
 cause launch.scratch_bytes weighs scratch.share * scratch.time / 100 if launch.scratch_bytes > 0 else 0
@@ -2228,6 +2973,190 @@ cause mfma.instructions weighs busy.matrix
 cause salu.instructions weighs busy.scalar
 cause fabric.atomic_latency weighs atomics.time
 cause occupancy.measured weighs waves.waiting * room.besides_nothing / 100
+)wm"},
+  {"configs/rules/6_samples.wm", R"wm(# Where the samples of the program counter fell. Samples tell where waves spend their life, not how much of that a fix
+# could save, so the rule has no gain.
+
+figure sampled.count [samples] "Samples at the kernel's most sampled source line." = $hot_samples
+figure sampled.share [%] "Their share of the kernel's samples." = $hot_share
+figure sampled.lanes [%] "Share of the lanes that were active in them." = $hot_lanes
+figure sampled.issued [%] "Share of them in which the wave issued its instruction." = $hot_issued
+figure sampled.memory [%] "Share of them that waited for memory or the LDS (WAITCNT)." = $hot_WAITCNT
+figure sampled.barrier [%] "Share of them that waited at a barrier (BARRIER_WAIT)." = $hot_BARRIER_WAIT
+figure sampled.dependency [%] "Share of them that waited for an earlier result (ALU_DEPENDENCY)." = $hot_ALU_DEPENDENCY
+figure sampled.unit [%] "Share of them that waited for a unit (ARBITER_NOT_WIN, ARBITER_WIN_EX_STALL)."
+  = $hot_ARBITER_NOT_WIN + $hot_ARBITER_WIN_EX_STALL
+figure sampled.fetch [%] "Share of them that had no instruction to issue (NO_INSTRUCTION_AVAILABLE)."
+  = $hot_NO_INSTRUCTION_AVAILABLE
+
+# Fewer samples than this could have fallen anywhere.
+rule advice.hot_line "One line holds the waves up"
+  when sampled.count >= 5 and sampled.share >= 10
+  show sampled.count, sampled.share, sampled.issued, sampled.memory, sampled.barrier, sampled.dependency, sampled.unit,
+       sampled.fetch, sampled.lanes
+  try "{sampled.share}% of the samples are at {$hot_line}, where waves wait for memory or the LDS (WAITCNT). The access that they wait for comes earlier: start it sooner, or start several before the first is used."
+    when sampled.memory >= 50
+  try "{sampled.share}% of the samples are at {$hot_line}, where waves wait at a barrier (BARRIER_WAIT). Even out the work before it, pass fewer barriers, or use smaller workgroups."
+    when sampled.barrier >= 50
+  try "{sampled.share}% of the samples are at {$hot_line}, where waves wait for an earlier result (ALU_DEPENDENCY). Interleave independent work, as with several accumulators."
+    when sampled.dependency >= 50
+  try "{sampled.share}% of the samples are at {$hot_line}, where waves wait for a busy unit (ARBITER_NOT_WIN, ARBITER_WIN_EX_STALL). Give that unit fewer instructions, or wider ones."
+    when sampled.unit >= 50
+  try "{sampled.share}% of the samples are at {$hot_line}, where waves wait for their next instruction (NO_INSTRUCTION_AVAILABLE). Unroll and inline less, and branch less."
+    when sampled.fetch >= 50
+  try "{sampled.share}% of the samples are at {$hot_line}, and most of them issued. The time goes to the work itself, so do less of it there."
+    when sampled.issued >= 50
+  try "{sampled.share}% of the samples are at {$hot_line}, for mixed reasons. Panel 21 lists them by instruction."
+    when sampled.issued != None
+  try "{sampled.share}% of the samples are at {$hot_line}. A host trap may land up to two instructions late, and tells no reason; stochastic sampling, from MI300 on, does."
+)wm"},
+  {"configs/rules/7_memory_bandwidth.wm", R"wm(# AMD's tree of memory bottlenecks on gfx950, with a rule for each leaf, under the name of its node. A leaf counts only
+# if its parent does, and the first five that hold are said. They name a cause, and have no gain.
+
+figure membw.limit = 10
+# Most profiles have a hit rate, and a low one says little without the stalls around it.
+figure membw.is_collected = membw.l2_back_pressure != None or membw.hbm_stall != None
+
+figure leaf.gl1_tcp_utcl1_stall = membw.utcl1_stall >= membw.limit if membw.l1_stall >= membw.limit else 0
+figure leaves.to_gl1_tcp_utcl1_stall = leaf.gl1_tcp_utcl1_stall
+  instead 0
+rule membw.gl1_tcp_utcl1_stall on gfx950 "The vector L1 waits for address translation"
+  when leaf.gl1_tcp_utcl1_stall
+  show membw.l1_stall, membw.utcl1_stall, utcl1.hit_rate
+  try "Waves touch more pages at once than the first-level TLB can translate. Let a workgroup stay within a few pages, with tiles or a smaller stride."
+
+figure leaf.gl1_tcp_utcl2_stall = membw.utcl2_stall >= membw.limit if membw.l1_stall >= membw.limit else 0
+figure leaves.to_gl1_tcp_utcl2_stall = leaves.to_gl1_tcp_utcl1_stall + leaf.gl1_tcp_utcl2_stall
+  instead leaves.to_gl1_tcp_utcl1_stall
+rule membw.gl1_tcp_utcl2_stall on gfx950 "The vector L1 waits for the second-level TLB"
+  when leaf.gl1_tcp_utcl2_stall
+  show membw.l1_stall, membw.utcl2_stall, utcl1.hit_rate
+  try "Translations miss in the first-level TLB. Take the data from a few large allocations, which get large pages, and go through it in order."
+
+figure leaf.gl1_tcp_td_stall = membw.return_stall >= membw.limit if membw.l1_stall >= membw.limit else 0
+figure leaves.to_gl1_tcp_td_stall = leaves.to_gl1_tcp_utcl2_stall + leaf.gl1_tcp_td_stall
+  instead leaves.to_gl1_tcp_utcl2_stall
+rule membw.gl1_tcp_td_stall on gfx950 "The vector L1 waits to return data"
+  when leaf.gl1_tcp_td_stall
+  show membw.l1_stall, membw.return_stall, td.utilization
+  try "Loaded data arrives faster than it can be written to registers. Load less: keep reused values in registers, or load tiles straight into the LDS."
+
+figure leaf.gl1_tcp_l2_stall = membw.l2_stall >= membw.limit if membw.l1_stall >= membw.limit else 0
+figure leaves.to_gl1_tcp_l2_stall = leaves.to_gl1_tcp_td_stall + leaf.gl1_tcp_l2_stall
+  instead leaves.to_gl1_tcp_td_stall
+rule membw.gl1_tcp_l2_stall on gfx950 "The vector L1 waits for the L2"
+  when leaf.gl1_tcp_l2_stall
+  show membw.l1_stall, membw.l2_stall, membw.hbm_stall, vl1d.hit_rate
+  try "The L2 takes requests more slowly than they come, perhaps because HBM holds it up. Send fewer, by reusing data through the LDS and using whole cache lines."
+
+figure leaf.gl1_tcp_other_stall = MAX(membw.utcl1_stall, membw.utcl2_stall, membw.return_stall, membw.l2_stall) < membw.limit
+    if membw.l1_stall >= membw.limit else 0
+figure leaves.to_gl1_tcp_other_stall = leaves.to_gl1_tcp_l2_stall + leaf.gl1_tcp_other_stall
+  instead leaves.to_gl1_tcp_l2_stall
+rule membw.gl1_tcp_other_stall on gfx950 "The vector L1 stalls, for no counted cause"
+  when leaf.gl1_tcp_other_stall
+  show membw.l1_stall, vl1d.read_tag_stall, vl1d.write_tag_stall
+  try "Neither translation, the return path nor the L2 explains it. Look for strides that put many accesses on the same lines or tags, in table 16.2."
+
+figure leaf.gl1_vmem_stall = membw.vmem_stall >= membw.limit
+figure leaves.to_gl1_vmem_stall = leaves.to_gl1_tcp_other_stall + leaf.gl1_vmem_stall
+  instead leaves.to_gl1_tcp_other_stall
+rule membw.gl1_vmem_stall on gfx950 "Waves wait to issue memory instructions"
+  when leaf.gl1_vmem_stall and leaves.to_gl1_vmem_stall <= 5
+  show membw.vmem_stall, ta.utilization
+  try "The address unit's queue is full. Issue fewer memory instructions, of 16 bytes per work-item."
+
+figure leaf.gl2_back_pressure = membw.l2_back_pressure >= membw.limit
+figure leaves.to_gl2_back_pressure = leaves.to_gl1_vmem_stall + leaf.gl2_back_pressure
+  instead leaves.to_gl1_vmem_stall
+rule membw.gl2_back_pressure on gfx950 "The L2 holds up its input"
+  when leaf.gl2_back_pressure and leaves.to_gl2_back_pressure <= 5
+  show membw.l2_back_pressure, l2.utilization
+  try "Requests queue before the L2. Send fewer, and check in panel 18 that they spread over its channels."
+
+figure leaf.gl2_hbm_bw_read = fabric.hbm_read_stall >= membw.limit if membw.hbm_stall >= membw.limit else 0
+figure leaves.to_gl2_hbm_bw_read = leaves.to_gl2_back_pressure + leaf.gl2_hbm_bw_read
+  instead leaves.to_gl2_back_pressure
+rule membw.gl2_hbm_bw_read on gfx950 "Reads wait for HBM"
+  when leaf.gl2_hbm_bw_read and leaves.to_gl2_hbm_bw_read <= 5
+  show membw.hbm_stall, fabric.hbm_read_stall, fabric.read_bandwidth
+  try "Read fewer bytes: reuse data from the caches, fuse kernels, or use a narrower type."
+
+figure leaf.gl2_hbm_bw_write = fabric.hbm_write_stall >= membw.limit if membw.hbm_stall >= membw.limit else 0
+figure leaves.to_gl2_hbm_bw_write = leaves.to_gl2_hbm_bw_read + leaf.gl2_hbm_bw_write
+  instead leaves.to_gl2_hbm_bw_read
+rule membw.gl2_hbm_bw_write on gfx950 "Writes wait for HBM"
+  when leaf.gl2_hbm_bw_write and leaves.to_gl2_hbm_bw_write <= 5
+  show membw.hbm_stall, fabric.hbm_write_stall, fabric.write_bandwidth
+  try "Write fewer bytes: keep results on the chip by fusing kernels, and write whole cache lines."
+
+figure leaf.gl2_hbm_bw_other = MAX(fabric.hbm_read_stall, fabric.hbm_write_stall) < membw.limit if membw.hbm_stall >= membw.limit else 0
+figure leaves.to_gl2_hbm_bw_other = leaves.to_gl2_hbm_bw_write + leaf.gl2_hbm_bw_other
+  instead leaves.to_gl2_hbm_bw_write
+rule membw.gl2_hbm_bw_other on gfx950 "Reads and writes together fill HBM"
+  when leaf.gl2_hbm_bw_other and leaves.to_gl2_hbm_bw_other <= 5
+  show membw.hbm_stall, fabric.hbm_read_stall, fabric.hbm_write_stall
+  try "Neither alone would. Move fewer bytes either way, as by fusing kernels that pass the same arrays."
+
+figure leaf.gl2_internal_resource = membw.latency_fifo_full >= membw.limit
+figure leaves.to_gl2_internal_resource = leaves.to_gl2_hbm_bw_other + leaf.gl2_internal_resource
+  instead leaves.to_gl2_hbm_bw_other
+rule membw.gl2_internal_resource on gfx950 "The L2 has too many misses under way"
+  when leaf.gl2_internal_resource and leaves.to_gl2_internal_resource <= 5
+  show membw.latency_fifo_full, fabric.read_latency, l2.hit_rate
+  try "More requests in flight will not help. Miss less, with tiles that fit the L2."
+
+figure leaf.gl2_src_fifo = membw.write_fifo_full >= membw.limit
+figure leaves.to_gl2_src_fifo = leaves.to_gl2_internal_resource + leaf.gl2_src_fifo
+  instead leaves.to_gl2_internal_resource
+rule membw.gl2_src_fifo on gfx950 "The L2's write queue is full"
+  when leaf.gl2_src_fifo and leaves.to_gl2_src_fifo <= 5
+  show membw.write_fifo_full, l2.writes
+  try "Stores come in bursts. Write whole cache lines, and spread the stores among the other work."
+
+figure leaf.gl2_cache_efficiency = l2.hit_rate <= 50 if membw.is_collected else 0
+figure leaves.to_gl2_cache_efficiency = leaves.to_gl2_src_fifo + leaf.gl2_cache_efficiency
+  instead leaves.to_gl2_src_fifo
+rule membw.gl2_cache_efficiency on gfx950 "Half or more of the L2 requests miss"
+  when leaf.gl2_cache_efficiency and leaves.to_gl2_cache_efficiency <= 5
+  show l2.hit_rate
+  try "That is normal for data that is used once. If it is used again, tile the loops so that this happens while the L2 still holds it."
+
+figure leaf.gl2_gmi_pressure = membw.link_stall >= membw.limit
+figure leaves.to_gl2_gmi_pressure = leaves.to_gl2_cache_efficiency + leaf.gl2_gmi_pressure
+  instead leaves.to_gl2_cache_efficiency
+rule membw.gl2_gmi_pressure on gfx950 "The L2 waits for another GPU or socket"
+  when leaf.gl2_gmi_pressure and leaves.to_gl2_gmi_pressure <= 5
+  show membw.link_stall, fabric.remote_read_share
+  try "Keep the data in this GPU's own memory, or copy it there before the kernel."
+
+figure leaf.ea_io_bw_bound = membw.pcie_stall >= membw.limit
+figure leaves.to_ea_io_bw_bound = leaves.to_gl2_gmi_pressure + leaf.ea_io_bw_bound
+  instead leaves.to_gl2_gmi_pressure
+rule membw.ea_io_bw_bound on gfx950 "The L2 waits for PCIe"
+  when leaf.ea_io_bw_bound and leaves.to_ea_io_bw_bound <= 5
+  show membw.pcie_stall, fabric.remote_read_share
+  try "The data is in the host's memory. Copy it with hipMemcpyAsync, or prefetch managed memory with hipMemPrefetchAsync."
+
+figure leaf.ea_write_backpressure = membw.write_stall >= membw.limit
+figure leaves.to_ea_write_backpressure = leaves.to_ea_io_bw_bound + leaf.ea_write_backpressure
+  instead leaves.to_ea_io_bw_bound
+rule membw.ea_write_backpressure on gfx950 "Writes back up behind the L2"
+  when leaf.ea_write_backpressure and leaves.to_ea_write_backpressure <= 5
+  show membw.write_stall, fabric.write_latency
+  try "Send fewer writes and atomics: combine them within the workgroup, and write whole cache lines."
+
+figure leaf.ea_atomic_pressure = membw.atomic_share >= membw.limit
+figure leaves.to_ea_atomic_pressure = leaves.to_ea_write_backpressure + leaf.ea_atomic_pressure
+  instead leaves.to_ea_write_backpressure
+rule membw.ea_atomic_pressure on gfx950 "Many writes to HBM are atomics"
+  when leaf.ea_atomic_pressure and leaves.to_ea_atomic_pressure <= 5
+  show membw.atomic_share, fabric.atomic_latency
+  try "Each one reads and writes. Combine the values within the workgroup first, and use coarse-grained memory, whose atomics the L2 carries out."
+
+rule membw.more on gfx950 "More of the path to memory backs up"
+  when leaves.to_ea_atomic_pressure > 5
+  try "{leaves.to_ea_atomic_pressure} signs hold, of which the five nearest to the CUs are listed. Panel 30 has them all."
 )wm"},
   {"configs/rules/9_released.wm", R"wm(# Lets of release 1.0.0 that the rules do without. Users' files may refer to them.
 

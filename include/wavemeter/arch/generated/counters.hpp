@@ -9,11 +9,15 @@
 #include <wavemeter/arch/generated/gfx941_schema.hpp>
 #include <wavemeter/arch/generated/gfx942_schema.hpp>
 #include <wavemeter/arch/generated/gfx950_schema.hpp>
+#include <wavemeter/arch/generated/gfx1150_schema.hpp>
+#include <wavemeter/arch/generated/gfx1151_schema.hpp>
+#include <wavemeter/arch/generated/gfx1152_schema.hpp>
+#include <wavemeter/arch/generated/gfx1153_schema.hpp>
 #include <array>
 
 namespace wavemeter::detail {
 
-inline constexpr std::array<const schema_info*, 7> gpu_schema_list{{
+inline constexpr std::array<const schema_info*, 11> gpu_schema_list{{
   &gfx906_schema,
   &gfx908_schema,
   &gfx90a_schema,
@@ -21,6 +25,10 @@ inline constexpr std::array<const schema_info*, 7> gpu_schema_list{{
   &gfx941_schema,
   &gfx942_schema,
   &gfx950_schema,
+  &gfx1150_schema,
+  &gfx1151_schema,
+  &gfx1152_schema,
+  &gfx1153_schema,
 }};
 
 }  // namespace wavemeter::detail

@@ -145,8 +145,36 @@ inline constexpr std::array<embedded_step, 3> builtin_code_15{{
   {op{3}, 0, "num_xcd"},
   {op{12}, 0, ""},
 }};
+// 8
+inline constexpr std::array<embedded_step, 1> builtin_code_16{{
+  {op{0}, 8, ""},
+}};
+// 4
+inline constexpr std::array<embedded_step, 1> builtin_code_17{{
+  {op{0}, 4, ""},
+}};
+// 2
+inline constexpr std::array<embedded_step, 1> builtin_code_18{{
+  {op{0}, 2, ""},
+}};
+// $se_per_gpu * $sa_per_se
+inline constexpr std::array<embedded_step, 3> builtin_code_19{{
+  {op{3}, 0, "se_per_gpu"},
+  {op{3}, 0, "sa_per_se"},
+  {op{12}, 0, ""},
+}};
+// $max_mclk / 1000 * 16 * $num_hbm_channels
+inline constexpr std::array<embedded_step, 7> builtin_code_20{{
+  {op{3}, 0, "max_mclk"},
+  {op{0}, 1000, ""},
+  {op{13}, 0, ""},
+  {op{0}, 16, ""},
+  {op{12}, 0, ""},
+  {op{3}, 0, "num_hbm_channels"},
+  {op{12}, 0, ""},
+}};
 // TO_INT(($cu_per_gpu + 2 * $se_per_gpu - 1) / (2 * $se_per_gpu)) * $se_per_gpu
-inline constexpr std::array<embedded_step, 14> builtin_code_16{{
+inline constexpr std::array<embedded_step, 14> builtin_code_21{{
   {op{3}, 0, "cu_per_gpu"},
   {op{0}, 2, ""},
   {op{3}, 0, "se_per_gpu"},
@@ -175,7 +203,7 @@ inline constexpr std::array<builtin_variable, 11> builtin_variables{{
   {"numActiveCUs", {}, false, builtin_code_9, "CUs"},
   {"kernelBusyCycles", {}, false, builtin_code_10, "cycles"},
 }};
-inline constexpr std::array<system_default, 8> system_defaults{{
+inline constexpr std::array<system_default, 16> system_defaults{{
   {"lds_banks_per_cu", "gfx95", builtin_code_11},
   {"lds_banks_per_cu", "", builtin_code_12},
   {"pipes_per_gpu", "", builtin_code_13},
@@ -183,7 +211,15 @@ inline constexpr std::array<system_default, 8> system_defaults{{
   {"num_xcd", "gfx11", builtin_code_14},
   {"total_l2_chan", "gfx94", builtin_code_15},
   {"total_l2_chan", "gfx95", builtin_code_15},
-  {"sqc_per_gpu", "", builtin_code_16},
+  {"total_l2_chan", "gfx1150", builtin_code_16},
+  {"total_l2_chan", "gfx1151", builtin_code_16},
+  {"total_l2_chan", "gfx1152", builtin_code_16},
+  {"total_l2_chan", "gfx1153", builtin_code_17},
+  {"sa_per_se", "gfx1150", builtin_code_18},
+  {"sa_per_se", "gfx1151", builtin_code_18},
+  {"num_gl1c", "gfx115", builtin_code_19},
+  {"hbm_bw", "gfx115", builtin_code_20},
+  {"sqc_per_gpu", "", builtin_code_21},
 }};
 
 }  // namespace wavemeter::detail

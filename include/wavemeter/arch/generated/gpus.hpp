@@ -7,7 +7,7 @@
 
 namespace wavemeter::detail {
 
-inline constexpr std::array<gpu_model, 12> gpu_models{{
+inline constexpr std::array<gpu_model, 17> gpu_models{{
   {.model = "MI50", .gpu_arch = "gfx906", .chip_ids = {}, .cu_per_gpu = 60, .se_per_gpu = 4, .num_xcd = 1, .total_l2_chan = 16, .max_waves_per_cu = 40, .max_sclk = 1725, .max_mclk = 1000, .hbm_bw = 1024.0, .simd_per_cu = 4, .wave_size = 64},
   {.model = "MI100", .gpu_arch = "gfx908", .chip_ids = {29580, 29582}, .cu_per_gpu = 120, .se_per_gpu = 8, .num_xcd = 1, .total_l2_chan = 32, .max_waves_per_cu = 40, .max_sclk = 1502, .max_mclk = 1200, .hbm_bw = 1228.8, .simd_per_cu = 4, .wave_size = 64},
   {.model = "MI210", .gpu_arch = "gfx90a", .chip_ids = {29711, 29712}, .cu_per_gpu = 104, .se_per_gpu = 8, .num_xcd = 1, .total_l2_chan = 32, .max_waves_per_cu = 32, .max_sclk = 1700, .max_mclk = 1600, .hbm_bw = 1638.4, .simd_per_cu = 4, .wave_size = 64},
@@ -20,6 +20,11 @@ inline constexpr std::array<gpu_model, 12> gpu_models{{
   {.model = "MI350P", .gpu_arch = "gfx950", .chip_ids = {30120, 30136}, .cu_per_gpu = 128, .se_per_gpu = 16, .num_xcd = 4, .total_l2_chan = 64, .max_waves_per_cu = 32, .max_sclk = 2200, .max_mclk = 2000, .hbm_bw = 4096.0, .simd_per_cu = 4, .wave_size = 64},
   {.model = "MI350X", .gpu_arch = "gfx950", .chip_ids = {30112, 30128}, .cu_per_gpu = 256, .se_per_gpu = 32, .num_xcd = 8, .total_l2_chan = 128, .max_waves_per_cu = 32, .max_sclk = 2200, .max_mclk = 2000, .hbm_bw = 8192.0, .simd_per_cu = 4, .wave_size = 64},
   {.model = "MI355X", .gpu_arch = "gfx950", .chip_ids = {30115, 30131}, .cu_per_gpu = 256, .se_per_gpu = 32, .num_xcd = 8, .total_l2_chan = 128, .max_waves_per_cu = 32, .max_sclk = 2400, .max_mclk = 2000, .hbm_bw = 8192.0, .simd_per_cu = 4, .wave_size = 64},
+  {.model = "880M", .gpu_arch = "gfx1150", .chip_ids = {5390}, .cu_per_gpu = 12, .se_per_gpu = 1, .num_xcd = 1, .total_l2_chan = 8, .max_waves_per_cu = 32, .max_sclk = 2900, .max_mclk = 0, .hbm_bw = 0, .simd_per_cu = 2, .wave_size = 32},
+  {.model = "890M", .gpu_arch = "gfx1150", .chip_ids = {5390}, .cu_per_gpu = 16, .se_per_gpu = 1, .num_xcd = 1, .total_l2_chan = 8, .max_waves_per_cu = 32, .max_sclk = 2900, .max_mclk = 0, .hbm_bw = 0, .simd_per_cu = 2, .wave_size = 32},
+  {.model = "8050S", .gpu_arch = "gfx1151", .chip_ids = {5510}, .cu_per_gpu = 32, .se_per_gpu = 2, .num_xcd = 1, .total_l2_chan = 8, .max_waves_per_cu = 32, .max_sclk = 2800, .max_mclk = 2000, .hbm_bw = 256.0, .simd_per_cu = 2, .wave_size = 32},
+  {.model = "8060S", .gpu_arch = "gfx1151", .chip_ids = {5510}, .cu_per_gpu = 40, .se_per_gpu = 2, .num_xcd = 1, .total_l2_chan = 8, .max_waves_per_cu = 32, .max_sclk = 2900, .max_mclk = 2000, .hbm_bw = 256.0, .simd_per_cu = 2, .wave_size = 32},
+  {.model = "860M", .gpu_arch = "gfx1152", .chip_ids = {4372}, .cu_per_gpu = 8, .se_per_gpu = 1, .num_xcd = 1, .total_l2_chan = 8, .max_waves_per_cu = 32, .max_sclk = 3000, .max_mclk = 0, .hbm_bw = 0, .simd_per_cu = 2, .wave_size = 32},
 }};
 inline constexpr std::array<std::string_view, 1> alike_arch_prefixes{{
   "gfx94",

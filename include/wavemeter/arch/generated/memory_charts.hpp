@@ -137,8 +137,123 @@ inline constexpr std::array<std::string_view, 4> instinct_mix_tables{{
   "10.3",
   "10.4",
 }};
-inline constexpr std::array<chart_facts, 1> memory_charts{{
+inline constexpr std::array<chart_value_facts, 12> rdna35_chart_values_0{{
+  {"CUs", "cu.count"},
+  {"Waves/CU", "wave.occupancy_per_cu"},
+  {"Wave life", "wave.lifetime"},
+  {"Waves", "spi.waves"},
+  {"VGPRs", "launch.vgprs"},
+  {"LDS bytes", "launch.lds_bytes"},
+  {"Scratch", "launch.scratch_bytes"},
+  {"VALU", "valu.issued_instructions"},
+  {"SALU", "salu.instructions"},
+  {"VMEM", "vmem.issued_instructions"},
+  {"SMEM", "smem.instructions"},
+  {"LDS", "lds.instructions"},
+}};
+inline constexpr std::array<chart_value_facts, 2> rdna35_chart_loads_0{{
+  {"Vector", "busy.vector"},
+  {"Scalar", "busy.scalar"},
+}};
+inline constexpr std::array<chart_value_facts, 1> rdna35_chart_values_1{{
+  {"Access", "lds.instructions"},
+}};
+inline constexpr std::array<chart_value_facts, 2> rdna35_chart_values_2{{
+  {"Read", "vl1d.line_reads"},
+  {"Write", "vl1d.line_writes"},
+}};
+inline constexpr std::array<chart_value_facts, 1> rdna35_chart_values_3{{
+  {"Read", "sl1d.requests"},
+}};
+inline constexpr std::array<chart_value_facts, 1> rdna35_chart_values_4{{
+  {"Fetch", "l1i.requests"},
+}};
+inline constexpr std::array<chart_value_facts, 2> rdna35_chart_values_5{{
+  {"Busy", "lds.utilization"},
+  {"Conflicts", "lds.conflict_share"},
+}};
+inline constexpr std::array<chart_value_facts, 1> rdna35_chart_loads_5{{
+  {"Load", "busy.lds"},
+}};
+inline constexpr std::array<chart_value_facts, 2> rdna35_chart_values_6{{
+  {"Hit", "vl1d.hit_rate"},
+  {"GB/s", "vl1d.bandwidth"},
+}};
+inline constexpr std::array<chart_value_facts, 1> rdna35_chart_loads_6{{
+  {"Load", "busy.l1"},
+}};
+inline constexpr std::array<chart_value_facts, 1> rdna35_chart_values_7{{
+  {"Hit", "sl1d.hit_rate"},
+}};
+inline constexpr std::array<chart_value_facts, 1> rdna35_chart_values_8{{
+  {"Hit", "l1i.hit_rate"},
+}};
+inline constexpr std::array<chart_value_facts, 2> rdna35_chart_values_9{{
+  {"Rd GB/s", "vl1d.gl1_read_bandwidth"},
+  {"Wr GB/s", "vl1d.gl1_write_bandwidth"},
+}};
+inline constexpr std::array<chart_value_facts, 1> rdna35_chart_values_10{{
+  {"Rd GB/s", "sl1d.gl1_bandwidth"},
+}};
+inline constexpr std::array<chart_value_facts, 1> rdna35_chart_values_11{{
+  {"Rd GB/s", "l1i.gl1_bandwidth"},
+}};
+inline constexpr std::array<chart_value_facts, 3> rdna35_chart_values_12{{
+  {"Busy", "gl1.utilization"},
+  {"Hit", "gl1.hit_rate"},
+  {"Stalled", "gl1.l2_stall"},
+}};
+inline constexpr std::array<chart_value_facts, 1> rdna35_chart_loads_12{{
+  {"Load", "busy.gl1"},
+}};
+inline constexpr std::array<chart_value_facts, 2> rdna35_chart_values_13{{
+  {"Rd GB/s", "gl1.l2_read_bandwidth"},
+  {"Wr GB/s", "gl1.l2_write_bandwidth"},
+}};
+inline constexpr std::array<chart_value_facts, 2> rdna35_chart_values_14{{
+  {"Busy", "l2.utilization"},
+  {"Hit", "l2.hit_rate"},
+}};
+inline constexpr std::array<chart_value_facts, 1> rdna35_chart_loads_14{{
+  {"Load", "busy.l2"},
+}};
+inline constexpr std::array<chart_value_facts, 2> rdna35_chart_values_15{{
+  {"Rd GB/s", "fabric.read_bandwidth"},
+  {"Wr GB/s", "fabric.write_bandwidth"},
+}};
+inline constexpr std::array<chart_value_facts, 2> rdna35_chart_values_16{{
+  {"Busy", "gcea.utilization"},
+  {"Stalled", "gcea.stall"},
+}};
+inline constexpr std::array<chart_value_facts, 1> rdna35_chart_loads_16{{
+  {"Load", "busy.hbm"},
+}};
+inline constexpr std::array<chart_part_facts, 17> rdna35_chart_parts{{
+  {"Workgroup processors", 0, 0, 4, rdna35_chart_values_0, rdna35_chart_loads_0},
+  {"", 1, 0, 1, rdna35_chart_values_1, {}},
+  {"", 1, 1, 1, rdna35_chart_values_2, {}},
+  {"", 1, 2, 1, rdna35_chart_values_3, {}},
+  {"", 1, 3, 1, rdna35_chart_values_4, {}},
+  {"LDS", 2, 0, 1, rdna35_chart_values_5, rdna35_chart_loads_5},
+  {"GL0 (vector)", 2, 1, 1, rdna35_chart_values_6, rdna35_chart_loads_6},
+  {"Scalar cache", 2, 2, 1, rdna35_chart_values_7, {}},
+  {"Instructions", 2, 3, 1, rdna35_chart_values_8, {}},
+  {"", 3, 1, 1, rdna35_chart_values_9, {}},
+  {"", 3, 2, 1, rdna35_chart_values_10, {}},
+  {"", 3, 3, 1, rdna35_chart_values_11, {}},
+  {"GL1 cache", 4, 1, 3, rdna35_chart_values_12, rdna35_chart_loads_12},
+  {"", 5, 2, 1, rdna35_chart_values_13, {}},
+  {"GL2 cache", 6, 1, 3, rdna35_chart_values_14, rdna35_chart_loads_14},
+  {"", 7, 2, 1, rdna35_chart_values_15, {}},
+  {"Arbiter (GCEA) and system memory", 8, 1, 3, rdna35_chart_values_16, rdna35_chart_loads_16},
+}};
+inline constexpr std::array<std::string_view, 2> rdna35_mix_tables{{
+  "7.5",
+  "7.6",
+}};
+inline constexpr std::array<chart_facts, 2> memory_charts{{
   {"instinct", "Instructions and requests are per $denom; latencies and wave life are in cycles.", instinct_chart_parts, instinct_mix_tables},
+  {"rdna35", "Instructions and requests are per $denom, and bandwidths in GB/s. A wave's life is in cycles.", rdna35_chart_parts, rdna35_mix_tables},
 }};
 
 }  // namespace wavemeter::detail

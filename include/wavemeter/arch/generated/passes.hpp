@@ -7,7 +7,7 @@
 
 namespace wavemeter::detail {
 
-inline constexpr std::array<block_slots, 10> pass_slots{{
+inline constexpr std::array<block_slots, 13> pass_slots{{
   {"GRBM", 2},
   {"CPF", 2},
   {"CPC", 2},
@@ -18,6 +18,9 @@ inline constexpr std::array<block_slots, 10> pass_slots{{
   {"TCP", 4},
   {"TCC", 4},
   {"TCA", 4},
+  {"GL1C", 4},
+  {"GL2C", 4},
+  {"GCEA", 2},
 }};
 inline constexpr std::array<xcd_channels, 4> channels_per_xcd{{
   {"gfx940", 16},
@@ -25,14 +28,15 @@ inline constexpr std::array<xcd_channels, 4> channels_per_xcd{{
   {"gfx942", 16},
   {"gfx950", 16},
 }};
-inline constexpr std::array<release_facts, 4> rocm_releases{{
+inline constexpr std::array<release_facts, 5> rocm_releases{{
   {603, "6.3", false, false, false},
   {604, "6.4", true, false, false},
   {700, "7.0", true, true, true},
   {701, "7.1", true, true, true},
+  {702, "7.2", true, true, true},
 }};
 inline constexpr release_number default_release = 700;
-inline constexpr std::array<arch_support, 7> sdk_archs{{
+inline constexpr std::array<arch_support, 11> sdk_archs{{
   {"gfx906", 603, no_release},
   {"gfx908", 603, 701},
   {"gfx90a", 603, 603},
@@ -40,8 +44,12 @@ inline constexpr std::array<arch_support, 7> sdk_archs{{
   {"gfx941", 603, 603},
   {"gfx942", 603, 603},
   {"gfx950", 700, 700},
+  {"gfx1150", 702, no_release},
+  {"gfx1151", 702, no_release},
+  {"gfx1152", 702, no_release},
+  {"gfx1153", 702, no_release},
 }};
-inline constexpr std::array<std::string_view, 24> bystander_archs{{
+inline constexpr std::array<std::string_view, 20> bystander_archs{{
   "gfx900",
   "gfx902",
   "gfx909",
@@ -60,10 +68,6 @@ inline constexpr std::array<std::string_view, 24> bystander_archs{{
   "gfx1101",
   "gfx1102",
   "gfx1103",
-  "gfx1150",
-  "gfx1151",
-  "gfx1152",
-  "gfx1153",
   "gfx1200",
   "gfx1201",
 }};

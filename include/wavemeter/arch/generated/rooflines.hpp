@@ -38,8 +38,20 @@ inline constexpr std::array<arithmetic_pipeline, 11> instinct_pipelines{{
   {{"MFMA F64", "mfma.ops_f64", "MFMAF64Flops", "mfma.flops_f64"}, "matrix", false, "FP64"},
   {{"MFMA I8", "mfma.ops_i8", "MFMAI8Ops", "mfma.iops_i8"}, "matrix", true, "I8"},
 }};
-inline constexpr std::array<roofline_facts, 1> rooflines{{
+inline constexpr std::array<memory_level, 5> rdna35_levels{{
+  {{"DRAM", "roofline.hbm_bytes", "HBMBw", "fabric.read_bandwidth"}, "D"},
+  {{"L2", "roofline.l2_bytes", "L2Bw", "l2.bandwidth"}, "2"},
+  {{"GL1", "gl1.bytes", "L1Bw", "gl1.bandwidth"}, "1"},
+  {{"GL0", "roofline.l1_bytes", "L0Bw", "vl1d.bandwidth"}, "0"},
+  {{"LDS", "roofline.lds_bytes", "LDSBw", "lds.bandwidth"}, "S"},
+}};
+inline constexpr std::array<arithmetic_pipeline, 2> rdna35_pipelines{{
+  {{"VALU", "valu.lane_ops_narrow", "-", "valu.lane_rate"}, "vector", false, ""},
+  {{"VALU F64", "valu.lane_ops_f64", "-", "valu.lane_rate_f64"}, "vector", false, "FP64"},
+}};
+inline constexpr std::array<roofline_facts, 2> rooflines{{
   {"instinct", "roofline.flops", "kernel.duration", instinct_levels, instinct_pipelines},
+  {"rdna35", "valu.lane_ops", "kernel.duration", rdna35_levels, rdna35_pipelines},
 }};
 
 }  // namespace wavemeter::detail

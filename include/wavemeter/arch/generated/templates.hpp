@@ -13,6 +13,10 @@ struct gfx940;
 struct gfx941;
 struct gfx942;
 struct gfx950;
+struct gfx1150;
+struct gfx1151;
+struct gfx1152;
+struct gfx1153;
 
 // NOLINTBEGIN(readability-else-after-return)
 namespace detail::typed {
@@ -172,11 +176,20 @@ template <> struct builtin<"clock.cycles"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::GRBM_GUI_ACTIVE / spec::num_xcd; }
 };
 template <> struct builtin<"clock.quad"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return as_node(4); }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return as_node(4); else
+    return as_node(1);
+  }
+};
+template <> struct builtin<"clock.simd_cycles"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.cu_cycles">{} * spec::simd_per_cu; }
 };
 template <> struct builtin<"clock.sqc_rate"> : plain_definition {
   static constexpr const char* unit = "events/ns";
   template <class Gpu> static constexpr auto on(int) { return spec::max_sclk / 1000 * spec::sqc_per_gpu; }
+};
+template <> struct builtin<"clock.wgp_cycles"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.cycles">{} * key_tag<Gpu, "wgp.count">{}; }
 };
 template <> struct builtin<"cpc.adc_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -190,9 +203,60 @@ template <> struct builtin<"cpc.decode_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::CPC_ME1_BUSY_FOR_PACKET_DECODE / Gpu::CPC_CPC_STAT_BUSY; }
 };
+template <> struct builtin<"cpc.direct_reads"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::CPC_GUS_READ_REQUEST_SENT_sum / spec::denom; }
+};
+template <> struct builtin<"cpc.direct_writes"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::CPC_GUS_WRITE_REQUEST_SENT_sum / spec::denom; }
+};
+template <> struct builtin<"cpc.firmware_hit_rate"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::CPC_MEC_INSTR_CACHE_HIT_sum / (Gpu::CPC_MEC_INSTR_CACHE_HIT_sum + Gpu::CPC_MEC_INSTR_CACHE_MISS_sum); }
+};
+template <> struct builtin<"cpc.firmware_hits"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::CPC_MEC_INSTR_CACHE_HIT_sum / spec::denom; }
+};
+template <> struct builtin<"cpc.firmware_misses"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::CPC_MEC_INSTR_CACHE_MISS_sum / spec::denom; }
+};
+template <> struct builtin<"cpc.flush_utilization"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::CPC_GCRIU_BUSY / Gpu::CPC_ALWAYS_COUNT; }
+};
+template <> struct builtin<"cpc.idle"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::CPC_STAT_IDLE / Gpu::CPC_ALWAYS_COUNT; }
+};
+template <> struct builtin<"cpc.l2_reads"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::CPC_TCIU_READ_REQUEST_SENT_sum / spec::denom; }
+};
 template <> struct builtin<"cpc.l2_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::CPC_CPC_TCIU_BUSY / (Gpu::CPC_CPC_TCIU_BUSY + Gpu::CPC_CPC_TCIU_IDLE); }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return 100 * Gpu::CPC_CPC_TCIU_BUSY / (Gpu::CPC_CPC_TCIU_BUSY + Gpu::CPC_CPC_TCIU_IDLE); else
+    return 100 * Gpu::CPC_TCIU_BUSY / Gpu::CPC_ALWAYS_COUNT;
+  }
+};
+template <> struct builtin<"cpc.l2_writes"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::CPC_TCIU_WRITE_REQUEST_SENT_sum / spec::denom; }
+};
+template <> struct builtin<"cpc.packet_stall_cycles"> : metric_definition {
+  static constexpr const char* unit = "cycles per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::CPC_ME1_STALL_ON_DATA_FROM_ROQ / spec::denom; }
+};
+template <> struct builtin<"cpc.read_stall_cycles"> : metric_definition {
+  static constexpr const char* unit = "cycles per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::CPC_ME1_STALL_WAIT_ON_MEM_READ / spec::denom; }
+};
+template <> struct builtin<"cpc.register_stall_cycles"> : metric_definition {
+  static constexpr const char* unit = "cycles per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::CPC_ME1_STALL_WAIT_ON_RCIU_READY / spec::denom; }
 };
 template <> struct builtin<"cpc.spi_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -200,7 +264,14 @@ template <> struct builtin<"cpc.spi_utilization"> : metric_definition {
 };
 template <> struct builtin<"cpc.stall"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::CPC_CPC_STAT_STALL / Gpu::CPC_CPC_STAT_BUSY; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return 100 * Gpu::CPC_CPC_STAT_STALL / Gpu::CPC_CPC_STAT_BUSY; else
+    return 100 * Gpu::CPC_STAT_STALL / Gpu::CPC_STAT_BUSY;
+  }
+};
+template <> struct builtin<"cpc.stall_time"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::CPC_STAT_STALL / Gpu::CPC_ALWAYS_COUNT; }
 };
 template <> struct builtin<"cpc.sync_fifo_full"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -212,11 +283,21 @@ template <> struct builtin<"cpc.translation_stall"> : metric_definition {
 };
 template <> struct builtin<"cpc.utcl2_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::CPC_CPC_UTCL2IU_BUSY / (Gpu::CPC_CPC_UTCL2IU_BUSY + Gpu::CPC_CPC_UTCL2IU_IDLE); }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return 100 * Gpu::CPC_CPC_UTCL2IU_BUSY / (Gpu::CPC_CPC_UTCL2IU_BUSY + Gpu::CPC_CPC_UTCL2IU_IDLE); else
+    return 100 * Gpu::CPC_UTCL2IU_BUSY / Gpu::CPC_ALWAYS_COUNT;
+  }
 };
 template <> struct builtin<"cpc.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::CPC_CPC_STAT_BUSY / (Gpu::CPC_CPC_STAT_BUSY + Gpu::CPC_CPC_STAT_IDLE); }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return 100 * Gpu::CPC_CPC_STAT_BUSY / (Gpu::CPC_CPC_STAT_BUSY + Gpu::CPC_CPC_STAT_IDLE); else
+    return 100 * Gpu::CPC_STAT_BUSY / Gpu::CPC_ALWAYS_COUNT;
+  }
+};
+template <> struct builtin<"cpc.write_stall_cycles"> : metric_definition {
+  static constexpr const char* unit = "cycles per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::CPC_ME1_STALL_WAIT_ON_MEM_WRITE / spec::denom; }
 };
 template <> struct builtin<"cpf.l2_stall"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -240,7 +321,13 @@ template <> struct builtin<"cpf.utilization"> : metric_definition {
 };
 template <> struct builtin<"cu.active"> : metric_definition {
   static constexpr const char* unit = "CUs";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_BUSY_CU_CYCLES / key_tag<Gpu, "clock.cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::SQ_BUSY_CU_CYCLES / key_tag<Gpu, "clock.cycles">{}; else
+    return key_tag<Gpu, "wgp.cus">{} * Gpu::SQ_BUSY_CYCLES_sum / key_tag<Gpu, "clock.cycles">{};
+  }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx1150, gfx1151, gfx1152, gfx1153>) facts.add_caution("both CUs of a WGP count while either holds a wave", false);
+  }
 };
 template <> struct builtin<"cu.count"> : metric_definition {
   static constexpr const char* unit = "CUs";
@@ -248,7 +335,10 @@ template <> struct builtin<"cu.count"> : metric_definition {
 };
 template <> struct builtin<"cu.ipc"> : metric_definition {
   static constexpr const char* unit = "instructions/cycle";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS / Gpu::SQ_BUSY_CU_CYCLES; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::SQ_INSTS / Gpu::SQ_BUSY_CU_CYCLES; else
+    return Gpu::SQ_INSTS_ALL_sum / Gpu::SQ_BUSY_CYCLES_sum / key_tag<Gpu, "wgp.cus">{};
+  }
 };
 template <> struct builtin<"cu.issued_ipc"> : metric_definition {
   static constexpr const char* unit = "instructions/cycle";
@@ -258,9 +348,21 @@ template <> struct builtin<"cu.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "cu.active">{} / spec::cu_per_gpu; }
 };
+template <> struct builtin<"device.cp_utilization"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::GRBM_CP_BUSY / key_tag<Gpu, "clock.cycles">{}; }
+};
 template <> struct builtin<"device.engine_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_BUSY_CYCLES / (key_tag<Gpu, "clock.cycles">{} * spec::se_per_gpu); }
+};
+template <> struct builtin<"device.l2_utilization"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::GRBM_GL2C_BUSY / key_tag<Gpu, "clock.cycles">{}; }
+};
+template <> struct builtin<"device.ta_utilization"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::GRBM_TA_BUSY / key_tag<Gpu, "clock.cycles">{}; }
 };
 template <> struct builtin<"device.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -278,6 +380,9 @@ template <> struct builtin<"fabric.atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_EA0_ATOMIC_sum / spec::denom; }
 };
+template <> struct builtin<"fabric.dram_peak"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return make<op::select>(spec::hbm_bw, spec::hbm_bw != none, variable_tag<Gpu, "$hbmBandwidth">{} / 2); }
+};
 template <> struct builtin<"fabric.hbm_atomic_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::TCC_EA0_WRREQ_ATOMIC_DRAM_32B_sum / Gpu::Duration; }
@@ -294,7 +399,10 @@ template <> struct builtin<"fabric.hbm_atomics"> : metric_definition {
 };
 template <> struct builtin<"fabric.hbm_peak_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return variable_tag<Gpu, "$hbmBandwidth">{}; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return variable_tag<Gpu, "$hbmBandwidth">{}; else
+    return key_tag<Gpu, "fabric.dram_peak">{};
+  }
 };
 template <> struct builtin<"fabric.hbm_plain_writes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -323,7 +431,10 @@ template <> struct builtin<"fabric.hbm_read_stall"> : metric_definition {
 };
 template <> struct builtin<"fabric.hbm_reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_EA0_RDREQ_DRAM_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCC_EA0_RDREQ_DRAM_sum / spec::denom; else
+    return Gpu::GL2C_EA_RDREQ_DRAM_sum / spec::denom;
+  }
   template <class Gpu> static constexpr void cautions(auto& facts) {
     if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
@@ -348,7 +459,10 @@ template <> struct builtin<"fabric.hbm_write_stall"> : metric_definition {
 };
 template <> struct builtin<"fabric.hbm_writes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_EA0_WRREQ_DRAM_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCC_EA0_WRREQ_DRAM_sum / spec::denom; else
+    return Gpu::GL2C_EA_WRREQ_DRAM_sum / spec::denom;
+  }
   template <class Gpu> static constexpr void cautions(auto& facts) {
     if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
   }
@@ -401,35 +515,41 @@ template <> struct builtin<"fabric.read_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
   template <class Gpu> static constexpr auto on(int) {
     if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a>) return key_tag<Gpu, "fabric.size_32b">{} * key_tag<Gpu, "fabric.read_count_32b">{} + key_tag<Gpu, "fabric.size_64b">{} * key_tag<Gpu, "fabric.read_count_64b">{}; else
-    return key_tag<Gpu, "fabric.size_32b">{} * key_tag<Gpu, "fabric.read_count_32b">{} + key_tag<Gpu, "fabric.size_64b">{} * key_tag<Gpu, "fabric.read_count_64b">{} + key_tag<Gpu, "fabric.size_128b">{} * key_tag<Gpu, "fabric.read_count_128b">{};
+    if constexpr (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) return key_tag<Gpu, "fabric.size_32b">{} * key_tag<Gpu, "fabric.read_count_32b">{} + key_tag<Gpu, "fabric.size_64b">{} * key_tag<Gpu, "fabric.read_count_64b">{} + key_tag<Gpu, "fabric.size_128b">{} * key_tag<Gpu, "fabric.read_count_128b">{}; else
+    return key_tag<Gpu, "fabric.size_32b">{} * key_tag<Gpu, "fabric.read_count_32b">{} + key_tag<Gpu, "fabric.size_64b">{} * key_tag<Gpu, "fabric.read_count_64b">{} + key_tag<Gpu, "fabric.size_96b">{} * Gpu::GL2C_EA_RDREQ_96B_sum + key_tag<Gpu, "fabric.size_128b">{} * key_tag<Gpu, "fabric.read_count_128b">{};
   }
   template <class Gpu> static constexpr void cautions(auto& facts) {
     if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+    if (is_one_of<Gpu, gfx1151>) facts.add_caution("this traffic includes what the MALL cache served, so the DRAM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.read_count"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
     if constexpr (is_one_of<Gpu, gfx906>) return Gpu::TCC_EA0_RDREQ_sum + make<op::select>(Gpu::TCC_EA1_RDREQ_sum, Gpu::TCC_EA1_RDREQ_sum != none, 0); else
-    return Gpu::TCC_EA0_RDREQ_sum;
+    if constexpr (is_one_of<Gpu, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCC_EA0_RDREQ_sum; else
+    return Gpu::GL2C_EA_RDREQ_32B_sum + Gpu::GL2C_EA_RDREQ_64B_sum + Gpu::GL2C_EA_RDREQ_96B_sum + Gpu::GL2C_EA_RDREQ_128B_sum;
   }
 };
 template <> struct builtin<"fabric.read_count_128b"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
     if constexpr (is_one_of<Gpu, gfx940, gfx941, gfx942>) return Gpu::TCC_BUBBLE_sum; else
-    return Gpu::TCC_EA0_RDREQ_128B_sum;
+    if constexpr (is_one_of<Gpu, gfx950>) return Gpu::TCC_EA0_RDREQ_128B_sum; else
+    return Gpu::GL2C_EA_RDREQ_128B_sum;
   }
 };
 template <> struct builtin<"fabric.read_count_32b"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
     if constexpr (is_one_of<Gpu, gfx906>) return Gpu::TCC_EA0_RDREQ_32B_sum + make<op::select>(Gpu::TCC_EA1_RDREQ_32B_sum, Gpu::TCC_EA1_RDREQ_32B_sum != none, 0); else
-    return Gpu::TCC_EA0_RDREQ_32B_sum;
+    if constexpr (is_one_of<Gpu, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCC_EA0_RDREQ_32B_sum; else
+    return Gpu::GL2C_EA_RDREQ_32B_sum;
   }
 };
 template <> struct builtin<"fabric.read_count_64b"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
     if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a>) return key_tag<Gpu, "fabric.read_count">{} - key_tag<Gpu, "fabric.read_count_32b">{}; else
     if constexpr (is_one_of<Gpu, gfx940, gfx941, gfx942>) return key_tag<Gpu, "fabric.read_count">{} - key_tag<Gpu, "fabric.read_count_128b">{} - key_tag<Gpu, "fabric.read_count_32b">{}; else
-    return Gpu::TCC_EA0_RDREQ_64B_sum;
+    if constexpr (is_one_of<Gpu, gfx950>) return Gpu::TCC_EA0_RDREQ_64B_sum; else
+    return Gpu::GL2C_EA_RDREQ_64B_sum;
   }
 };
 template <> struct builtin<"fabric.read_latency"> : metric_definition {
@@ -490,6 +610,10 @@ template <> struct builtin<"fabric.size_64b"> : plain_definition {
   static constexpr const char* unit = "bytes/request";
   template <class Gpu> static constexpr auto on(int) { return as_node(64); }
 };
+template <> struct builtin<"fabric.size_96b"> : plain_definition {
+  static constexpr const char* unit = "bytes/request";
+  template <class Gpu> static constexpr auto on(int) { return as_node(96); }
+};
 template <> struct builtin<"fabric.uncached_read_share"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_EA0_RD_UNCACHED_32B_sum / Gpu::TCC_EA0_RDREQ_sum; }
@@ -515,21 +639,27 @@ template <> struct builtin<"fabric.write_bytes"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * key_tag<Gpu, "fabric.write_count_32b">{} + key_tag<Gpu, "fabric.size_64b">{} * key_tag<Gpu, "fabric.write_count_64b">{}; }
   template <class Gpu> static constexpr void cautions(auto& facts) {
     if (is_one_of<Gpu, gfx940, gfx941, gfx942, gfx950>) facts.add_caution("fabric traffic includes what the Infinity Cache served, so HBM itself may have moved less", false);
+    if (is_one_of<Gpu, gfx1151>) facts.add_caution("this traffic includes what the MALL cache served, so the DRAM itself may have moved less", false);
   }
 };
 template <> struct builtin<"fabric.write_count"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
     if constexpr (is_one_of<Gpu, gfx906>) return Gpu::TCC_EA0_WRREQ_sum + make<op::select>(Gpu::TCC_EA1_WRREQ_sum, Gpu::TCC_EA1_WRREQ_sum != none, 0); else
-    return Gpu::TCC_EA0_WRREQ_sum;
+    if constexpr (is_one_of<Gpu, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCC_EA0_WRREQ_sum; else
+    return Gpu::GL2C_MC_WRREQ_sum;
   }
 };
 template <> struct builtin<"fabric.write_count_32b"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.write_count">{} - key_tag<Gpu, "fabric.write_count_64b">{}; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return key_tag<Gpu, "fabric.write_count">{} - key_tag<Gpu, "fabric.write_count_64b">{}; else
+    return make<op::larger>(key_tag<Gpu, "fabric.write_count">{} - key_tag<Gpu, "fabric.write_count_64b">{}, 0);
+  }
 };
 template <> struct builtin<"fabric.write_count_64b"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) {
     if constexpr (is_one_of<Gpu, gfx906>) return Gpu::TCC_EA0_WRREQ_64B_sum + make<op::select>(Gpu::TCC_EA1_WRREQ_64B_sum, Gpu::TCC_EA1_WRREQ_64B_sum != none, 0); else
-    return Gpu::TCC_EA0_WRREQ_64B_sum;
+    if constexpr (is_one_of<Gpu, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCC_EA0_WRREQ_64B_sum; else
+    return Gpu::GL2C_EA_WRREQ_64B_sum;
   }
 };
 template <> struct builtin<"fabric.write_latency"> : metric_definition {
@@ -556,9 +686,165 @@ template <> struct builtin<"fabric.writes_64b"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.write_count_64b">{} / spec::denom; }
 };
+template <> struct builtin<"gcea.chained_reads"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GCEA_RDRAM_CHAINED_REQ_PER_CLIGRP_sum / spec::denom; }
+};
+template <> struct builtin<"gcea.chained_writes"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GCEA_WDRAM_CHAINED_REQ_PER_CLIGRP_sum / spec::denom; }
+};
+template <> struct builtin<"gcea.dram_requests"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GCEA_SARB_DRAM_REQ_PER_VC_sum / spec::denom; }
+};
+template <> struct builtin<"gcea.probes"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GCEA_PRB_REQ_sum / spec::denom; }
+};
+template <> struct builtin<"gcea.read_bandwidth"> : metric_definition {
+  static constexpr const char* unit = "GB/s";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::GCEA_RDRAM_SIZE_REQ_sum / Gpu::Duration; }
+};
+template <> struct builtin<"gcea.read_banks"> : metric_definition {
+  static constexpr const char* unit = "banks per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GCEA_RDRAM_NUM_BANKS_VLD_sum / spec::denom; }
+};
+template <> struct builtin<"gcea.read_returns"> : metric_definition {
+  static constexpr const char* unit = "responses per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GCEA_RRET_VLD_sum / spec::denom; }
+};
+template <> struct builtin<"gcea.reads_32b"> : metric_definition {
+  static constexpr const char* unit = "sectors per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GCEA_RDRAM_SIZE_REQ_sum / spec::denom; }
+};
+template <> struct builtin<"gcea.requests"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GCEA_SARB_REQ_PER_VC_sum / spec::denom; }
+};
+template <> struct builtin<"gcea.stall"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::GCEA_SARB_STALLED_sum / Gpu::GCEA_ALWAYS_COUNT_sum; }
+};
+template <> struct builtin<"gcea.starvation"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::GCEA_SARB_STARVING / Gpu::GCEA_ALWAYS_COUNT; }
+};
+template <> struct builtin<"gcea.utilization"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::GCEA_SARB_BUSY_sum / Gpu::GCEA_ALWAYS_COUNT_sum; }
+};
+template <> struct builtin<"gcea.write_bandwidth"> : metric_definition {
+  static constexpr const char* unit = "GB/s";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::GCEA_WDRAM_SIZE_REQ_sum / Gpu::Duration; }
+};
+template <> struct builtin<"gcea.write_banks"> : metric_definition {
+  static constexpr const char* unit = "banks per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GCEA_WDRAM_NUM_BANKS_VLD_sum / spec::denom; }
+};
+template <> struct builtin<"gcea.write_returns"> : metric_definition {
+  static constexpr const char* unit = "responses per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GCEA_WRET_VLD_sum / spec::denom; }
+};
+template <> struct builtin<"gcea.writes_32b"> : metric_definition {
+  static constexpr const char* unit = "sectors per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GCEA_WDRAM_SIZE_REQ_sum / spec::denom; }
+};
 template <> struct builtin<"gds.instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_GDS / spec::denom; }
+};
+template <> struct builtin<"gl1.bandwidth"> : metric_definition {
+  static constexpr const char* unit = "GB/s";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "gl1.bytes">{} / Gpu::Duration; }
+};
+template <> struct builtin<"gl1.bytes"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "gl1.read_bytes">{} + key_tag<Gpu, "gl1.write_bytes">{} * Gpu::GL1C_REQ_WRITE_sum; }
+};
+template <> struct builtin<"gl1.hit_rate"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * (Gpu::GL1C_REQ_sum - Gpu::GL1C_REQ_MISS_sum) / Gpu::GL1C_REQ_sum; }
+};
+template <> struct builtin<"gl1.l2_bandwidth"> : metric_definition {
+  static constexpr const char* unit = "GB/s";
+  template <class Gpu> static constexpr auto on(int) { return (key_tag<Gpu, "gl1.l2_read_bytes">{} + key_tag<Gpu, "gl1.l2_write_bytes">{}) / Gpu::Duration; }
+};
+template <> struct builtin<"gl1.l2_read_bandwidth"> : metric_definition {
+  static constexpr const char* unit = "GB/s";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "gl1.l2_read_bytes">{} / Gpu::Duration; }
+};
+template <> struct builtin<"gl1.l2_read_bytes"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::GL1C_GL2_REQ_READ_32B_sum + key_tag<Gpu, "fabric.size_64b">{} * Gpu::GL1C_GL2_REQ_READ_64B_sum + key_tag<Gpu, "fabric.size_128b">{} * Gpu::GL1C_GL2_REQ_READ_128B_sum; }
+};
+template <> struct builtin<"gl1.l2_reads"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GL1C_GL2_REQ_READ_sum / spec::denom; }
+};
+template <> struct builtin<"gl1.l2_reads_128b"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GL1C_GL2_REQ_READ_128B_sum / spec::denom; }
+};
+template <> struct builtin<"gl1.l2_stall"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::GL1C_STALL_GL2_GL1_sum / Gpu::GL1C_BUSY_sum; }
+};
+template <> struct builtin<"gl1.l2_stall_cycles"> : metric_definition {
+  static constexpr const char* unit = "cycles per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GL1C_STALL_GL2_GL1_sum / spec::denom; }
+};
+template <> struct builtin<"gl1.l2_write_bandwidth"> : metric_definition {
+  static constexpr const char* unit = "GB/s";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "gl1.l2_write_bytes">{} / Gpu::Duration; }
+};
+template <> struct builtin<"gl1.l2_write_bytes"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.size_32b">{} * Gpu::GL1C_GL2_REQ_WRITE_32B_sum + key_tag<Gpu, "fabric.size_64b">{} * Gpu::GL1C_GL2_REQ_WRITE_64B_sum; }
+};
+template <> struct builtin<"gl1.l2_writes"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GL1C_GL2_REQ_WRITE_sum / spec::denom; }
+};
+template <> struct builtin<"gl1.latency_fifo_full_cycles"> : metric_definition {
+  static constexpr const char* unit = "cycles per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GL1C_STALL_LFIFO_FULL_sum / spec::denom; }
+};
+template <> struct builtin<"gl1.line_bytes"> : plain_definition {
+  static constexpr const char* unit = "bytes/request";
+  template <class Gpu> static constexpr auto on(int) { return as_node(128); }
+};
+template <> struct builtin<"gl1.misses"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GL1C_REQ_MISS_sum / spec::denom; }
+};
+template <> struct builtin<"gl1.read_bandwidth"> : metric_definition {
+  static constexpr const char* unit = "GB/s";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "gl1.read_bytes">{} / Gpu::Duration; }
+};
+template <> struct builtin<"gl1.read_bytes"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "gl1.line_bytes">{} * Gpu::GL1C_REQ_READ_sum; }
+};
+template <> struct builtin<"gl1.reads"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GL1C_REQ_READ_sum / spec::denom; }
+};
+template <> struct builtin<"gl1.requests"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GL1C_REQ_sum / spec::denom; }
+};
+template <> struct builtin<"gl1.starvation"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::GL1C_STARVE / Gpu::GL1C_CYCLE; }
+};
+template <> struct builtin<"gl1.utilization"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::GL1C_BUSY_sum / Gpu::GL1C_CYCLE_sum; }
+};
+template <> struct builtin<"gl1.write_bytes"> : plain_definition {
+  static constexpr const char* unit = "bytes/request";
+  template <class Gpu> static constexpr auto on(int) { return as_node(64); }
+};
+template <> struct builtin<"gl1.writes"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::GL1C_REQ_WRITE_sum / spec::denom; }
 };
 template <> struct builtin<"kernel.cycles"> : metric_definition {
   static constexpr const char* unit = "cycles";
@@ -584,9 +870,16 @@ template <> struct builtin<"l1i.fetch_latency"> : metric_definition {
   static constexpr const char* unit = "cycles";
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_IFETCH_LEVEL_ACCUM / Gpu::SQ_IFETCH; }
 };
+template <> struct builtin<"l1i.gl1_bandwidth"> : metric_definition {
+  static constexpr const char* unit = "GB/s";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "gl1.line_bytes">{} * Gpu::SQC_TC_INST_REQ_sum / Gpu::Duration; }
+};
 template <> struct builtin<"l1i.hit_rate"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQC_ICACHE_HITS / (Gpu::SQC_ICACHE_HITS + Gpu::SQC_ICACHE_MISSES + Gpu::SQC_ICACHE_MISSES_DUPLICATE); }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return 100 * Gpu::SQC_ICACHE_HITS / (Gpu::SQC_ICACHE_HITS + Gpu::SQC_ICACHE_MISSES + Gpu::SQC_ICACHE_MISSES_DUPLICATE); else
+    return 100 * Gpu::SQC_ICACHE_HITS_sum / (Gpu::SQC_ICACHE_HITS_sum + Gpu::SQC_ICACHE_MISSES_sum);
+  }
 };
 template <> struct builtin<"l1i.hits"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -618,11 +911,17 @@ template <> struct builtin<"l2.atomic_bandwidth"> : metric_definition {
 };
 template <> struct builtin<"l2.atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_ATOMIC_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCC_ATOMIC_sum / spec::denom; else
+    return Gpu::GL2C_ATOMIC_sum / spec::denom;
+  }
 };
 template <> struct builtin<"l2.bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "l2.line_bytes">{} * Gpu::TCC_REQ_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return key_tag<Gpu, "l2.line_bytes">{} * Gpu::TCC_REQ_sum / Gpu::Duration; else
+    return key_tag<Gpu, "l2.line_bytes">{} * Gpu::GL2C_REQ_sum / Gpu::Duration;
+  }
 };
 template <> struct builtin<"l2.bandwidth_utilization"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -638,11 +937,17 @@ template <> struct builtin<"l2.cc_requests"> : metric_definition {
 };
 template <> struct builtin<"l2.hit_rate"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_HIT_sum / (Gpu::TCC_HIT_sum + Gpu::TCC_MISS_sum); }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return 100 * Gpu::TCC_HIT_sum / (Gpu::TCC_HIT_sum + Gpu::TCC_MISS_sum); else
+    return 100 * Gpu::GL2C_HIT_sum / (Gpu::GL2C_HIT_sum + Gpu::GL2C_MISS_sum);
+  }
 };
 template <> struct builtin<"l2.hits"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_HIT_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCC_HIT_sum / spec::denom; else
+    return Gpu::GL2C_HIT_sum / spec::denom;
+  }
 };
 template <> struct builtin<"l2.input_buffer_requests"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -673,7 +978,10 @@ template <> struct builtin<"l2.line_bytes"> : plain_definition {
 };
 template <> struct builtin<"l2.misses"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_MISS_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCC_MISS_sum / spec::denom; else
+    return Gpu::GL2C_MISS_sum / spec::denom;
+  }
 };
 template <> struct builtin<"l2.nc_requests"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -688,11 +996,17 @@ template <> struct builtin<"l2.probes"> : metric_definition {
 };
 template <> struct builtin<"l2.read_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_READ_SECTORS_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx950>) return key_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_READ_SECTORS_sum / Gpu::Duration; else
+    return key_tag<Gpu, "l2.sector_bytes">{} * (Gpu::GL2C_READ_32_REQ_sum + 2 * Gpu::GL2C_READ_64_REQ_sum + 3 * Gpu::GL2C_COMPRESSED_READ_96_REQ_sum + 4 * Gpu::GL2C_READ_128_REQ_sum) / Gpu::Duration;
+  }
 };
 template <> struct builtin<"l2.reads"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_READ_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCC_READ_sum / spec::denom; else
+    return Gpu::GL2C_READ_sum / spec::denom;
+  }
 };
 template <> struct builtin<"l2.requested_evictions"> : metric_definition {
   static constexpr const char* unit = "lines per $denom";
@@ -704,7 +1018,10 @@ template <> struct builtin<"l2.requested_writebacks"> : metric_definition {
 };
 template <> struct builtin<"l2.requests"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_REQ_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCC_REQ_sum / spec::denom; else
+    return Gpu::GL2C_REQ_sum / spec::denom;
+  }
 };
 template <> struct builtin<"l2.rw_requests"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -724,11 +1041,17 @@ template <> struct builtin<"l2.uc_requests"> : metric_definition {
 };
 template <> struct builtin<"l2.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_BUSY_sum / (key_tag<Gpu, "clock.cycles">{} * spec::total_l2_chan); }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return 100 * Gpu::TCC_BUSY_sum / (key_tag<Gpu, "clock.cycles">{} * spec::total_l2_chan); else
+    return 100 * Gpu::GL2C_BUSY_sum / Gpu::GL2C_CYCLE_sum;
+  }
 };
 template <> struct builtin<"l2.write_bandwidth"> : metric_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_WRITE_SECTORS_sum / Gpu::Duration; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx950>) return key_tag<Gpu, "l2.sector_bytes">{} * Gpu::TCC_WRITE_SECTORS_sum / Gpu::Duration; else
+    return 2 * key_tag<Gpu, "l2.sector_bytes">{} * Gpu::GL2C_WRITE_sum / Gpu::Duration;
+  }
 };
 template <> struct builtin<"l2.write_fifo_full_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -740,7 +1063,10 @@ template <> struct builtin<"l2.writebacks"> : metric_definition {
 };
 template <> struct builtin<"l2.writes"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCC_WRITE_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCC_WRITE_sum / spec::denom; else
+    return Gpu::GL2C_WRITE_sum / spec::denom;
+  }
 };
 template <> struct builtin<"launch.agprs"> : metric_definition {
   static constexpr const char* unit = "registers";
@@ -776,7 +1102,10 @@ template <> struct builtin<"lds.access_rate"> : metric_definition {
 };
 template <> struct builtin<"lds.active_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LDS_IDX_ACTIVE / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::SQ_LDS_IDX_ACTIVE / spec::denom; else
+    return Gpu::SQC_LDS_IDX_ACTIVE_sum / spec::denom;
+  }
 };
 template <> struct builtin<"lds.address_conflict_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -808,7 +1137,10 @@ template <> struct builtin<"lds.bank_bytes"> : plain_definition {
 };
 template <> struct builtin<"lds.bank_conflict_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LDS_BANK_CONFLICT / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::SQ_LDS_BANK_CONFLICT / spec::denom; else
+    return Gpu::SQC_LDS_BANK_CONFLICT / spec::denom;
+  }
 };
 template <> struct builtin<"lds.bytes"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.useful_cycles">{} * key_tag<Gpu, "lds.bank_bytes">{} * spec::lds_banks_per_cu; }
@@ -825,13 +1157,24 @@ template <> struct builtin<"lds.conflict_rate"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "lds.conflicts_per_access">{} / key_tag<Gpu, "lds.peak_conflicts">{}; }
 };
+template <> struct builtin<"lds.conflict_share"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQC_LDS_BANK_CONFLICT_sum / Gpu::SQC_LDS_IDX_ACTIVE_sum; }
+};
 template <> struct builtin<"lds.conflicts_per_access"> : metric_definition {
   static constexpr const char* unit = "conflicts/access";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LDS_BANK_CONFLICT / key_tag<Gpu, "lds.useful_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::SQ_LDS_BANK_CONFLICT / key_tag<Gpu, "lds.useful_cycles">{}; else
+    return Gpu::SQC_LDS_BANK_CONFLICT_sum / key_tag<Gpu, "lds.useful_cycles">{};
+  }
 };
 template <> struct builtin<"lds.data_fifo_full_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LDS_DATA_FIFO_FULL / spec::denom; }
+};
+template <> struct builtin<"lds.direct_loads"> : metric_definition {
+  static constexpr const char* unit = "instructions per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_LDS_DIRECT_LOAD_sum / spec::denom; }
 };
 template <> struct builtin<"lds.instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -849,9 +1192,20 @@ template <> struct builtin<"lds.loads"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_LDS_LOAD / spec::denom; }
 };
+template <> struct builtin<"lds.parameter_loads"> : metric_definition {
+  static constexpr const char* unit = "instructions per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_LDS_PARAM_LOAD_sum / spec::denom; }
+};
+template <> struct builtin<"lds.parameter_loads_32"> : metric_definition {
+  static constexpr const char* unit = "instructions per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_WAVE32_LDS_PARAM_LOAD_sum / spec::denom; }
+};
 template <> struct builtin<"lds.peak_bandwidth"> : plain_definition {
   static constexpr const char* unit = "GB/s";
-  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bank_bytes">{} * spec::lds_banks_per_cu * key_tag<Gpu, "clock.cu_rate">{}; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return key_tag<Gpu, "lds.bank_bytes">{} * spec::lds_banks_per_cu * key_tag<Gpu, "clock.cu_rate">{}; else
+    return key_tag<Gpu, "lds.bank_bytes">{} * spec::lds_banks_per_cu * key_tag<Gpu, "clock.cu_rate">{} / key_tag<Gpu, "wgp.cus">{};
+  }
 };
 template <> struct builtin<"lds.peak_conflicts"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return as_node(32); }
@@ -869,11 +1223,17 @@ template <> struct builtin<"lds.unaligned_stall_cycles"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LDS_UNALIGNED_STALL / spec::denom; }
 };
 template <> struct builtin<"lds.useful_cycles"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LDS_IDX_ACTIVE - Gpu::SQ_LDS_BANK_CONFLICT; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::SQ_LDS_IDX_ACTIVE - Gpu::SQ_LDS_BANK_CONFLICT; else
+    return Gpu::SQC_LDS_IDX_ACTIVE_sum - Gpu::SQC_LDS_BANK_CONFLICT_sum;
+  }
 };
 template <> struct builtin<"lds.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_LDS_IDX_ACTIVE / key_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return 100 * Gpu::SQ_LDS_IDX_ACTIVE / key_tag<Gpu, "clock.cu_cycles">{}; else
+    return 100 * Gpu::SQC_LDS_IDX_ACTIVE_sum / key_tag<Gpu, "clock.wgp_cycles">{};
+  }
 };
 template <> struct builtin<"lds.violations"> : metric_definition {
   static constexpr const char* unit = "accesses per $denom";
@@ -910,6 +1270,62 @@ template <> struct builtin<"limiter.waves"> : metric_definition {
 template <> struct builtin<"limiter.workgroups"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "clock.quad">{} * Gpu::SPI_RA_TGLIM_CU_FULL_CSN / key_tag<Gpu, "clock.cu_cycles">{}; }
+};
+template <> struct builtin<"membw.atomic_share"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_EA0_WRREQ_ATOMIC_DRAM_sum / Gpu::TCC_EA0_WRREQ_DRAM_sum; }
+};
+template <> struct builtin<"membw.hbm_stall"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * (Gpu::TCC_EA0_RDREQ_DRAM_CREDIT_STALL_sum + Gpu::TCC_EA0_WRREQ_DRAM_CREDIT_STALL_sum) / Gpu::TCC_BUSY_sum; }
+};
+template <> struct builtin<"membw.l1_stall"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCP_TA_ADDR_STALL_CYCLES_sum / Gpu::TCP_GATE_EN2_sum; }
+};
+template <> struct builtin<"membw.l2_back_pressure"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_IB_STALL_sum / Gpu::TCC_BUSY_sum; }
+};
+template <> struct builtin<"membw.l2_stall"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCR_TCP_STALL_CYCLES_sum / Gpu::TCP_GATE_EN2_sum; }
+};
+template <> struct builtin<"membw.latency_fifo_full"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_LATENCY_FIFO_FULL_sum / Gpu::TCC_BUSY_sum; }
+};
+template <> struct builtin<"membw.link_stall"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * (Gpu::TCC_EA0_RDREQ_GMI_CREDIT_STALL_sum + Gpu::TCC_EA0_WRREQ_GMI_CREDIT_STALL_sum) / Gpu::TCC_BUSY_sum; }
+};
+template <> struct builtin<"membw.pcie_stall"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * (Gpu::TCC_EA0_RDREQ_IO_CREDIT_STALL_sum + Gpu::TCC_EA0_WRREQ_IO_CREDIT_STALL_sum) / Gpu::TCC_BUSY_sum; }
+};
+template <> struct builtin<"membw.return_stall"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TD_TCP_STALL_CYCLES_sum / Gpu::TCP_GATE_EN2_sum; }
+};
+template <> struct builtin<"membw.utcl1_stall"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_UTCL1_STALL_INFLIGHT_MAX_sum / Gpu::TCP_GATE_EN2_sum; }
+};
+template <> struct builtin<"membw.utcl2_stall"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_UTCL1_STALL_LFIFO_NO_RES_sum / Gpu::TCP_GATE_EN2_sum; }
+};
+template <> struct builtin<"membw.vmem_stall"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_VMEM_TA_CMD_FIFO_FULL / Gpu::SQ_BUSY_CYCLES; }
+};
+template <> struct builtin<"membw.write_fifo_full"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCC_SRC_FIFO_FULL_sum / Gpu::TCC_BUSY_sum; }
+};
+template <> struct builtin<"membw.write_stall"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * (Gpu::TCC_EA0_WRREQ_STALL_sum + Gpu::TCC_TOO_MANY_EA_WRREQS_STALL_sum) / Gpu::TCC_BUSY_sum; }
 };
 template <> struct builtin<"mfma.counted_f6f4"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "mfma.ops_f6f4">{}; }
@@ -1065,6 +1481,10 @@ template <> struct builtin<"roofline.flops"> : metric_definition {
   static constexpr const char* unit = "FLOP";
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.float_ops">{} + key_tag<Gpu, "mfma.wide_float_ops">{} + key_tag<Gpu, "mfma.narrow_float_ops">{}; }
 };
+template <> struct builtin<"roofline.gl1_intensity"> : metric_definition {
+  static constexpr const char* unit = "operations/byte";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lane_ops">{} / key_tag<Gpu, "gl1.bytes">{}; }
+};
 template <> struct builtin<"roofline.hbm_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "fabric.read_bytes">{} + key_tag<Gpu, "fabric.write_bytes">{}; }
@@ -1073,21 +1493,46 @@ template <> struct builtin<"roofline.l1_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.bytes">{}; }
 };
+template <> struct builtin<"roofline.l1_intensity"> : metric_definition {
+  static constexpr const char* unit = "operations/byte";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lane_ops">{} / key_tag<Gpu, "roofline.l1_bytes">{}; }
+};
 template <> struct builtin<"roofline.l2_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
-  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.l2_bytes">{}; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return key_tag<Gpu, "vl1d.l2_bytes">{}; else
+    return key_tag<Gpu, "gl1.l2_read_bytes">{} + key_tag<Gpu, "gl1.l2_write_bytes">{};
+  }
+};
+template <> struct builtin<"roofline.l2_intensity"> : metric_definition {
+  static constexpr const char* unit = "operations/byte";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lane_ops">{} / key_tag<Gpu, "roofline.l2_bytes">{}; }
 };
 template <> struct builtin<"roofline.lds_bytes"> : metric_definition {
   static constexpr const char* unit = "bytes";
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "lds.bytes">{}; }
 };
+template <> struct builtin<"roofline.lds_intensity"> : metric_definition {
+  static constexpr const char* unit = "operations/byte";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lane_ops">{} / key_tag<Gpu, "roofline.lds_bytes">{}; }
+};
 template <> struct builtin<"salu.instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_SALU / spec::denom; }
 };
+template <> struct builtin<"salu.issue_cycles"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "simd.instruction_cycles">{} * Gpu::SQ_INSTS_SALU_sum; }
+};
 template <> struct builtin<"salu.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_SCA / key_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return 100 * Gpu::SQ_ACTIVE_INST_SCA / key_tag<Gpu, "clock.cu_cycles">{}; else
+    return 100 * key_tag<Gpu, "salu.issue_cycles">{} / key_tag<Gpu, "clock.simd_cycles">{};
+  }
+};
+template <> struct builtin<"simd.instruction_cycles"> : plain_definition {
+  static constexpr const char* unit = "cycles/instruction";
+  template <class Gpu> static constexpr auto on(int) { return as_node(1); }
 };
 template <> struct builtin<"sl1d.atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1105,9 +1550,16 @@ template <> struct builtin<"sl1d.duplicate_misses"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQC_DCACHE_MISSES_DUPLICATE / spec::denom; }
 };
+template <> struct builtin<"sl1d.gl1_bandwidth"> : metric_definition {
+  static constexpr const char* unit = "GB/s";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "gl1.line_bytes">{} * Gpu::SQC_TC_DATA_READ_REQ_sum / Gpu::Duration; }
+};
 template <> struct builtin<"sl1d.hit_rate"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQC_DCACHE_HITS / (Gpu::SQC_DCACHE_HITS + Gpu::SQC_DCACHE_MISSES + Gpu::SQC_DCACHE_MISSES_DUPLICATE); }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return 100 * Gpu::SQC_DCACHE_HITS / (Gpu::SQC_DCACHE_HITS + Gpu::SQC_DCACHE_MISSES + Gpu::SQC_DCACHE_MISSES_DUPLICATE); else
+    return 100 * Gpu::SQC_DCACHE_HITS_sum / (Gpu::SQC_DCACHE_HITS_sum + Gpu::SQC_DCACHE_MISSES_sum);
+  }
 };
 template <> struct builtin<"sl1d.hits"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1187,6 +1639,17 @@ template <> struct builtin<"spi.busy_cycles"> : plain_definition {
 template <> struct builtin<"spi.engine_busy_cycles"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "spi.busy_cycles">{} * spec::se_per_gpu; }
 };
+template <> struct builtin<"spi.first_pipe_count"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SPI_CSN_WAVE; }
+};
+template <> struct builtin<"spi.first_pipe_rate"> : metric_definition {
+  static constexpr const char* unit = "waves/cycle";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "spi.first_pipe_count">{} / key_tag<Gpu, "clock.cycles">{}; }
+};
+template <> struct builtin<"spi.first_pipe_waves"> : metric_definition {
+  static constexpr const char* unit = "waves per $denom";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "spi.first_pipe_count">{} / spec::denom; }
+};
 template <> struct builtin<"spi.not_scheduled"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SPI_RA_REQ_NO_ALLOC_CSN / key_tag<Gpu, "spi.engine_busy_cycles">{}; }
@@ -1243,7 +1706,8 @@ template <> struct builtin<"spi.waves"> : metric_definition {
   static constexpr const char* unit = "waves";
   template <class Gpu> static constexpr auto on(int) {
     if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942>) return Gpu::SPI_CSN_WAVE; else
-    return Gpu::SPI_CS0_WAVE + Gpu::SPI_CS1_WAVE + Gpu::SPI_CS2_WAVE + Gpu::SPI_CS3_WAVE;
+    if constexpr (is_one_of<Gpu, gfx950>) return Gpu::SPI_CS0_WAVE + Gpu::SPI_CS1_WAVE + Gpu::SPI_CS2_WAVE + Gpu::SPI_CS3_WAVE; else
+    return Gpu::SQ_WAVES_sum;
   }
 };
 template <> struct builtin<"spi.workgroups"> : metric_definition {
@@ -1293,11 +1757,17 @@ template <> struct builtin<"ta.buffer_cycles"> : metric_definition {
 };
 template <> struct builtin<"ta.buffer_instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TA_BUFFER_WAVEFRONTS_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TA_BUFFER_WAVEFRONTS_sum / spec::denom; else
+    return Gpu::SQ_INSTS_TEX_sum / spec::denom;
+  }
 };
 template <> struct builtin<"ta.buffer_reads"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TA_BUFFER_READ_WAVEFRONTS_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TA_BUFFER_READ_WAVEFRONTS_sum / spec::denom; else
+    return Gpu::SQ_INSTS_TEX_LOAD_sum / spec::denom;
+  }
 };
 template <> struct builtin<"ta.buffer_reads_to_lds"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -1305,7 +1775,10 @@ template <> struct builtin<"ta.buffer_reads_to_lds"> : metric_definition {
 };
 template <> struct builtin<"ta.buffer_writes"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TA_BUFFER_WRITE_WAVEFRONTS_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TA_BUFFER_WRITE_WAVEFRONTS_sum / spec::denom; else
+    return Gpu::SQ_INSTS_TEX_STORE_sum / spec::denom;
+  }
 };
 template <> struct builtin<"ta.command_fifo_full_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -1329,11 +1802,17 @@ template <> struct builtin<"ta.global_atomics"> : metric_definition {
 };
 template <> struct builtin<"ta.global_instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TA_FLAT_WAVEFRONTS_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TA_FLAT_WAVEFRONTS_sum / spec::denom; else
+    return Gpu::SQ_INSTS_FLAT_sum / spec::denom;
+  }
 };
 template <> struct builtin<"ta.global_reads"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TA_FLAT_READ_WAVEFRONTS_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TA_FLAT_READ_WAVEFRONTS_sum / spec::denom; else
+    return Gpu::SQ_INSTS_FLAT_LOAD_sum / spec::denom;
+  }
 };
 template <> struct builtin<"ta.global_reads_to_lds"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
@@ -1341,11 +1820,17 @@ template <> struct builtin<"ta.global_reads_to_lds"> : metric_definition {
 };
 template <> struct builtin<"ta.global_writes"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TA_FLAT_WRITE_WAVEFRONTS_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TA_FLAT_WRITE_WAVEFRONTS_sum / spec::denom; else
+    return Gpu::SQ_INSTS_FLAT_STORE_sum / spec::denom;
+  }
 };
 template <> struct builtin<"ta.instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TA_TOTAL_WAVEFRONTS_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TA_TOTAL_WAVEFRONTS_sum / spec::denom; else
+    return key_tag<Gpu, "vmem.issued_instructions">{};
+  }
 };
 template <> struct builtin<"ta.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -1463,6 +1948,13 @@ template <> struct builtin<"valu.conversions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_VALU_CVT / spec::denom; }
 };
+template <> struct builtin<"valu.dual_instructions"> : metric_definition {
+  static constexpr const char* unit = "instructions per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_DUAL_VALU_WAVE32_sum / spec::denom; }
+};
+template <> struct builtin<"valu.f64_slowdown"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return as_node(32); }
+};
 template <> struct builtin<"valu.float_ops"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.ops_f16">{} + key_tag<Gpu, "valu.ops_f32">{} + key_tag<Gpu, "valu.ops_f64">{}; }
 };
@@ -1501,9 +1993,32 @@ template <> struct builtin<"valu.iops"> : metric_definition {
   static constexpr const char* unit = "GIOP/s";
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.integer_ops">{} / Gpu::Duration; }
 };
+template <> struct builtin<"valu.issue_cycles"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "simd.instruction_cycles">{} * (Gpu::SQ_INSTS_VALU_sum + (key_tag<Gpu, "valu.f64_slowdown">{} - 1) * Gpu::SQ_INSTS_VALU_DP_sum); }
+  template <class Gpu> static constexpr void cautions(auto& facts) {
+    if (is_one_of<Gpu, gfx1150, gfx1151, gfx1152, gfx1153>) facts.add_caution("from the counts of instructions, and too low for matrix (WMMA) ones and for waves of 64", false);
+  }
+};
 template <> struct builtin<"valu.issued_instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_VALU / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::SQ_INSTS_VALU / spec::denom; else
+    return Gpu::SQ_INSTS_VALU_sum / spec::denom;
+  }
+};
+template <> struct builtin<"valu.lane_ops"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.wave_lanes">{} * Gpu::SQ_INSTS_VALU_sum; }
+};
+template <> struct builtin<"valu.lane_ops_f64"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.wave_lanes">{} * Gpu::SQ_INSTS_VALU_DP_sum; }
+};
+template <> struct builtin<"valu.lane_rate"> : metric_definition {
+  static constexpr const char* unit = "GOP/s";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lane_ops">{} / Gpu::Duration; }
+};
+template <> struct builtin<"valu.lane_rate_f64"> : metric_definition {
+  static constexpr const char* unit = "GOP/s";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "valu.lane_ops_f64">{} / Gpu::Duration; }
 };
 template <> struct builtin<"valu.lanes"> : plain_definition {
   template <class Gpu> static constexpr auto on(int) { return as_node(64); }
@@ -1547,13 +2062,26 @@ template <> struct builtin<"valu.trans_f64"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_VALU_TRANS_F64 / spec::denom; }
 };
+template <> struct builtin<"valu.transcendentals"> : metric_definition {
+  static constexpr const char* unit = "instructions per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_VALU_TRANS_sum / spec::denom; }
+};
 template <> struct builtin<"valu.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_ACTIVE_INST_VALU / key_tag<Gpu, "clock.cu_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return 100 * Gpu::SQ_ACTIVE_INST_VALU / key_tag<Gpu, "clock.cu_cycles">{}; else
+    return 100 * key_tag<Gpu, "valu.issue_cycles">{} / key_tag<Gpu, "clock.simd_cycles">{};
+  }
+};
+template <> struct builtin<"valu.wave_lanes"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return as_node(32); }
 };
 template <> struct builtin<"vl1d.accesses"> : metric_definition {
   static constexpr const char* unit = "lines per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TOTAL_CACHE_ACCESSES_sum / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCP_TOTAL_CACHE_ACCESSES_sum / spec::denom; else
+    return Gpu::TCP_REQ_sum / spec::denom;
+  }
 };
 template <> struct builtin<"vl1d.address_stall"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -1576,7 +2104,10 @@ template <> struct builtin<"vl1d.bandwidth_utilization"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "vl1d.bandwidth">{} / key_tag<Gpu, "vl1d.peak_bandwidth">{}; }
 };
 template <> struct builtin<"vl1d.bytes"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.line_bytes">{} * Gpu::TCP_TOTAL_CACHE_ACCESSES_sum; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return key_tag<Gpu, "vl1d.line_bytes">{} * Gpu::TCP_TOTAL_CACHE_ACCESSES_sum; else
+    return key_tag<Gpu, "vl1d.line_bytes">{} * Gpu::TCP_REQ_sum;
+  }
 };
 template <> struct builtin<"vl1d.cc_atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1597,16 +2128,50 @@ template <> struct builtin<"vl1d.coalescing"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * (key_tag<Gpu, "valu.lanes">{} / 4) * Gpu::TA_TOTAL_WAVEFRONTS_sum / Gpu::TCP_TOTAL_ACCESSES_sum; }
 };
+template <> struct builtin<"vl1d.data_fifo_full_cycles"> : metric_definition {
+  static constexpr const char* unit = "cycles per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_DATA_FIFO_STALL_sum / spec::denom; }
+};
 template <> struct builtin<"vl1d.data_stall"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_TCP_TA_DATA_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
 };
+template <> struct builtin<"vl1d.gl1_read_bandwidth"> : metric_definition {
+  static constexpr const char* unit = "GB/s";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.line_bytes">{} * Gpu::TCP_GL1_REQ_READ_sum / Gpu::Duration; }
+};
+template <> struct builtin<"vl1d.gl1_reads"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_GL1_REQ_READ_sum / spec::denom; }
+};
+template <> struct builtin<"vl1d.gl1_reads_128b"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_GL1_REQ_READ_128B_sum / spec::denom; }
+};
+template <> struct builtin<"vl1d.gl1_stall_cycles"> : metric_definition {
+  static constexpr const char* unit = "cycles per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_GL1_TCP_BACK_PRESSURE_sum / spec::denom; }
+};
+template <> struct builtin<"vl1d.gl1_write_bandwidth"> : metric_definition {
+  static constexpr const char* unit = "GB/s";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "gl1.write_bytes">{} * Gpu::TCP_GL1_REQ_WRITE_sum / Gpu::Duration; }
+};
+template <> struct builtin<"vl1d.gl1_writes"> : metric_definition {
+  static constexpr const char* unit = "requests per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_GL1_REQ_WRITE_sum / spec::denom; }
+};
 template <> struct builtin<"vl1d.hit_count"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TOTAL_CACHE_ACCESSES_sum - Gpu::TCP_TCC_READ_REQ_sum - key_tag<Gpu, "vl1d.l2_update_count">{}; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::TCP_TOTAL_CACHE_ACCESSES_sum - Gpu::TCP_TCC_READ_REQ_sum - key_tag<Gpu, "vl1d.l2_update_count">{}; else
+    return Gpu::TCP_REQ_sum - Gpu::TCP_REQ_MISS_sum;
+  }
 };
 template <> struct builtin<"vl1d.hit_rate"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * key_tag<Gpu, "vl1d.hit_count">{} / Gpu::TCP_TOTAL_CACHE_ACCESSES_sum; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return 100 * key_tag<Gpu, "vl1d.hit_count">{} / Gpu::TCP_TOTAL_CACHE_ACCESSES_sum; else
+    return 100 * key_tag<Gpu, "vl1d.hit_count">{} / Gpu::TCP_REQ_sum;
+  }
 };
 template <> struct builtin<"vl1d.hits"> : metric_definition {
   static constexpr const char* unit = "lines per $denom";
@@ -1672,9 +2237,21 @@ template <> struct builtin<"vl1d.latency_fifo_stall"> : metric_definition {
 template <> struct builtin<"vl1d.line_bytes"> : plain_definition {
   static constexpr const char* unit = "bytes/request";
   template <class Gpu> static constexpr auto on(int) {
-    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a>) return as_node(64); else
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx1150, gfx1151, gfx1152, gfx1153>) return as_node(64); else
     return as_node(128);
   }
+};
+template <> struct builtin<"vl1d.line_reads"> : metric_definition {
+  static constexpr const char* unit = "lines per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_REQ_READ_sum / spec::denom; }
+};
+template <> struct builtin<"vl1d.line_writes"> : metric_definition {
+  static constexpr const char* unit = "lines per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_REQ_WRITE_sum / spec::denom; }
+};
+template <> struct builtin<"vl1d.misses"> : metric_definition {
+  static constexpr const char* unit = "lines per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_REQ_MISS_sum / spec::denom; }
 };
 template <> struct builtin<"vl1d.nc_atomics"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1689,7 +2266,10 @@ template <> struct builtin<"vl1d.nc_writes"> : metric_definition {
   template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TCC_NC_WRITE_REQ_sum / spec::denom; }
 };
 template <> struct builtin<"vl1d.peak_bandwidth"> : plain_definition {
-  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "vl1d.line_bytes">{} * key_tag<Gpu, "clock.cu_rate">{}; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return key_tag<Gpu, "vl1d.line_bytes">{} * key_tag<Gpu, "clock.cu_rate">{}; else
+    return 2 * key_tag<Gpu, "vl1d.line_bytes">{} * key_tag<Gpu, "clock.cu_rate">{};
+  }
 };
 template <> struct builtin<"vl1d.read_return_stall"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -1706,6 +2286,10 @@ template <> struct builtin<"vl1d.reads"> : metric_definition {
 template <> struct builtin<"vl1d.request_fifo_stall"> : metric_definition {
   static constexpr const char* unit = "%";
   template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_RFIFO_STALL_CYCLES_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
+};
+template <> struct builtin<"vl1d.request_stall_cycles"> : metric_definition {
+  static constexpr const char* unit = "cycles per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::TCP_TCP_TA_REQ_STALL_sum / spec::denom; }
 };
 template <> struct builtin<"vl1d.requests"> : metric_definition {
   static constexpr const char* unit = "requests per $denom";
@@ -1753,7 +2337,10 @@ template <> struct builtin<"vl1d.uc_writes"> : metric_definition {
 };
 template <> struct builtin<"vl1d.utilization"> : metric_definition {
   static constexpr const char* unit = "%";
-  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::TCP_GATE_EN2_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return 100 * Gpu::TCP_GATE_EN2_sum / key_tag<Gpu, "vl1d.clocked_cycles">{}; else
+    return 100 * Gpu::TCP_GATE_EN2 / key_tag<Gpu, "clock.wgp_cycles">{};
+  }
 };
 template <> struct builtin<"vl1d.write_tag_stall"> : metric_definition {
   static constexpr const char* unit = "%";
@@ -1772,7 +2359,10 @@ template <> struct builtin<"vmem.instructions"> : metric_definition {
 };
 template <> struct builtin<"vmem.issued_instructions"> : metric_definition {
   static constexpr const char* unit = "instructions per $denom";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_VMEM / spec::denom; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::SQ_INSTS_VMEM / spec::denom; else
+    return (Gpu::SQ_INSTS_FLAT_sum + Gpu::SQ_INSTS_TEX_sum) / spec::denom;
+  }
 };
 template <> struct builtin<"vmem.latency"> : metric_definition {
   static constexpr const char* unit = "cycles";
@@ -1786,17 +2376,40 @@ template <> struct builtin<"wave.active_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_ACTIVE_INST_ANY / spec::denom; }
 };
+template <> struct builtin<"wave.barrier_wait"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_WAIT_BARRIER / Gpu::SQ_WAVE_CYCLES; }
+};
+template <> struct builtin<"wave.busy_occupancy"> : metric_definition {
+  static constexpr const char* unit = "waves";
+  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "wgp.count">{} * Gpu::SQ_WAVE_CYCLES_sum / Gpu::SQ_BUSY_CYCLES_sum; }
+};
 template <> struct builtin<"wave.cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAVE_CYCLES / spec::denom; }
+};
+template <> struct builtin<"wave.dependency_wait"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_WAIT_ANY / Gpu::SQ_WAVE_CYCLES; }
 };
 template <> struct builtin<"wave.dependency_wait_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
   template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAIT_ANY / spec::denom; }
 };
+template <> struct builtin<"wave.fetch_wait"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_WAIT_IFETCH / Gpu::SQ_WAVE_CYCLES; }
+};
 template <> struct builtin<"wave.instructions"> : metric_definition {
   static constexpr const char* unit = "instructions/wave";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS / Gpu::SQ_WAVES; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::SQ_INSTS / Gpu::SQ_WAVES; else
+    return Gpu::SQ_INSTS_ALL_sum / Gpu::SQ_WAVES_sum;
+  }
+};
+template <> struct builtin<"wave.issue_wait"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_WAIT_INST_ANY / Gpu::SQ_WAVE_CYCLES; }
 };
 template <> struct builtin<"wave.issue_wait_cycles"> : metric_definition {
   static constexpr const char* unit = "cycles per $denom";
@@ -1804,15 +2417,28 @@ template <> struct builtin<"wave.issue_wait_cycles"> : metric_definition {
 };
 template <> struct builtin<"wave.lifetime"> : metric_definition {
   static constexpr const char* unit = "cycles/wave";
-  template <class Gpu> static constexpr auto on(int) { return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAVE_CYCLES / Gpu::SQ_WAVES; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return key_tag<Gpu, "clock.quad">{} * Gpu::SQ_WAVE_CYCLES / Gpu::SQ_WAVES; else
+    return Gpu::SQ_WAVE_CYCLES_sum / Gpu::SQ_WAVES_sum;
+  }
+};
+template <> struct builtin<"wave.memory_wait"> : metric_definition {
+  static constexpr const char* unit = "%";
+  template <class Gpu> static constexpr auto on(int) { return 100 * Gpu::SQ_WAIT_CNT_ANY / Gpu::SQ_WAVE_CYCLES; }
 };
 template <> struct builtin<"wave.occupancy"> : metric_definition {
   static constexpr const char* unit = "waves";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LEVEL_WAVES_ACCUM / key_tag<Gpu, "clock.cycles">{}; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::SQ_LEVEL_WAVES_ACCUM / key_tag<Gpu, "clock.cycles">{}; else
+    return Gpu::SQ_WAVE_CYCLES_sum / key_tag<Gpu, "clock.cycles">{};
+  }
 };
 template <> struct builtin<"wave.occupancy_per_cu"> : metric_definition {
   static constexpr const char* unit = "waves/CU";
-  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_LEVEL_WAVES_ACCUM / Gpu::SQ_BUSY_CU_CYCLES; }
+  template <class Gpu> static constexpr auto on(int) {
+    if constexpr (is_one_of<Gpu, gfx906, gfx908, gfx90a, gfx940, gfx941, gfx942, gfx950>) return Gpu::SQ_LEVEL_WAVES_ACCUM / Gpu::SQ_BUSY_CU_CYCLES; else
+    return Gpu::SQ_WAVE_CYCLES_sum / Gpu::SQ_BUSY_CYCLES_sum / key_tag<Gpu, "wgp.cus">{};
+  }
 };
 template <> struct builtin<"wave.restored"> : metric_definition {
   static constexpr const char* unit = "waves";
@@ -1821,6 +2447,28 @@ template <> struct builtin<"wave.restored"> : metric_definition {
 template <> struct builtin<"wave.saved"> : metric_definition {
   static constexpr const char* unit = "waves";
   template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_WAVES_SAVED; }
+};
+template <> struct builtin<"wave.work_items"> : metric_definition {
+  static constexpr const char* unit = "work-items";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_ITEMS_sum; }
+};
+template <> struct builtin<"wgp.count"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return spec::cu_per_gpu / key_tag<Gpu, "wgp.cus">{}; }
+};
+template <> struct builtin<"wgp.cus"> : plain_definition {
+  template <class Gpu> static constexpr auto on(int) { return as_node(2); }
+};
+template <> struct builtin<"wgp.instructions"> : metric_definition {
+  static constexpr const char* unit = "instructions per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_ALL_sum / spec::denom; }
+};
+template <> struct builtin<"wgp.internal_instructions"> : metric_definition {
+  static constexpr const char* unit = "instructions per $denom";
+  template <class Gpu> static constexpr auto on(int) { return Gpu::SQ_INSTS_INTERNAL_sum / spec::denom; }
+};
+template <> struct builtin<"wgp.ipc"> : metric_definition {
+  static constexpr const char* unit = "instructions/cycle";
+  template <class Gpu> static constexpr auto on(int) { return (Gpu::SQ_INSTS_ALL_sum - Gpu::SQ_INSTS_INTERNAL_sum) / Gpu::SQ_BUSY_CYCLES_sum; }
 };
 
 }  // namespace detail::typed

@@ -14,6 +14,22 @@ struct counter_alias {
 inline constexpr std::array<counter_alias, 1> counter_aliases{{
   {"TCC_EA_", "TCC_EA0_"},
 }};
+struct panel_alias {
+  std::string_view name;
+  std::string_view title;
+};
+inline constexpr std::array<panel_alias, 10> panel_aliases{{
+  {"sysinfo", "System Info"},
+  {"sol", "System Speed-of-Light"},
+  {"memchart", "Memory Chart"},
+  {"roof", "Roofline"},
+  {"cu_ins", "Compute Units - Instruction Mix"},
+  {"cu_pipe", "Compute Units - Compute Pipeline"},
+  {"ins_cache", "Instruction Cache"},
+  {"tatd", "Address Processing Unit and Data Return Path (TA/TD)"},
+  {"l2_per_channel", "L2 Cache (per Channel)"},
+  {"membw_analysis", "Memory Bandwidth Analysis"},
+}};
 inline constexpr std::string_view channel_counter_prefix = "TCC_";
 inline constexpr std::string_view level_counter_prefix = "SQ";
 inline constexpr std::string_view level_counter_word = "LEVEL";

@@ -61,7 +61,7 @@ inline std::vector<report_table> shared_tables(std::span<const report> runs) {
   for (const report& run : runs) {
     auto next = tables.begin();
     for (const report_table& table : run.tables) {
-      if (table.style == table_style::dispatch_list) continue;
+      if (table.style == table_style::dispatch_list || is_annotation(table.style)) continue;
       auto same =
           std::find_if(tables.begin(), tables.end(), [&](const auto& each) { return each.id == table.id; });
       if (same != tables.end()) {

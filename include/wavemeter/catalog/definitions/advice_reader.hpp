@@ -46,6 +46,7 @@ class advice_reader : statement_reader {
   void read_rule() {
     rule_spec rule{.where = here()};
     rule.key = read_key();
+    rule.archs = read_optional_archs();
     rule.title = in_.quoted("the rule's title");
     if (in_.accept("as")) read_kind(rule);
     if (!in_.accept("when")) throw in_.expected("'when'");
@@ -69,12 +70,20 @@ class advice_reader : statement_reader {
     if (in_.accept("roof")) rule.roof = in_.quoted("a ceiling of the roofline");
   }
 
-  /// One's own rule takes the place of a built-in one, so a later release's new rules break no file.
+  /// One's own rule takes the place of a built-in one, so a later release's new rules break no file. A rule
+  /// with `on` takes its archs from the one without.
   void add_rule(rule_spec rule) {
-    const auto same = std::ranges::find(model_.rules, rule.key, &rule_spec::key);
-    if (same == model_.rules.end()) return model_.rules.push_back(std::move(rule));
-    if (!same->is_builtin) throw rule.where.fault(concat(rule.key, " is already defined"));
-    *same = std::move(rule);
+    auto place = model_.rules.end();
+    for (auto other = model_.rules.begin(); other != model_.rules.end(); ++other) {
+      if (other->key != rule.key || (other->archs & rule.archs) == 0) continue;
+      const bool is_exception = (other->archs & other_arch) != 0 && rule.archs != every_arch;
+      if (!other->is_builtin && !is_exception)
+        throw rule.where.fault(concat(rule.key, " is already defined"));
+      other->archs &= ~rule.archs;
+      if (place == model_.rules.end()) place = other;
+    }
+    model_.rules.insert(place, std::move(rule));
+    std::erase_if(model_.rules, [](const rule_spec& each) { return each.archs == 0; });
   }
 
   void read_sheet() {
@@ -92,6 +101,7 @@ class advice_reader : statement_reader {
       do {
         row.keys.push_back(read_key());
       } while (in_.accept(','));
+      row.archs = read_optional_archs();
       if (row.keys.size() > sheet.columns.size())
         throw row.where.fault("the row has more keys than the sheet has columns");
     }

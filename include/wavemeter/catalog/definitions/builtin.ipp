@@ -25,6 +25,9 @@ WAVEMETER_INLINE catalog_model read_builtin_catalog(std::span<const embedded_fil
     read_metric_file(std::make_shared<const source_text>(source_text{file.name, file.text}), model);
   model.builtin_entries = model.entries.size();
   for (rule_spec& rule : model.rules) rule.is_builtin = true;
+  for (auto& [number, panel] : model.panels) {
+    for (table_spec& table : panel.tables) table.is_builtin = true;
+  }
   model.lineage = {.edition = edition, .first_release = read_first_release};
   check_catalog(model);
   return model;

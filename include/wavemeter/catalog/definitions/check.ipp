@@ -73,7 +73,7 @@ class catalog_checker {
     if (entry.depth != 0) return;
     open_.push_back(&entry);
     unsigned depth = 1;
-    arch_set covered = entry.formulas.size() > 1 ? other_arch : 0;
+    arch_set covered = differs_by_arch(entry.formulas) ? other_arch : 0;
     for (const clause& next : entry.formulas) {
       const findings found = check_clause(next);
       entry.available |= found.available & next.archs & ~covered;
@@ -109,7 +109,8 @@ class catalog_checker {
       if (at.code != op::name) continue;
       found.per_channel = found.per_channel || at.subscript == each_channel || at.name == "channel";
       if (any_column && !at.is_key()) continue;
-      const arch_set having = at.is_key() ? check_reference(formula, at, found) : check_counter(formula, at);
+      const arch_set having = at.is_key() ? check_reference(formula, at, found)
+                                          : check_counter(formula, at) | unlisted_in(formula);
       if (having == every_arch || is_optional(formula, at.name)) continue;
       if (!at.is_key() && checked.archs != every_arch && (checked.archs & ~having) != 0) {
         const schema_info& lacking =
@@ -119,6 +120,13 @@ class catalog_checker {
       found.available &= having;
     }
     return found;
+  }
+
+  /// The archs on which a user's formula may find any counter: only the first family's lists are complete.
+  [[nodiscard]] arch_set unlisted_in(const postfix& formula) const {
+    const bool is_users =
+        model_.builtin_entries != 0 && std::ranges::count(model_.lineage.added_files, formula.source) != 0;
+    return is_users ? ((arch_set{1} << model_.schemas.size()) - 1) & ~model_.first_family() : 0;
   }
 
   [[nodiscard]] bool is_known_per_kernel(const instruction& at) const {

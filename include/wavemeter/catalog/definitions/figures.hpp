@@ -4,6 +4,7 @@
 // no metric of a user's. Once a file is read, each use of one becomes a `$variable` with a dot in its name.
 
 #include <wavemeter/arch/generated/rooflines.hpp>
+#include <wavemeter/catalog/annotations/hottest_lines.hpp>
 #include <wavemeter/catalog/definitions/model.hpp>
 
 #include <algorithm>
@@ -37,6 +38,8 @@ inline bool is_per_kernel(const instruction& at) {
   if (at.code != op::variable) return false;
   const std::string_view name = at.name;
   return names_figure(at) || std::ranges::count(slowest_variables, name) != 0 ||
+         (name.starts_with(hot_variable_prefix) &&
+          is_hot_variable(name.substr(hot_variable_prefix.size()))) ||
          (name.starts_with(roof_variable_prefix) && is_roof(name.substr(roof_variable_prefix.size())));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/catalog/definitions/advice_reader.hpp>
+#include <wavemeter/catalog/definitions/giving_way.hpp>
 #include <wavemeter/catalog/definitions/metric_file.hpp>
 #include <wavemeter/catalog/definitions/statement_reader.hpp>
 #include <wavemeter/parse/scanner.hpp>
@@ -79,6 +80,7 @@ class metric_file_reader : statement_reader {
     while (is_metric && in_.accept("peak")) read_clause(entry.peaks, false);
     entry.cautions = read_cautions();
     while (in_.accept("instead")) entry.stand_ins.push_back({in_.formula(), read_cautions()});
+    newer_.free_key(entry.key);
     model_.define(std::move(entry));
   }
 
@@ -114,18 +116,31 @@ class metric_file_reader : statement_reader {
     const origin where = here();
     const unsigned number = in_.number("a panel number", 9999);
     const std::string title = in_.quoted("the panel's title");
-    const panel_spec& panel = model_.panels.try_emplace(number, panel_spec{number, title}).first->second;
-    if (panel.title != title || number == other_metrics_panel) {
-      throw where.fault(
-          concat("panel ", number, " is already \"", panel.title, "\"; take another number, such as 50"));
-    }
     const arch_set archs = read_optional_archs();
+    panel_spec& panel = model_.panel_named(number, title);
+    if (panel.tables.empty() || number == other_metrics_panel) claim_number(panel, archs, where);
     while (in_.accept("table")) {
       const origin table_start = here();
       table_spec table = read_table();
       table.archs &= archs;
-      if (!model_.add_table(number, std::move(table)))
+      newer_.free_tables(number, table.archs, [&](const panel_spec&, const table_spec& other) {
+        return other.number == table.number;
+      });
+      if (!model_.add_table(panel, std::move(table)))
         throw table_start.fault("the panel already has a table with this number");
+    }
+  }
+
+  /// On one arch, a number has one title.
+  void claim_number(const panel_spec& panel, arch_set archs, const origin& where) {
+    newer_.free_tables(panel.number, archs,
+                       [&](const panel_spec& other, const table_spec&) { return &other != &panel; });
+    const auto is_on_archs = [&](const table_spec& table) { return (table.archs & archs) != 0; };
+    for (auto [each, end] = model_.panels.equal_range(panel.number); each != end; ++each) {
+      if (panel.number != other_metrics_panel && std::ranges::none_of(each->second.tables, is_on_archs))
+        continue;
+      throw where.fault(concat("panel ", panel.number, " is already \"", each->second.title,
+                               "\"; take another number, such as 50"));
     }
   }
 
@@ -139,8 +154,9 @@ class metric_file_reader : statement_reader {
     table.archs = read_optional_archs();
     if (in_.accept("as")) {
       const origin where = here();
-      table.style =
-          static_cast<table_style>(index_in(table_style_names, in_.word("a style"), "style", where));
+      table.style = static_cast<table_style>(
+          index_in(std::span{table_style_names}.first(static_cast<std::size_t>(table_style::operators)),
+                   in_.word("a style"), "style", where));
     }
     if (table.archs == every_arch) table.archs = read_optional_archs();
     if (!holds_metrics(table.style)) return table;
@@ -178,6 +194,8 @@ class metric_file_reader : statement_reader {
     row.archs = read_optional_archs();
     return row;
   }
+
+  newer_builtins newer_{model_};
 };
 
 WAVEMETER_INLINE void read_metric_file(const std::shared_ptr<const source_text>& file, catalog_model& model) {

@@ -32,7 +32,12 @@ struct origin {
 struct clause {
   arch_set archs = every_arch;
   postfix formula{};
+  /// None of its archs is of the first family, so it has no bearing on an unknown arch.
+  bool is_of_other_family = false;
 };
+
+/// Whether the formula cannot be chosen for an unknown arch.
+bool differs_by_arch(const std::vector<clause>& clauses);
 
 /// The first of `clauses` that applies to `arch`, or null.
 const postfix* clause_for(const std::vector<clause>& clauses, arch_set arch);
@@ -114,6 +119,7 @@ struct table_spec {
   arch_set archs = every_arch;
   std::vector<column_spec> columns{};
   std::vector<row_spec> rows{};
+  bool is_builtin = false;
 };
 
 struct panel_spec {
@@ -135,6 +141,8 @@ struct remedy_spec {
 /// A piece of advice and when it applies.
 struct rule_spec {
   std::string key{};
+  /// Rules of one key have none in common.
+  arch_set archs = every_arch;
   std::string title{};
   finding_kind kind = finding_kind::other;
   /// For a bound: the roofline's memory level or unit that it is about.
@@ -190,8 +198,8 @@ class catalog_model final : public definitions {
   std::vector<definition> entries;
   /// How many of the first entries are the built-in ones.
   std::size_t builtin_entries = 0;
-  /// By number.
-  std::map<unsigned, panel_spec> panels;
+  /// By number, which may have another title on other archs.
+  std::multimap<unsigned, panel_spec> panels;
   /// They are from AMD's panel files, in place of the built-in ones.
   bool has_foreign_panels = false;
   std::vector<definition> figures;
@@ -211,13 +219,19 @@ class catalog_model final : public definitions {
   [[nodiscard]] const definition* find(std::string_view key) const;
   [[nodiscard]] const definition* find_figure(std::string_view key) const;
   [[nodiscard]] direction direction_of(std::string_view key) const;
+  /// The archs of the first schema's family, to which an unknown arch is taken to belong.
+  [[nodiscard]] arch_set first_family() const;
   /// The archs that have this counter.
   [[nodiscard]] arch_set archs_with(std::string_view counter) const;
 
   /// An error if the key is taken.
   void define(definition entry);
-  /// Adds a table to a panel, in order. False if its number is taken on one of its archs.
-  [[nodiscard]] bool add_table(unsigned panel, table_spec table);
+  /// Frees the key of a built-in entry, which gets `other` in its place.
+  void rename_entry(std::string_view key, const std::string& other);
+  /// It is added if it is new.
+  panel_spec& panel_named(unsigned number, const std::string& title);
+  /// Adds a table to one of the panels, in order. False if its number is taken on one of its archs.
+  [[nodiscard]] bool add_table(panel_spec& panel, table_spec table);
   /// Rebuilds the panel of the metrics that no other shows.
   void place_other_metrics();
   /// Lets formulas use a name that no schema has.

@@ -7,9 +7,12 @@
 
 namespace wavemeter::detail {
 
+WAVEMETER_INLINE bool differs_by_arch(const std::vector<clause>& clauses) {
+  return std::ranges::count(clauses, false, &clause::is_of_other_family) > 1;
+}
+
 WAVEMETER_INLINE const postfix* clause_for(const std::vector<clause>& clauses, arch_set arch) {
-  // What differs by arch cannot be guessed for an unknown one.
-  if (arch == other_arch && clauses.size() > 1) return nullptr;
+  if (arch == other_arch && differs_by_arch(clauses)) return nullptr;
   for (const clause& candidate : clauses) {
     if ((candidate.archs & arch) != 0) return &candidate.formula;
   }
@@ -32,6 +35,14 @@ WAVEMETER_INLINE arch_set catalog_model::arch_of(const schema_info* schema) cons
     if (schemas[i]->name == schema->name) return arch_set{1} << i;
   }
   return other_arch;
+}
+
+WAVEMETER_INLINE arch_set catalog_model::first_family() const {
+  arch_set archs = 0;
+  for (std::size_t i = 0; i < schemas.size(); ++i) {
+    if (schemas[i]->family == schemas.front()->family) archs |= arch_set{1} << i;
+  }
+  return archs;
 }
 
 WAVEMETER_INLINE const definition* catalog_model::find(std::string_view key) const {
@@ -65,12 +76,29 @@ WAVEMETER_INLINE void catalog_model::define(definition entry) {
   entries.push_back(std::move(entry));
 }
 
-WAVEMETER_INLINE bool catalog_model::add_table(unsigned panel, table_spec table) {
-  std::vector<table_spec>& tables = panels.at(panel).tables;
+WAVEMETER_INLINE void catalog_model::rename_entry(std::string_view key, const std::string& other) {
+  const auto found = entry_index_.find(key);
+  const std::size_t index = found->second;
+  entry_index_.erase(found);
+  entry_index_.emplace(other, index);
+  entries[index].key = other;
+}
+
+WAVEMETER_INLINE panel_spec& catalog_model::panel_named(unsigned number, const std::string& title) {
+  for (auto [each, end] = panels.equal_range(number); each != end; ++each) {
+    if (each->second.title == title) return each->second;
+  }
+  return panels.emplace(number, panel_spec{number, title})->second;
+}
+
+WAVEMETER_INLINE bool catalog_model::add_table(panel_spec& panel, table_spec table) {
+  std::vector<table_spec>& tables = panel.tables;
   const auto clashes = [&](const table_spec& other) {
     return other.number == table.number && (other.archs & table.archs) != 0;
   };
-  if (std::any_of(tables.begin(), tables.end(), clashes)) return false;
+  for (auto [each, end] = panels.equal_range(panel.number); each != end; ++each) {
+    if (std::ranges::any_of(each->second.tables, clashes)) return false;
+  }
   const auto later = std::find_if(tables.begin(), tables.end(),
                                   [&](const table_spec& other) { return other.number > table.number; });
   tables.insert(later, std::move(table));
@@ -118,11 +146,12 @@ WAVEMETER_INLINE void catalog_model::place_other_metrics() {
                           .each_channel = entry.per_channel,
                           .on_request = is_builtin});
   }
-  panels[other_metrics_panel] = {other_metrics_panel, "Other Metrics", std::move(tables)};
+  panel_named(other_metrics_panel, "Other Metrics").tables = std::move(tables);
 }
 
 WAVEMETER_INLINE void catalog_model::declare_column(std::string_view name) {
-  counter_archs_.try_emplace(std::string{name}, every_arch);
+  arch_set& having = counter_archs_[std::string{name}];
+  if ((having & first_family()) == 0) having = every_arch;
 }
 
 WAVEMETER_INLINE key_meaning catalog_model::meaning(std::string_view key, const schema_info* schema) const {

@@ -85,7 +85,9 @@ class statement_reader {
       if (same_kind && (earlier.archs & archs) != 0)
         throw where.fault("an earlier clause already covers this arch");
     }
-    clauses.insert(archs == every_arch ? clauses.end() : clauses.begin(), {archs, in_.formula()});
+    const bool is_of_other_family = archs != every_arch && (archs & model_.first_family()) == 0;
+    clauses.insert(archs == every_arch ? clauses.end() : clauses.begin(),
+                   {archs, in_.formula(), is_of_other_family});
   }
 
   void read_formulas(definition& entry) {

@@ -20,7 +20,10 @@ class kernel_findings {
   /// `measured` is null without measured ceilings, and `dispatches` for a summary.
   kernel_findings(kernel_plans plans, std::vector<ranked_kernel> kernels, const measured_ceilings* measured,
                   const selection* dispatches)
-      : plans_{std::move(plans)}, kernels_{std::move(kernels)}, dispatches_{dispatches} {
+      : plans_{std::move(plans)},
+        kernels_{std::move(kernels)},
+        dispatches_{dispatches},
+        hottest_lines_{dispatches} {
     if (!plans_.roofline || kernels_.empty()) return;
     plans_.roofline->set_limits(kernels_.front().values, measured);
   }
@@ -36,8 +39,10 @@ class kernel_findings {
   /// For the first `listed` kernels, or all if that is 0. The caller names the run.
   [[nodiscard]] advice advised(std::size_t listed, std::vector<std::string> warnings) const {
     advice out{.selected_kernels = kernels_.size(), .warnings = std::move(warnings)};
-    for (const ranked_kernel& kernel : hottest(kernels_, listed))
+    for (const ranked_kernel& kernel : hottest(kernels_, listed)) {
       plans_.rules->advise(kernel, variables_of(kernel), out);
+      hottest_lines_.name_in(out.kernels.back());
+    }
     return out;
   }
 
@@ -65,6 +70,8 @@ class kernel_findings {
     return [this, &kernel](std::string_view name) {
       if (plans_.roofline && name.starts_with(roof_variable_prefix))
         return plans_.roofline->percent_used(name.substr(roof_variable_prefix.size()), kernel.values);
+      if (name.starts_with(hot_variable_prefix))
+        return hottest_lines_.variable(kernel.id, name.substr(hot_variable_prefix.size()));
       const auto place =
           static_cast<std::size_t>(std::ranges::find(slowest_variables, name) - slowest_variables.begin());
       if (place == slowest_variables.size() || slowest().empty()) return plans_.list->lack_of_times(kernel);
@@ -82,6 +89,7 @@ class kernel_findings {
   kernel_plans plans_;
   std::vector<ranked_kernel> kernels_;
   const selection* dispatches_;
+  hottest_lines hottest_lines_;
   mutable std::optional<std::vector<slowest_launch>> slowest_;
 };
 

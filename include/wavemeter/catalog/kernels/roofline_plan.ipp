@@ -237,7 +237,7 @@ roofline_plan::place(std::span<const ranked_kernel> kernels, std::span<const std
                      const std::function<roofline_verdict(const ranked_kernel&)>& verdict_of) && {
   const auto counted = std::ranges::find(countings_, list_pipelines(data_types), &counting::integers);
   word_reader::require(counted != countings_.end());
-  roofline_model out{.operation = counted->integers != 0 ? "OP" : "FLOP"};
+  roofline_model out{.operation = counted->integers != 0 || pipelines_.front().types.empty() ? "OP" : "FLOP"};
   if (kernels.empty()) return out;
   for (const probe& level : levels_) out.memory.push_back(level.limit);
   for (const ranked_kernel& kernel : kernels)

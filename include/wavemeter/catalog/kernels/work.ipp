@@ -27,13 +27,19 @@ inline std::size_t series_of_column(const recording& plan, std::string_view name
               error_kind::usage};
 }
 
+/// Null if the arch's roofline is of instructions, whose ceilings are not those of a kernel's own operations.
+inline const schema_info* schema_with_peaks(std::string_view arch) {
+  const schema_info* const schema = find_schema(arch);
+  return for_family_of(schema, rooflines).pipelines.front().types.empty() ? nullptr : schema;
+}
+
 /// Finds the ceilings that `work_options` name.
 class work_ceilings {
  public:
   /// `options` must outlive this.
   explicit work_ceilings(const work_options& options)
       : options_{&options},
-        schema_{find_schema(options.system.gpu_arch)},
+        schema_{schema_with_peaks(options.system.gpu_arch)},
         facts_{&for_family_of(schema_, rooflines)} {
     for (const auto& [name, rate] : options.measured) {
       const memory_level* level = find_level(name);

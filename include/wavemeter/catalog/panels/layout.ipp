@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/arch/names/names.hpp>
 #include <wavemeter/catalog/panels/layout.hpp>
 
 #include <algorithm>
@@ -17,7 +18,9 @@ class block_selector {
   bool wants_table(std::string_view id, const panel_spec& panel) {
     const std::string title = letters_of(panel.title);
     return any([&](std::string_view block) {
-      return is_within(id, block) || (!title.empty() && letters_of(block) == title);
+      const auto alias = std::ranges::find(panel_aliases, block, &panel_alias::name);
+      return is_within(id, block) || (!title.empty() && letters_of(block) == title) ||
+             (alias != panel_aliases.end() && letters_of(alias->title) == title);
     });
   }
 

@@ -6,6 +6,8 @@
 #include <wavemeter/core/error.hpp>
 #include <wavemeter/core/text.hpp>
 
+#include <algorithm>
+
 namespace wavemeter {
 namespace detail {
 
@@ -33,8 +35,10 @@ WAVEMETER_INLINE rocm_release rocm_release_of(std::string_view version) {
 }
 
 WAVEMETER_INLINE pass_plan plan_passes(const schema_info& schema, const plan_options& options) {
-  const detail::release_facts& release = detail::release_at(detail::parse_release(options.rocm));
   const detail::arch_support* const support = detail::sdk_support_of(schema.name);
+  const detail::release_number least = options.rocm.empty() && support != nullptr ? support->first : 0;
+  const detail::release_facts& release =
+      detail::release_at(std::max(detail::parse_release(options.rocm), least));
   if (support != nullptr && support->first > release.number) {
     throw error{detail::concat("ROCm ", release.name, " does not support ", schema.name, ", which needs ",
                                detail::release_at(support->first).name, " or later"),

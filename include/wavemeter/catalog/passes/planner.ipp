@@ -38,8 +38,9 @@ class planner {
   }
 
   void want_advice() {
+    const arch_set arch = model_->arch_of(schema_);
     for (const rule_spec& rule : model_->rules) {
-      if (!want_with_figures(rule.key, rule.condition)) continue;
+      if ((rule.archs & arch) == 0 || !want_with_figures(rule.key, rule.condition)) continue;
       if (!rule.gain.code.empty()) want_with_figures(rule.key, rule.gain);
       for (const remedy_spec& remedy : rule.remedies) {
         want_figures(rule.key, remedy.condition);
@@ -49,7 +50,9 @@ class planner {
       want_shown(rule.key, rule.shown);
     }
     for (const sheet_spec& sheet : model_->sheets) {
-      for (const row_spec& row : sheet.rows) want_shown(sheet.key, row.keys);
+      for (const row_spec& row : sheet.rows) {
+        if ((row.archs & arch) != 0) want_shown(sheet.key, row.keys);
+      }
     }
   }
 
@@ -171,6 +174,7 @@ class planner {
 inline unsigned planned_channels(const schema_info& schema, unsigned asked) {
   unsigned most = 0;
   for (const counter_info& counter : schema.counters) most = std::max<unsigned>(most, counter.instances);
+  if (most == 0) return 0;
   if (asked > most) {
     throw error{concat(schema.name, " has at most ", most, " L2 channels, not ", asked), error_kind::usage};
   }

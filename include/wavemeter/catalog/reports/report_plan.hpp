@@ -2,6 +2,7 @@
 
 #include <wavemeter/catalog/advice_model.hpp>
 #include <wavemeter/catalog/analyze_options.hpp>
+#include <wavemeter/catalog/annotations/annotation_tables.hpp>
 #include <wavemeter/catalog/kernels/kernel_plans.hpp>
 #include <wavemeter/catalog/panels/counter_table.hpp>
 #include <wavemeter/catalog/panels/report_outline.hpp>
@@ -66,6 +67,7 @@ class report_plan {
   report_outline outline_;
   counter_choice listed_;
   std::optional<counter_table> counters_;
+  std::optional<annotation_tables> annotations_;
   std::size_t cell_outputs_ = 0;
   kernel_plans kernels_;
   std::optional<program> program_;

@@ -31,6 +31,7 @@ WAVEMETER_INLINE report_plan::report_plan(const compile_context& names, const ca
   listed_.other_blocks = options.blocks;
   if (contents.counters)
     listed_ = choose_counters(model, *names.columns, options.blocks, contents.unlisted_counters);
+  if (contents.panels && !contents.in_summary) annotations_.emplace(model, listed_.other_blocks);
   if (contents.panels)
     outline_ = listed_.other_blocks ? plan_panels(code, model, *listed_.other_blocks, options.time,
                                                   is_compared && options.by != grouping::dispatch)
@@ -114,13 +115,17 @@ WAVEMETER_INLINE report_findings report_plan::run(const selection& all) && {
     if (table.style == table_style::dispatch_list) fill_dispatch_list(table, dispatches, *options_);
     if (table.style == table_style::system) fill_system_table(table, out.system);
   }
+  if (annotations_ && contents_.overview) annotations_->add_to(out, dispatches, *options_);
   return found;
 }
 
 WAVEMETER_INLINE report_findings run_report(const selection& dispatches, const analyze_options& options,
                                             report_contents contents) {
   const catalog_model& model = model_or_builtin(options.metrics);
-  report_plan plan{names_in(table_of(dispatches.profile()), model, options), model, options, contents};
+  compile_context names = names_in(table_of(dispatches.profile()), model, options);
+  std::vector<std::string> said_with_the_roofline;
+  names.ceilings = measured_device(dispatches, said_with_the_roofline);
+  report_plan plan{names, model, options, contents};
   const counter_choice listed = plan.listed_counters();
   try {
     return std::move(plan).run(dispatches);

@@ -66,9 +66,9 @@ inline std::vector<std::string> keys_shown(const survey& run) {
 
 inline std::vector<explanation> definitions_in(const survey& run, const any_profile& profile,
                                                const analyze_options& options) {
-  const auto blocks =
-      choose_counters(model_or_builtin(options.metrics), table_of(profile).columns(), options.blocks, {})
-          .other_blocks;
+  const catalog_model& model = model_or_builtin(options.metrics);
+  auto blocks = choose_counters(model, table_of(profile).columns(), options.blocks, {}).other_blocks;
+  [[maybe_unused]] const annotation_tables without_formulas{model, blocks};
   const explain_options how{
       .blocks = blocks.value_or(std::vector<std::string>{}), .per = options.per, .metrics = options.metrics};
   return definitions_of(profile.schema(), how, blocks.has_value(), keys_shown(run));

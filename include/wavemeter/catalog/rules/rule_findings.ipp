@@ -94,7 +94,8 @@ WAVEMETER_INLINE result rule_plan::lack_in(const rule& checked, std::span<const 
 
 /// `lacking` has a value if the bounds lacked nothing.
 inline std::string why_unknown(const result& lacking, const advice& advised, bool knows_arch) {
-  if (!knows_arch) return "The rules need a known arch: give --arch or --gpu, if the GPU is an Instinct.";
+  if (!knows_arch)
+    return "The rules need a known arch: give --arch or --gpu, if the GPU is an Instinct or of RDNA 3.5.";
   if (lacking) return "No rule for a bound holds.";
   std::string start = concat("The profile does not tell: ", lacking.why(), '.');
   if (lack_of(lacking) != lack::counter) return start;

@@ -81,7 +81,7 @@ class rule_plan {
   rule_plan() = default;
 
   std::size_t show(figure_compiler& code, const catalog_model& model, const std::string& key);
-  void add_advice(figure_compiler& code, const catalog_model& model);
+  void add_advice(figure_compiler& code, const catalog_model& model, arch_set arch);
 
   /// Null if no rule holds, or if one that may have held was withheld.
   [[nodiscard]] const rule* bound_in(std::span<const result> values) const;

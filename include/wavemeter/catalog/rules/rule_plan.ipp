@@ -20,9 +20,10 @@ WAVEMETER_INLINE rule_plan::rule_plan(const per_kernel_outputs& outputs, const c
     : gives_advice_{scope.advice} {
   if (const schema_info* schema = outputs.code.context().schema) arch_ = schema->name;
   figure_compiler code{outputs, model, formulas_};
+  const arch_set arch = model.arch_of(outputs.code.context().schema);
   const auto add_conditions = [&](bool of_bounds) {
     for (const rule_spec& spec : model.rules) {
-      if (is_bound_key(spec.key) != of_bounds) continue;
+      if (is_bound_key(spec.key) != of_bounds || (spec.archs & arch) == 0) continue;
       const finding blank{.rule = spec.key, .title = spec.title, .kind = spec.kind};
       rules_.push_back({blank, of_bounds, spec.roof, code.compile(spec.condition)});
     }
@@ -31,7 +32,7 @@ WAVEMETER_INLINE rule_plan::rule_plan(const per_kernel_outputs& outputs, const c
   verdict_steps_ = formulas_.steps.size();
   if (scope.advice) {
     add_conditions(false);
-    add_advice(code, model);
+    add_advice(code, model, arch);
   }
   for (const cause_spec& spec : std::span{model.causes}.first(scope.causes ? model.causes.size() : 0)) {
     const definition& meant = definition_shown(model, spec.key);
@@ -52,7 +53,8 @@ WAVEMETER_INLINE std::size_t rule_plan::show(figure_compiler& code, const catalo
   return shown_.size() - 1;
 }
 
-WAVEMETER_INLINE void rule_plan::add_advice(figure_compiler& code, const catalog_model& model) {
+WAVEMETER_INLINE void rule_plan::add_advice(figure_compiler& code, const catalog_model& model,
+                                            arch_set arch) {
   const auto compile_any = [&](const postfix& formula) {
     return formula.code.empty() ? std::nullopt : std::optional{code.compile(formula)};
   };
@@ -63,7 +65,9 @@ WAVEMETER_INLINE void rule_plan::add_advice(figure_compiler& code, const catalog
     return places;
   };
   for (rule& each : rules_) {
-    const rule_spec& spec = *std::ranges::find(model.rules, each.blank.rule, &rule_spec::key);
+    const rule_spec& spec = *std::ranges::find_if(model.rules, [&](const rule_spec& other) {
+      return other.key == each.blank.rule && (other.archs & arch) != 0;
+    });
     each.gain = compile_any(spec.gain);
     each.shown = show_all(spec.shown);
     for (const remedy_spec& option : spec.remedies)
@@ -71,7 +75,9 @@ WAVEMETER_INLINE void rule_plan::add_advice(figure_compiler& code, const catalog
   }
   for (const sheet_spec& spec : model.sheets) {
     sheet_plan& added = sheets_.emplace_back(sheet_plan{{spec.key, spec.title, spec.columns}, {}});
-    for (const row_spec& row : spec.rows) added.rows.push_back({row.name, show_all(row.keys)});
+    for (const row_spec& row : spec.rows) {
+      if ((row.archs & arch) != 0) added.rows.push_back({row.name, show_all(row.keys)});
+    }
   }
 }
 

@@ -20,6 +20,8 @@
 
 namespace wavemeter::detail {
 
+struct measured_ceilings;
+
 /// What names are resolved against. All of it must outlive the compiler, but not the program.
 struct compile_context {
   const column_index* columns = nullptr;
@@ -30,6 +32,8 @@ struct compile_context {
   const definitions* keys = nullptr;
   normalization per = normalization::per_kernel;
   averaging average = averaging::pooled;
+  /// For AMD's panel files. Null without a roofline.csv.
+  const measured_ceilings* ceilings = nullptr;
 };
 
 /// Where one formula stands.

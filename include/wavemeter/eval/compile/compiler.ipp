@@ -2,6 +2,7 @@
 
 #include <wavemeter/core/add_once.hpp>
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/data/table.hpp>
 #include <wavemeter/eval/compile/channels.hpp>
 #include <wavemeter/eval/compile/compiler.hpp>
 #include <wavemeter/eval/compile/variables.hpp>
@@ -252,6 +253,13 @@ WAVEMETER_INLINE node_id compiler::variable(const frame& in, const instruction& 
   if (const spec_field* field = find_spec_field(at.name)) {
     if (const auto value = context_.system->*field->member) return graph_.constant(*value);
     return graph_.missing(missing_cause::unknown_spec, reasons::unknown_figure(field->name));
+  }
+  if (constexpr std::string_view measured = "_empirical_peak";
+      in.scope.lenient && at.name.ends_with(measured)) {
+    const std::string column = at.name.substr(0, at.name.size() - measured.size());
+    if (context_.ceilings != nullptr && context_.ceilings->values.contains(column))
+      return graph_.constant(context_.ceilings->values.at(column));
+    return graph_.missing(missing_cause::unknown_spec, concat("no roofline.csv gives the measured ", column));
   }
   const builtin_variable* const defined = find_builtin_variable(at.name, context_.per, in.scope.lenient);
   if (defined == nullptr) return unknown(in, at, unknown_variable_fault(at.name));

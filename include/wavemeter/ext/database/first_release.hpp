@@ -32,7 +32,7 @@ inline void doubt_stored_peak(table_parts& parts) {
         *stored, join(notes, "; ")));
     return;
   }
-  const gpu_model* model = model_of_chip(today.gpu_chip_id);
+  const gpu_model* model = model_of_chip(today);
   if (model != nullptr && today.hbm_bw == model->hbm_bw) warn_of_partition(today, *model, parts.warnings);
 }
 

@@ -141,10 +141,7 @@ inline void warn_of_uncounted_kernels(sqlite_database& database, const std::file
   std::size_t with_counters = 0;
   for (const pass_data& pass : content.passes) with_counters += pass.launches.size();
   if (traced <= with_counters) return;
-  content.warnings.push_back(
-      fmt::format("{}: the profile leaves out {} of {} traced, for lack of counters; a launch range or a "
-                  "kernel filter does that",
-                  path.string(), traced - with_counters, counted(traced, "dispatch", "dispatches")));
+  content.warnings.push_back(uncounted_warning(path.string(), traced - with_counters, traced));
 }
 
 inline file_content read_rocpd_views(sqlite_database& database, const std::filesystem::path& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/core/files.hpp>
+#include <wavemeter/ext/formats/yaml_collectables.hpp>
 #include <wavemeter/ext/formats/yaml_document.hpp>
 #include <wavemeter/ext/yaml.hpp>
 #include <wavemeter/parse/formula.hpp>
@@ -48,8 +49,10 @@ inline column_spec amd_column(std::string_view key, const std::string& title) {
 /// Reads one `metric_table`.
 class amd_table_reader {
  public:
-  amd_table_reader(yaml_document& file, const YAML::Node& table, const yaml_map& descriptions)
+  amd_table_reader(yaml_document& file, const YAML::Node& table, const yaml_map& descriptions,
+                   const collectables& shared)
       : file_{file},
+        shared_{shared},
         table_{file.map(table)},
         descriptions_{descriptions},
         header_{file.map(file.required(table, table_, "header"))} {
@@ -77,7 +80,7 @@ class amd_table_reader {
       row.each_channel = !range.IsNull() && name.find(channel_placeholder) != std::string::npos;
       if (row.each_channel && !file_.text(range).starts_with('$'))
         row.repeats = file_.number(range, "a placeholder range", max_repeats);
-      if (row.each_channel) file_.spend(cells, row.repeats.value_or(max_channels) * weight_of(row));
+      file_.spend(cells, (row.each_channel ? row.repeats.value_or(max_channels) : 1) * weight_of(row));
     }
   }
 
@@ -143,11 +146,11 @@ class amd_table_reader {
     return wanted ? concat("100 * (", value, ") / (", peak, ')') : "";
   }
 
-  static written_cell parsed(const std::string& text) {
+  [[nodiscard]] written_cell parsed(const std::string& text) const {
     if (trim(text).empty()) return {};
     try {
-      return {.formula = parse_formula(std::make_shared<const source_text>(
-                  source_text{.text = replace_all(text, channel_placeholder, "channel")}))};
+      return {.formula = parse_formula(std::make_shared<const source_text>(source_text{
+                  .text = replace_all(shared_.written_out(text), channel_placeholder, "channel")}))};
     } catch (const error& fault) {
       return {.fault = concat(fault.cause(), " (column ", fault.where().column, ')')};
     }
@@ -165,6 +168,7 @@ class amd_table_reader {
   }
 
   yaml_document& file_;
+  const collectables& shared_;
   yaml_map table_;
   const yaml_map& descriptions_;
   yaml_map header_;
@@ -179,7 +183,7 @@ inline table_style amd_filled_style(std::string_view source, std::string_view ti
   return source == "roofline.csv" || title == "Roofline" ? table_style::roofline : table_style::plain;
 }
 
-inline void read_panel_file(yaml_document& file, catalog_model& model) {
+inline void read_panel_file(yaml_document& file, const collectables& shared, catalog_model& model) {
   constexpr unsigned largest_id = 999999;
   const YAML::Node config = file.required(file.root(), file.map(file.root()), "Panel Config");
   const yaml_map panel = file.map(config);
@@ -194,13 +198,16 @@ inline void read_panel_file(yaml_document& file, catalog_model& model) {
       table_spec table{.number = id % 100,
                        .title = has(fields, "title") ? file.text(find(fields, "title")) : title};
       if (kind == "metric_table") {
-        amd_table_reader{file, node, descriptions}.read(table);
+        amd_table_reader{file, node, descriptions, shared}.read(table);
       } else {
         table.style = amd_filled_style(file.text(find(fields, "source")), table.title);
       }
       // A metric's id comes from its table's, even where that is not in the file's panel.
-      model.panels.try_emplace(id / 100, panel_spec{id / 100, id / 100 == number ? title : table.title});
-      if (!model.add_table(id / 100, std::move(table)))
+      const auto known = model.panels.find(id / 100);
+      panel_spec& home = known != model.panels.end()
+                             ? known->second
+                             : model.panel_named(id / 100, id / 100 == number ? title : table.title);
+      if (!model.add_table(home, std::move(table)))
         throw file.fault(node, concat("table id ", id, " is used twice"));
     }
   }
@@ -212,10 +219,37 @@ inline std::vector<std::filesystem::path> panel_files_in(const std::filesystem::
   for (const auto& entry : std::filesystem::directory_iterator{folder, ignored}) {
     const std::filesystem::path& path = entry.path();
     const bool hidden = path.filename().string().starts_with('.');
-    if (!hidden && is_any_of(path.extension().string(), {".yaml", ".yml"})) files.push_back(path);
+    const std::string stem = path.stem().string();
+    const bool is_other =
+        stem == "collectables" || stem.ends_with("_diff") || stem.ends_with("_config_template");
+    if (!hidden && !is_other && is_any_of(path.extension().string(), {".yaml", ".yml"}))
+      files.push_back(path);
   }
   std::sort(files.begin(), files.end());
   return files;
+}
+
+/// The arch's own subfolder, that of its family, such as gfx115x, or the folder itself.
+inline std::filesystem::path panel_folder_for(const std::filesystem::path& folder, std::string_view arch) {
+  if (arch.empty()) return folder;
+  for (const std::string& name : {std::string{arch}, concat(arch.substr(0, arch.size() - 1), 'x')}) {
+    if (!panel_files_in(folder / name).empty()) return folder / name;
+  }
+  return folder;
+}
+
+inline collectables collectables_for(const std::filesystem::path& panels, std::size_t& budget) {
+  const std::filesystem::path whole = std::filesystem::weakly_canonical(panels);
+  collectables shared;
+  std::error_code ignored;
+  for (const std::filesystem::path& path :
+       {panels / "collectables.yaml",
+        whole.parent_path() / "collectables" / (whole.filename().string() + "_collectables.yaml")}) {
+    if (!std::filesystem::exists(path, ignored)) continue;
+    yaml_document file{path, budget};
+    shared.add_file(file);
+  }
+  return shared;
 }
 
 }  // namespace detail
@@ -224,8 +258,8 @@ WAVEMETER_INLINE catalog load_panel_files(const std::filesystem::path& folder, s
   std::error_code ignored;
   if (!std::filesystem::is_directory(folder, ignored))
     throw error{{.file = folder.string()}, "no such folder of panel files"};
-  std::vector<std::filesystem::path> files = detail::panel_files_in(folder / arch);
-  if (files.empty()) files = detail::panel_files_in(folder);
+  const std::filesystem::path own = detail::panel_folder_for(folder, arch);
+  const std::vector<std::filesystem::path> files = detail::panel_files_in(own);
   if (files.empty()) {
     throw error{{.file = folder.string()},
                 arch.empty() ? "no panel files (*.yaml) here, and the profile's arch is unknown"
@@ -236,9 +270,10 @@ WAVEMETER_INLINE catalog load_panel_files(const std::filesystem::path& folder, s
   model.panels.clear();
   model.has_foreign_panels = true;
   std::size_t budget = detail::yaml_document::expansion_budget;
+  const detail::collectables shared = detail::collectables_for(own, budget);
   for (const auto& path : files) {
     detail::yaml_document file{path, budget};
-    if (!file.root().IsNull()) detail::read_panel_file(file, model);
+    if (!file.root().IsNull()) detail::read_panel_file(file, shared, model);
   }
   if (!model.panels.contains(detail::other_metrics_panel)) model.place_other_metrics();
   return catalog{std::move(model)};

@@ -47,7 +47,7 @@ struct request {
     return panel_recording(names, with_metrics);
   }
 
-  /// Rows exist only on an arch, so this takes the newest that has them. Throws for a mistake on all.
+  /// Rows exist only on an arch, so this takes the last that has them. Throws for a mistake on all.
   [[nodiscard]] std::shared_ptr<const recording> compile_without_gpu() const {
     const auto archs = only_on != nullptr ? std::span{&only_on, 1} : gpu_schemas();
     std::exception_ptr first_fault;

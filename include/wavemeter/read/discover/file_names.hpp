@@ -15,9 +15,17 @@ namespace wavemeter::detail {
 /// Ignores letter case, and puts pmc_2 before pmc_10.
 bool natural_less(std::string_view a, std::string_view b);
 
-/// Whether it ends in .csv, .tsv, either with .gz, or a database's extension.
+/// Whether it ends in .csv, .tsv, either with .gz, or a database's extension, or is named as rocprofv3's JSON
+/// is.
 bool has_table_extension(const std::filesystem::path& file);
 bool has_database_extension(const std::filesystem::path& file);
+bool is_json_results(const std::filesystem::path& file);
+
+/// A file of rocprofv3's with samples of the program counter, and one with ranges.
+bool is_named_for_samples(const std::filesystem::path& file);
+bool is_named_for_ranges(const std::filesystem::path& file);
+/// The dispatches of a pass again, as rocprof-compute writes them beside that pass's ranges.
+bool is_copy_for_ranges(const std::filesystem::path& file);
 
 /// "SQ_LEVEL_WAVES" for SQ_LEVEL_WAVES.csv.gz.
 std::string file_stem(const std::filesystem::path& file);

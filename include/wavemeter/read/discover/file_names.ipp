@@ -50,8 +50,17 @@ inline bool remove_database_extension(std::string& name) {
   return remove_ending(name, {".DB", ".SQLITE", ".SQLITE3", ".ROCPD"});
 }
 
+/// A folder may hold any other JSON, such as a report of ours.
+inline bool remove_json_extension(std::string& name) {
+  std::string rest = name;
+  if (!remove_ending(rest, {".JSON", ".JSON.GZ"}) || !to_upper(rest).ends_with("_RESULTS")) return false;
+  name = std::move(rest);
+  return true;
+}
+
 inline bool remove_table_extension(std::string& name) {
-  return remove_ending(name, {".CSV", ".TSV", ".CSV.GZ", ".TSV.GZ"}) || remove_database_extension(name);
+  return remove_json_extension(name) || remove_ending(name, {".CSV", ".TSV", ".CSV.GZ", ".TSV.GZ"}) ||
+         remove_database_extension(name);
 }
 
 WAVEMETER_INLINE bool has_table_extension(const std::filesystem::path& file) {
@@ -64,6 +73,30 @@ WAVEMETER_INLINE bool has_database_extension(const std::filesystem::path& file) 
   return remove_database_extension(name);
 }
 
+WAVEMETER_INLINE bool is_json_results(const std::filesystem::path& file) {
+  std::string name = file.filename().string();
+  return remove_json_extension(name);
+}
+
+inline bool remove_sampling_ending(std::string& stem) {
+  return remove_ending(stem, {"PC_SAMPLING_HOST_TRAP", "PC_SAMPLING_STOCHASTIC"});
+}
+
+WAVEMETER_INLINE bool is_named_for_samples(const std::filesystem::path& file) {
+  std::string stem = file_stem(file);
+  return remove_sampling_ending(stem);
+}
+
+WAVEMETER_INLINE bool is_named_for_ranges(const std::filesystem::path& file) {
+  return to_upper(file_stem(file)).ends_with("MARKER_API_TRACE");
+}
+
+WAVEMETER_INLINE bool is_copy_for_ranges(const std::filesystem::path& file) {
+  const std::string stem = to_upper(file_stem(file));
+  return (stem.starts_with("ML_API_TRACE_") || stem.starts_with("TORCH_TRACE_")) &&
+         stem.ends_with("COUNTER_COLLECTION");
+}
+
 WAVEMETER_INLINE std::string file_stem(const std::filesystem::path& file) {
   std::string name = file.filename().string();
   return remove_table_extension(name) ? name : file.stem().string();
@@ -71,7 +104,9 @@ WAVEMETER_INLINE std::string file_stem(const std::filesystem::path& file) {
 
 WAVEMETER_INLINE std::string process_prefix(const std::filesystem::path& file) {
   std::string name = file_stem(file);
-  if (remove_ending(name, {"COUNTER_COLLECTION", "KERNEL_TRACE", "AGENT_INFO", "_RESULTS"}))
+  if (remove_ending(name,
+                    {"COUNTER_COLLECTION", "KERNEL_TRACE", "AGENT_INFO", "_RESULTS", "MARKER_API_TRACE"}) ||
+      remove_sampling_ending(name))
     remove_ending(name, {"_"});
   return name;
 }

@@ -4,6 +4,7 @@
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/read/discover/annotation_files.hpp>
 #include <wavemeter/read/discover/file_names.hpp>
 #include <wavemeter/read/discover/find_files.hpp>
 #include <wavemeter/read/discover/list_folder.hpp>
@@ -126,23 +127,28 @@ inline found_folders read_one_file(const std::filesystem::path& path, const load
   std::error_code failure;
   const bool is_regular = std::filesystem::is_regular_file(path, failure);
   found_file file = read_named_file(path, is_regular, options);
-  if (file.content.passes.empty()) {
-    const std::string& refusal = file.content.refusal;
+  const bool is_of_samples = file.content.passes.empty() && file.content.samples;
+  if (file.content.passes.empty() && !(is_of_samples && options.samples_alone)) {
+    const std::string refusal = is_of_samples ? std::string{refusal_of_samples} : file.content.refusal;
     throw error{
         {.file = path.string()},
         refusal.empty() ? "it describes the machine and has no dispatches; open its folder" : refusal};
   }
 
   found_folder folder;
-  const auto describes_machine = [&](const std::filesystem::path& name) {
+  const auto completes_it = [&](const std::filesystem::path& name) {
+    if (!has_table_extension(name) || name == path.filename()) return false;
     const std::string stem = to_upper(file_stem(name));
-    return has_table_extension(name) && name != path.filename() &&
-           (stem == "SYSINFO" || stem == "ROOFLINE" ||
-            (stem.ends_with("AGENT_INFO") && process_prefix(name) == process_prefix(path)));
+    // Samples need the dispatches of their run.
+    const bool is_of_its_run = stem.ends_with("AGENT_INFO") || is_named_for_ranges(name) ||
+                               is_named_for_samples(name) ||
+                               (is_of_samples && (is_named_by_profiler(name) || is_json_results(name)));
+    return stem == "SYSINFO" || stem == "ROOFLINE" ||
+           (is_of_its_run && process_prefix(name) == process_prefix(path));
   };
-  if (is_regular) folder = list_folder(path.parent_path(), describes_machine);
+  if (is_regular) folder = list_folder(path.parent_path(), completes_it);
   folder.subfolders.clear();
-  std::erase_if(folder.broken_links, [&](const auto& link) { return !describes_machine(link.filename()); });
+  std::erase_if(folder.broken_links, [&](const auto& link) { return !completes_it(link.filename()); });
   read_folders({&folder}, options);
   folder.files.push_back(std::move(file));
   found_folders found;
@@ -202,6 +208,7 @@ inline error no_profile_in(const std::filesystem::path& root, const found_folder
           fmt::format("the folder holds no counter file; {}: {}", link.string(), broken_link_cause(link))};
     }
     for (const found_file& file : folder.files) {
+      if (file.content.fault_if_alone) return *file.content.fault_if_alone;
       if (!file.content.refusal.empty() && has_table_extension(file.path)) {
         return {{.file = root.string()},
                 fmt::format("the folder holds no counter file; {}: {}", file.path.string(),
@@ -227,6 +234,7 @@ WAVEMETER_INLINE profile_files find_profile_files(const std::filesystem::path& p
   // Spelt as its files' parent_path() is: without a slash at the end.
   profile_files files{.root = (is_folder ? path / "file" : path).parent_path()};
   found_folders found = is_folder ? search_folders(files.root, options) : read_one_file(path, options);
+  attach_annotations(found, options.samples_alone);
   const std::set<std::filesystem::path> users_tables = sort_out_users_tables(found);
   for (auto& [name, folder] : found) {
     note_unread(folder, files.warnings);

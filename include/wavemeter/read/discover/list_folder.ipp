@@ -6,9 +6,27 @@
 #include <wavemeter/read/discover/list_folder.hpp>
 
 #include <algorithm>
+#include <set>
 #include <system_error>
 
 namespace wavemeter::detail {
+
+/// One run can write several formats, and its JSON is the slowest to read. Only for samples is it the better
+/// one.
+inline void drop_repeating_json(std::vector<found_file>& files) {
+  if (std::ranges::none_of(files, is_json_results, &found_file::path)) return;
+  std::set<std::string> in_other_format;
+  std::set<std::string> sampled;
+  for (const found_file& file : files) {
+    if (is_named_for_samples(file.path)) sampled.insert(process_prefix(file.path));
+    if (!is_json_results(file.path) && is_named_by_profiler(file.path))
+      in_other_format.insert(process_prefix(file.path));
+  }
+  std::erase_if(files, [&](const found_file& file) {
+    const std::string prefix = process_prefix(file.path);
+    return is_json_results(file.path) && in_other_format.contains(prefix) && !sampled.contains(prefix);
+  });
+}
 
 WAVEMETER_INLINE found_folder list_folder(const std::filesystem::path& folder,
                                           const std::function<bool(const std::filesystem::path&)>& wanted) {
@@ -32,6 +50,7 @@ WAVEMETER_INLINE found_folder list_folder(const std::filesystem::path& folder,
   // rocprof-compute may keep the databases that it made pmc_perf.csv from.
   if (std::ranges::any_of(found.files, is_main_table, &found_file::path))
     std::erase_if(found.files, [](const found_file& file) { return has_database_extension(file.path); });
+  drop_repeating_json(found.files);
   std::ranges::sort(found.files, natural_less,
                     [](const found_file& file) -> auto& { return file.path.native(); });
   std::ranges::sort(found.subfolders);

@@ -17,6 +17,9 @@ namespace wavemeter::detail {
 
 inline constexpr std::string_view gzip_magic = "\x1F\x8B";
 
+/// The first key of rocprofv3's JSON.
+inline constexpr std::string_view rocprofv3_json_key = "rocprofiler-sdk-tool";
+
 /// What a file's header promises. Each includes the one before.
 enum class file_promise {
   nothing,
@@ -35,16 +38,22 @@ struct identified_content : file_content {
   std::vector<std::string> labels{};
   /// Why a table that may be a user's cannot be read. That is an error only if the profile needs it.
   std::optional<error> fault{};
+  /// Why its samples or ranges are left out. That is an error only if there is nothing else.
+  std::optional<error> fault_if_alone{};
 };
 
-/// How to read files that start with `magic`: with `unpack`, or with both of the others.
+/// How to read files that start with `magic`: with `unpack`, or with `read` and `peek`. Or else how to read
+/// rocprofv3's JSON, which may be packed.
 struct format_adapter {
   std::string_view magic{};
   /// May stop once it has `enough_bytes`.
   input_text (*unpack)(const input_text& packed, std::uint64_t enough_bytes) = nullptr;
   file_content (*read)(const std::filesystem::path& path) = nullptr;
   file_promise (*peek)(const std::filesystem::path& path) = nullptr;
+  file_content (*read_json)(const input_text& text) = nullptr;
 };
+
+bool starts_as_rocprofv3_json(const input_text& text);
 
 /// Tells what a file is from its content, and reads it. One that is not ours gets a `refusal`.
 identified_content read_any_file(const input_text& text, file_origin origin, const load_options& options);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <wavemeter/core/fmt.hpp>
+#include <wavemeter/read/annotations/markers.hpp>
+#include <wavemeter/read/annotations/pc_samples.hpp>
 #include <wavemeter/read/formats/any_file.hpp>
 #include <wavemeter/read/formats/column_names.hpp>
 #include <wavemeter/read/formats/long_csv.hpp>
@@ -64,20 +66,50 @@ inline identified_content read_table(const csv_file& file, table_kind kind, cons
   switch (kind) {
     case table_kind::wide: return read_wide_table(file, run);
     case table_kind::long_form: return read_long_table(file, run);
+    case table_kind::pc_samples:
+      return {file_content{.samples = std::make_shared<const sample_set>(read_pc_samples(file))}};
     case table_kind::sysinfo: return {read_sysinfo(file)};
     case table_kind::agents: return {read_agent_info(file)};
     default: return {read_roofline(file)};
   }
 }
 
+/// A fault in such a file leaves the counters beside it usable.
+inline identified_content left_out_for(const error& fault, std::string_view what) {
+  identified_content content{
+      file_content{.warnings = {fmt::format("{}; its {} are left out", fault.what(), what)}}};
+  content.fault_if_alone = fault;
+  return content;
+}
+
+/// Only its name tells it from the traces of other APIs, which have the same header.
+inline bool is_marker_trace(const input_text& text) {
+  return to_upper(std::filesystem::path{text.name()}.filename().string()).find("MARKER_API_TRACE") !=
+         std::string::npos;
+}
+
+inline identified_content read_marker_trace(const input_text& text) {
+  try {
+    const auto file = open_csv(
+        text, [](std::span<const std::string> names) { return field_named(names, "FUNCTION").has_value(); });
+    if (!file) return refused("no line near its start is the header of a trace, such as Domain,Function,...");
+    return {file_content{.ranges = std::make_shared<const std::vector<process_ranges>>(read_markers(*file))}};
+  } catch (const error& fault) {
+    return left_out_for(fault, "ranges");
+  }
+}
+
 inline identified_content read_csv(const input_text& text, file_origin origin, const execution& run) {
   if (text.size() == 0) return refused("the file is empty");
+  if (origin == file_origin::found_in_folder && is_marker_trace(text)) return read_marker_trace(text);
   table_header header;
   try {
     if (const auto file = open_table(text, origin, header)) return read_table(*file, header.kind, run);
   } catch (const error& fault) {
     if (header.kind == table_kind::roofline)
       return {file_content{.warnings = {fmt::format("{}; its ceilings are left out", fault.what())}}};
+    if (header.kind == table_kind::pc_samples && origin == file_origin::found_in_folder)
+      return left_out_for(fault, "samples");
     if (header.kind != table_kind::wide || origin == file_origin::named_by_user ||
         promise_of_names(header.names) != file_promise::numbers)
       throw;
@@ -100,7 +132,9 @@ inline bool starts_as_results_database(const input_text& text) {
 /// Null if no adapter is for files that start so.
 inline const format_adapter* adapter_for(std::string_view start, const load_options& options) {
   for (const input_format& format : options.formats) {
-    if (format.adapter != nullptr && start.starts_with(format.adapter->magic)) return format.adapter;
+    if (format.adapter != nullptr && !format.adapter->magic.empty() &&
+        start.starts_with(format.adapter->magic))
+      return format.adapter;
   }
   return nullptr;
 }
@@ -126,6 +160,23 @@ inline std::string_view container_refusal(std::string_view start) {
                                          : "";
 }
 
+WAVEMETER_INLINE bool starts_as_rocprofv3_json(const input_text& text) {
+  constexpr std::size_t room_for_blanks = 128;
+  std::string start = text.head(room_for_blanks);
+  std::erase_if(start, [](char c) { return is_space(c) || static_cast<unsigned char>(c) > '~'; });
+  return start.starts_with(concat("{\"", rocprofv3_json_key, '"'));
+}
+
+inline identified_content read_json(const input_text& text, const load_options& options) {
+  for (const input_format& format : options.formats) {
+    if (format.adapter != nullptr && format.adapter->read_json != nullptr)
+      return identified(format.adapter->read_json(text));
+  }
+  return refused(
+      "it is rocprofv3's JSON: add rocprofv3_json_format() from <wavemeter/ext/rocprofv3_json.hpp> to "
+      "load_options::formats");
+}
+
 inline identified_content read_container(const input_text& text, file_origin origin,
                                          const load_options& options) {
   if (starts_as_results_database(text)) {
@@ -137,7 +188,8 @@ inline identified_content read_container(const input_text& text, file_origin ori
   const format_adapter* adapter = adapter_for(start, options);
   if (adapter != nullptr && adapter->read != nullptr) return identified(adapter->read(text.name()));
   if (adapter == nullptr && !container_refusal(start).empty()) return refused(container_refusal(start));
-  return read_csv(unpacked(text, options), origin, options.run);
+  const input_text plain = unpacked(text, options);
+  return starts_as_rocprofv3_json(plain) ? read_json(plain, options) : read_csv(plain, origin, options.run);
 }
 
 WAVEMETER_INLINE identified_content read_any_file(const input_text& text, file_origin origin,
@@ -151,9 +203,10 @@ WAVEMETER_INLINE file_promise peek_at_file(const input_text& text, const load_op
   if (starts_as_results_database(text)) return file_promise::nothing;
   const format_adapter* adapter = adapter_for(text.head(sqlite_magic.size()), options);
   if (adapter != nullptr && adapter->peek != nullptr) return adapter->peek(text.name());
+  const input_text start = unpacked_start(text, max_line_bytes, options);
+  if (starts_as_rocprofv3_json(start)) return file_promise::counters;
   table_header header;
-  const auto file =
-      open_table(unpacked_start(text, max_line_bytes, options), file_origin::found_in_folder, header);
+  const auto file = open_table(start, file_origin::found_in_folder, header);
   if (header.kind == table_kind::long_form) return file_promise::counters;
   if (header.kind != table_kind::wide) return file_promise::nothing;
   return promise_of_wide(*file, counter_set_of(labelled_columns(*file)));
@@ -161,8 +214,9 @@ WAVEMETER_INLINE file_promise peek_at_file(const input_text& text, const load_op
 
 WAVEMETER_INLINE bool is_own_output(const input_text& text, const load_options& options) {
   if (text.head(sqlite_magic.size()) == sqlite_magic) return starts_as_results_database(text);
+  const input_text start = unpacked_start(text, max_line_bytes, options);
   table_header header;
-  open_table(unpacked_start(text, max_line_bytes, options), file_origin::found_in_folder, header);
+  if (!starts_as_rocprofv3_json(start)) open_table(start, file_origin::found_in_folder, header);
   return header.kind == table_kind::own_output;
 }
 
@@ -185,6 +239,7 @@ WAVEMETER_INLINE bool starts_as_profile(const input_text& start, const load_opti
   bool is_settled = false;
   try {
     const input_text text = unpacked_start(start, start.size() / 2, options);
+    if (starts_as_rocprofv3_json(text)) return true;
     is_settled = is_past_title_lines(text);
     open_table(text, file_origin::named_by_user, header);
   } catch (const error&) {

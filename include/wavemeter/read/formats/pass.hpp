@@ -18,6 +18,8 @@
 
 namespace wavemeter::detail {
 
+struct process_ranges;
+
 /// A dispatch, as one pass saw it.
 struct launch {
   std::uint64_t id = 0;
@@ -104,6 +106,9 @@ struct pass_data {
   std::optional<column_id> total_lds_column{};
   /// Such sizes from a kernel trace, one per launch; or empty.
   std::vector<double> traced_lds{};
+  /// Those of its run, if it has any. The ranges may be of other processes too.
+  std::shared_ptr<const sample_set> samples{};
+  std::shared_ptr<const std::vector<process_ranges>> ranges{};
 
   [[nodiscard]] bool has_counters() const { return counter_set != 0; }
   /// Blank if the file names none.
@@ -121,6 +126,15 @@ struct file_content {
   std::vector<std::string> warnings{};
   /// Why nothing was taken from it, if so.
   std::string refusal{};
+  /// For the passes of the same run, which other files may hold.
+  std::shared_ptr<const sample_set> samples{};
+  std::shared_ptr<const std::vector<process_ranges>> ranges{};
 };
+
+inline std::string uncounted_warning(std::string_view file, std::size_t uncounted, std::size_t traced) {
+  return concat(file, ": the profile leaves out ", uncounted, " of ",
+                counted(traced, "dispatch", "dispatches"),
+                " traced, for lack of counters; a launch range or a kernel filter does that");
+}
 
 }  // namespace wavemeter::detail

@@ -87,9 +87,10 @@ WAVEMETER_INLINE file_content read_sysinfo(const csv_file& file) {
 
 WAVEMETER_INLINE void take_agent_field(system_info& system, std::string_view name, std::string_view value,
                                        number_style style) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 9> specs{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> specs{{
       {"CU_COUNT", "cu_per_gpu"},
       {"NUM_SHADER_BANKS", "se_per_gpu"},
+      {"SIMD_ARRAYS_PER_ENGINE", "sa_per_se"},
       {"SIMD_PER_CU", "simd_per_cu"},
       {"WAVE_FRONT_SIZE", "wave_size"},
       {"WORKGROUP_MAX_SIZE", "workgroup_max_size"},

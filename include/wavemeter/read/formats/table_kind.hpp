@@ -18,9 +18,9 @@ enum class table_kind {
   sysinfo,
   agents,
   roofline,
+  pc_samples,
   // The rest may look like dispatches or a machine, and are neither.
   own_output,
-  pc_samples,
   saved_metrics,
   kernel_summary,
   kernel_symbols,
@@ -37,6 +37,12 @@ struct table_header {
 /// Sets `header` as soon as it is found, so that it is known if the first rows have a fault. A table
 /// that has a refusal is not opened.
 std::optional<csv_file> open_table(const input_text& text, file_origin origin, table_header& header);
+
+/// For samples where only dispatches will do.
+inline constexpr std::string_view refusal_of_samples =
+    "its rows are samples of the program counter (Sample_Timestamp), not dispatches; `wavemeter analyze` "
+    "shows "
+    "them by themselves, or with the counters or the kernel trace of that run";
 
 /// Why nothing is taken from such a table; empty for those that are read.
 std::string_view refusal_of(table_kind kind);

@@ -65,9 +65,6 @@ WAVEMETER_INLINE std::string_view refusal_of(table_kind kind) {
       return "no line near its start is the header of a profile, such as Dispatch_ID,Kernel_Name,...";
     case table_kind::own_output:
       return "it is a table that wavemeter wrote, not a profile; open the profile that it was made from";
-    case table_kind::pc_samples:
-      return "its rows are samples of the program counter (Sample_Timestamp), not dispatches; open the "
-             "counters or the kernel trace of that run";
     case table_kind::saved_metrics:
       return "its rows are saved metrics (metric_name), not dispatches; open the profile that it was made "
              "from";

@@ -20,6 +20,9 @@ inline constexpr std::size_t max_headless_pipe_bytes = 16 * mebibyte;
 inline constexpr std::size_t max_recoded_bytes = 256 * mebibyte;
 /// Long files with 5,000-character names shrink about 100 times; deflate itself stops at 1,032.
 inline constexpr std::size_t max_gzip_expansion = 400;
+/// It is parsed in memory, with offsets of 32 bits.
+inline constexpr std::size_t max_json_bytes = 4'000'000'000;
+inline constexpr std::size_t max_range_depth = 256;
 inline constexpr std::size_t max_folder_depth = 5;
 inline constexpr std::size_t max_folders = 200'000;
 

@@ -4,6 +4,7 @@
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/read/discover/machine.hpp>
 #include <wavemeter/read/formats/kernel_names.hpp>
+#include <wavemeter/read/join/annotate.hpp>
 #include <wavemeter/read/join/join.hpp>
 #include <wavemeter/read/join/multiplexed.hpp>
 #include <wavemeter/read/join/rank_doubts.hpp>
@@ -140,11 +141,15 @@ WAVEMETER_INLINE any_profile load(const std::filesystem::path& path, const load_
   parts.schema = find_schema(parts.system.gpu_arch);
 
   detail::rank_stack stack{parts};
+  detail::annotator annotated{parts.warnings};
   for (const detail::rank_passes& rank : ranks) {
-    stack.add(rank.name, detail::join_passes(rank.passes));
+    detail::rank_table joined = detail::join_passes(rank.passes);
+    annotated.add_rank(joined.launches, rank.passes);
+    stack.add(rank.name, std::move(joined));
     for (detail::pass_data* pass : rank.passes) *pass = {};
   }
   stack.finish();
+  parts.annotated = std::move(annotated).finish();
   detail::detect_halved_registers(parts);
   for (detail::column_info& column : parts.columns) column.is_label = files.labels.contains(column.name);
   return any_profile{std::make_shared<detail::table>(std::move(parts))};

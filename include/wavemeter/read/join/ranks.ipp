@@ -308,7 +308,8 @@ inline std::vector<pass_data*> distinct_passes(profile_files& files) {
   std::map<std::tuple<std::filesystem::path, std::string, std::size_t>, pass_data*> by_name;
   std::map<std::tuple<std::filesystem::path, std::string, std::size_t>, pass_data*> by_guid;
   for (pass_data& pass : files.passes) {
-    const bool says_something = pass.has_counters() || pass.has_times || is_workload_pass(pass.path);
+    const bool says_something =
+        pass.has_counters() || pass.has_times || pass.samples || is_workload_pass(pass.path);
     if (!says_something && pass.launches.empty() && files.passes.size() > 1)
       files.warnings.push_back(fmt::format("{} is left out: it has no dispatches", pass.path.string()));
     if (!says_something) continue;

@@ -100,9 +100,7 @@ class trace_absorber {
 
   void warn_of_uncounted() {
     if (first_with_uncounted_ == nullptr) return;
-    warn(*first_with_uncounted_, fmt::format("the profile leaves out {} of {} traced, for lack of counters; "
-                                             "a launch range or a kernel filter does that",
-                                             uncounted_, counted(traced_, "dispatch", "dispatches")));
+    warnings_->push_back(uncounted_warning(first_with_uncounted_->path.string(), uncounted_, traced_));
   }
 
  private:

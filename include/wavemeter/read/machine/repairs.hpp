@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/arch/generated/formulas.hpp>
 #include <wavemeter/arch/generated/gpus.hpp>
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/numbers.hpp>
@@ -17,22 +18,45 @@ namespace wavemeter::detail {
 
 // What profilers are known to write wrongly about a GPU, put right from the GPU table.
 
-inline const gpu_model* model_of_chip(std::optional<double> chip_id) {
+/// Where models share a chip, their CUs tell them apart.
+inline const gpu_model* model_of_chip(const system_info& system) {
+  const gpu_model* found = nullptr;
+  std::size_t models = 0;
   for (const gpu_model& row : gpu_models) {
-    for (const unsigned id : row.chip_ids) {
-      if (id != 0 && chip_id == id) return &row;
-    }
+    if (!system.gpu_chip_id || std::ranges::count(row.chip_ids, *system.gpu_chip_id) == 0) continue;
+    if (system.cu_per_gpu == row.cu_per_gpu) return &row;
+    found = &row;
+    ++models;
   }
-  return nullptr;
+  return models == 1 ? found : nullptr;
 }
 
-inline double implied_channels(double bandwidth, double clock) {
-  return std::round(bandwidth / *hbm_bandwidth({.max_mclk = clock, .num_hbm_channels = 1}));
+inline void fill_defaults(system_info& system) {
+  for (const system_default& rule : system_defaults) {
+    std::optional<double>& field = system.*find_spec_field(rule.field)->member;
+    if (field || !system.gpu_arch.starts_with(rule.arch_prefix)) continue;
+    if (const result figure = system_figure(to_postfix(rule.steps), system)) field = *figure;
+  }
+}
+
+/// In GB/s. What a channel moves per clock depends on the arch.
+inline double memory_peak(std::string_view arch, double clock, double channels) {
+  system_info system{.gpu_arch = std::string{arch}, .max_mclk = clock, .num_hbm_channels = channels};
+  fill_defaults(system);
+  return *hbm_bandwidth(system);
+}
+
+inline double implied_channels(std::string_view arch, double bandwidth, double clock) {
+  return std::round(bandwidth / memory_peak(arch, clock, 1));
+}
+
+inline double channels_of_model(const gpu_model& model) {
+  return implied_channels(model.gpu_arch, model.hbm_bw, model.max_mclk);
 }
 
 /// Profilers that do not know a model describe it as one XCD, which makes utilisations many times too low.
 inline void repair_xcd_count(system_info& system, std::vector<std::string>& notes) {
-  const gpu_model* row = model_of_chip(system.gpu_chip_id);
+  const gpu_model* row = model_of_chip(system);
   if (row == nullptr || system.cu_per_gpu != row->cu_per_gpu) return;
   if (system.num_xcd.value_or(row->num_xcd) == row->num_xcd) return;
   notes.push_back(concat("the profile says num_xcd is ", *system.num_xcd,
@@ -41,8 +65,8 @@ inline void repair_xcd_count(system_info& system, std::vector<std::string>& note
                          " and hbm_bw ", row->hbm_bw));
   system.num_xcd = row->num_xcd;
   system.total_l2_chan = row->total_l2_chan;
-  system.hbm_bw = row->hbm_bw;
-  if (system.num_hbm_channels) system.num_hbm_channels = implied_channels(row->hbm_bw, row->max_mclk);
+  system.hbm_bw = if_positive(row->hbm_bw);
+  if (system.num_hbm_channels && row->hbm_bw != 0) system.num_hbm_channels = channels_of_model(*row);
 }
 
 /// N of the memory mode NPSN, if the profile names one: each partition has one Nth of the HBM channels.
@@ -56,11 +80,13 @@ inline std::optional<double> memory_partitions(const system_info& system) {
   return std::nullopt;
 }
 
-/// The model itself, or else one of the arch if they all have the same memory.
+/// The model itself, or else one of the arch if they all have the same memory. Null if the table does not
+/// know it.
 inline const gpu_model* model_of_memory(const gpu_model* model, std::string_view arch) {
-  if (model != nullptr) return model;
+  if (model != nullptr) return model->hbm_bw != 0 ? model : nullptr;
   for (const gpu_model& row : gpu_models) {
     if (row.gpu_arch != arch) continue;
+    if (row.hbm_bw == 0) return nullptr;
     if (model != nullptr && (row.max_mclk != model->max_mclk || row.hbm_bw != model->hbm_bw)) return nullptr;
     model = &row;
   }
@@ -97,11 +123,12 @@ inline void repair_memory_clock(system_info& system, const gpu_model* memory,
 inline void repair_memory_channels(system_info& system, const gpu_model& model,
                                    std::vector<std::string>& notes) {
   const std::optional<double> partitions = memory_partitions(system);
-  if (!partitions && !system.num_hbm_channels) return;
-  const double channels = implied_channels(model.hbm_bw, model.max_mclk) / partitions.value_or(1);
-  const result stated = hbm_bandwidth(system);
-  const double peak =
-      *hbm_bandwidth({.max_mclk = system.max_mclk.value_or(model.max_mclk), .num_hbm_channels = channels});
+  if (model.hbm_bw == 0 || (!partitions && !system.num_hbm_channels)) return;
+  const double channels = channels_of_model(model) / partitions.value_or(1);
+  system_info completed = system;
+  fill_defaults(completed);
+  const result stated = hbm_bandwidth(completed);
+  const double peak = memory_peak(model.gpu_arch, system.max_mclk.value_or(model.max_mclk), channels);
   // Without a mode, a stated peak is not a profiler's own arithmetic, and stays.
   const bool corrects_peak =
       stated && std::abs(*stated - peak) > 0.01 * peak && (partitions || !system.hbm_bw);

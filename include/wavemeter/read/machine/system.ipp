@@ -1,6 +1,5 @@
 #pragma once
 
-#include <wavemeter/arch/generated/formulas.hpp>
 #include <wavemeter/arch/generated/gpus.hpp>
 #include <wavemeter/arch/system_check.hpp>
 #include <wavemeter/core/error.hpp>
@@ -90,7 +89,7 @@ inline void take_arch(system_info& system, const system_overrides& overrides) {
   if (!overrides.arch.empty()) {
     const std::string arch = plain_arch(overrides.arch);
     if (!arch.starts_with("gfx") || arch.size() < 6 || !std::ranges::all_of(arch, is_name_part)) {
-      throw error{concat('\'', overrides.arch, "' is not an arch such as ", gpu_models.back().gpu_arch,
+      throw error{concat('\'', overrides.arch, "' is not an arch such as ", gpu_models.front().gpu_arch,
                          find_gpu_model(arch) != nullptr ? "; --gpu takes a model" : ""),
                   error_kind::usage};
     }
@@ -102,14 +101,6 @@ inline void take_arch(system_info& system, const system_overrides& overrides) {
   if (!system.gpu_arch.empty() && !are_alike_archs(system.gpu_arch, row.gpu_arch))
     throw conflict(concat("GPU ", row.model, " (", row.gpu_arch, ')'));
   system.gpu_model = row.model;
-}
-
-inline void fill_defaults(system_info& system) {
-  for (const system_default& rule : system_defaults) {
-    std::optional<double>& field = system.*find_spec_field(rule.field)->member;
-    if (field || !system.gpu_arch.starts_with(rule.arch_prefix)) continue;
-    if (const result figure = system_figure(to_postfix(rule.steps), system)) field = *figure;
-  }
 }
 
 inline void fill_from_table(system_info& system, const gpu_model& row, std::vector<std::string>& notes) {
@@ -128,7 +119,7 @@ inline void fill_from_table(system_info& system, const gpu_model& row, std::vect
   std::vector<std::string> filled;
   for (const auto& [name, value] : figures) {
     std::optional<double>& field = system.*find_spec_field(name)->member;
-    if (field || (name == "hbm_bw" && hbm_bandwidth(system))) continue;
+    if (field || value == 0 || (name == "hbm_bw" && hbm_bandwidth(system))) continue;
     field = value;
     filled.push_back(concat(name, ' ', value));
   }
@@ -141,12 +132,10 @@ inline void fill_from_table(system_info& system, const gpu_model& row, std::vect
 inline void recompute_bandwidth(system_info& system, const system_info& stated, const gpu_model* row) {
   std::optional<double> channels = system.num_hbm_channels;
   if (!channels && stated.hbm_bw && stated.max_mclk)
-    channels = implied_channels(*stated.hbm_bw, *stated.max_mclk);
-  if (!channels && row != nullptr)
-    channels = implied_channels(row->hbm_bw, row->max_mclk) / memory_partitions(system).value_or(1);
+    channels = implied_channels(system.gpu_arch, *stated.hbm_bw, *stated.max_mclk);
+  if (!channels && row != nullptr) channels = channels_of_model(*row) / memory_partitions(system).value_or(1);
   if (!system.max_mclk && row != nullptr) system.max_mclk = row->max_mclk;
-  if (channels && system.max_mclk)
-    system.hbm_bw = *hbm_bandwidth({.max_mclk = system.max_mclk, .num_hbm_channels = channels});
+  if (channels && system.max_mclk) system.hbm_bw = memory_peak(system.gpu_arch, *system.max_mclk, *channels);
 }
 
 WAVEMETER_INLINE void complete_system(system_info& system, const system_overrides& overrides,
@@ -159,7 +148,7 @@ WAVEMETER_INLINE void complete_system(system_info& system, const system_override
   };
   const system_info named = with_overrides(system);
   const bool model_given = !overrides.gpu.empty() || !given.gpu_model.empty();
-  const gpu_model* row = model_given ? nullptr : model_of_chip(named.gpu_chip_id);
+  const gpu_model* row = model_given ? nullptr : model_of_chip(named);
   if (row == nullptr) row = find_gpu_model(named.gpu_model);
 
   // A repair that the user's correction replaces needs no word.
@@ -173,7 +162,8 @@ WAVEMETER_INLINE void complete_system(system_info& system, const system_override
   const system_info stated = std::exchange(system, with_overrides(system));
 
   if (row != nullptr && system.gpu_arch.empty()) system.gpu_arch = row->gpu_arch;
-  if ((given.max_mclk || given.num_hbm_channels) && !given.hbm_bw) recompute_bandwidth(system, stated, row);
+  if ((given.max_mclk || given.num_hbm_channels) && !given.hbm_bw)
+    recompute_bandwidth(system, stated, row != nullptr && row->hbm_bw != 0 ? row : nullptr);
   fill_defaults(system);
   if (row != nullptr) fill_from_table(system, *row, notes);
   fill_defaults(system);

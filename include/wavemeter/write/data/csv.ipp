@@ -123,6 +123,7 @@ inline std::string table_file_name(const report_table& table) {
 inline std::string table_file_header(const report_table& table) {
   const bool lists_kernels = !table.grouped && table.style != table_style::system;
   std::string header = lists_kernels ? "Metric_ID,Kernel_Name" : "Metric_ID,Metric";
+  if (table.style == table_style::operators) header = "Metric_ID,Operator";
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const report_column& column = table.columns[i];
     if (column.role == column_kind::aside) continue;

@@ -95,6 +95,7 @@ inline void write_table(json_writer& json, const report_table& table, std::size_
   json.key("style").value(table_style_names.at(static_cast<std::size_t>(table.style)));
   json.key("per_channel").value(table.per_channel);
   json.key("grouped").value(table.grouped);
+  if (is_annotation(table.style)) json.key("rows_left_out").value(table.rows_left_out);
   json.key("columns").objects(table.columns, [&](const report_column& column) {
     json.key("title").value(column.title);
     json.key("statistic").value(json_statistics.at(static_cast<std::size_t>(column.shows)));

@@ -77,7 +77,8 @@ WAVEMETER_INLINE void check_output_file(const std::filesystem::path& path) {
   // No output is gzipped, so there is no need to link zlib and look inside.
   if (start.starts_with(detail::gzip_magic))
     throw detail::refusal_to_overwrite(path, "it is gzipped, and may be a profile");
-  if (!detail::starts_as_own_document(start) && detail::holds_profilers_table(text))
+  if (detail::starts_as_rocprofv3_json(text) ||
+      (!detail::starts_as_own_document(start) && detail::holds_profilers_table(text)))
     throw detail::refusal_to_overwrite(path, "it is a profile, or a part of one");
 }
 

@@ -66,6 +66,7 @@ inline std::string wide_labels_header(const report& found) {
       return concat("run,node,dispatch_id,gpu_id,", launch, ",duration_", name_of(found.time));
     case grouping::gpu: return "run,gpu_id,dispatches";
     case grouping::node: return "run,node,dispatches";
+    case grouping::operator_path: return "run,operator,dispatches";
     default: return "run,dispatches";
   }
 }
@@ -78,7 +79,7 @@ inline std::string wide_labels(const report& found, const report_group& group) {
   if (found.by == grouping::kernel)
     return concat(group.kernel ? concat(group.kernel->value) : "", ',', csv_field(group.name), ',',
                   group.dispatches);
-  if (found.by == grouping::gpu || found.by == grouping::node)
+  if (found.by == grouping::gpu || found.by == grouping::node || found.by == grouping::operator_path)
     return concat(csv_field(group.name), ',', group.dispatches);
   if (!group.launch)
     throw error{concat("the group ", group.name, " does not say what was launched"), error_kind::usage};

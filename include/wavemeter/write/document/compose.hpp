@@ -14,6 +14,8 @@
 
 namespace wavemeter::detail {
 
+class sheet_maker;
+
 void compose(document& out, const report& found, const table_options& options);
 void compose(document& out, const comparison& compared, const table_options& options);
 void compose(document& out, const advice& advised, const table_options& options);
@@ -21,6 +23,8 @@ void compose(document& out, const roofline_model& model, const table_options& op
 
 /// The short form of the advice that a report opens with.
 void add_advice_summary(document& out, const advice& advised, const table_options& options);
+/// A table of operators or of samples.
+void add_annotation_table(document& out, const report_table& table, sheet_maker& cells);
 /// What a comparison opens with.
 void add_changes(document& out, const comparison& compared, const table_options& options);
 
@@ -49,6 +53,7 @@ std::string composed(const auto& subject, document::markup kind, const text_styl
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
 #include <wavemeter/write/document/compose_advice.ipp>
+#include <wavemeter/write/document/compose_annotations.ipp>
 #include <wavemeter/write/document/compose_changes.ipp>
 #include <wavemeter/write/document/compose_comparison.ipp>
 #include <wavemeter/write/document/compose_report.ipp>

@@ -84,7 +84,11 @@ WAVEMETER_INLINE void add_warnings(document& out, std::span<const std::string> w
 class report_composer {
  public:
   report_composer(document& out, const report& found, const table_options& options)
-      : out_{&out}, found_{&found}, options_{&options}, sheets_{out.style(), options} {}
+      : out_{&out},
+        found_{&found},
+        options_{&options},
+        sheets_{out.style(), options},
+        labels_{short_group_labels(found)} {}
 
   void compose() {
     add_title();
@@ -142,7 +146,7 @@ class report_composer {
         return is_missing(value) ? "n/a" : grouped_number(value, decimals);
       });
     };
-    for (const report_group& group : found_->groups) legend.rows.push_back({group_label(group)});
+    for (const std::string& label : labels_) legend.rows.push_back({label});
     if (by == grouping::dispatch) {
       add_numbers("GPU", 0,
                   [](auto&, const group_launch& each) { return each.gpu ? each.gpu->value : missing_value; });
@@ -168,6 +172,8 @@ class report_composer {
       });
       sheets_.fit_kernel_names(legend, legend.columns.size() - 1);
     }
+    if (by == grouping::operator_path)
+      add_column("Operator", column_fit::wrap, [](const report_group& group) { return group.name; });
     out_->table(legend);
     if (found_->groups_left_out == 0) return;
     out_->prose(fmt::format("The first {} of {} by {}; the report is of these alone.", legend.rows.size(),
@@ -179,13 +185,15 @@ class report_composer {
     const bool is_plain = options_->columns.empty() && !options_->descriptions;
     if (table.style == table_style::roofline) {
       add_roofline(table, rows);
+    } else if (is_annotation(table.style)) {
+      add_annotation_table(*out_, table, sheets_);
     } else if (!table.grouped) {
       out_->table(sheets_.listing(table, rows));
       add_rest_of_list(table);
     } else if (table.per_channel && is_plain && add_uniform_channels(table)) {
       return;
     } else if (found_->by != grouping::none) {
-      for (const sheet& part : sheets_.grouped(table, rows, found_->groups)) out_->table(part);
+      for (const sheet& part : sheets_.grouped(table, rows, labels_)) out_->table(part);
     } else if (is_plain && out_->style().width >= 80 && suits_memory_chart(*found_, table)) {
       out_->figure(draw_memory_chart(*found_, table, out_->style()));
       out_->prose(memory_chart_caption(*found_), tone::faint);
@@ -257,6 +265,7 @@ class report_composer {
   const report* found_;
   const table_options* options_;
   sheet_maker sheets_;
+  std::vector<std::string> labels_;
   std::string panel_;
 };
 

@@ -36,6 +36,9 @@ std::string run_label(std::size_t run);
 
 /// "0" for a group of dispatch 0, "#0" for kernel 0, "#0 4096/256" for its grid and workgroup of those sizes.
 std::string group_label(const report_group& group);
+/// The same for each group, but "@0" for the first of some operators, whose paths would not fit over a
+/// column.
+std::vector<std::string> short_group_labels(const report& found);
 
 /// "Note on a, b: text", a line per distinct note. Each pair is a name and its note, which may be empty.
 std::vector<std::string> note_lines(std::span<const std::pair<std::string_view, std::string_view>> notes);

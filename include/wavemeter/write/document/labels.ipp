@@ -124,6 +124,14 @@ WAVEMETER_INLINE std::string group_label(const report_group& group) {
   return group.kernel ? concat('#', group.kernel->value) : group.name;
 }
 
+WAVEMETER_INLINE std::vector<std::string> short_group_labels(const report& found) {
+  std::vector<std::string> labels;
+  labels.reserve(found.groups.size());
+  for (const report_group& group : found.groups)
+    labels.push_back(found.by == grouping::operator_path ? concat('@', labels.size()) : group_label(group));
+  return labels;
+}
+
 WAVEMETER_INLINE std::vector<std::string> note_lines(
     std::span<const std::pair<std::string_view, std::string_view>> notes) {
   std::map<std::string_view, std::vector<std::string_view>> names_by_note;

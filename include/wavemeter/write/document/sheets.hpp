@@ -31,6 +31,9 @@ std::size_t unit_position(const report_table& table);
 /// A bar of `length` characters for 100%, in eighths.
 std::string percent_bar(double percent, std::size_t length);
 
+/// A column's heading, with its unit.
+std::string titled_unit(const report_column& column);
+
 /// Makes sheets, and collects the remarks on their cells.
 class sheet_maker {
  public:
@@ -44,7 +47,7 @@ class sheet_maker {
   sheet listing(const report_table& table, std::span<const std::size_t> rows);
   /// The main values of all the groups: side by side, in as many sheets as it takes, or one row per group.
   std::vector<sheet> grouped(const report_table& table, std::span<const std::size_t> rows,
-                             std::span<const report_group> groups);
+                             std::span<const std::string> groups);
 
   /// The value columns that the options ask for, else the table's main ones.
   [[nodiscard]] std::vector<std::size_t> chosen_columns(const report_table& table) const;

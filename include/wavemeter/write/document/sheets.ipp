@@ -58,7 +58,7 @@ WAVEMETER_INLINE std::string percent_bar(double percent, std::size_t length) {
                 repeated("·", length - (eighths + 7) / 8));
 }
 
-inline std::string titled_unit(const report_column& column) {
+WAVEMETER_INLINE std::string titled_unit(const report_column& column) {
   if (!column.short_title.empty()) return column.short_title;
   if (column.unit.empty()) return column.title;
   return fmt::format("{} ({})", column.title, column.unit);
@@ -310,9 +310,9 @@ inline sheet transposed(const sheet& whole) {
 
 WAVEMETER_INLINE std::vector<sheet> sheet_maker::grouped(const report_table& table,
                                                          std::span<const std::size_t> rows,
-                                                         std::span<const report_group> groups) {
+                                                         std::span<const std::string> groups) {
   sheet whole{{{"Id"}, {"Metric", column_fit::wrap}, {"Unit", column_fit::wrap}}, {}};
-  for (const report_group& group : groups) whole.columns.push_back({group_label(group), column_fit::right});
+  for (const std::string& label : groups) whole.columns.push_back({label, column_fit::right});
   const std::vector<std::size_t> columns = chosen_columns(table);
   for (const std::size_t row : rows) {
     for (const std::size_t column : columns) {

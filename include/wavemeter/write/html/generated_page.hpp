@@ -955,6 +955,7 @@ dispatch: ["Dispatch", "Dispatches"],
 gpu: ["GPU", "GPUs"],
 node: ["Node", "Nodes"],
 grid: ["Grid", "Grids"],
+operator: ["Operator", "Operators"],
 };
 function kernelFrom(run, stored) {
 const [total, mean, noise, share] = unpackList(stored.times);
@@ -1685,7 +1686,7 @@ label: many,
 items: groups,
 most: 10,
 fields: [
-{ title: one, look: "name", value: ({ name }) => name, show: (group) => linkTo(group) },
+{ title: one, look: "name long", value: ({ name }) => name, show: (group) => linkTo(group) },
 groups.some(({ kernel }) => kernel) && {
 title: "Kernel",
 look: "long",
@@ -2089,6 +2090,70 @@ lacking.length > 0 &&
 );
 block.dataset.id = table.id;
 return block;
+}
+const isAnnotation = ({ style }) => style === "operators" || style === "samples";
+function operatorField({ run }, table) {
+const depth = table.columns.findIndex((column) => column.depth);
+const groups = new Map(run.by === "operator" ? subjectsOf(run).groups.map((group) => [group.name, group]) : []);
+return {
+title: "Operator",
+look: "name long roomy",
+value: ({ name }) => name,
+show: (row) => {
+const group = groups.get(row.name);
+const name = make("div", { title: row.name }, group ? linkTo(group, row.texts[0]) : row.texts[0]);
+name.style.paddingLeft = `${Math.min(cellAt(table, row, depth)?.value ?? 0, 12)}em`;
+return name;
+},
+};
+}
+function annotationTable(view, table, rows) {
+const isTree = table.style === "operators";
+const columns = [...table.columns.keys()].filter(
+(column) =>
+!table.columns[column].depth &&
+!(isTree && column === 0) &&
+rows.some((row) => row.texts[column] || typeof cellAt(table, row, column)?.value === "number"),
+);
+const numbers = columns.filter((column) => !table.columns[column].text);
+const fieldsOf = (column) => {
+const { title, text, share } = table.columns[column];
+if (text) return [{ title, look: "long roomy", value: (row) => row.texts[column] }];
+const gauge = { title: "", look: "gauge optional", show: (row) => bar(cellAt(table, row, column)?.value) };
+return [valueField(table, column), ...(share ? [gauge] : [])];
+};
+const hint = isTree ? "`--max-stat-num`" : "`--pc-sampling-rows` and `--max-stat-num`";
+return [
+tableOf({
+id: table.id,
+label: `${table.id} ${table.title}`,
+heading: make("h3", "", `${table.id} ${table.title}`),
+items: rows,
+most: isTree ? 30 : 10,
+fields: [
+isTree ? operatorField(view, table) : isWhole(view.subject) && nameField(view.run, table),
+...columns.flatMap(fieldsOf),
+],
+}),
+notesOn(view, table, rows, numbers),
+isTree && aside("An operator's dispatches and times include those of the operators within it."),
+table.rows_left_out > 0 &&
+aside(prose(`The report leaves out ${integer(table.rows_left_out)} rows of this table; ${hint} can list them.`)),
+];
+}
+function annotationCards(view) {
+const { run, subject } = view;
+const cardOf = (style, title) => {
+const drawn = listsOf(run).flatMap((table) => {
+if (table.style !== style) return [];
+const rows = table.rows.filter(
+({ name }) => isWhole(subject) || (style === "samples" && name === ownKernel(subject)?.name),
+);
+return rows.length ? [annotationTable(view, table, rows)] : [];
+});
+return drawn.length > 0 && card(style, title, drawn);
+};
+return [cardOf("operators", "Operators"), cardOf("samples", "Where the samples fell")];
 }
 const chartsOf = (run) => (data.shared[run.charts]);
 const tickLegend = ({ baseline }) => baseline?.packed && aside("The upright mark on a bar is the baseline.");
@@ -2698,7 +2763,7 @@ return (
 card(
 "warnings",
 "Warnings",
-unknown.length > 0 && make("p", "", `The address has ${unknown.join(" and ")}, which this page does not hold.`),
+)page", R"page(unknown.length > 0 && make("p", "", `The address has ${unknown.join(" and ")}, which this page does not hold.`),
 inView.length > 0 && warningLines(inView),
 others.length > 0 &&
 fold("warnings", `Those of ${counted(others.length, "other run")}`, () => warningLines(others)),
@@ -2746,7 +2811,7 @@ isWhole(subject) || table.style === "system"
 );
 const numbers = ({ id }) => id.split(".").map(Number);
 return [...lists, ...tablesOf(subject)]
-.filter(({ rows }) => rows.length)
+.filter((table) => table.rows.length && !isAnnotation(table))
 .sort((a, b) => numbers(a)[0] - numbers(b)[0] || numbers(a)[1] - numbers(b)[1]);
 }
 function panelFolds(view, tables) {
@@ -2767,7 +2832,7 @@ return element;
 };
 const empty = panels.filter((own) => !filled.includes(own));
 const shown = filled.map((own) => panel(own, view.run.blocks.length > 0 && filled.length <= 2));
-)page", R"page(return empty.length
+return empty.length
 ? [
 ...shown,
 fold("empty", `${counted(empty.length, "panel")} without any value`, () =>
@@ -3151,6 +3216,7 @@ warningsCard(view),
 isWhole(subject) ? [kernelList(view), groupList(run)] : subjectCard(view),
 comparison(view),
 kernel ? kernelAdvice(kernel) : isWhole(subject) && rankedFindings(run),
+annotationCards(view),
 mixed > 1 &&
 drawn.length > 0 &&
 aside(`Apart from the roofline, the charts below mix ${counted(mixed, "kernel")}. Pick one to see its own.`),

@@ -1,6 +1,6 @@
 #pragma once
 
-// Results as a stream of bits, six to a character of base 64. page/packed.js reads it.
+// Results as a stream of bits, six to a character of base 64. page/script/packed.js reads it.
 //
 // A series is results whose count the reader knows, such as a column of a table:
 //   their remarks, in runs   the remark's index, then a bit for "all the rest" or else the run's length less

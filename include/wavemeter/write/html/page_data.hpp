@@ -1,6 +1,6 @@
 #pragma once
 
-// The JSON that the page's script reads; page/data.js has its types. Beside the values stands what the
+// The JSON that the page's script reads; page/script/data.js has its types. Beside the values stands what the
 // library decides about them, so that the script only draws and subtracts.
 
 #include <wavemeter/catalog/compare.hpp>

@@ -17,6 +17,7 @@ inline void write_table_shape(json_writer& json, page_pool& shared, const report
   json.key("panel_title").value(table.panel_title);
   json.key("style").value(table_style_names.at(static_cast<std::size_t>(table.style)));
   json.key("per_channel").value(table.per_channel);
+  json.key("rows_left_out").value(table.rows_left_out);
   const std::vector<std::size_t> main = main_columns(table);
   std::size_t index = 0;
   json.key("columns").objects(table.columns, [&](const report_column& column) {
@@ -25,6 +26,9 @@ inline void write_table_shape(json_writer& json, page_pool& shared, const report
     json.key("statistic").value(static_cast<int>(column.shows));
     if (std::ranges::count(main, index++) != 0) json.key("main").value(true);
     if (column.role == column_kind::average) json.key("average").value(true);
+    if (column.role == column_kind::label || column.role == column_kind::place) json.key("text").value(true);
+    if (column.role == column_kind::depth) json.key("depth").value(true);
+    if (column.role == column_kind::share) json.key("share").value(true);
     if (column.shows == statistic::peak) json.key("peak").value(true);
     if (column.shows == statistic::percent_of_peak) json.key("of_peak").value(true);
   });

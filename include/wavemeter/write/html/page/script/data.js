@@ -5,10 +5,10 @@
  * @typedef {string} Packed
  * @typedef {{text: string, launches?: number, missing?: true, unavailable?: true, collectable?: true}} Remark
  * @typedef {{title: string, unit: string, statistic: number, main?: true, average?: true, peak?: true,
- *            of_peak?: true}} Column
+ *            of_peak?: true, text?: true, depth?: true, share?: true}} Column
  * @typedef {[id: string, name: Index, unit: Index, description: Index, keys: Index[], texts?: Index[]]} StoredRow
  * @typedef {{id: string, title: string, panel_id: string, panel_title: string, style: string, per_channel: boolean,
- *            columns: Column[], rows: StoredRow[]}} Shape
+ *            rows_left_out: number, columns: Column[], rows: StoredRow[]}} Shape
  * @typedef {{label: string, key: string}} ChartEntry
  * @typedef {{title: string, level: number, lane: number, lanes: number, values: ChartEntry[],
  *            loads: ChartEntry[]}} ChartPart
@@ -71,7 +71,7 @@
  * @property {number} unchecked_rules
  * @property {string} plan_command
  * @property {Roofline} [roofline]
- * @property {"kernel" | "dispatch" | "gpu" | "node" | "grid"} by
+ * @property {"kernel" | "dispatch" | "gpu" | "node" | "grid" | "operator"} by
  * @property {string} sorted_by
  * @property {number} group_count There may be more than `groups` has.
  * @property {Index[]} group_tables

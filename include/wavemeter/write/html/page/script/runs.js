@@ -35,6 +35,7 @@ export const groupWords = {
   gpu: ["GPU", "GPUs"],
   node: ["Node", "Nodes"],
   grid: ["Grid", "Grids"],
+  operator: ["Operator", "Operators"],
 };
 
 /** @type {(run: Run, stored: StoredKernel) => Kernel} */

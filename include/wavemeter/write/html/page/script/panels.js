@@ -1,6 +1,7 @@
 // The section with all the tables, by panel, and its search.
 
 import { remember, setting } from "./address.js";
+import { isAnnotation } from "./annotations.js";
 import { remembered } from "./data.js";
 import { aside, button, card, fill, fold, make, prose } from "./elements.js";
 import { commandHint, metricTable } from "./metric_table.js";
@@ -20,7 +21,7 @@ function allTables({ run, subject }) {
   );
   const numbers = (/** @type {Table} */ { id }) => id.split(".").map(Number);
   return [...lists, ...tablesOf(subject)]
-    .filter(({ rows }) => rows.length)
+    .filter((table) => table.rows.length && !isAnnotation(table))
     .sort((a, b) => numbers(a)[0] - numbers(b)[0] || numbers(a)[1] - numbers(b)[1]);
 }
 

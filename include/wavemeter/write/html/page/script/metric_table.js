@@ -103,7 +103,7 @@ export const notesOn = ({ baseline }, table, rows, columns) =>
   );
 
 /** @type {(run: Run, table: Table) => Field<Row>} */
-function nameField(run, table) {
+export function nameField(run, table) {
   if (holdsMetrics(table) || table.style === "system")
     return {
       title: table.per_channel ? "Channel" : holdsMetrics(table) ? "Metric" : "Field",

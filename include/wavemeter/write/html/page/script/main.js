@@ -2,6 +2,7 @@
 
 import { currentView, followAddress, goTo, settingsFor } from "./address.js";
 import { kernelAdvice, rankedFindings } from "./advice.js";
+import { annotationCards } from "./annotations.js";
 import { adviceSheets, instructionMix, speedOfLight } from "./bars.js";
 import { comparison } from "./changes.js";
 import { showControls } from "./controls.js";
@@ -82,6 +83,7 @@ function sections(view) {
     isWhole(subject) ? [kernelList(view), groupList(run)] : subjectCard(view),
     comparison(view),
     kernel ? kernelAdvice(kernel) : isWhole(subject) && rankedFindings(run),
+    annotationCards(view),
     mixed > 1 &&
       drawn.length > 0 &&
       aside(`Apart from the roofline, the charts below mix ${counted(mixed, "kernel")}. Pick one to see its own.`),

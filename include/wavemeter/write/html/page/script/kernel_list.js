@@ -175,7 +175,7 @@ export function kernelList(view) {
 }
 
 /**
- * For a page by dispatch, GPU, node or grid.
+ * For a page by dispatch, GPU, node, grid or operator.
  * @param {Run} run
  */
 export function groupList(run) {
@@ -192,7 +192,7 @@ export function groupList(run) {
         items: groups,
         most: 10,
         fields: [
-          { title: one, look: "name", value: ({ name }) => name, show: (group) => linkTo(group) },
+          { title: one, look: "name long", value: ({ name }) => name, show: (group) => linkTo(group) },
           groups.some(({ kernel }) => kernel) && {
             title: "Kernel",
             look: "long",
