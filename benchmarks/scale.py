@@ -17,6 +17,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import scale_inputs
@@ -202,7 +203,21 @@ def rocpd(bench: Bench) -> Iterator[Line]:
     )
 
 
-ROWS = {row.__name__: row for row in (small, yaml, full, block, skipped, linear, grouped, long, rocprofv3, rocpd)}
+def json(bench: Bench) -> Iterator[Line]:
+    for what, sample, list_name in (
+        ("a kernel trace", "field/rocprofv3_json/908_results.json", "kernel_dispatch"),
+        ("counters", "cases/counters.json", "counter_collection"),
+        ("PC samples", "cases/pc_sampling/stochastic/4242_ps_file_results.json", "pc_sample_stochastic"),
+    ):
+        write = partial(scale_inputs.write_json, bench.shared / "newest" / sample, list_name=list_name, megabytes=1000)
+        folder = bench.made(list_name, write)
+        count_lines = partial(run_once, ["wc", "-l", str(folder / "1_results.json")])
+        ours, peer = bench.race(bench.ours(folder, "-b", "0", "--threads", "1"), count_lines)
+        rate = megabytes_in(folder) / ours.seconds
+        yield Line(f"1 GB of JSON with {what}, one thread, MB/s", str(ours), f"wc -l: {peer.seconds:.3f} s", rate, at_least=500)
+
+
+ROWS = {row.__name__: row for row in (small, yaml, full, block, skipped, linear, grouped, long, rocprofv3, rocpd, json)}
 
 
 def main() -> int:

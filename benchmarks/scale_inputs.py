@@ -1,7 +1,9 @@
 """Synthetic profiles for scale.py, in the formats that the shared generator does not write."""
 
 import csv
+import json
 import random
+import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -104,3 +106,22 @@ def write_rocpd(sample: Path, out: Path, dispatches: int) -> None:
             "rocpd_pmc_event",
             ({"event_id": i, "pmc_id": c, "value": rng.randrange(10**6)} for i in ids for c in counters),
         )
+
+
+def write_json(sample: Path, out: Path, list_name: str, megabytes: int) -> None:
+    """The sample's JSON on one line, with the records of one of its lists repeated under new dispatch ids."""
+    whole = json.loads(sample.read_text(encoding="utf-8"))
+    (process,) = whole["rocprofiler-sdk-tool"]
+    lists = process["callback_records" if list_name == "counter_collection" else "buffer_records"]
+    records = [json.dumps(record, separators=(",", ":")) for record in lists[list_name]]
+    if list_name == "counter_collection":
+        process["buffer_records"]["kernel_dispatch"] = []
+    if not list_name.startswith("pc_sample"):
+        records = [re.sub(r'"dispatch_id":\d+', '"dispatch_id":@', record) for record in records]
+    lists[list_name] = ["RECORDS"]
+    head, tail = json.dumps(whole, separators=(",", ":")).split('"RECORDS"')
+    count = megabytes * 10**6 * len(records) // sum(map(len, records))
+    with (out / "1_results.json").open("w") as file:
+        file.write(head)
+        file.writelines("," * (i > 0) + records[i % len(records)].replace(":@", f":{i + 1}") for i in range(count))
+        file.write(tail)

@@ -10,7 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 PAGE = Path(__file__).resolve().with_name("metrics.md")
-ARCHS = ["gfx906", "gfx908", "gfx90a", "gfx940", "gfx941", "gfx942", "gfx950"]
+FAMILIES = {
+    "instinct": ["gfx906", "gfx908", "gfx90a", "gfx940", "gfx941", "gfx942", "gfx950"],
+    "rdna35": ["gfx1150", "gfx1151", "gfx1152", "gfx1153"],
+}
+ARCHS = [arch for archs in FAMILIES.values() for arch in archs]
 OTHER_METRICS_PANEL = "99"
 INTRODUCTION = """\
 <!-- Generated from configs/metrics by docs/generate_metrics.py. Do not edit. -->
@@ -20,9 +24,9 @@ A key is the same on every arch and never changes: give it to `-b`, `eval -e` or
 formulas. In C++, `l2.hit_rate` is `gpu::metrics::l2::hit_rate`.
 
 - `wavemeter explain KEY` prints the formula and the counters, and `wavemeter analyze --list-metrics ARCH` prints the
-  row ids. Row ids differ between archs, but table ids do not.
+  row ids. Row ids differ between archs, and table ids between families: those of RDNA 3.5 have an R before them here.
 - "per kernel" in a unit follows `-n`. Latencies and other ratios are averages over the events that they count.
-- An empty Archs cell means all seven archs. The `channel` metrics have one value per L2 channel.
+- An empty Archs cell means all archs, and a `+` the later ones of the family. The `channel` metrics have one value per L2 channel.
 
 The definitions and the numbering come from AMD's MIT-licensed Omniperf, now rocprof-compute.
 [differences.md](differences.md) says where the values differ.
@@ -34,7 +38,7 @@ class Metric:
     unit: str
     description: str
     better: str
-    tables: set[tuple[int, ...]] = field(default_factory=set)
+    tables: set[tuple[str, int, int]] = field(default_factory=set)
     archs: list[str] = field(default_factory=list)
 
 
@@ -48,7 +52,7 @@ def read_metrics(program: str) -> dict[str, Metric]:
             metric = metrics.setdefault(row["key"], Metric(row["unit"], row["description"], row["better"]))
             panel, table, _ = row["metric_id"].split(".")
             if panel != OTHER_METRICS_PANEL:
-                metric.tables.add((int(panel), int(table)))
+                metric.tables.add(("R" if arch in FAMILIES["rdna35"] else "", int(panel), int(table)))
             if arch not in metric.archs:
                 metric.archs.append(arch)
     return metrics
@@ -57,9 +61,14 @@ def read_metrics(program: str) -> dict[str, Metric]:
 def arch_list(archs: list[str]) -> str:
     if archs == ARCHS:
         return ""
-    if len(archs) > 1 and archs == ARCHS[-len(archs) :]:
-        return f"{archs[0]}+"
-    return " ".join(archs)
+    words = []
+    for family, members in FAMILIES.items():
+        own = [arch for arch in archs if arch in members]
+        if own == members:
+            words.append(family)
+        else:
+            words += [f"{own[0]}+"] if len(own) > 1 and own == members[-len(own) :] else own
+    return " ".join(words)
 
 
 def page(metrics: dict[str, Metric]) -> str:
@@ -75,7 +84,7 @@ def page(metrics: dict[str, Metric]) -> str:
         ]
         for key, metric in sorted(metrics.items()):
             if key.startswith(group + "."):
-                tables = ", ".join(".".join(map(str, table)) for table in sorted(metric.tables))
+                tables = ", ".join(f"{mark}{panel}.{table}" for mark, panel, table in sorted(metric.tables))
                 cells = (f"`{key}`", metric.unit, metric.description, metric.better, tables, arch_list(metric.archs))
                 lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines) + "\n"

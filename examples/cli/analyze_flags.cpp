@@ -22,10 +22,13 @@ wm::error contradiction(std::string_view one, std::string_view other) {
 
 /// Flags of Omniperf and rocprof-compute that have no counterpart, each with what to do instead.
 flag_group unsupported_flags() {
-  constexpr std::array<std::pair<const char*, const char*>, 8> flags{{
+  constexpr std::array<std::pair<const char*, const char*>, 11> flags{{
       {"--tui", "use --gui for a page to explore"},
       {"--random-port", "--gui writes a file and starts no server"},
       {"--dependency", "-g shows what each metric is made of"},
+      {"--debug-single-metric", "-g shows each input of a metric"},
+      {"--view,--debug-table-view", "--format csv has the memory chart's rows as a table"},
+      {"--verify-deps,--debug-verify-deps", "wavemeter needs no Python packages"},
       {"--spatial-multiplexing", "for one profile per rank, see --nodes and --by node"},
       {"--list-available-metrics", "use --list-metrics ARCH"},
       {"--list-blocks", "use --list-metrics ARCH"},
@@ -39,6 +42,8 @@ flag_group unsupported_flags() {
     };
     group.flags.push_back({names, "", "", {.takes = arity::none, .store = refuse}});
   }
+  // AMD's flags for operators need it.
+  group.flags.push_back({"--experimental", "", "", {.takes = arity::none, .store = [](values) {}}});
   return group;
 }
 

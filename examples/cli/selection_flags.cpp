@@ -7,6 +7,8 @@
 #include <limits>
 #include <memory>
 
+#include <sstream>
+
 namespace cli {
 namespace {
 
@@ -36,6 +38,16 @@ std::vector<Id> ids_from(const std::vector<std::string>& values, std::string_vie
     throw usage_error("{}: {}", flag_name, fault.what());
   }
   return ids;
+}
+
+/// AMD's flags take lists.
+std::vector<std::string> split_at_commas(const std::vector<std::string>& lists) {
+  std::vector<std::string> items;
+  for (const std::string& list : lists) {
+    std::istringstream rest{list};
+    for (std::string item; std::getline(rest, item, ',');) items.push_back(item);
+  }
+  return items;
 }
 
 }  // namespace
@@ -94,6 +106,7 @@ wm::selection selection_flags::select(const wm::any_profile& profile, std::size_
       throw usage_error("give only one of --operator, --torch-operator and --triton-operator");
     filter.operators = mine(*globs, "--operator");
     filter.operator_backend = backend;
+    if (globs != &operators) filter.operators = split_at_commas(filter.operators);
   }
   try {
     return wm::select(profile, filter);

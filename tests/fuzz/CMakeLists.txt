@@ -17,7 +17,7 @@ add_test(NAME fuzz.corpus COMMAND fuzz_replay)
 set_tests_properties(fuzz.corpus PROPERTIES LABELS unit)
 
 if(WAVEMETER_FUZZ)
-  foreach(target IN ITEMS formula metrics csv)
+  foreach(target IN ITEMS formula metrics csv annotations)
     fuzz_program(fuzz_${target} entry.cpp)
     target_compile_definitions(fuzz_${target} PRIVATE FUZZ_TARGET=${target})
     target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)

@@ -32,6 +32,6 @@ int replay(const char* name, void (*target)(std::string_view)) {
 
 int main() {
   const bool found_inputs = replay("formula", fuzz::formula) > 0 && replay("metrics", fuzz::metrics) > 0 &&
-                            replay("csv", fuzz::csv) > 0;
+                            replay("csv", fuzz::csv) > 0 && replay("annotations", fuzz::annotations) > 0;
   return found_inputs ? 0 : 1;
 }

@@ -4,8 +4,10 @@
 #include <wavemeter/catalog/catalog.hpp>
 #include <wavemeter/catalog/evaluate.hpp>
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/ext/rocprofv3_json.hpp>
 #include <wavemeter/parse/formula.hpp>
 #include <wavemeter/read/load.hpp>
+#include <wavemeter/write/text.hpp>
 
 #include <array>
 #include <cmath>
@@ -43,17 +45,30 @@ void unless_refused(const auto& action) {
   }
 }
 
-void write_parts(test::scratch_folder& folder, std::string_view text) {
-  constexpr std::array<std::string_view, 10> names{"pmc_perf.csv",
-                                                   "SQ_LEVEL_WAVES.csv",
-                                                   "sysinfo.csv",
-                                                   "roofline.csv",
-                                                   "1_agent_info.csv",
-                                                   "1_counter_collection.csv",
-                                                   "2_counter_collection.csv",
-                                                   "1_kernel_trace.csv",
-                                                   "pmc_2/a/3_counter_collection.csv",
-                                                   "b/pmc_perf.csv"};
+using file_names = std::array<std::string_view, 10>;
+
+constexpr file_names counter_files{"pmc_perf.csv",
+                                   "SQ_LEVEL_WAVES.csv",
+                                   "sysinfo.csv",
+                                   "roofline.csv",
+                                   "1_agent_info.csv",
+                                   "1_counter_collection.csv",
+                                   "2_counter_collection.csv",
+                                   "1_kernel_trace.csv",
+                                   "pmc_2/a/3_counter_collection.csv",
+                                   "b/pmc_perf.csv"};
+constexpr file_names annotated_files{"1_results.json",
+                                     "1_marker_api_trace.csv",
+                                     "1_pc_sampling_stochastic.csv",
+                                     "1_pc_sampling_host_trap.csv",
+                                     "1_kernel_trace.csv",
+                                     "1_counter_collection.csv",
+                                     "2_results.json",
+                                     "2_marker_api_trace.csv",
+                                     "results_pmc_perf_0.csv",
+                                     "ml_api_trace_pmc_perf_0_marker_api_trace.csv"};
+
+void write_parts(test::scratch_folder& folder, std::string_view text, const file_names& names) {
   for (std::string_view part : wm::detail::split(text, '\f')) {
     std::size_t name = 0;
     if (!part.empty() && wm::detail::is_digit(part.front())) {
@@ -84,13 +99,30 @@ void metrics(std::string_view text) {
 
 void csv(std::string_view text) {
   test::scratch_folder folder;
-  write_parts(folder, text);
+  write_parts(folder, text, counter_files);
   unless_refused([&] {
     const wm::any_profile profile = wm::load(folder.path());
     const wm::detail::table& table = table_of(profile);
     for (wm::detail::column_id id = 0; id < table.columns().columns().size(); ++id) {
       for (wm::detail::row_index row = 0; row < table.size(); ++row) check_value(table.value(id, row));
     }
+  });
+}
+
+void annotations(std::string_view text) {
+  test::scratch_folder folder;
+  write_parts(folder, text, annotated_files);
+  unless_refused([&] {
+    const wm::any_profile profile =
+        wm::load(folder.path(), {.formats = {wm::rocprofv3_json_format()}, .samples_alone = true});
+    const wm::grouping by = profile.has_operators() ? wm::grouping::operator_path : wm::grouping::none;
+    const wm::report found =
+        wm::analyze(profile, {.blocks = {"0", profile.has_samples() ? "21" : "1"}, .by = by});
+    for (const wm::report_table& table : found.tables) {
+      for (const wm::result& value : table.values) check_value(*value);
+    }
+    if (wm::to_text(found).find('\x1b') != std::string::npos)
+      throw std::logic_error{"a control character got through"};
   });
 }
 

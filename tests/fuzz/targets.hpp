@@ -15,4 +15,7 @@ void metrics(std::string_view text);
 /// Loads a folder and reads every column. Form feeds part the files; a digit after one picks a file's name.
 void csv(std::string_view text);
 
+/// The same, with rocprofv3's JSON, samples and ranges among the files, which are then listed and grouped by.
+void annotations(std::string_view text);
+
 }  // namespace fuzz

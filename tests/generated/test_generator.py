@@ -14,7 +14,7 @@ class Families(ProgramTest):
         configs = shutil.copytree(SOURCE / "configs", self.tmp / "configs")
         counters = configs / "counters.txt"
         head, block, rest = counters.read_text(encoding="utf-8").partition("\nblock ")
-        counters.write_text(f"{head}arch gfx1150 8 other\n{block}{rest}{text}", encoding="utf-8")
+        counters.write_text(f"{head}arch gfx9990 8 other\n{block}{rest}{text}", encoding="utf-8")
         return subprocess.run([sys.executable, "-B", "-c", PRINT_COUNTERS], cwd=configs, capture_output=True, text=True)
 
     def test_an_arch_gets_only_the_counters_of_its_family(self):

@@ -103,7 +103,7 @@ class Overview(PageTest):
         self.show("-p", "sparse")
         self.assertEqual(self.page.each(".cards section", "e.id"), ["speed-of-light"])
         self.assertRegex(self.page.text("#findings"), "rules need counters.*wavemeter plan --arch gfx90a -b advice")
-        self.assertIn("the roofline, the memory chart, the instruction mix", self.page.text("#left-out"))
+        self.assertRegex(self.page.text("#left-out"), "the roofline.*, the memory chart, the instruction mix")
         self.assertNotIn("n/a", self.page.text("main"))
         self.assertLess(self.page.evaluate("document.body.scrollHeight"), 1500)
 

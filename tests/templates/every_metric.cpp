@@ -162,6 +162,7 @@ wm::system_info whole_system(const wm::schema_info& schema) {
   wm::system_info system = wm::system_of_gpu("MI210");
   system.gpu_arch = schema.name;
   system.total_l2_chan = 16;
+  system.num_gl1c = 4;
   return system;
 }
 
@@ -193,10 +194,14 @@ TEST_CASE("on synthetic counters, every template equals the engine") {
 TEST_CASE("on the dense profiles, every template equals the engine", "[.shared]") {
   for (const wm::schema_info* schema : wm::gpu_schemas()) {
     CAPTURE(schema->name);
+    // One profile serves the four archs of RDNA 3.5, whose formulas are the same.
+    const bool is_rdna = schema->family == "rdna35";
     const auto folder =
-        test::source_folder() / "../shared/workloads" / wm::detail::concat("dense_", schema->name);
+        test::source_folder() / "../shared" /
+        (is_rdna ? "newest/workloads/dense_gfx1151" : wm::detail::concat("workloads/dense_", schema->name));
+    const std::string as_arch = wm::detail::concat("gpu_arch:", schema->name);
     // These profiles lack a few counters.
-    CHECK(check_templates(wm::load(folder)) <= 4);
+    CHECK(check_templates(wm::load(folder, {.specs_correction = as_arch})) <= 4);
   }
 }
 

@@ -62,6 +62,7 @@ const std::map<std::string, std::string_view> explained_units{
     {"clock.cu_rate", "a unit acts once per cycle, so its clock is its rate"},
     {"clock.sqc_rate", "a unit acts once per cycle, so its clock is its rate"},
     {"clock.channel_rate", "a unit acts once per cycle, so its clock is its rate"},
+    {"gl1.rate", "a unit acts once per cycle, so its clock is its rate"},
     {"lds.peak_bandwidth", "a bank's bytes are per cycle, and a CU's rate is one event per cycle"},
     {"cpc.adc_utilization",
      "AMD divides workgroups sent by busy cycles; it is a share if sending one takes a cycle"},

@@ -14,8 +14,8 @@ namespace {
 namespace wm = wavemeter;
 
 constexpr std::array<wm::counter_info, 2> few{{{"SQ_WAVES"}, {"GRBM_GUI_ACTIVE"}}};
-constexpr wm::schema_info first_other{"gfx1150", few, "other"};
-constexpr wm::schema_info second_other{"gfx1151", few, "other"};
+constexpr wm::schema_info first_other{"gfx9990", few, "other"};
+constexpr wm::schema_info second_other{"gfx9991", few, "other"};
 
 wm::catalog with_another_family(const std::string& text) {
   std::vector<const wm::schema_info*> archs{wm::gpu_schemas().begin(), wm::gpu_schemas().end()};
@@ -43,8 +43,8 @@ TEST_CASE("a plus and a family's name stay within the family") {
     return archs_with_waves(with_another_family("metric my.x on " + archs + " = SQ_WAVES = 0"));
   };
   CHECK(on("gfx942+") == "gfx942 gfx950 ");
-  CHECK(on("gfx1151+ gfx906") == "gfx906 gfx1151 ");
-  CHECK(on("other") == "gfx1150 gfx1151 ");
+  CHECK(on("gfx9991+ gfx906") == "gfx906 gfx9991 ");
+  CHECK(on("other") == "gfx9990 gfx9991 ");
   CHECK_THROWS_WITH(on("instinkt"), mentions("did you mean instinct"));
 }
 

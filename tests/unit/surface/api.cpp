@@ -4,6 +4,7 @@
 #include <wavemeter/ext/database.hpp>
 #include <wavemeter/ext/gzip.hpp>
 #include <wavemeter/ext/rocpd.hpp>
+#include <wavemeter/ext/rocprofv3_json.hpp>
 #include <wavemeter/ext/yaml.hpp>
 #include <wavemeter/wavemeter.hpp>
 
@@ -535,4 +536,46 @@ TEST_CASE("the catalogue as templates, units, and the direct recorder") {
   total.merge(part);
   CHECK((total.dispatches() == 1 && total.values()[0].unit() == "%"));
   CHECK(fmt::format("{:.1f}", total.values()[0]) == "75.0 %");
+}
+
+TEST_CASE("samples, operators and RDNA") {
+  test::scratch_folder folder;
+  folder.write(
+      "1_kernel_trace.csv",
+      "Dispatch_Id,Correlation_Id,Kernel_Name,Start_Timestamp,End_Timestamp\n1,5,a,10,40\n2,6,b,50,60\n");
+  folder.write("1_marker_api_trace.csv",
+               "Function,Thread_Id,Correlation_Id,Start_Timestamp,End_Timestamp\nstep,1,5,0,9\n");
+  folder.write(
+      "1_pc_sampling_host_trap.csv",
+      "Sample_Timestamp,Exec_Mask,Dispatch_Id,Instruction,Instruction_Comment\n1,65535,1,s_nop,a.cpp:3\n");
+  const auto profile = wm::load<wm::gfx1151>(
+      folder.path(), {.gpu = "8060S", .formats = {wm::rocprofv3_json_format()}, .samples_alone = true});
+  CHECK((profile.has_samples() && profile.has_operators()));
+
+  const wm::sampled_code spot = wm::hot_spots(profile, wm::sample_detail::source_line).at(0);
+  CHECK((spot.source_line == "a.cpp:3" && spot.samples == 1 && *spot.active_lanes == 50));
+  members_are(spot.kernel, spot.instruction, spot.code_object, spot.offset, spot.share, spot.issued,
+              spot.stalled, spot.stall_reasons, spot.occupancy);
+
+  const wm::operator_total step = wm::list_operators(profile).at(0);
+  CHECK((step.path == "step" && step.calls == 1 && *step.total == 30));
+  members_are(step.name, step.depth, step.backend, step.dispatches, step.mean, step.shortest, step.longest);
+  auto launched = profile.dispatches() | wm::views::in_operator("st*");
+  CHECK((ranges::distance(launched) == 1 && (*launched.begin()).operator_path() == "step"));
+  CHECK(wm::select(profile, {.operators = {"all"}, .operator_backend = ""}).size() == 1);
+
+  const wm::report found = wm::analyze(profile, {.blocks = {"21.1"},
+                                                 .by = wm::grouping::operator_path,
+                                                 .sample_rows = 1,
+                                                 .sample_order = wm::sample_sorting::count});
+  const wm::report_table& table = found.tables.at(0);
+  CHECK((table.style == wm::table_style::samples && table.rows_left_out == 0 && table.index_of(0, 1) == 1));
+  members_are(wm::table_style::operators, wm::column_kind::label, wm::column_kind::place,
+              wm::column_kind::depth);
+
+  using rdna = wm::gfx1150;
+  static_assert(
+      wm::value_of(rdna::metrics::l2::hit_rate, wm::record{rdna::GL2C_HIT = 3, rdna::GL2C_MISS = 1}) == 75);
+  CHECK((profile.system().sa_per_se == 2 && profile.system().num_gl1c == 4));
+  members_are(wm::spec::sa_per_se, wm::spec::num_gl1c, wm::gfx1152::info, wm::gfx1153::info);
 }

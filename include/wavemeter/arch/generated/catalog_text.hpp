@@ -12,7 +12,7 @@ struct embedded_file {
   const char* text;
 };
 
-inline constexpr std::uint64_t catalog_edition = 0x292ae87f95841762;
+inline constexpr std::uint64_t catalog_edition = 0x78ae8d6a0d24145f;
 inline constexpr std::array<embedded_file, 31> catalog_files{{
   {"configs/metrics/00_common.wm", R"wm(# What every other file builds on. Definitions and numbering follow AMD's Omniperf (MIT licence);
 # docs/differences.md lists where the values differ from it, and why.
@@ -2385,7 +2385,7 @@ figure busy.l2 [%] "Traffic between the vector L1 and the L2, against the roofli
   instead l2.bandwidth_utilization
 # From MI300 on, an access counts as a line of 128 bytes and moves at most 64, which a measured ceiling would hold against it.
 figure busy.l1 [%] "Accesses to the vector L1, against the most that it can take."
-  on rdna35 = $roof_GL0
+  on rdna35 = $roof_GL0 if vl1d.accesses > 0 else None
   on gfx940+ = vl1d.bandwidth_utilization
   = $roof_L1
 figure busy.gl1 [%] "Accesses to the GL1, against the roofline's ceiling."
@@ -2428,8 +2428,9 @@ figure busy.cache_path = known.address_units
                          if busy.hbm < 50 and known.address_units >= (85 if busy.elsewhere >= 50 else 70)
                          else (MIN(known.address_work, busy.hbm) if busy.hbm >= 75 else known.address_work)
   instead known.address_work
-figure busy.highest [%] "The load of the busiest resource."
-  = MAX(busy.elsewhere, busy.cache_path)
+figure busy.highest = MAX(busy.elsewhere, busy.cache_path)
+figure busy.most [%] "The load of the busiest resource that was counted."
+  = busy.highest if busy.highest > 0 else None
 
 # It takes more to call one resource the bound while memory or the vector units are unknown.
 figure busy.bounding = MAX(busy.highest, 50 if busy.hbm != None and busy.vector != None else 55)
@@ -2602,7 +2603,7 @@ rule advice.occupancy_vgprs "Registers limit occupancy"
   when occupancy.is_limited and occupancy.by_registers == occupancy.limit
     and occupancy.by_registers < occupancy.by_grid
   gain occupancy.gain
-  show occupancy.measured, occupancy.by_registers, occupancy.registers, busy.highest, waves.waiting
+  show occupancy.measured, occupancy.by_registers, occupancy.registers, busy.most, waves.waiting
   try "Registers and LDS each allow only {occupancy.by_registers} waves per CU, so both must shrink, as smaller tiles would do. For {occupancy.next_by_registers} waves, get down to {occupancy.registers_at_next} registers per work-item and {occupancy.lds_at_next} bytes of LDS."
     when occupancy.by_lds == occupancy.by_registers
   try "{occupancy.registers} registers per work-item allow {occupancy.by_registers} waves per CU. With {occupancy.registers_at_next}, it would be {occupancy.next_by_registers}: unroll less, use smaller tiles, or set __launch_bounds__ and check that nothing spills."
@@ -2610,7 +2611,7 @@ rule advice.occupancy_vgprs "Registers limit occupancy"
 rule advice.occupancy_lds "LDS limits occupancy"
   when occupancy.is_limited and occupancy.by_lds == occupancy.limit and occupancy.by_lds < occupancy.by_grid
   gain occupancy.gain
-  show occupancy.measured, occupancy.by_lds, launch.lds_bytes, busy.highest, waves.waiting
+  show occupancy.measured, occupancy.by_lds, launch.lds_bytes, busy.most, waves.waiting
   try "With {occupancy.lds_at_next} bytes of LDS per workgroup, the LDS would allow {occupancy.next_by_lds} waves per CU instead of {occupancy.by_lds}. That pays only together with fewer registers."
     when occupancy.by_lds == occupancy.by_registers
   try "The LDS allows {occupancy.by_lds} waves per CU. With {occupancy.lds_at_next} bytes per workgroup, it would be {occupancy.next_by_lds}: reuse buffers, use smaller tiles, or share them among more work-items."
@@ -2619,7 +2620,7 @@ rule advice.occupancy_grid "The grid limits occupancy"
   when occupancy.is_low and occupancy.by_grid < occupancy.half and occupancy.is_by_grid and grid.cus_used >= 100
     and occupancy.now <= 1.25 * MAX(occupancy.by_grid, slots.per_workgroup)
   gain MIN(occupancy.gain, 100 * (1 - occupancy.by_grid / MIN(occupancy.by_registers, occupancy.by_lds)))
-  show occupancy.measured, occupancy.by_grid, grid.size, busy.highest, waves.waiting
+  show occupancy.measured, occupancy.by_grid, grid.size, busy.most, waves.waiting
   try "The grid has {occupancy.by_grid} waves per CU, too few to hide latency, and there is room for more. Give each work-item less to do and launch more of them, split the reduction's loop among workgroups, or batch several problems."
 
 rule advice.occupancy_launch_rate "Wave slots stay empty"
@@ -2832,7 +2833,7 @@ figure grid.is_brief = kernel.is_short instead 0
 # The CUs that have work may be saturated, but the idle ones are the larger loss.
 rule bound.small_grid "Launch-bound: too few workgroups to fill the GPU" as launch
   when grid.cus_used <= 75 and known.hbm < 50 or grid.cus_used <= 90 and busy.highest < 50 and not grid.is_brief
-  show grid.size, cu.count, cu.active, busy.highest
+  show grid.size, cu.count, cu.active, busy.most
   try "Give every CU work, and enough waves to hide latency."
 
 # Queued atomics keep the address units waiting, which would pass for a busy cache.
@@ -2912,7 +2913,7 @@ rule bound.address_units "Memory-bound: address units and the vector L1" as cach
 
 rule bound.short_kernel "Launch-bound: too short to reach a steady state" as launch
   when kernel.is_short
-  show kernel.duration, grid.size, busy.highest
+  show kernel.duration, grid.size, busy.most
   try "Starting and draining a dispatch takes microseconds. Give each dispatch more work, or fuse it with its neighbours."
 
 # That nothing is busy can be said only if everything was counted, and over the kernel's own cycles.
@@ -2931,7 +2932,7 @@ rule bound.uncounted_unit on rdna35 "Compute-bound: a unit whose load is not cou
 
 rule bound.latency "Latency-bound: no unit or memory level is the limit" as latency
   when busy.all_counted and not timing.is_implausible
-  show busy.highest, waves.waiting, waves.queueing, occupancy.measured, vmem.latency
+  show busy.most, waves.waiting, waves.queueing, occupancy.measured, vmem.latency
   try "Waves mostly wait for their turn at a unit that is idle much of the time, so they reach the same phase together. Overlap the phases: load the next tile while computing this one, and pass fewer barriers."
     when waves.queueing > waves.waiting
   try "Waves spend their time waiting, and there are few to switch to. Let more be resident, or start several independent loads before the first is used."

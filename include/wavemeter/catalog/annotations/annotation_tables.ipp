@@ -93,12 +93,12 @@ inline void fill_operator_table(report_table& table, const selection& dispatches
     add_overview_row(table, table.rows.size(), each.path.empty() ? each.name : each.path);
     table.rows.back().text = {each.name};
     table.rows.back().description = each.backend;
-    table.values.insert(
-        table.values.end(),
-        {result{}, result{static_cast<double>(each.depth)}, result{static_cast<double>(each.calls)},
-         result{static_cast<double>(each.dispatches)}, in_unit(each.total),
-         each.total ? result{100 * *each.total / whole} : each.total, in_unit(each.mean),
-         in_unit(each.shortest), in_unit(each.longest)});
+    table.values.insert(table.values.end(),
+                        {result{}, result{static_cast<double>(each.depth)},
+                         each.calls != 0 ? result{static_cast<double>(each.calls)} : result{},
+                         result{static_cast<double>(each.dispatches)}, in_unit(each.total),
+                         each.total ? result{100 * *each.total / whole} : each.total, in_unit(each.mean),
+                         in_unit(each.shortest), in_unit(each.longest)});
   }
 }
 

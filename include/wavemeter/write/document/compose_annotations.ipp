@@ -8,7 +8,7 @@
 #include <wavemeter/write/document/sheets.hpp>
 
 #include <algorithm>
-#include <span>
+#include <set>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -26,7 +26,9 @@ inline sheet annotation_sheet(const report_table& table, std::size_t first, std:
       says_something = says_something || table.at(row, column) || !table.rows[row].text_in(column).empty();
     if (!says_something || column == depth) continue;
     const bool is_text = shown.role == column_kind::label || shown.role == column_kind::place;
-    out.columns.push_back({titled_unit(shown), is_text ? column_fit::wrap : column_fit::right});
+    const bool may_wrap = shown.role == column_kind::label && depth == table.columns.size();
+    out.columns.push_back(
+        {titled_unit(shown), may_wrap ? column_fit::wrap : (is_text ? column_fit::left : column_fit::right)});
     for (std::size_t row = first; row < end; ++row) {
       std::string_view text = table.rows[row].text_in(column);
       // Whole paths would leave no room for the rest.
@@ -41,6 +43,7 @@ inline sheet annotation_sheet(const report_table& table, std::size_t first, std:
 }
 
 WAVEMETER_INLINE void add_annotation_table(document& out, const report_table& table, sheet_maker& cells) {
+  const bool is_tree = table.style == table_style::operators;
   const bool is_by_code = std::ranges::count(table.columns, column_kind::place, &report_column::role) != 0;
   for (std::size_t first = 0, end = 0; first < table.rows.size(); first = end) {
     while (end < table.rows.size() && (!is_by_code || table.rows[end].name == table.rows[first].name)) ++end;
@@ -52,10 +55,20 @@ WAVEMETER_INLINE void add_annotation_table(document& out, const report_table& ta
       for (std::size_t row = first; row < end; ++row)
         part.rows[row].insert(part.rows[row].begin(), table.rows[row].name);
       cells.fit_kernel_names(part, 0);
+    } else {
+      // Last, so that a long name runs on and the tree keeps its shape.
+      std::rotate(part.columns.begin(), part.columns.begin() + 1, part.columns.end());
+      for (std::vector<text_cell>& row : part.rows) std::rotate(row.begin(), row.begin() + 1, row.end());
     }
     out.table(part);
   }
-  const bool is_tree = table.style == table_style::operators;
+  // These rows show no ids for a remark to name.
+  cells.take_remarks();
+  std::set<std::string_view> remarks;
+  for (const result& value : table.values)
+    remarks.insert(value ? value.note() : (is_tree ? value.why() : ""));
+  remarks.erase("");
+  for (const std::string_view remark : remarks) out.prose(concat("Note: ", remark), tone::faint);
   if (is_tree)
     out.prose("An operator's dispatches and times include those of the operators within it.", tone::faint);
   if (table.rows_left_out == 0) return;
