@@ -214,7 +214,9 @@ def json(bench: Bench) -> Iterator[Line]:
         count_lines = partial(run_once, ["wc", "-l", str(folder / "1_results.json")])
         ours, peer = bench.race(bench.ours(folder, "-b", "0", "--threads", "1"), count_lines)
         rate = megabytes_in(folder) / ours.seconds
-        yield Line(f"1 GB of JSON with {what}, one thread, MB/s", str(ours), f"wc -l: {peer.seconds:.3f} s", rate, at_least=500)
+        yield Line(
+            f"1 GB of JSON with {what}, one thread, MB/s", str(ours), f"wc -l: {peer.seconds:.3f} s", rate, at_least=500
+        )
 
 
 ROWS = {row.__name__: row for row in (small, yaml, full, block, skipped, linear, grouped, long, rocprofv3, rocpd, json)}

@@ -23,7 +23,9 @@ def modules_in_order(name: str, importers: tuple[str, ...] = ()) -> list[str]:
     """A module and all that it imports, each once and after its own imports."""
     if name in importers:
         raise ValueError(f"the page's modules import each other: {' -> '.join([*importers, name])}")
-    needed = [each for used in IMPORT.findall(read(f"script/{name}")) for each in modules_in_order(used, (*importers, name))]
+    needed = [
+        each for used in IMPORT.findall(read(f"script/{name}")) for each in modules_in_order(used, (*importers, name))
+    ]
     return list(dict.fromkeys([*needed, name]))
 
 

@@ -42,7 +42,9 @@ def formulas_header(statements: list[tuple[list[str], str]], codes: list[Code]) 
 
 
 def counter_tags(arch: Arch) -> list[str]:
-    summed = [block for family, *blocks in lines_starting("names.txt", "summed") if family == arch.family for block in blocks]
+    summed = [
+        block for family, *blocks in lines_starting("names.txt", "summed") if family == arch.family for block in blocks
+    ]
     lines = []
     for index, (name, block) in enumerate(sorted(arch.blocks.items())):
         tag = f"static constexpr counter_tag<{index}, {arch.instances(name)}>"

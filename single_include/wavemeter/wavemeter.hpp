@@ -53972,6 +53972,14 @@ inline formula_needs needs_of_operation(op code, std::span<const formula_needs> 
   return needs_of_all(operands);
 }
 
+/// Such a name is not one that ROCm derives.
+inline bool is_of_another_family(std::string_view counter, const schema_info& schema) {
+  return std::ranges::any_of(gpu_schemas(), [&](const schema_info* other) {
+    return !schema.family.empty() && other->family != schema.family &&
+           find_counter(*other, counter) != nullptr;
+  });
+}
+
 WAVEMETER_INLINE formula_needs needs_finder::walk(const postfix& formula, int channel, bool hardware_only) {
   std::vector<formula_needs> stack;
   for (const instruction& at : formula.code) {
@@ -53998,6 +54006,7 @@ WAVEMETER_INLINE formula_needs needs_finder::leaf(const instruction& at, int cha
   if (at.code != op::name || at.name == "channel" || !launch_field_name(at.name).empty()) return {};
 
   const counter_info* const listed = find_counter(*schema_, at.name);
+  if (listed == nullptr && is_of_another_family(at.name, *schema_)) return {.lacks = counter_use{}};
   counter_use use{listed != nullptr ? std::string{listed->name} : at.name,
                   at.subscript == each_channel ? channel : at.subscript};
   if ((listed == nullptr && hardware_only) || !can_collect_(use)) return {.lacks = std::move(use)};

@@ -35,7 +35,9 @@ def process(instructions=("s_waitcnt vmcnt(0)", "v_add_f32"), lines=("a.cpp:7", 
     launches = [dispatch(3, 2, 50), dispatch(1, 1, 300), dispatch(2, 1, 500)]
     records = [{"counter_id": {"handle": 5}, "value": float(i)} for i in range(128)]
     records += [{"counter_id": {"handle": 6}, "value": 4.0}] * 2
-    samples = [json_sample(1, 0, "WAITCNT")] * 4 + [json_sample(2, 0, "WAITCNT")] * 2 + [json_sample(2, 1, mask=255)] * 2
+    samples = (
+        [json_sample(1, 0, "WAITCNT")] * 4 + [json_sample(2, 0, "WAITCNT")] * 2 + [json_sample(2, 1, mask=255)] * 2
+    )
     return {
         "metadata": {"pid": 7},
         "agents": [{"id": {"handle": 8}, "type": 1, "name": "a CPU"}, {**gpu, "wave_front_size": 64}],
@@ -44,7 +46,9 @@ def process(instructions=("s_waitcnt vmcnt(0)", "v_add_f32"), lines=("a.cpp:7", 
             {"agent_id": {"handle": 9}, "id": {"handle": 6}, "name": "SQ_WAVES", "dimensions": []},
         ],
         "strings": {"pc_sample_instructions": list(instructions), "pc_sample_comments": list(lines)},
-        "kernel_symbols": [{"kernel_id": i, "formatted_kernel_name": name} for i, name in enumerate(["", "add", "sub"])],
+        "kernel_symbols": [
+            {"kernel_id": i, "formatted_kernel_name": name} for i, name in enumerate(["", "add", "sub"])
+        ],
         "callback_records": {"counter_collection": [{"dispatch_data": each, "records": records} for each in launches]},
         "buffer_records": {
             "kernel_dispatch": launches,
@@ -78,7 +82,9 @@ def ranges_csv(rows):
 
 def counters_csv(rows):
     """Each row is a correlation id, a kernel and its nanoseconds."""
-    header = "Correlation_Id,Dispatch_Id,Process_Id,Kernel_Name,Counter_Name,Counter_Value,Start_Timestamp,End_Timestamp"
+    header = (
+        "Correlation_Id,Dispatch_Id,Process_Id,Kernel_Name,Counter_Name,Counter_Value,Start_Timestamp,End_Timestamp"
+    )
     return table(
         header,
         [[at, i, 7, name, "SQ_WAVES", 10 * i, 1000 * i, 1000 * i + ns] for i, (at, name, ns) in enumerate(rows, 1)],

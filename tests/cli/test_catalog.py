@@ -45,7 +45,7 @@ class Catalog(CatalogTest):
                     for cell in self.cells("-p", path, "--average", average, "-n", "per_wave"):
                         if cell["key"] and not cell["metric_id"].startswith("4."):
                             values[cell["key"], cell["column"].replace("Value", "Avg")].append(cell["value"])
-                    self.assertEqual(len(values["l2.hit_rate", "Avg"]), 4)
+                    self.assertEqual(len(values["l2.hit_rate", "Avg"]), 5 if arch == "gfx950" else 4)
                     self.assertEqual({cell: seen for cell, seen in values.items() if len(set(seen)) > 1}, {})
 
     def test_repeating_every_dispatch_changes_no_average(self):

@@ -24,7 +24,9 @@ class Explain(CatalogTest):
     def test_without_an_arch_it_shows_each_different_definition(self):
         headings = [line for line in self.explain("l2.bandwidth").splitlines() if line.startswith("l2.")]
         archs = [heading.partition(" on ")[2] for heading in headings]
-        self.assertEqual(archs, ["gfx906, gfx908", "gfx90a, gfx940, gfx941, gfx942, gfx950"])
+        self.assertEqual(
+            archs, ["gfx906, gfx908", "gfx90a, gfx940, gfx941, gfx942, gfx950", "gfx1150, gfx1151, gfx1152, gfx1153"]
+        )
 
     def test_a_metric_that_the_arch_lacks(self):
         self.assertIn("not on this arch", self.explain("vl1d.latency", "--arch", "gfx942"))

@@ -52,7 +52,9 @@ class Tree(ProgramTest):
     def test_the_panel_has_amds_formulas_and_the_rules_its_leaves(self):
         nodes = list(csv.DictReader(io.StringIO((SHARED / "hardware/gfx950_membw_tree.csv").read_text())))
         amds = sorted(self.value(CASES, node["formula"]) for node in nodes if node["formula"])
-        ours = sorted(float(cell["value"]) for cell in self.cells("-p", CASES, "--arch", "gfx950", "-b", "membw_analysis"))
+        ours = sorted(
+            float(cell["value"]) for cell in self.cells("-p", CASES, "--arch", "gfx950", "-b", "membw_analysis")
+        )
         self.assertEqual(len(ours), len(amds))
         for amd, our in zip(amds, ours):
             self.assertAlmostEqual(amd, our)

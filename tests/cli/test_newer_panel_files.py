@@ -29,12 +29,16 @@ class NewerSyntax(ProgramTest):
         return self.row(formula)[0]["value"]
 
     def test_collectables_are_added_and_divided(self):
-        self.write("panels/gfx115x/collectables.yaml", "collectables:\n  a: {formula: SUM(A)}\n  ab: {formula: SUM(B) - 2}\n")
+        self.write(
+            "panels/gfx115x/collectables.yaml", "collectables:\n  a: {formula: SUM(A)}\n  ab: {formula: SUM(B) - 2}\n"
+        )
         self.assertEqual(self.value_of("COLLECT_SUM(_collect.a, -_collect.ab, MAX(1, 2))"), "-32")
         self.assertEqual(self.value_of("ROUND(COLLECT_RATIO(_collect.ab, _collect.a + _collect.a), 1)"), "4.8")
 
     def test_collectables_as_variables(self):
-        self.write("panels/collectables/gfx115x_collectables.yaml", "total: SUM($both)\nboth: A + B\nloop: $loop + $loop\n")
+        self.write(
+            "panels/collectables/gfx115x_collectables.yaml", "total: SUM($both)\nboth: A + B\nloop: $loop + $loop\n"
+        )
         self.assertEqual(self.value_of("2 * $total"), "88")
         self.assertIn("cycle", self.row("$loop")[0]["note"])
 

@@ -65,7 +65,19 @@ class Synthetic(OperatorsTest):
             self.assertIn(hint, self.wavemeter("analyze", "-p", "run", "--operator", wrong, status=2).stderr)
 
     def test_any_metric_by_operator(self):
-        wide = self.wavemeter("analyze", "-p", "run", "-b", "kernel.duration", "--by", "operator", "--format", "wide-csv", "--arch", "gfx942")
+        wide = self.wavemeter(
+            "analyze",
+            "-p",
+            "run",
+            "-b",
+            "kernel.duration",
+            "--by",
+            "operator",
+            "--format",
+            "wide-csv",
+            "--arch",
+            "gfx942",
+        )
         self.assertEqual(
             {row["operator"]: row["kernel.duration"] for row in csv.DictReader(io.StringIO(wide.stdout))},
             {"step/aten::mm": "200", "step/fused": "20", "step/backward/aten::mm": "500", "(outside any range)": "7"},
@@ -80,7 +92,7 @@ class Synthetic(OperatorsTest):
         for kind in ("text", "markdown", "csv", "json", "html"):
             shown = self.wavemeter("analyze", "-p", "run", "--by", "operator", "--format", kind).stdout
             self.assertNotIn("\x1b", shown, kind)
-            self.assertEqual("<b>x" in shown.replace("\\<", ""), kind in ("text", "csv", "json"), kind)
+            self.assertEqual("<b>x" in shown.replace("\\<", ""), kind in ("text", "csv"), kind)
         self.assertTrue(next(iter(self.tree("run"))).startswith("'="))
 
     def test_faulty_ranges_are_named_and_spare_the_counters(self):
@@ -118,6 +130,21 @@ class Published(OperatorsTest):
                 own[cell["group"]].add(cell["column"])
             self.assertEqual(set(own) & set(rows), {name for name, row in rows.items() if row["own_dispatch_ids"]})
             for name, row in rows.items():
-                ids = {int(i) for other in rows.values() if (other["path"] + "/").startswith(name + "/") for i in other["own_dispatch_ids"].split()}
-                printed = self.wavemeter("eval", "-p", path, "--operator", glob.escape(name), "-e", "SUM(SQ_WAVES)", "-e", "SUM(2 ** Dispatch_ID)")
+                ids = {
+                    int(i)
+                    for other in rows.values()
+                    if (other["path"] + "/").startswith(name + "/")
+                    for i in other["own_dispatch_ids"].split()
+                }
+                printed = self.wavemeter(
+                    "eval",
+                    "-p",
+                    path,
+                    "--operator",
+                    glob.escape(name),
+                    "-e",
+                    "SUM(SQ_WAVES)",
+                    "-e",
+                    "SUM(2 ** Dispatch_ID)",
+                )
                 self.assertEqual(printed.stdout.split(), [row["SQ_WAVES"], str(sum(2**i for i in ids))], name)

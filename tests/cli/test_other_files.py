@@ -152,7 +152,7 @@ class Links(FolderTest):
 class NotDispatches(FolderTest):
     TABLES = (
         ("program counter", "Sample_Timestamp,Exec_Mask,Dispatch_Id,Instruction\n5,1,1,s_endpgm\n"),
-        ("program counter", "sample_timestamp;dispatch_id;kernel_name;Wave_Count\n5;1;k;3\n"),
+        ("program counter", "sample_timestamp;exec_mask;dispatch_id;kernel_name;instruction\n5;1;1;k;s_nop\n"),
         ("saved metrics", "kernel_name,dispatch_id,metric_name,metric_id,unit,value\nk,1,Hit Rate,17.1.2,pct,5\n"),
         ("summary by kernel", "kernel_uuid,kernel_name,dispatch_count,duration_ns_sum\n1,k,30,600\n"),
         ("summary by kernel", "Index,Kernel_Name,Count,Sum(ns)\n0,k,30,600\n"),

@@ -57,7 +57,7 @@ class Tables(SamplesTest):
         for kind in ("text", "markdown", "csv", "json", "html"):
             shown = self.wavemeter("analyze", "-p", "run", "--format", kind).stdout
             self.assertNotIn("\x1b", shown, kind)
-            self.assertEqual("<b>x" in shown.replace("\\<", ""), kind in ("text", "csv", "json"), kind)
+            self.assertEqual("<b>x" in shown.replace("\\<", ""), kind in ("text", "csv"), kind)
         self.assertTrue(self.column("run", "21.1", "Instruction")[0].startswith("'=1+1"))
 
     def test_a_profile_without_samples_has_no_such_panel(self):

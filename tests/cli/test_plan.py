@@ -155,7 +155,7 @@ class Plan(CatalogTest):
         for version, accumulates in (("6.4.1", 0), ("rocm-6.3.0", 0), ("7", 0), ("7.1.0-20", 1), ("7.10", 1), ("8", 1)):
             done = self.wavemeter("plan", "--arch", "gfx908", "--rocm", version, "-b", "wave.occupancy", "l2.hits")
             self.assertEqual(done.stdout.count("_ACCUM"), accumulates, version)
-            self.assertEqual("is taken as 7.1" in done.stderr, version in ("7.10", "8"), version)
+            self.assertEqual("is taken as 7.2" in done.stderr, version in ("7.10", "8"), version)
 
     def test_what_an_arch_lacks_is_said(self):
         self.assertRegex(self.wavemeter("plan", "--arch", "gfx906").stderr, r"only some .* gfx906, .* \d+ more; -V")

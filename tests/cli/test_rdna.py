@@ -74,7 +74,12 @@ class Published(ProgramTest):
 IDLE = {
     **{"Dispatch_ID": 1, "Kernel_Name": "k", "Start_Timestamp": 1, "End_Timestamp": 1_000_001},
     **{"Grid_Size": 2**20, "Workgroup_Size": 256, "LDS_Per_Workgroup": 0, "Scratch_Per_Workitem": 0, "Arch_VGPR": 8},
-    **{"GRBM_GUI_ACTIVE": 2_900_000, "SQ_WAVES": 2**15, "SQ_BUSY_CYCLES": 20 * 2_900_000, "SQ_WAVE_CYCLES": 3_480_000_000},
+    **{
+        "GRBM_GUI_ACTIVE": 2_900_000,
+        "SQ_WAVES": 2**15,
+        "SQ_BUSY_CYCLES": 20 * 2_900_000,
+        "SQ_WAVE_CYCLES": 3_480_000_000,
+    },
     **{"SQ_WAIT_ANY": 3_000_000_000, "SQ_WAIT_INST_ANY": 10**7, "SQ_INSTS_VALU": 1000, "SQ_INSTS_VALU_DP": 0},
     **{f"GL2C_EA_RDREQ_{size}B": 0 for size in (32, 64, 96, 128)},
     **{"GL2C_MC_WRREQ": 0, "GL2C_EA_WRREQ_64B": 0, "GL2C_HIT": 3, "GL2C_MISS": 1},
@@ -139,9 +144,15 @@ class Synthetic(ProgramTest):
     def test_a_plan_fits_the_blocks(self):
         slots = {"SQ": 8, "SPI": 6, "TCP": 4, "GL1C": 4, "GL2C": 4, "TA": 2, "GRBM": 2, "CPC": 2, "GCEA": 2}
         done = self.wavemeter("plan", "--gpu", "8060S")
-        passes = [[name.replace("SQC_", "SQ_").split("_")[0] for name in line.split()[1:]] for line in done.stdout.splitlines()]
+        passes = [
+            [name.replace("SQC_", "SQ_").split("_")[0] for name in line.split()[1:]]
+            for line in done.stdout.splitlines()
+        ]
         self.assertEqual([each for each in passes if any(each.count(block) > slots[block] for block in each)], [])
         self.assertEqual(len(passes), 9)
+        self.write("mine.wm", "metric my.hits = TCC_HIT_sum")
+        done = self.wavemeter("plan", "--arch", "gfx1151", "--metrics", "mine.wm", "-b", "my.hits", "l2.hits")
+        self.assertEqual(done.stdout, "pmc: GL2C_HIT\n")
         self.assertIn("needs 7.2", self.wavemeter("plan", "--arch", "gfx1151", "--rocm", "7.1", status=2).stderr)
 
     def test_a_file_of_the_first_release_keeps_its_keys_panels_and_counters(self):
@@ -155,5 +166,10 @@ class Synthetic(ProgramTest):
         path = self.profile(SQ_INSTS_MFMA=1, GL1C_REQ_READ=5)
         for arch in ("gfx950", "gfx1151"):
             cells = self.cells("-p", path, "--arch", arch, "--metrics", "old.wm", "-b", 9, 30, "3.2")
-            self.assertEqual([(cell["metric_id"], cell["value"]) for cell in cells], [("3.2.0", "8"), ("9.1.0", "8"), ("30.1.0", "8")])
-        self.assertEqual(self.cells("-p", path, "--arch", "gfx1151", "--metrics", "old.wm", "-b", "11.2.1")[0]["value"], "5")
+            self.assertEqual(
+                [(cell["metric_id"], cell["value"]) for cell in cells],
+                [("3.2.0", "8"), ("9.1.0", "8"), ("30.1.0", "8")],
+            )
+        self.assertEqual(
+            self.cells("-p", path, "--arch", "gfx1151", "--metrics", "old.wm", "-b", "11.2.1")[0]["value"], "5"
+        )

@@ -50,9 +50,13 @@ class Json(ProgramTest):
     def test_a_fault_is_named_with_its_line(self):
         text = results(indent=1)
         line = text[: text.index('"value": 17.0')].count("\n") + 1
-        self.assertRegex(self.refusal(text.replace('"value": 17.0', '"value": "x"', 1)), rf"json:{line}\b.*another kind")
+        self.assertRegex(
+            self.refusal(text.replace('"value": 17.0', '"value": "x"', 1)), rf"json:{line}\b.*another kind"
+        )
         self.assertIn("kernel_symbols has no kernel 2", self.refusal(text.replace('"sub"', '""')))
-        self.assertIn("counters has no counter 6", self.refusal(results({**process(), "counters": process()["counters"][:1]})))
+        self.assertIn(
+            "counters has no counter 6", self.refusal(results({**process(), "counters": process()["counters"][:1]}))
+        )
         self.assertIn("pc_sample_instructions has no entry 1", self.refusal(results(process(["one"]))))
         self.assertIn("more follows", self.refusal(text + text))
 

@@ -14,13 +14,18 @@ class ConsumerTest(ProgramTest):
         self.assertEqual(done.returncode, 0, f"{command}\n{done.stdout}")
         return done.stdout
 
-    def check_main_job(self, route, *definitions):
+    def configure(self, route, *definitions):
+        """Returns the compiler's commands."""
         shutil.copytree(Path(__file__).parent / "project", self.tmp / "project")
         definitions = (f"ROUTE={route}", "CMAKE_EXPORT_COMPILE_COMMANDS=ON", *definitions)
         self.call("cmake", "-S", "project", "-B", "build", *(f"-D{each}" for each in definitions))
-        self.call("cmake", "--build", "build")
-        self.assertNotIn(" -W", (self.tmp / "build/compile_commands.json").read_text())
+        commands = (self.tmp / "build/compile_commands.json").read_text()
+        self.assertNotIn(" -W", commands)
+        return commands
 
+    def check_main_job(self, route, *definitions):
+        self.configure(route, *definitions)
+        self.call("cmake", "--build", "build")
         self.wavemeter("sample", "workloads/sample")
         expected = self.wavemeter("analyze", "-p", "workloads/sample", "--format", "csv").stdout
         self.assertIn("l2.hit_rate", expected)

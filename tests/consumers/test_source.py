@@ -10,13 +10,10 @@ ABSENT = [f"CMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Catch2", "CLI11"
 
 
 class Source(ConsumerTest):
-    def check_only_the_library(self):
-        self.assertIn("Total Tests: 0", self.call("ctest", "--test-dir", "build", "-N"))
-        self.assertEqual([path.name for path in self.tmp.glob("build/**/*.cpp.o")], ["main_job.cpp.o"])
-
     def test_add_subdirectory(self):
         self.check_main_job("subdirectory", f"WAVEMETER={SOURCE}", *ABSENT)
-        self.check_only_the_library()
+        self.assertIn("Total Tests: 0", self.call("ctest", "--test-dir", "build", "-N"))
+        self.assertEqual([path.name for path in self.tmp.glob("build/**/*.cpp.o")], ["main_job.cpp.o"])
 
     def test_fetch_content(self):
         # A repository of the files as they are now, committed or not.
@@ -26,5 +23,7 @@ class Source(ConsumerTest):
         self.call(*git, "init", "-b", "main")
         self.call(*git, "add", ".")
         self.call(*git, "-c", "commit.gpgsign=false", "commit", "-m", "Snapshot")
-        self.check_main_job("fetch", f"WAVEMETER={repository.as_uri()}", *ABSENT)
-        self.check_only_the_library()
+        # It ends in add_subdirectory, whose test compiles the same headers.
+        commands = self.configure("fetch", f"WAVEMETER={repository.as_uri()}", *ABSENT)
+        self.assertRegex(commands, r"_deps/wavemeter-src/include .*main_job\.cpp")
+        self.assertIn("Total Tests: 0", self.call("ctest", "--test-dir", "build", "-N"))

@@ -24,7 +24,18 @@ LAYERS = [
 ]
 # The first folder that may use each.
 PACKAGES = {"boost/": "parse", "range/": "views", "wavemeter/core/fmt.hpp": "read"}
-LINKED = ("yaml-cpp/", "sqlite3.h", "zlib.h", "simdjson.h", "hip/", "rocprofiler-sdk/", "benchmark/", "mpi.h", "re2/", "CLI/")
+LINKED = (
+    "yaml-cpp/",
+    "sqlite3.h",
+    "zlib.h",
+    "simdjson.h",
+    "hip/",
+    "rocprofiler-sdk/",
+    "benchmark/",
+    "mpi.h",
+    "re2/",
+    "CLI/",
+)
 
 
 def layer_of(path):

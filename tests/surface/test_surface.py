@@ -67,13 +67,14 @@ class Lists(SampleTest):
 
     def test_keys(self):
         archs = re.findall(r"^arch (\w+)", (SOURCE / "configs/counters.txt").read_text(encoding="utf-8"), re.M)
+        self.write("bare.csv", "Dispatch_ID,Kernel_Name\n0,k\n")
         found = set()
         for arch in archs:
             listing = self.wavemeter("analyze", "--list-metrics", arch, "--format", "csv").stdout
             found |= {row["key"] for row in csv.DictReader(io.StringIO(listing)) if row["key"]}
-        self.write("bare.csv", "Dispatch_ID,Kernel_Name\n0,k\n")
-        advice = self.wavemeter("advise", "-p", "bare.csv", "--arch", archs[-1], "--format", "json").stdout
-        self.assert_as_listed("keys.txt", found | set(json.loads(advice)["unchecked_rules"]))
+            advice = self.wavemeter("advise", "-p", "bare.csv", "--arch", arch, "--format", "json").stdout
+            found |= set(json.loads(advice)["unchecked_rules"])
+        self.assert_as_listed("keys.txt", found)
 
     def test_columns(self):
         self.write("gemm.log", GEMM_LOG)

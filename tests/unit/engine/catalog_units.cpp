@@ -64,6 +64,9 @@ const std::map<std::string, std::string_view> explained_units{
     {"clock.channel_rate", "a unit acts once per cycle, so its clock is its rate"},
     {"gl1.rate", "a unit acts once per cycle, so its clock is its rate"},
     {"lds.peak_bandwidth", "a bank's bytes are per cycle, and a CU's rate is one event per cycle"},
+    {"wave.occupancy", "on RDNA, the cycles of all waves over the kernel's are waves"},
+    {"wave.occupancy_per_cu", "on RDNA, the cycles of all waves over the kernel's are waves"},
+    {"wave.busy_occupancy", "on RDNA, the cycles of all waves over the kernel's are waves"},
     {"cpc.adc_utilization",
      "AMD divides workgroups sent by busy cycles; it is a share if sending one takes a cycle"},
 };
@@ -81,11 +84,11 @@ TEST_CASE("each formula of the catalogue has the dimension of its unit, or a rea
 TEST_CASE("the audit of units finds a forgotten size, divisor or normalisation") {
   wavemeter::catalog metrics = wavemeter::catalog::builtin();
   metrics.add_text(R"(
-    metric my.right [GB/s] = l2.line_bytes * TCC_MISS_sum / Duration
+    metric my.right [GB/s] on instinct = l2.line_bytes * TCC_MISS_sum / Duration
     metric my.no_size [GB/s] = TCC_MISS_sum / Duration
     metric my.no_divisor [%] = 100 * TCC_BUSY_sum
     metric my.no_denom [requests per $denom] = TCC_MISS_sum
-    metric my.sum [cycles] = TCC_BUSY_sum + TCC_MISS_sum)");
+    metric my.sum [cycles] on instinct = TCC_BUSY_sum + TCC_MISS_sum)");
   std::set<std::string> found = unit_auditor{metrics}.findings;
   std::erase_if(found, [](const std::string& subject) { return explained_units.contains(subject); });
   CHECK(found == std::set<std::string>{"my.no_denom", "my.no_divisor", "my.no_size", "my.sum mixes"});

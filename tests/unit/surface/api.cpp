@@ -579,3 +579,11 @@ TEST_CASE("samples, operators and RDNA") {
   CHECK((profile.system().sa_per_se == 2 && profile.system().num_gl1c == 4));
   members_are(wm::spec::sa_per_se, wm::spec::num_gl1c, wm::gfx1152::info, wm::gfx1153::info);
 }
+
+TEST_CASE("what a survey has for the page") {
+  const wm::survey surveyed = wm::take_survey(sample(), {.blocks = {"l2.hit_rate"}});
+  const wm::launch_history& history = surveyed.histories.at(0);
+  const wm::launch_step step = history.steps.at(0);
+  CHECK((history.launches == 1 && history.launches_per_step == 1 && history.median == step.longest));
+  members_are(step.shortest, step.slowest, surveyed.definitions, surveyed.blocks);
+}

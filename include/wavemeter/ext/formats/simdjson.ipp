@@ -50,7 +50,8 @@ class json_results_parser {
   [[nodiscard]] json_fault explained(simdjson::error_code code) {
     if (code == simdjson::MEMALLOC) throw std::bad_alloc{};
     const std::uint64_t at = offset();
-    const bool is_cut = at >= text_.size() || code == simdjson::INCOMPLETE_ARRAY_OR_OBJECT;
+    const bool is_cut =
+        !trim(text_).ends_with('}') || at >= text_.size() || code == simdjson::INCOMPLETE_ARRAY_OR_OBJECT;
     if (code == simdjson::UTF8_ERROR || code == simdjson::UNESCAPED_CHARS)
       return {0, concat("somewhere after here: ", simdjson::error_message(code))};
     if (is_cut) return {text_.size() - 1, "the JSON is cut short, or lacks a quote or a bracket"};
