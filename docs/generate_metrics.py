@@ -24,7 +24,8 @@ A key is the same on every arch and never changes: give it to `-b`, `eval -e` or
 formulas. In C++, `l2.hit_rate` is `gpu::metrics::l2::hit_rate`.
 
 - `wavemeter explain KEY` prints the formula and the counters, and `wavemeter analyze --list-metrics ARCH` prints the
-  row ids. Row ids differ between archs, and table ids between families: those of RDNA 3.5 have an R before them here.
+  row ids. Row ids differ between archs, and table ids between families: those of RDNA 3.5 have an R before them
+  here.
 - "per kernel" in a unit follows `-n`. Latencies and other ratios are averages over the events that they count.
 - An empty Archs cell means all archs, and a `+` the later ones of the family. The `channel` metrics have one value per L2 channel.
 

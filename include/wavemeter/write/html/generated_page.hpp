@@ -2123,7 +2123,9 @@ const gauge = { title: "", look: "gauge optional", show: (row) => bar(cellAt(tab
 return [valueField(table, column), ...(share ? [gauge] : [])];
 };
 const hint = isTree ? "`--max-stat-num`" : "`--pc-sampling-rows` and `--max-stat-num`";
-return [
+return make(
+"div",
+"metrics",
 tableOf({
 id: table.id,
 label: `${table.id} ${table.title}`,
@@ -2139,7 +2141,7 @@ notesOn(view, table, rows, numbers),
 isTree && aside("An operator's dispatches and times include those of the operators within it."),
 table.rows_left_out > 0 &&
 aside(prose(`The report leaves out ${integer(table.rows_left_out)} rows of this table; ${hint} can list them.`)),
-];
+);
 }
 function annotationCards(view) {
 const { run, subject } = view;

@@ -7,7 +7,6 @@ import { tableOf } from "./table.js";
 import { integer } from "./text.js";
 
 /** @import { View } from "./address.js" */
-/** @import { Content } from "./elements.js" */
 /** @import { Row, Table } from "./runs.js" */
 /** @import { Field } from "./table.js" */
 
@@ -31,7 +30,7 @@ function operatorField({ run }, table) {
   };
 }
 
-/** @type {(view: View, table: Table, rows: Row[]) => Content} */
+/** @type {(view: View, table: Table, rows: Row[]) => HTMLElement} */
 function annotationTable(view, table, rows) {
   const isTree = table.style === "operators";
   const columns = [...table.columns.keys()].filter(
@@ -50,7 +49,9 @@ function annotationTable(view, table, rows) {
     return [valueField(table, column), ...(share ? [gauge] : [])];
   };
   const hint = isTree ? "`--max-stat-num`" : "`--pc-sampling-rows` and `--max-stat-num`";
-  return [
+  return make(
+    "div",
+    "metrics",
     tableOf({
       id: table.id,
       label: `${table.id} ${table.title}`,
@@ -66,7 +67,7 @@ function annotationTable(view, table, rows) {
     isTree && aside("An operator's dispatches and times include those of the operators within it."),
     table.rows_left_out > 0 &&
       aside(prose(`The report leaves out ${integer(table.rows_left_out)} rows of this table; ${hint} can list them.`)),
-  ];
+  );
 }
 
 /** @param {View} view */
