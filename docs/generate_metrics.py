@@ -27,7 +27,8 @@ formulas. In C++, `l2.hit_rate` is `gpu::metrics::l2::hit_rate`.
   row ids. Row ids differ between archs, and table ids between families: those of RDNA 3.5 have an R before them
   here.
 - "per kernel" in a unit follows `-n`. Latencies and other ratios are averages over the events that they count.
-- An empty Archs cell means all archs, and a `+` the later ones of the family. The `channel` metrics have one value per L2 channel.
+- An empty Archs cell means all archs, and a `+` the later ones of the family.
+- The `channel` metrics have one value per L2 channel.
 
 The definitions and the numbering come from AMD's MIT-licensed Omniperf, now rocprof-compute.
 [differences.md](differences.md) says where the values differ.
