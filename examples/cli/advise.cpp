@@ -31,6 +31,7 @@ int run_advise(advise_flags& flags) {
   if (output.format == "csv") warn_if_given({"--include-cols"}, "in csv");
 
   flags.input.loading.samples_alone = true;
+  flags.input.loading.needs = flags.metrics.needs_of({.blocks = {"advice"}});
   const wm::any_profile profile = flags.input.open_one();
   const wm::catalog metrics = flags.metrics.catalog_for(profile.system().gpu_arch);
   const wm::advice advised = wm::advise(flags.selection.select(profile), {.listed = flags.listed,

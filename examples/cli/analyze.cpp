@@ -12,8 +12,6 @@
 #include <wavemeter/write/csv.hpp>
 #include <wavemeter/write/escape.hpp>
 #include <wavemeter/write/html.hpp>
-#include <wavemeter/write/json.hpp>
-#include <wavemeter/write/markdown.hpp>
 #include <wavemeter/write/output_file.hpp>
 #include <wavemeter/write/svg.hpp>
 #include <wavemeter/write/text.hpp>
@@ -220,44 +218,40 @@ void deliver_page(const std::vector<subject>& runs, std::span<const wm::kernel_p
 }
 
 /// `found` is a report or a comparison.
-void deliver_report(const auto& found, const analyze_flags& flags) {
-  const output_flags& output = flags.output;
-  if (output.format == "text") output.deliver(wm::to_text(found, output.style(), output.table_options()));
-  if (output.format == "markdown")
-    output.deliver(wm::to_markdown(found, output.style(), output.table_options()));
-  if (output.format == "csv") output.deliver(wm::to_csv(found));
-  if (output.format == "json") output.deliver(wm::to_json(found));
-  if (flags.output_format == "txt") note("wrote " + output.file);
+void deliver_report(const auto& found, const output_flags& output) {
+  if (const auto how = output.write_options())
+    output.stream([&](const wm::text_sink& write) { wm::write_report(found, write, *how); });
 }
 
-/// Rows by the hundred thousand go out as they are made. False if the format is not for this.
-bool deliver_rows(std::span<const wm::report> reports, const output_flags& output) {
-  const bool is_wide = output.format == "wide-csv";
-  if (!is_wide && (output.format != "csv" || reports.size() > 1)) return false;
-  const auto write = is_wide ? wm::write_wide_csv : wm::write_csv;
-  if (output.file.empty()) {
-    write(reports, print);
-  } else {
-    std::string text;
-    write(reports, [&](std::string_view piece) { text += piece; });
-    output.deliver(text);
-  }
-  return true;
+/// For a report that is only written, and so need never be whole in memory.
+void deliver_analysis(const subject& run, const wm::write_options& how, const analyze_flags& flags) {
+  flags.output.stream([&](const wm::text_sink& write) {
+    wm::write_analysis(run.dispatches, options_for(flags, run), write, how, [&](const wm::report& found) {
+      warn_about(found, run, flags);
+      warn_all(flag_warnings(found, run, run, flags));
+      check_columns(found, flags.output.tables);
+    });
+  });
 }
 
 /// Saves the folders, and delivers every format but the page. Returns why a gate fails.
 std::vector<std::string> deliver_reports(const std::vector<subject>& runs,
                                          std::span<const wm::kernel_pair> pairs, const analyze_flags& flags) {
+  const auto how = flags.output.write_options();
+  if (how && runs.size() == 1 && flags.figures_folder.empty() && flags.tables_folder.empty()) {
+    deliver_analysis(runs.front(), *how, flags);
+    return {};
+  }
   std::vector<wm::report> reports = analyze_each(runs, flags);
   if (reports.size() == 1) {
     save_folders(reports, flags);
-    if (!deliver_rows(reports, flags.output)) deliver_report(reports.front(), flags);
+    deliver_report(reports.front(), flags.output);
     return {};
   }
   const wm::comparison compared = wm::compare(std::move(reports), pairs);
   std::vector<std::string> failures = flags.gate.failures(compared, runs, flags.report, pairs);
   save_folders(compared.runs, flags);
-  if (!deliver_rows(compared.runs, flags.output)) deliver_report(compared, flags);
+  deliver_report(compared, flags.output);
   return failures;
 }
 
@@ -270,6 +264,7 @@ int report_on(const analyze_flags& flags) {
                              flags.gate.report_diff || flags.gate.fail_if_worse || !pairs.empty();
   std::vector<std::string> failures;
   if (needs_reports) failures = deliver_reports(runs, pairs, flags);
+  if (flags.output_format == "txt") note("wrote " + flags.output.file);
   if (is_page) deliver_page(runs, pairs, flags);
   for (const std::string& failure : failures) complain(failure);
   return failures.empty() ? success : gate_failed;

@@ -247,6 +247,10 @@ void analyze_flags::settle() {
   report.average = metrics.average;
   report.run = input.run();
   output.tables.listed = report.listed;
+  if (output.format == "db" || list_nodes) return;
+  wm::analyze_options job = report;
+  job.for_comparison = input.paths.size() > 1 || output.format == "html";
+  input.loading.needs = metrics.needs_of(std::move(job));
 }
 
 }  // namespace cli

@@ -4,6 +4,7 @@
 #include <command_line/console.hpp>
 
 #include <wavemeter/catalog/evaluate.hpp>
+#include <wavemeter/catalog/needs_of.hpp>
 #include <wavemeter/core/numbers.hpp>
 #include <wavemeter/parse/formula.hpp>
 #include <wavemeter/write/text_table.hpp>
@@ -24,11 +25,15 @@ struct eval_flags {
   std::vector<std::string> expressions;
 };
 
-int evaluate(const eval_flags& flags) {
+int evaluate(eval_flags& flags) {
   std::vector<wm::any_formula> formulas;
   formulas.reserve(flags.expressions.size());
   for (const std::string& text : flags.expressions) formulas.push_back(wm::runtime(text));
 
+  flags.input.loading.needs = [&](std::string_view arch) {
+    const wm::catalog metrics = flags.metrics.catalog_for(arch);
+    return wm::needs_of(formulas, arch, &metrics);
+  };
   const wm::any_profile profile = flags.input.open_one();
   const wm::catalog metrics = flags.metrics.catalog_for(profile.system().gpu_arch);
   const wm::evaluation found = wm::evaluate_all(formulas, flags.selection.select(profile),

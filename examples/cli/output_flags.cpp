@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include <strings.h>
@@ -76,10 +78,21 @@ wm::text_style output_flags::style() const {
   return style;
 }
 
-void output_flags::deliver(std::string_view text) const {
-  if (file.empty()) return print(text);
-  wm::write_output_file(file, text);
+std::optional<wm::write_options> output_flags::write_options() const {
+  constexpr std::array<std::string_view, 5> names{"text", "markdown", "csv", "wide-csv", "json"};
+  const auto* const found = std::ranges::find(names, format);
+  if (found == names.end()) return std::nullopt;
+  return wm::write_options{static_cast<wm::report_format>(found - names.begin()), style(), table_options()};
+}
+
+void output_flags::stream(const std::function<void(const wm::text_sink&)>& produce) const {
+  if (file.empty()) return produce(print);
+  wm::stream_output_file(file, produce);
   log_step("wrote " + file);
+}
+
+void output_flags::deliver(std::string_view text) const {
+  stream([text](const wm::text_sink& write) { write(text); });
 }
 
 void warn_if_given(std::initializer_list<std::string_view> flag_names, std::string_view situation) {

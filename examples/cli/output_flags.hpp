@@ -4,9 +4,11 @@
 
 #include <command_line/command.hpp>
 
+#include <wavemeter/write/stream.hpp>
 #include <wavemeter/write/table_options.hpp>
 #include <wavemeter/write/text_style.hpp>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,6 +35,10 @@ struct output_flags {
   [[nodiscard]] wavemeter::table_options table_options() const;
   /// Prints the text, or replaces the file with it.
   void deliver(std::string_view text) const;
+  /// The same with what `produce` hands to its sink.
+  void stream(const std::function<void(const wavemeter::text_sink&)>& produce) const;
+  /// Nothing unless the format is one of `write_report`'s.
+  [[nodiscard]] std::optional<wavemeter::write_options> write_options() const;
 
  private:
   std::vector<std::string> formats_;

@@ -2,6 +2,7 @@
 
 #include <command_line/console.hpp>
 
+#include <wavemeter/catalog/needs_of.hpp>
 #include <wavemeter/core/numbers.hpp>
 #include <wavemeter/ext/database.hpp>
 #include <wavemeter/ext/gzip.hpp>
@@ -112,9 +113,19 @@ flag_group metric_flags::flags() {
 }
 
 wm::catalog metric_flags::catalog_for(std::string_view arch) const {
+  const std::string_view key = config_dir.empty() ? "" : arch;
+  if (const auto known = catalogs_.find(key); known != catalogs_.end()) return known->second;
   wm::catalog metrics = config_dir.empty() ? wm::catalog::builtin() : wm::load_panel_files(config_dir, arch);
   for (const std::string& file : metric_files) metrics.add_file(file);
-  return metrics;
+  return catalogs_.emplace(key, metrics).first->second;
+}
+
+std::function<wm::counter_needs(std::string_view)> metric_flags::needs_of(wm::analyze_options options) const {
+  return [this, options = std::move(options)](std::string_view arch) mutable {
+    const wm::catalog metrics = catalog_for(arch);
+    options.metrics = &metrics;
+    return wm::needs_of(options, arch);
+  };
 }
 
 bool names_advice(const std::string& block) { return ::strcasecmp(block.c_str(), "advice") == 0; }

@@ -4,6 +4,7 @@
 
 #include <command_line/command.hpp>
 
+#include <wavemeter/catalog/analyze_options.hpp>
 #include <wavemeter/catalog/catalog.hpp>
 #include <wavemeter/core/execution.hpp>
 #include <wavemeter/core/units.hpp>
@@ -11,6 +12,8 @@
 #include <wavemeter/read/load.hpp>
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -73,6 +76,12 @@ struct metric_flags {
   flag_group flags();
   /// The built-in catalogue, with the panels of --config-dir for `arch` and the files of --metrics.
   [[nodiscard]] wavemeter::catalog catalog_for(std::string_view arch) const;
+  /// For `load_options::needs`: what a report with these options reads. It refers to these flags.
+  [[nodiscard]] std::function<wavemeter::counter_needs(std::string_view)> needs_of(wavemeter::analyze_options options) const;
+
+ private:
+  /// By arch; without --config-dir there is one. A file of metrics may be a pipe, which can be read only once.
+  mutable std::map<std::string, wavemeter::catalog, std::less<>> catalogs_;
 };
 
 /// Tells whether a name holds a match of one of the regular expressions. It is empty if there are none.

@@ -7,8 +7,8 @@
 #include <wavemeter/core/numbers.hpp>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
-#include <unordered_map>
 
 namespace gemm {
 namespace {
@@ -23,10 +23,38 @@ enum class field {
   // clang-format on
 };
 
+struct field_name {
+  std::string_view name{};
+  field meaning = field::other;
+};
+
+/// An open hash table, since every argument of every record is looked up.
+class field_names {
+ public:
+  constexpr field_names(std::initializer_list<field_name> names) {
+    for (const field_name& each : names) slots_.at(place_of(each.name)) = each;
+  }
+
+  [[nodiscard]] constexpr field operator[](std::string_view name) const {
+    return name.empty() ? field::other : slots_[place_of(name)].meaning;
+  }
+
+ private:
+  /// Where the name is, or would be.
+  [[nodiscard]] constexpr std::size_t place_of(std::string_view name) const {
+    const auto code = [](char c) { return std::size_t{static_cast<unsigned char>(c)}; };
+    std::size_t place = (name.size() * 29 + code(name.front()) * 7 + code(name.back())) % slots_.size();
+    while (!slots_[place].name.empty() && slots_[place].name != name) place = (place + 1) % slots_.size();
+    return place;
+  }
+
+  std::array<field_name, 256> slots_{};
+};
+
 field field_named(std::string_view name) {
   using enum field;
   // clang-format off
-  static const std::unordered_map<std::string_view, field> fields{
+  static constexpr field_names fields{
       {"f", function}, {"function", function}, {"r", precision}, {"precision", precision},
       {"transposeA", trans_a}, {"transA", trans_a}, {"transposeB", trans_b}, {"transB", trans_b},
       {"m", m}, {"M", m}, {"sizem", m}, {"n", n}, {"N", n}, {"sizen", n}, {"k", k}, {"K", k}, {"sizek", k},
@@ -36,8 +64,7 @@ field field_named(std::string_view name) {
       {"lda", lda}, {"ldc", ldc}, {"call_count", call_count}, {"api_method", api_method}};
   // clang-format on
   while (name.starts_with('-')) name.remove_prefix(1);
-  const auto found = fields.find(name);
-  return found == fields.end() ? other : found->second;
+  return fields[name];
 }
 
 /// A call's arguments by meaning.
@@ -74,11 +101,14 @@ class field_values {
 };
 
 std::string_view take_word(std::string_view& rest) {
-  std::size_t start = 0;
-  while (start < rest.size() && logs::is_blank(rest[start])) ++start;
-  std::size_t end = start;
-  while (end < rest.size() && !logs::is_blank(rest[end])) ++end;
-  const std::string_view word = rest.substr(start, end - start);
+  while (!rest.empty() && logs::is_blank(rest.front())) rest.remove_prefix(1);
+  std::size_t end = rest.size();
+  const auto may_be_blank = [](const char* at) { return logs::bytes_at(at) <= ' '; };
+  logs::for_each_match(rest, may_be_blank, [&](std::size_t at) {
+    if (logs::is_blank(rest[at])) end = at;
+    return end != at;
+  });
+  const std::string_view word{rest.data(), end};
   rest.remove_prefix(end);
   return word;
 }
@@ -123,7 +153,7 @@ std::string_view unquoted(std::string_view word) {
 
 /// Splits `: name, key: value, ...`, which is what follows the marker.
 void split_mapping(std::string_view rest, std::vector<argument>& out) {
-  logs::for_each_field(rest, ',', [&](std::string_view entry) {
+  logs::for_each_record_field(rest, ',', [&](std::string_view entry) {
     const std::size_t colon = entry.find(':');
     if (out.empty()) {
       out.push_back({"function", unquoted(entry.substr(colon + 1))});

@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
 #include <memory>
 #include <system_error>
 #include <utility>
@@ -73,11 +72,6 @@ class chunk_reader {
   bool at_start_ = true;
 };
 
-std::size_t find(std::string_view within, std::string_view wanted) {
-  const void* found = ::memmem(within.data(), within.size(), wanted.data(), wanted.size());
-  return found == nullptr ? npos : static_cast<std::size_t>(static_cast<const char*>(found) - within.data());
-}
-
 std::size_t leading_digits(std::string_view line) {
   return static_cast<std::size_t>(std::find_if_not(line.begin(), line.end(), is_digit) - line.begin());
 }
@@ -115,7 +109,12 @@ void read_prefix(std::string_view prefix, record& found) {
 class line_scanner {
  public:
   line_scanner(std::span<const std::string_view> markers, const std::function<void(const record&)>& visit)
-      : markers_{markers}, visit_{visit} {}
+      : markers_{markers}, visit_{visit} {
+    for (const std::string_view marker : markers) {
+      ends_.push_back({byte_vector{} + static_cast<signed char>(marker.front()),
+                       byte_vector{} + static_cast<signed char>(marker.back()), marker.size() - 1});
+    }
+  }
 
   /// Visits what is certain to be whole, and returns how many bytes that was.
   std::size_t take(std::string_view bytes) {
@@ -147,13 +146,26 @@ class line_scanner {
     std::string_view marker{};
   };
 
+  /// A marker's first and last byte, which rule out nearly every place.
+  struct marker_ends {
+    byte_vector first;
+    byte_vector last;
+    std::size_t distance;
+  };
+
   [[nodiscard]] match first_marker(std::string_view within) const {
+    const auto may_start_one = [&](const char* at) {
+      const byte_vector bytes = bytes_at(at);
+      byte_vector any{};
+      for (const marker_ends& ends : ends_) any |= (bytes == ends.first) & (bytes_at(at + ends.distance) == ends.last);
+      return any;
+    };
     match first;
-    for (const std::string_view marker : markers_) {
-      const std::size_t at =
-          find(first.at == npos ? within : within.substr(0, first.at + marker.size()), marker);
-      if (at < first.at) first = {at, marker};
-    }
+    for_each_match(within, may_start_one, [&](std::size_t at) {
+      const auto found = std::ranges::find_if(markers_, [&](auto marker) { return within.substr(at).starts_with(marker); });
+      if (found != markers_.end()) first = {at, *found};
+      return first.at == npos;
+    });
     return first;
   }
 
@@ -182,6 +194,7 @@ class line_scanner {
   }
 
   std::span<const std::string_view> markers_;
+  std::vector<marker_ends> ends_;
   const std::function<void(const record&)>& visit_;
   std::size_t line_ = 1;
 };
@@ -193,8 +206,18 @@ void scan(const std::string& path, std::span<const std::string_view> markers,
   chunk_reader log{path};
   line_scanner lines{markers, visit};
   std::string pending;
-  while (log.append_to(pending)) pending.erase(0, lines.take(pending));
-  lines.take_line(pending, true);
+  const auto padded = [&pending] {
+    const std::size_t size = pending.size();
+    pending.resize(size + readable_past_end);
+    return std::string_view{pending}.substr(0, size);
+  };
+  while (log.append_to(pending)) {
+    const std::string_view bytes = padded();
+    const std::size_t used = lines.take(bytes);
+    pending.resize(bytes.size());
+    pending.erase(0, used);
+  }
+  lines.take_line(padded(), true);
 }
 
 std::string display_name(const std::string& path) { return path == "-" ? "standard input" : path; }

@@ -27,7 +27,8 @@ struct record {
   bool interrupted = false;
 };
 
-/// Visits the records of a log, which may be gzipped or UTF-16. "-" is the standard input.
+/// Visits the records of a log, which may be gzipped or UTF-16. "-" is the standard input. A marker
+/// has at most 48 bytes.
 void scan(const std::string& path, std::span<const std::string_view> markers,
           const std::function<void(const record&)>& visit);
 

@@ -107,7 +107,7 @@ std::optional<verbose_parser::layout> verbose_parser::layout_of(field_list field
 
 std::optional<event> verbose_parser::parse(const logs::record& found) {
   fields_.clear();
-  logs::for_each_field(logs::without_blanks(found.text), ',',
+  logs::for_each_record_field(logs::without_blanks(found.text), ',',
                        [this](std::string_view field) { fields_.push_back(field); });
   event line;
   field_list fields = from_operation(fields_, line.is_graph);

@@ -31,6 +31,7 @@
 #include <wavemeter/arch/generated/all_archs.hpp>
 
 #include <wavemeter/data/any_profile.hpp>
+#include <wavemeter/data/counter_needs.hpp>
 #include <wavemeter/data/multiplexing.hpp>
 #include <wavemeter/data/selection.hpp>
 
@@ -53,6 +54,7 @@
 #include <wavemeter/catalog/evaluate.hpp>
 #include <wavemeter/catalog/explain.hpp>
 #include <wavemeter/catalog/listing.hpp>
+#include <wavemeter/catalog/needs_of.hpp>
 #include <wavemeter/catalog/pass_plan.hpp>
 #include <wavemeter/catalog/plan.hpp>
 #include <wavemeter/catalog/report.hpp>
@@ -87,6 +89,7 @@
 #include <wavemeter/write/plan_files.hpp>
 #include <wavemeter/write/progress_bar.hpp>
 #include <wavemeter/write/result_format.hpp>
+#include <wavemeter/write/stream.hpp>
 #include <wavemeter/write/svg.hpp>
 #include <wavemeter/write/table_options.hpp>
 #include <wavemeter/write/text.hpp>

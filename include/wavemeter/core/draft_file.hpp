@@ -5,6 +5,7 @@
 #include <wavemeter/core/config.hpp>
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -13,8 +14,8 @@ namespace wavemeter::detail {
 /// Writes all of `content`. On failure, `errno` says why.
 bool write_all(int descriptor, std::string_view content);
 
-/// Gives `target` the content in one step. Returns 0, or the `errno` of the failure.
-int publish_file(const std::filesystem::path& target, std::string_view content,
+/// Gives `target`, in one step, what `fill` writes to a descriptor. Returns 0, or the `errno` of the failure.
+int publish_file(const std::filesystem::path& target, const std::function<void(int)>& fill,
                  std::optional<std::filesystem::perms> permissions);
 
 /// Removes the drafts that have a name, and lets no more be made. Safe in a signal handler.

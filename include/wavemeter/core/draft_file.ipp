@@ -62,7 +62,7 @@ class draft_file {
   bool open_unnamed() {
 #ifdef O_TMPFILE
     const std::filesystem::path folder = target_.has_parent_path() ? target_.parent_path() : ".";
-    descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, new_file_mode);
+    descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, new_file_mode);
 #endif
     return descriptor_ >= 0;
   }
@@ -74,9 +74,21 @@ class draft_file {
     });
   }
 
-  [[nodiscard]] bool fill(std::string_view content, std::optional<std::filesystem::perms> permissions) const {
+  [[nodiscard]] bool fill(const std::function<void(int)>& write, std::optional<std::filesystem::perms> permissions) const {
     if (permissions) ::fchmod(descriptor_, static_cast<mode_t>(*permissions));
-    return write_all(descriptor_, content) && ::fsync(descriptor_) == 0;
+    write(descriptor_);
+    return ::fsync(descriptor_) == 0;
+  }
+
+  /// Returns 0, or the `errno` of the failure.
+  [[nodiscard]] int copy_to(int descriptor) const {
+    std::string piece(std::size_t{1} << 16U, '\0');
+    for (off_t offset = 0;;) {
+      const ssize_t count = ::pread(descriptor_, piece.data(), piece.size(), offset);
+      if (count == 0) return 0;
+      if (count < 0 || !write_all(descriptor, {piece.data(), static_cast<std::size_t>(count)})) return errno;
+      offset += count;
+    }
   }
 
   /// A link cannot replace a file, so over an old one the draft has a name for an instant.
@@ -136,15 +148,19 @@ WAVEMETER_INLINE bool write_all(int descriptor, std::string_view content) {
   return true;
 }
 
-WAVEMETER_INLINE int publish_file(const std::filesystem::path& target, std::string_view content,
+WAVEMETER_INLINE int publish_file(const std::filesystem::path& target, const std::function<void(int)>& fill,
                                   std::optional<std::filesystem::perms> permissions) {
-  if (draft_file unnamed{target}; unnamed.open_unnamed()) {
-    if (!unnamed.fill(content, permissions)) return errno;
-    if (unnamed.link_to_target()) return 0;
-  }
+  draft_file unnamed{target};
+  const bool has_unnamed = unnamed.open_unnamed();
+  if (has_unnamed && !unnamed.fill(fill, permissions)) return errno;
+  if (has_unnamed && unnamed.link_to_target()) return 0;
   // NFS has no unnamed files, and without /proc they cannot be linked.
   draft_file named{target};
-  return named.open_named() && named.fill(content, permissions) && named.rename_to_target() ? 0 : errno;
+  int copy_failure = 0;
+  const std::function<void(int)> copy = [&](int descriptor) { copy_failure = unnamed.copy_to(descriptor); };
+  if (!named.open_named() || !named.fill(has_unnamed ? copy : fill, permissions)) return errno;
+  if (copy_failure != 0) return copy_failure;
+  return named.rename_to_target() ? 0 : errno;
 }
 
 WAVEMETER_INLINE void remove_named_drafts() noexcept { draft_file::remove_all(); }

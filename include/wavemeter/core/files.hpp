@@ -7,10 +7,14 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
 namespace wavemeter {
+
+/// Takes a text piece after piece.
+using text_sink = std::function<void(std::string_view)>;
 
 /// Whether text that starts with these bytes is UTF-16, with or without a byte order mark.
 bool is_utf16(std::string_view first_bytes);
@@ -33,6 +37,9 @@ void discard_unfinished_files() noexcept;
 namespace detail {
 
 inline constexpr std::string_view sqlite_magic = "SQLite format 3";
+
+/// `replace_file` with what `produce` hands to its sink. It is called once, and may throw.
+void replace_file_with(const std::filesystem::path& path, const std::function<void(const text_sink&)>& produce);
 
 /// A usage error: `path` was left alone because of `what_it_is`.
 error refusal_to_overwrite(const std::filesystem::path& path, std::string_view what_it_is);

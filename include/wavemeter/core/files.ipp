@@ -52,11 +52,6 @@ inline std::string utf16_to_utf8(std::string_view bytes, const std::string& name
   return out;
 }
 
-inline void write_to_device(const std::filesystem::path& path, std::string_view content) {
-  const stdio_file device{std::fopen(path.c_str(), "wb")};
-  if (!device || !write_all(::fileno(device.get()), content)) throw file_failure(path, "write", errno);
-}
-
 WAVEMETER_INLINE error refusal_to_overwrite(const std::filesystem::path& path, std::string_view what_it_is) {
   return error{concat("will not overwrite ", path.string(), ": ", what_it_is, "; choose another path"),
                error_kind::usage};
@@ -71,6 +66,29 @@ WAVEMETER_INLINE void refuse_to_overwrite_database(const std::filesystem::path& 
   // A write-ahead log, and a rollback journal.
   if (start.starts_with("\x37\x7F\x06") || start.starts_with("\xD9\xD5\x05\xF9"))
     throw refusal_to_overwrite(path, "it is the journal of a database");
+}
+
+WAVEMETER_INLINE void replace_file_with(const std::filesystem::path& path,
+                                        const std::function<void(const text_sink&)>& produce) {
+  namespace fs = std::filesystem;
+  const auto fill = [&](int descriptor) {
+    produce([&](std::string_view piece) {
+      if (!write_all(descriptor, piece)) throw file_failure(path, "write", errno);
+    });
+  };
+  std::error_code failure;
+  const fs::file_status old = fs::status(path, failure);
+  const bool exists = fs::exists(old);
+  // A pipe or /dev/stdout must be written to, not replaced.
+  if (exists && !fs::is_regular_file(old)) {
+    const stdio_file device{std::fopen(path.c_str(), "wb")};
+    if (!device) throw file_failure(path, "write", errno);
+    return fill(::fileno(device.get()));
+  }
+  if (exists) refuse_to_overwrite_database(path);
+  const int code = exists ? publish_file(fs::canonical(path), fill, old.permissions())
+                          : publish_file(path, fill, std::nullopt);
+  if (code != 0) throw file_failure(path, "write", code);
 }
 
 }  // namespace detail
@@ -105,16 +123,7 @@ WAVEMETER_INLINE std::string read_text_file(const std::filesystem::path& path, s
 }
 
 WAVEMETER_INLINE void replace_file(const std::filesystem::path& path, std::string_view content) {
-  namespace fs = std::filesystem;
-  std::error_code failure;
-  const fs::file_status old = fs::status(path, failure);
-  const bool exists = fs::exists(old);
-  // A pipe or /dev/stdout must be written to, not replaced.
-  if (exists && !fs::is_regular_file(old)) return detail::write_to_device(path, content);
-  if (exists) detail::refuse_to_overwrite_database(path);
-  const int code = exists ? detail::publish_file(fs::canonical(path), content, old.permissions())
-                          : detail::publish_file(path, content, std::nullopt);
-  if (code != 0) throw detail::file_failure(path, "write", code);
+  detail::replace_file_with(path, [content](const text_sink& write) { write(content); });
 }
 
 WAVEMETER_INLINE void discard_unfinished_files() noexcept { detail::remove_named_drafts(); }

@@ -3,9 +3,11 @@
 #include <wavemeter/core/result.hpp>
 #include <wavemeter/core/sort.hpp>
 #include <wavemeter/data/memory_source.hpp>
+#include <wavemeter/data/read_blocks.hpp>
 #include <wavemeter/data/table.hpp>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -22,10 +24,15 @@ WAVEMETER_INLINE table::table(table_parts parts)
 
 WAVEMETER_INLINE void table::rank_kernels() {
   launch_list& launches = parts_.launches;
-  const std::vector<double> times = durations();
   std::vector<double> totals(launches.kernel_names.size());
-  for (std::size_t row = 0; row < times.size(); ++row) {
-    if (!is_missing(times[row])) totals[launches.kernels[row]] += times[row];
+  if (const auto duration = columns_.find("Duration")) {
+    std::array<const double*, 1> times{};
+    read_blocks(*source().open({&*duration, 1}), row_set{0, size()}, 0, size(), times,
+                [&](std::span<const row_index> rows) {
+                  for (std::size_t i = 0; i < rows.size(); ++i) {
+                    if (!is_missing(times[0][i])) totals[launches.kernels[rows[i]]] += times[0][i];
+                  }
+                });
   }
 
   std::vector<std::uint32_t> by_rank(totals.size());
@@ -45,8 +52,8 @@ WAVEMETER_INLINE void table::rank_kernels() {
 WAVEMETER_INLINE void table::number_launches() {
   std::vector<std::uint32_t> so_far(kernel_names().size());
   launch_numbers_.resize(size());
-  for (row_index row = 0; row < size(); ++row) {
-    if (row > 0 && node(row) != node(row - 1)) std::fill(so_far.begin(), so_far.end(), 0U);
+  for (row_index row = 0, first_of_node = 0; row < size(); ++row) {
+    for (; node(first_of_node) != node(row); ++first_of_node) so_far[kernel(first_of_node).value] = 0;
     launch_numbers_[row] = ++so_far[kernel(row).value];
   }
 }

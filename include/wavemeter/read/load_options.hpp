@@ -1,8 +1,11 @@
 #pragma once
 
 #include <wavemeter/core/execution.hpp>
+#include <wavemeter/data/counter_needs.hpp>
 
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace wavemeter {
@@ -37,6 +40,10 @@ struct load_options {
   execution run{};
   /// Takes samples of the program counter as a profile even without the dispatches of their run.
   bool samples_alone = false;
+  /// What will be read of a profile of this arch, which is empty if it is not known yet; `needs_of` tells.
+  /// Those counters of a large file are parsed while it is loaded, so that it is read only once. No result
+  /// depends on it, and an `error` from it is ignored.
+  std::function<counter_needs(std::string_view arch)> needs{};
 };
 
 }  // namespace wavemeter

@@ -31,6 +31,9 @@ struct counter_choice {
 counter_choice choose_counters(const catalog_model& model, const column_index& columns,
                                std::span<const std::string> blocks, std::span<const column_id> unreadable);
 
+/// How many counters a profile may have for `blocks` to list them. Removes the blocks that name the table.
+std::size_t most_listed_counters(const catalog_model& model, std::vector<std::string>& blocks);
+
 /// A warning for each of the chosen columns that has a cell which is not a number.
 std::map<column_id, std::string> unreadable_counters(const counter_choice& choice,
                                                      const selection& dispatches);
@@ -40,6 +43,8 @@ class counter_table {
   /// Asks `code` for the cells, and finds the table's place in `blank`.
   counter_table(program_builder& code, const counter_choice& choice, const report& blank);
 
+  [[nodiscard]] const report_table& blank() const { return table_; }
+  [[nodiscard]] std::size_t first_output() const { return first_output_; }
   void make_room(std::size_t groups) { table_.values.resize(groups * cells()); }
 
   /// Threads may fill different groups at the same time.

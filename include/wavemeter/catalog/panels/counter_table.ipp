@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -30,6 +31,7 @@ inline std::vector<column_id> first_counters(const column_index& columns, std::s
 }
 
 inline constexpr unsigned counter_table_number = 2;
+inline constexpr std::size_t few_counters = 40;
 
 /// The panel of the system's table, unless a table of its own has the counters' number.
 inline const panel_spec* counter_panel(const catalog_model& model) {
@@ -59,15 +61,28 @@ inline void choose_named_rows(const std::string& block, const std::string& id,
   choice.rows[row] = counters[row];
 }
 
+inline bool names_table_or_row(const std::string& block, const std::string& id) {
+  return block == id || block.starts_with(id + '.');
+}
+
+WAVEMETER_INLINE std::size_t most_listed_counters(const catalog_model& model, std::vector<std::string>& blocks) {
+  const panel_spec* const panel = counter_panel(model);
+  if (panel == nullptr) return 0;
+  const std::string id = concat(panel->number, '.', counter_table_number);
+  if (std::erase_if(blocks, [&](const std::string& block) { return names_table_or_row(block, id); }) != 0)
+    return std::numeric_limits<std::size_t>::max();
+  const auto selects_panel = [&](const std::string& block) { return selects_table(block, id, *panel); };
+  return blocks.empty() || std::ranges::any_of(blocks, selects_panel) ? few_counters : 0;
+}
+
 WAVEMETER_INLINE counter_choice choose_counters(const catalog_model& model, const column_index& columns,
                                                 std::span<const std::string> blocks,
                                                 std::span<const column_id> unreadable) {
-  constexpr std::size_t few = 40;
   counter_choice choice{.panel = counter_panel(model), .other_blocks = {{blocks.begin(), blocks.end()}}};
   if (choice.panel == nullptr) return choice;
   const std::string id = concat(choice.panel->number, '.', counter_table_number);
   std::erase_if(*choice.other_blocks, [&](const std::string& block) {
-    if (block != id && !block.starts_with(id + '.')) return false;
+    if (!names_table_or_row(block, id)) return false;
     choose_named_rows(block, id, first_counters(columns, columns.columns().size()), choice);
     return true;
   });
@@ -75,8 +90,8 @@ WAVEMETER_INLINE counter_choice choose_counters(const catalog_model& model, cons
     return selects_table(block, id, *choice.panel);
   };
   if (blocks.empty() || std::ranges::any_of(*choice.other_blocks, selects_panel)) {
-    const std::vector<column_id> counters = first_counters(columns, few + 1);
-    for (std::size_t row = 0; row < counters.size() && counters.size() <= few; ++row)
+    const std::vector<column_id> counters = first_counters(columns, few_counters + 1);
+    for (std::size_t row = 0; row < counters.size() && counters.size() <= few_counters; ++row)
       choice.rows[row] = counters[row];
   }
   std::erase_if(choice.rows,

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -29,12 +30,15 @@ struct report_outline {
   /// From this output on, there is a spread for each cell in a column of averages.
   std::optional<std::size_t> first_spread{};
 
-  /// Takes the blank report, with room for these groups.
-  [[nodiscard]] report take_blank(std::vector<report_group> groups);
+  /// Takes the blank report, with room for the values of these groups, or of so many.
+  [[nodiscard]] report take_blank(std::vector<report_group> groups, std::optional<std::size_t> held = std::nullopt);
 
   /// Moves one group's values into that report. Threads may fill different groups at the same time.
   void fill(report& into, std::size_t group, std::vector<result>& values) const;
 };
+
+/// Marks those of a group's cells that cannot be true, as `report_outline::fill` does.
+void add_range_notes(const report& shown_in, std::span<result> values);
 
 }  // namespace wavemeter::detail
 

@@ -6,6 +6,7 @@
 #include <wavemeter/catalog/kernels/kernel_plans.hpp>
 #include <wavemeter/catalog/panels/counter_table.hpp>
 #include <wavemeter/catalog/panels/report_outline.hpp>
+#include <wavemeter/catalog/reports/cell_store.hpp>
 #include <wavemeter/data/selection.hpp>
 
 #include <cstddef>
@@ -31,6 +32,8 @@ struct report_contents {
   std::optional<std::size_t> advised_kernels{};
   /// The program is for a summary, which keeps each kernel apart by itself.
   bool in_summary = false;
+  /// It is offered the values of the grouped tables. Not for a comparison.
+  cell_store* cells_to = nullptr;
 };
 
 struct report_findings {
@@ -59,6 +62,7 @@ class report_plan {
   [[nodiscard]] program take_code() && { return std::move(*program_); }
 
  private:
+  [[nodiscard]] std::map<std::string, table_cells> grouped_tables() const;
   void add_kernels(report_findings& found, const selection& dispatches, std::vector<kernel_outcome> outcomes);
 
   const analyze_options* options_;
@@ -72,6 +76,9 @@ class report_plan {
   kernel_plans kernels_;
   std::optional<program> program_;
 };
+
+/// `analyze`, with a store or null.
+report analyze_into(const selection& dispatches, const analyze_options& options, cell_store* cells_to);
 
 /// Plans for the profile's columns, and runs.
 report_findings run_report(const selection& dispatches, const analyze_options& options,

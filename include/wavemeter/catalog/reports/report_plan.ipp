@@ -3,6 +3,7 @@
 #include <wavemeter/catalog/catalog.hpp>
 #include <wavemeter/catalog/kernels/kernel_findings.hpp>
 #include <wavemeter/catalog/kernels/measured_device.hpp>
+#include <wavemeter/catalog/panels/layout.hpp>
 #include <wavemeter/catalog/panels/overview.hpp>
 #include <wavemeter/catalog/panels/panel_plan.hpp>
 #include <wavemeter/catalog/reports/report_groups.hpp>
@@ -79,12 +80,31 @@ WAVEMETER_INLINE void report_plan::add_kernels(report_findings& found, const sel
   if (contents_.panels) kernels.fill(out);
 }
 
+WAVEMETER_INLINE std::map<std::string, table_cells> report_plan::grouped_tables() const {
+  std::map<std::string, table_cells> tables;
+  std::size_t first = 0;
+  const auto add = [&](const report_table& table) {
+    tables[table.id] = {first, table.rows.size(), table.columns.size()};
+    first += table.rows.size() * table.columns.size();
+  };
+  for (const report_table& table : outline_.blank.tables) {
+    if (table.grouped) add(table);
+  }
+  if (counters_) {
+    first = counters_->first_output();
+    add(counters_->blank());
+  }
+  return tables;
+}
+
 WAVEMETER_INLINE report_findings report_plan::run(const selection& all) && {
   const table& data = table_of(all.profile());
   chosen_groups groups = choose_groups(all, names_, *options_);
   const selection dispatches =
       groups.left_out == 0 ? all : selection{all.profile(), merged_rows(groups.rows)};
-  report_findings found{outline_.take_blank(std::move(groups.described))};
+  const bool is_stored = contents_.cells_to != nullptr && contents_.cells_to->take_on(groups.rows.size(), grouped_tables());
+  const std::size_t held_groups = is_stored ? 0 : groups.rows.size();
+  report_findings found{outline_.take_blank(std::move(groups.described), held_groups)};
   report& out = found.tables;
   out.run = data.name();
   out.by = options_->by;
@@ -95,12 +115,16 @@ WAVEMETER_INLINE report_findings report_plan::run(const selection& all) && {
     out.kernel_names.assign(data.kernel_names().begin(), data.kernel_names().end());
   out.dispatches = dispatches.size();
   out.kernels = count_kernels(data, rows_of(dispatches));
-  if (counters_) counters_->make_room(out.groups.size());
+  if (counters_) counters_->make_room(held_groups);
 
   run_warnings warnings{code()};
   std::vector<kernel_outcome> by_kernel =
       run_groups(code(), data, groups.rows, options_->run, [&](std::size_t group, outcome of_group) {
         warnings.add(of_group);
+        if (is_stored) {
+          add_range_notes(out, of_group.values);
+          return contents_.cells_to->put(group, of_group.values);
+        }
         outline_.fill(out, group, of_group.values);
         if (counters_) counters_->fill(group, of_group.values);
       });
@@ -138,6 +162,17 @@ WAVEMETER_INLINE report_findings run_report(const selection& dispatches, const a
     for (const auto& [column, warning] : unreadable) found.tables.warnings.push_back(warning);
     return found;
   }
+}
+
+WAVEMETER_INLINE report analyze_into(const selection& dispatches, const analyze_options& options,
+                                     cell_store* cells_to) {
+  constexpr std::size_t most_advised = 5;
+  report_contents contents{.panels = true, .overview = true, .counters = true, .cells_to = cells_to};
+  if (asks_for_advice(options.blocks))
+    contents.advised_kernels = options.listed == 0 ? most_advised : std::min(options.listed, most_advised);
+  report_findings found = run_report(dispatches, options, contents);
+  if (contents.advised_kernels) found.tables.advised = std::move(found.advised);
+  return std::move(found.tables);
 }
 
 }  // namespace wavemeter::detail

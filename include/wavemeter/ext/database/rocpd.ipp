@@ -2,6 +2,7 @@
 
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/ext/database/rocpd_tables.hpp>
 #include <wavemeter/ext/database/sqlite.hpp>
 #include <wavemeter/ext/rocpd.hpp>
 #include <wavemeter/read/formats/any_file.hpp>
@@ -10,12 +11,14 @@
 
 #include <array>
 #include <cmath>
+#include <optional>
+#include <tuple>
 #include <utility>
 
 namespace wavemeter {
 namespace detail {
 
-/// The columns of both queries below.
+/// The columns of the queries. In that of dispatches, the event and the agent follow the resources.
 struct rocpd_column {
   enum : int {
     process,
@@ -29,7 +32,9 @@ struct rocpd_column {
     workgroup,
     resources,
     counter = resources + 5,
-    value
+    value,
+    event = counter,
+    agent
   };
 };
 
@@ -107,6 +112,32 @@ inline bool read_rocpd_rows(sqlite_statement row, long_form_builder& builder) {
   return previous.has_value();
 }
 
+/// What the view of counters would give. Nothing if that takes the view itself, or has no rows.
+inline std::optional<std::vector<pass_data>> read_rocpd_tables(sqlite_database& database) {
+  rocpd_sums sums;
+  if (!has_known_counters_view(database) || !sums.read(database)) return std::nullopt;
+  long_form_builder builder;
+  std::optional<std::tuple<std::string, std::int64_t, std::int64_t>> previous;
+  bool has_rows = false;
+  for (sqlite_statement row = database.prepare(rocpd_dispatches_query); row.step();) {
+    const std::string_view guid = row.text(rocpd_column::guid);
+    const std::tuple key{guid, row.integer(rocpd_column::id), row.integer(rocpd_column::agent)};
+    // The view adds up such dispatches.
+    if (previous == key) return std::nullopt;
+    previous = key;
+    bool has_begun = false;
+    sums.for_each_of(guid, row.integer(rocpd_column::event),
+                     [&](const std::string& name, std::optional<std::uint32_t>& number, double sum) {
+      if (!std::exchange(has_begun, true))
+        begin_rocpd_dispatch(row, builder.processes().number_of(row.text(rocpd_column::process), guid), builder);
+      if (!number) number = builder.counter_number(name);
+      builder.add(*number, std::isfinite(sum) ? sum : missing_value);
+    });
+    has_rows = has_rows || has_begun;
+  }
+  return has_rows ? std::optional{builder.finish()} : std::nullopt;
+}
+
 inline std::vector<gpu_agent> read_rocpd_agents(sqlite_database& database) {
   std::vector<gpu_agent> agents;
   if (!database.has_table("rocpd_info_agent")) return agents;
@@ -151,9 +182,10 @@ inline file_content read_rocpd_views(sqlite_database& database, const std::files
   const auto read = [&](std::string_view view, std::string_view query) {
     return database.has_table(view) && read_rocpd_rows(prepare_rocpd_query(database, query), builder);
   };
-  const bool has_counters = read("counters_collection", rocpd_counters_query);
+  std::optional<std::vector<pass_data>> from_tables = read_rocpd_tables(database);
+  const bool has_counters = from_tables || read("counters_collection", rocpd_counters_query);
   if (!has_counters) read("kernels", rocpd_kernels_query);
-  file_content content{.passes = builder.finish(), .agents = read_rocpd_agents(database)};
+  file_content content{.passes = from_tables ? std::move(*from_tables) : builder.finish(), .agents = read_rocpd_agents(database)};
   for (pass_data& pass : content.passes) {
     if (!pass.columns.empty() && pass.columns.front().name == resource_names.front())
       pass.total_lds_column = 0;

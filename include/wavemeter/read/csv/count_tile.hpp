@@ -1,6 +1,6 @@
 #pragma once
 
-// Counts from several rows at once, with AVX2.
+// Several counts at once, with AVX2.
 
 #include <wavemeter/data/column_source.hpp>
 #include <wavemeter/read/csv/csv_row.hpp>
@@ -18,6 +18,10 @@ using row_tile = std::array<csv_row, 8>;
 /// Returns in `declined` the columns in which it is not a count everywhere: all, on a CPU without AVX2.
 void quick_counts(const row_tile& rows, std::span<const column_id> fields, block_buffer& out,
                   std::size_t first, std::vector<column_id>& declined);
+
+/// The same for one row, whose values go to `out` in the order of `fields`. It declines in fours, and
+/// returns how many places it wrote to `declined`, which has room for all.
+std::size_t quick_counts(const csv_row& row, std::span<const column_id> fields, double* out, column_id* declined);
 
 }  // namespace wavemeter::detail
 

@@ -23,11 +23,19 @@ inline constexpr auto digit_masks = [] {
   return bytes;
 }();
 
+/// A row's text and starts, which the compiler would otherwise load again after every store.
+struct row_fields {
+  const char* text;
+  const std::uint32_t* starts;
+
+  explicit row_fields(const csv_row& row) : text{row.text.data()}, starts{row.starts.data()} {}
+};
+
 /// A field's digits as numbers, flush right. `lengths` gathers the bits of each length less one.
-[[gnu::target("avx2")]] inline __m128i digits_of(const csv_row& row, column_id field,
-                                                 std::uint32_t& lengths) {
-  const char* const end = row.text.data() + row.starts[field + 1] - 1;
-  const std::uint32_t size = row.starts[field + 1] - row.starts[field] - 1;
+[[gnu::target("avx2")]] inline __m128i digits_of(row_fields row, column_id field, std::uint32_t& lengths) {
+  const std::uint32_t* const start = row.starts + field;
+  const char* const end = row.text + start[1] - 1;
+  const std::uint32_t size = start[1] - start[0] - 1;
   const std::uint32_t suffix = std::memcmp(end - 2, ".0", 2) == 0 ? 2 : 0;
   const std::uint32_t last = size - suffix - 1;
   lengths |= last;
@@ -43,13 +51,11 @@ inline constexpr auto digit_masks = [] {
                            _mm256_set1_epi32(0x00010064));
 }
 
-/// Writes a field of four rows, and tells whether all were counts.
-[[gnu::target("avx2")]] inline bool four_counts(const csv_row* rows, column_id field, double* out) {
-  std::uint32_t lengths = 0;
-  const __m256i even =
-      _mm256_set_m128i(digits_of(rows[2], field, lengths), digits_of(rows[0], field, lengths));
-  const __m256i odd =
-      _mm256_set_m128i(digits_of(rows[3], field, lengths), digits_of(rows[1], field, lengths));
+/// Writes the numbers of four fields, and tells whether all were counts.
+[[gnu::target("avx2")]] inline bool four_counts(__m128i a, __m128i b, __m128i c, __m128i d,
+                                                const std::uint32_t& lengths, double* out) {
+  const __m256i even = _mm256_set_m128i(c, a);
+  const __m256i odd = _mm256_set_m128i(d, b);
   const __m256i eights =
       _mm256_madd_epi16(_mm256_packus_epi32(in_fours(even), in_fours(odd)), _mm256_set1_epi32(0x00012710));
   const __m256i halves = _mm256_permutevar8x32_epi32(eights, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
@@ -58,6 +64,29 @@ inline constexpr auto digit_masks = [] {
   _mm256_storeu_pd(out, _mm256_add_pd(high, _mm256_cvtepi32_pd(_mm256_extracti128_si256(halves, 1))));
   const __m256i excess = _mm256_subs_epu8(_mm256_max_epu8(even, odd), _mm256_set1_epi8(9));
   return lengths < most_count_digits && _mm256_testz_si256(excess, excess) != 0;
+}
+
+[[gnu::target("avx2")]] inline bool counts_of_four_rows(const csv_row* rows, column_id field, double* out) {
+  std::uint32_t lengths = 0;
+  return four_counts(digits_of(row_fields{rows[0]}, field, lengths), digits_of(row_fields{rows[1]}, field, lengths),
+                     digits_of(row_fields{rows[2]}, field, lengths), digits_of(row_fields{rows[3]}, field, lengths),
+                     lengths, out);
+}
+
+/// Returns how many of the first fields, a multiple of four, it declined.
+[[gnu::target("avx2"), gnu::flatten]] inline std::size_t counts_with_avx2(row_fields row,
+                                                                          std::span<const column_id> fields,
+                                                                          double* out, column_id* declined) {
+  std::size_t count = 0;
+  for (column_id at = 0; at + 4 <= fields.size(); at += 4) {
+    const column_id* const four = &fields[at];
+    std::uint32_t lengths = 0;
+    if (four_counts(digits_of(row, four[0], lengths), digits_of(row, four[1], lengths),
+                    digits_of(row, four[2], lengths), digits_of(row, four[3], lengths), lengths, out + at))
+      continue;
+    for (column_id i = 0; i < 4; ++i) declined[count++] = at + i;
+  }
+  return count;
 }
 
 /// Returns how many columns it declined.
@@ -69,8 +98,8 @@ inline constexpr auto digit_masks = [] {
   std::size_t count = 0;
   for (column_id column = 0; column < fields.size(); ++column) {
     double* const values = out.column(column) + first;
-    const bool upper = four_counts(rows.data(), fields[column], values);
-    if (!four_counts(rows.data() + 4, fields[column], values + 4) || !upper) declined[count++] = column;
+    const bool upper = counts_of_four_rows(rows.data(), fields[column], values);
+    if (!counts_of_four_rows(rows.data() + 4, fields[column], values + 4) || !upper) declined[count++] = column;
   }
   return count;
 }
@@ -86,6 +115,20 @@ WAVEMETER_INLINE void quick_counts([[maybe_unused]] const row_tile& rows, std::s
     return declined.resize(counts_with_avx2(rows, fields, out, first, declined.data()));
 #endif
   std::iota(declined.begin(), declined.end(), column_id{0});
+}
+
+WAVEMETER_INLINE std::size_t quick_counts([[maybe_unused]] const csv_row& row, std::span<const column_id> fields,
+                                          [[maybe_unused]] double* out, column_id* declined) {
+  std::size_t count = 0;
+  std::size_t done = 0;
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) {
+    count = counts_with_avx2(row_fields{row}, fields, out, declined);
+    done = fields.size() - fields.size() % 4;
+  }
+#endif
+  for (; done < fields.size(); ++done) declined[count++] = static_cast<column_id>(done);
+  return count;
 }
 
 }  // namespace wavemeter::detail

@@ -77,6 +77,8 @@ class text_cursor {
   input_text::reader reader_;
   std::uint64_t size_;
   std::uint64_t offset_;
+  /// No row that starts from here on is wanted.
+  std::uint64_t limit_;
   field_filter wanted_;
   padded_buffer buffer_;
   std::string_view window_;

@@ -28,12 +28,13 @@ WAVEMETER_INLINE cell csv_file::checked_cell(const csv_row& row, std::size_t fie
 }
 
 WAVEMETER_INLINE text_cursor::text_cursor(const input_text& text, std::uint64_t offset, field_filter wanted)
-    : reader_{text}, size_{text.size()}, offset_{offset}, wanted_{std::move(wanted)} {
+    : reader_{text}, size_{text.size()}, offset_{offset}, limit_{size_}, wanted_{std::move(wanted)} {
   move_to(offset);
 }
 
 WAVEMETER_INLINE void text_cursor::move_to(std::uint64_t offset) {
   offset_ = offset;
+  limit_ = size_;
   window_ = {buffer_.data(), buffer_.data()};
 }
 
@@ -47,7 +48,8 @@ WAVEMETER_INLINE bool text_cursor::refill() {
                                                                              : "a quote is still open after",
                                 max_line_bytes / mebibyte)};
   }
-  const std::size_t wanted = std::clamp(2 * kept, window_bytes, max_line_bytes + 1);
+  const std::size_t ahead = std::min<std::uint64_t>(window_bytes, limit_ - offset_ + window_bytes / 16);
+  const std::size_t wanted = std::clamp(2 * kept, ahead, max_line_bytes + 1);
   const std::size_t size = std::min<std::uint64_t>(wanted, size_ - offset_);
   std::memmove(buffer_.data(), window_.data(), kept);
   buffer_.reserve(size);
@@ -113,7 +115,8 @@ inline void check_other_width(const csv_file& file, const csv_row& row) {
 }
 
 WAVEMETER_INLINE bool text_cursor::next_row(const csv_file& file, std::uint64_t limit, csv_row& row) {
-  while (offset_ < std::min(limit, size_)) {
+  limit_ = std::min(limit, size_);
+  while (offset_ < limit_) {
     split_next(file.delimiter, row);
     if (is_blank(row.text, file.delimiter)) continue;
     if (row.fields != file.names.size()) check_other_width(file, row);

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <wavemeter/read/csv/csv_scan.hpp>
+#include <wavemeter/read/io/limits.hpp>
 
+#include <algorithm>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -13,7 +15,7 @@ namespace wavemeter::detail {
 /// guess against the end of the one before, and parses it again if need be.
 class chunked_scan {
  public:
-  using parser_maker = std::function<std::unique_ptr<chunk_parser>()>;
+  using parser_maker = std::function<std::unique_ptr<chunk_parser>(unsigned worker)>;
 
   chunked_scan(const csv_file& file, const parser_maker& make_parser, std::uint64_t chunk_bytes)
       : file_{&file},
@@ -27,10 +29,10 @@ class chunked_scan {
     parallel_for(waiting_.size(), how.threads, [&](std::size_t index, unsigned worker) {
       text_cursor& cursor =
           cursors[worker] ? *cursors[worker] : cursors[worker].emplace(file_->text, 0, wanted);
-      parsed_chunk chunk = guess(index, cursor);
+      parsed_chunk chunk = guess(index, cursor, worker);
       const std::lock_guard guard{lock_};
       waiting_[index] = std::move(chunk);
-      while (next_chunk_ < waiting_.size() && waiting_[next_chunk_]) hand_over_next(cursor);
+      while (next_chunk_ < waiting_.size() && waiting_[next_chunk_]) hand_over_next(cursor, worker);
       if (how.progress) how.progress(static_cast<double>(next_chunk_) / static_cast<double>(waiting_.size()));
     });
   }
@@ -48,30 +50,31 @@ class chunked_scan {
     return file_->first_row_offset + index * chunk_bytes_;
   }
 
-  parsed_chunk parse(std::size_t index, text_cursor& cursor) const {
-    parsed_chunk chunk{.begin = cursor.offset(), .parser = (*make_parser_)()};
+  parsed_chunk parse(std::size_t index, text_cursor& cursor, unsigned worker) const {
+    parsed_chunk chunk{.begin = cursor.offset(), .parser = (*make_parser_)(worker)};
     for (csv_row row; cursor.next_row(*file_, boundary(index + 1), row);) chunk.parser->take(row);
+    chunk.parser->finish();
     chunk.end = cursor.offset();
     return chunk;
   }
 
   /// Takes the first newline to end a row, which is wrong only inside quotes.
-  parsed_chunk guess(std::size_t index, text_cursor& cursor) const {
+  parsed_chunk guess(std::size_t index, text_cursor& cursor, unsigned worker) const {
     try {
       cursor.move_to(boundary(index) - 1);
       cursor.next_line();
-      return parse(index, cursor);
+      return parse(index, cursor, worker);
     } catch (const row_fault&) {
       return {.parser = nullptr};
     }
   }
 
   /// If this throws, the chunk is gone, and so no later one is handed over.
-  void hand_over_next(text_cursor& cursor) {
+  void hand_over_next(text_cursor& cursor, unsigned worker) {
     parsed_chunk chunk = *std::exchange(waiting_[next_chunk_], std::nullopt);
     if (!chunk.parser || chunk.begin != next_row_) {
       cursor.move_to(next_row_);
-      chunk = parse(next_chunk_, cursor);
+      chunk = parse(next_chunk_, cursor, worker);
     }
     chunk.parser->hand_over();
     next_row_ = chunk.end;
@@ -88,13 +91,19 @@ class chunked_scan {
 };
 
 WAVEMETER_INLINE void scan_in_chunks(const csv_file& file, const field_filter& wanted, const execution& run,
-                                     const std::function<std::unique_ptr<chunk_parser>()>& make_parser,
+                                     const std::function<std::unique_ptr<chunk_parser>(unsigned worker)>& make_parser,
                                      std::uint64_t chunk_bytes) {
+  constexpr std::uint64_t chunks_per_worker = 8;
+  if (chunk_bytes == 0) {
+    chunk_bytes = std::clamp<std::uint64_t>(file.text.size() / (chunks_per_worker * worker_count(run.threads)),
+                                            mebibyte / 4, 2 * mebibyte);
+  }
   try {
     chunked_scan{file, make_parser, chunk_bytes}.run(wanted, run);
   } catch (const row_fault& fault) {
     throw fault.located_in(file.text);
   }
+  file.text.require_unchanged();
 }
 
 WAVEMETER_INLINE void scan_rows(const csv_file& file, const std::function<void(const csv_row&)>& take) {
@@ -104,6 +113,7 @@ WAVEMETER_INLINE void scan_rows(const csv_file& file, const std::function<void(c
   } catch (const row_fault& fault) {
     throw fault.located_in(file.text);
   }
+  file.text.require_unchanged();
 }
 
 }  // namespace wavemeter::detail

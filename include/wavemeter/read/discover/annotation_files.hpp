@@ -8,27 +8,42 @@
 #include <wavemeter/read/discover/users_tables.hpp>
 
 #include <algorithm>
+#include <iterator>
+#include <map>
 #include <memory>
 #include <vector>
 
 namespace wavemeter::detail {
 
-/// Those of its name, as one run of rocprofv3 writes them, and those of a process that its ranges name.
-inline std::vector<pass_data*> passes_annotated_by(const found_file& notes, found_folder& folder) {
-  const auto has_ranges_of = [&](const process_name& process) {
-    return !process.guid.empty() && notes.content.ranges &&
-           std::ranges::count(*notes.content.ranges, process.guid, &process_ranges::guid) != 0;
-  };
-  const std::string prefix = process_prefix(notes.path);
-  std::vector<pass_data*> owners;
-  for (found_file& file : folder.files) {
-    const bool is_namesake = !file.content.passes.empty() && process_prefix(file.path) == prefix;
-    for (pass_data& pass : file.content.passes) {
-      if (is_namesake || std::ranges::any_of(pass.processes, has_ranges_of)) owners.push_back(&pass);
+/// A folder's passes, by the run and by the process that they are of.
+class pass_finder {
+ public:
+  explicit pass_finder(found_folder& folder) {
+    for (found_file& file : folder.files) {
+      for (pass_data& pass : file.content.passes) {
+        add(file, pass);
+        for (const process_name& process : pass.processes) {
+          if (!process.guid.empty()) by_guid_[process.guid].push_back(&pass);
+        }
+      }
     }
   }
-  return owners;
-}
+
+  /// Those of its name, as one run of rocprofv3 writes them, and those of a process that its ranges name.
+  std::vector<pass_data*> annotated_by(const found_file& notes) {
+    std::vector<pass_data*> owners = by_prefix_[process_prefix(notes.path)];
+    if (!notes.content.ranges) return owners;
+    for (const process_ranges& process : *notes.content.ranges)
+      std::ranges::copy(by_guid_[process.guid], std::back_inserter(owners));
+    return owners;
+  }
+
+  void add(const found_file& file, pass_data& pass) { by_prefix_[process_prefix(file.path)].push_back(&pass); }
+
+ private:
+  std::map<std::string, std::vector<pass_data*>> by_prefix_;
+  std::map<std::string, std::vector<pass_data*>> by_guid_;
+};
 
 /// rocprof-compute keeps a copy of each pass beside its ranges. Only its correlation ids are news.
 inline void demote_copied_passes(found_folder& folder) {
@@ -44,7 +59,7 @@ inline void demote_copied_passes(found_folder& folder) {
       pass.counter_set = 0;
       pass.has_times = pass.repeats_counters = pass.lacks_rows = false;
       pass.columns.clear();
-      pass.timings.clear();
+      pass.timings = {};
     }
   }
 }
@@ -67,16 +82,19 @@ inline void add_sampled_dispatches(found_file& file) {
       file.path.string()));
 }
 
-inline void attach_annotation(found_file& file, found_folder& folder, bool stands_alone) {
+inline void attach_annotation(found_file& file, pass_finder& passes, bool stands_alone) {
   identified_content& content = file.content;
-  const std::vector<pass_data*> owners = passes_annotated_by(file, folder);
+  const std::vector<pass_data*> owners = passes.annotated_by(file);
   for (pass_data* pass : owners) {
     // A JSON file has the same samples as the CSV file beside it, with their addresses.
     if (content.samples && (!pass->samples || !content.passes.empty())) pass->samples = content.samples;
     if (content.ranges) pass->ranges = content.ranges;
   }
   if (!owners.empty()) return;
-  if (content.samples && stands_alone) return add_sampled_dispatches(file);
+  if (content.samples && stands_alone) {
+ add_sampled_dispatches(file);
+ return passes.add(file, content.passes.back());
+}
   content.refusal = content.samples
                         ? refusal_of_samples
                         : "no counters or kernel trace beside it are of the process that has these ranges";
@@ -90,9 +108,10 @@ inline void attach_annotations(found_folders& found, bool takes_samples_alone) {
   });
   for (auto& [path, folder] : found) {
     demote_copied_passes(folder);
+    std::optional<pass_finder> passes;
     for (found_file& file : folder.files) {
       if (file.content.samples || file.content.ranges)
-        attach_annotation(file, folder, takes_samples_alone && !has_passes);
+        attach_annotation(file, passes ? *passes : passes.emplace(folder), takes_samples_alone && !has_passes);
     }
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wavemeter/core/add_once.hpp>
+#include <wavemeter/core/drop_repeats.hpp>
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
@@ -16,27 +16,40 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 #include <system_error>
 #include <utility>
 
 namespace wavemeter::detail {
 
+inline bool is_named_for_machine(const std::filesystem::path& file) {
+  const std::string stem = to_upper(file_stem(file));
+  return stem == "SYSINFO" || stem.ends_with("AGENT_INFO");
+}
+
 /// A large text file is shared among the workers; other files get one each.
-inline void read_files(const std::vector<found_file*>& files, file_origin origin,
-                       const load_options& options) {
+inline void read_files(std::vector<found_file*> files, file_origin origin, const load_options& options,
+                       column_keeper& keeper) {
   constexpr std::uintmax_t kept_bytes = 16 * mebibyte;
   constexpr std::uintmax_t shared_bytes = 8 * mebibyte;
   std::uintmax_t total = 0;
   for (const found_file* file : files) total += file->size;
   const auto read = [&](found_file& file, const execution& run) {
-    load_options own = options;
-    own.run = run;
+    const load_options own{.formats = options.formats, .run = run};
     const auto has_header = [&](const input_text& start) { return starts_as_profile(start, options); };
     file.content =
-        read_any_file(input_text::of_file(file.path, total <= kept_bytes, has_header), origin, own);
+        read_any_file(input_text::of_file(file.path, total <= kept_bytes, has_header), origin, own, keeper);
     file.is_read = true;
   };
+
+  // Which counters a job needs depends on the arch.
+  const auto machine = std::ranges::find_if(files, is_named_for_machine, &found_file::path);
+  if (machine != files.end() && origin == file_origin::found_in_folder) {
+    read(**machine, {});
+    keeper.meet((*machine)->content);
+    files.erase(machine);
+  }
 
   std::vector<found_file*> others;
   double done = 0;
@@ -63,7 +76,7 @@ inline const found_file* completing_file(const found_folder& folder) {
   return found != folder.files.end() ? &*found : nullptr;
 }
 
-inline void read_folders(const std::vector<found_folder*>& folders, const load_options& options) {
+inline void read_folders(const std::vector<found_folder*>& folders, const load_options& options, column_keeper& keeper) {
   read_split_passes(folders, options);
   std::vector<found_file*> files;
   for (found_folder* folder : folders) {
@@ -71,12 +84,13 @@ inline void read_folders(const std::vector<found_folder*>& folders, const load_o
       if (!file.is_read) files.push_back(&file);
     }
   }
-  read_files(files, file_origin::found_in_folder, options);
+  read_files(files, file_origin::found_in_folder, options, keeper);
 }
 
 /// A level at a time, so that the files of many ranks are read in parallel.
 inline found_folders search_folders(const std::filesystem::path& root, const load_options& options) {
   found_folders found;
+  column_keeper keeper{options};
   std::set<std::filesystem::path> visited;
   std::vector<std::filesystem::path> level{root};
   for (std::size_t depth = 0; depth <= max_folder_depth && !level.empty(); ++depth) {
@@ -89,7 +103,7 @@ inline found_folders search_folders(const std::filesystem::path& root, const loa
         throw error{{.file = root.string()},
                     fmt::format("it has more folders than the limit of {}", max_folders)};
     }
-    read_folders(listed, options);
+    read_folders(listed, options, keeper);
     for (const found_folder* folder : listed) {
       if (completing_file(*folder) == nullptr)
         level.insert(level.end(), folder->subfolders.begin(), folder->subfolders.end());
@@ -106,8 +120,7 @@ inline bool belongs_to_profile(const std::filesystem::path& file) {
 }
 
 /// Reads a file that the user named. One of the tables of a pass brings the others.
-inline found_file read_named_file(const std::filesystem::path& path, bool is_regular,
-                                  const load_options& options) {
+inline found_file read_named_file(const std::filesystem::path& path, bool is_regular, const load_options& options, column_keeper& keeper) {
   if (is_regular && split_table_name_of(path)) {
     found_folder tables = list_folder(path.parent_path(), [&](const std::filesystem::path& name) {
       return has_table_extension(name) && is_same_split_pass(name, path);
@@ -119,14 +132,15 @@ inline found_file read_named_file(const std::filesystem::path& path, bool is_reg
   }
   std::error_code ignored;
   found_file file{path, is_regular ? std::filesystem::file_size(path, ignored) : 0};
-  read_files({&file}, file_origin::named_by_user, options);
+  read_files({&file}, file_origin::named_by_user, options, keeper);
   return file;
 }
 
 inline found_folders read_one_file(const std::filesystem::path& path, const load_options& options) {
   std::error_code failure;
   const bool is_regular = std::filesystem::is_regular_file(path, failure);
-  found_file file = read_named_file(path, is_regular, options);
+  column_keeper keeper{options};
+  found_file file = read_named_file(path, is_regular, options, keeper);
   const bool is_of_samples = file.content.passes.empty() && file.content.samples;
   if (file.content.passes.empty() && !(is_of_samples && options.samples_alone)) {
     const std::string refusal = is_of_samples ? std::string{refusal_of_samples} : file.content.refusal;
@@ -149,28 +163,29 @@ inline found_folders read_one_file(const std::filesystem::path& path, const load
   if (is_regular) folder = list_folder(path.parent_path(), completes_it);
   folder.subfolders.clear();
   std::erase_if(folder.broken_links, [&](const auto& link) { return !completes_it(link.filename()); });
-  read_folders({&folder}, options);
+  read_folders({&folder}, options, keeper);
   folder.files.push_back(std::move(file));
   found_folders found;
   found[path.parent_path()] = std::move(folder);
   return found;
 }
 
-inline void take_file(const found_folders& found, found_file& file, profile_files& into) {
+inline void take_file(const std::map<std::filesystem::path, machine_files>& machines, found_file& file,
+ profile_files& into) {
   identified_content& content = file.content;
   if (!content.refusal.empty() && is_main_table(file.path))
     throw error{{.file = file.path.string()}, content.refusal};
   if (!content.refusal.empty() && !content.is_own_output && belongs_to_profile(file.path))
     into.warnings.push_back(fmt::format("{} is left out: {}", file.path.string(), content.refusal));
-  for (const std::string& warning : content.warnings) add_once(into.warnings, warning);
+  into.warnings.insert(into.warnings.end(), content.warnings.begin(), content.warnings.end());
   into.labels.insert(content.labels.begin(), content.labels.end());
   if (into.ceilings.empty()) into.ceilings = content.ceilings;
   if (content.passes.empty()) return;
 
   const file_content* machine = nullptr;
-  for (auto folder = found.find(file.path.parent_path()); folder != found.end() && machine == nullptr;) {
-    machine = describing_file(folder->second, file);
-    folder = folder->first == into.root ? found.end() : found.find(folder->first.parent_path());
+  for (auto folder = machines.find(file.path.parent_path()); folder != machines.end() && machine == nullptr;) {
+    machine = folder->second.describing(file);
+    folder = folder->first == into.root ? machines.end() : machines.find(folder->first.parent_path());
   }
   if (machine != nullptr) attach_machine(*machine, content.passes);
   for (pass_data& pass : content.passes) into.passes.push_back(std::move(pass));
@@ -236,10 +251,13 @@ WAVEMETER_INLINE profile_files find_profile_files(const std::filesystem::path& p
   found_folders found = is_folder ? search_folders(files.root, options) : read_one_file(path, options);
   attach_annotations(found, options.samples_alone);
   const std::set<std::filesystem::path> users_tables = sort_out_users_tables(found);
+  std::map<std::filesystem::path, machine_files> machines;
+  for (const auto& [name, folder] : found) machines.emplace(name, folder);
   for (auto& [name, folder] : found) {
     note_unread(folder, files.warnings);
-    for (found_file& file : folder.files) take_file(found, file, files);
+    for (found_file& file : folder.files) take_file(machines, file, files);
   }
+  drop_repeats(files.warnings);
   if (files.passes.empty()) throw no_profile_in(files.root, found);
   sort_stably(files.passes, [&](const pass_data& a, const pass_data& b) {
     // The first pass decides which dispatches there are, which is not for a user's table to do.

@@ -6,6 +6,7 @@
 #include <wavemeter/read/formats/pass.hpp>
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,9 +16,22 @@ namespace wavemeter::detail {
 /// In the order of their first dispatches; none if the file does not say.
 std::vector<std::uint32_t> gpus_used_by(const pass_data& pass);
 
-/// The best description of the machine that a folder has for `file`: sysinfo.csv, else the agents of the
-/// file itself, else those of its process, else any. Null if it has none.
-const file_content* describing_file(const found_folder& folder, const found_file& file);
+/// The files of a folder that describe a machine. The folder must outlive it.
+class machine_files {
+ public:
+  explicit machine_files(const found_folder& folder);
+
+  /// The best for `file`: sysinfo.csv, else the agents of the file itself, else those of its process, else any.
+  /// Null if there is none.
+  [[nodiscard]] const file_content* describing(const found_file& file) const;
+
+ private:
+  const file_content* sysinfo_ = nullptr;
+  const file_content* first_system_ = nullptr;
+  const file_content* first_agents_ = nullptr;
+  /// The first file of agents whose name starts with each of these, and then '_'.
+  std::map<std::string, const file_content*> by_prefix_;
+};
 
 /// Gives the passes of one file the machine's figures, or its GPUs to choose from.
 void attach_machine(const file_content& machine, std::span<pass_data> passes);

@@ -21,7 +21,8 @@ WAVEMETER_INLINE std::vector<std::uint32_t> gpus_used_by(const pass_data& pass) 
   std::array<std::optional<std::uint32_t>, 64> recent{};
   std::set<std::uint32_t> seen;
   std::vector<std::uint32_t> gpus;
-  if (!pass.has_gpu) return gpus;
+  if (!pass.has_gpu || pass.launches.empty()) return gpus;
+  if (pass.launches.is_of_one_gpu()) return {pass.launches.back().gpu};
   for (const launch& each : pass.launches) {
     std::optional<std::uint32_t>& latest = recent.at(each.gpu % recent.size());
     if (latest == each.gpu) continue;
@@ -84,16 +85,27 @@ inline std::shared_ptr<const system_info> system_of_agents(const pass_data& pass
   return first.system;
 }
 
-WAVEMETER_INLINE const file_content* describing_file(const found_folder& folder, const found_file& file) {
-  const std::string prefix = process_prefix(file.path);
-  const auto merit = [&](const found_file& other) {
-    if (other.content.system) return equal_ignoring_case(file_stem(other.path), "sysinfo") ? 5 : 1;
-    if (other.content.agents.empty()) return 0;
-    if (&other == &file) return 4;
-    return other.path.filename().native().starts_with(prefix + '_') ? 3 : 2;
-  };
-  const auto best = std::ranges::max_element(folder.files, {}, merit);
-  return best != folder.files.end() && merit(*best) > 0 ? &best->content : nullptr;
+WAVEMETER_INLINE machine_files::machine_files(const found_folder& folder) {
+  for (const found_file& file : folder.files) {
+    const file_content* const content = &file.content;
+    if (content->system) {
+      if (first_system_ == nullptr) first_system_ = content;
+      if (sysinfo_ == nullptr && equal_ignoring_case(file_stem(file.path), "sysinfo")) sysinfo_ = content;
+    } else if (!content->agents.empty()) {
+      if (first_agents_ == nullptr) first_agents_ = content;
+      const std::string name = file.path.filename().string();
+      for (auto end = name.find('_'); end != std::string::npos; end = name.find('_', end + 1))
+        by_prefix_.try_emplace(name.substr(0, end), content);
+    }
+  }
+}
+
+WAVEMETER_INLINE const file_content* machine_files::describing(const found_file& file) const {
+  if (sysinfo_ != nullptr) return sysinfo_;
+  if (!file.content.system && !file.content.agents.empty()) return &file.content;
+  const auto namesake = by_prefix_.find(process_prefix(file.path));
+  if (namesake != by_prefix_.end()) return namesake->second;
+  return first_agents_ != nullptr ? first_agents_ : first_system_;
 }
 
 WAVEMETER_INLINE void attach_machine(const file_content& machine, std::span<pass_data> passes) {

@@ -54,6 +54,7 @@ class folder_census {
   explicit folder_census(const found_folders& found) : found_{&found} {
     for (const auto& [path, folder] : found) {
       for (const found_file& file : folder.files) count(path, folder, file);
+      if (holds_one_process(folder)) of_one_process_.insert(&folder);
     }
   }
 
@@ -63,7 +64,7 @@ class folder_census {
     // In a pass folder without a profiler's file, whatever has numbers is the pass.
     const std::filesystem::path pass_folder = pass_folder_of(*found_, path);
     if (!pass_folder.empty()) return filled_.contains(pass_folder) ? verdict::users_table : verdict::pass;
-    if (holds_one_process(folder)) return verdict::extra_columns;
+    if (of_one_process_.contains(&folder)) return verdict::extra_columns;
     if (has_passes_ || (!traced_.empty() && !traced_.contains(path))) return verdict::users_table;
     for (auto above = path; above.has_filename() && found_->contains(above.parent_path());) {
       above = above.parent_path();
@@ -76,7 +77,7 @@ class folder_census {
   [[nodiscard]] bool has_spare_times(const found_folder& folder, const found_file& file) const {
     return has_timed_passes_ && std::ranges::any_of(file.content.passes, &pass_data::has_times) &&
            !is_named_by_profiler(file.path) && !is_workload_pass(file.path) &&
-           std::ranges::none_of(folder.files, has_counter_pass) &&
+           !with_counters_.contains(&folder) &&
            pass_folder_of(*found_, file.path.parent_path()).empty();
   }
 
@@ -88,6 +89,7 @@ class folder_census {
     }
     const std::filesystem::path pass_folder = pass_folder_of(*found_, path);
     const bool is_sure = is_profilers_pass(folder, file);
+    with_counters_.insert(&folder);
     has_passes_ = has_passes_ || is_sure || !pass_folder.empty();
     has_timed_passes_ = has_timed_passes_ || (is_sure && file.content.passes.front().has_times);
     if (is_sure) filled_.insert(pass_folder);
@@ -101,6 +103,8 @@ class folder_census {
   std::set<std::filesystem::path> filled_;
   std::set<std::filesystem::path> traced_;
   std::set<std::filesystem::path> doubtful_;
+  std::set<const found_folder*> of_one_process_;
+  std::set<const found_folder*> with_counters_;
 };
 
 inline void leave_out(found_file& file, std::string_view cause) {

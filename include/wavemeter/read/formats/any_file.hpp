@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/core/files.hpp>
+#include <wavemeter/read/formats/column_keeper.hpp>
 #include <wavemeter/read/formats/pass.hpp>
 #include <wavemeter/read/formats/table_kind.hpp>
 #include <wavemeter/read/io/input_text.hpp>
@@ -56,7 +57,8 @@ struct format_adapter {
 bool starts_as_rocprofv3_json(const input_text& text);
 
 /// Tells what a file is from its content, and reads it. One that is not ours gets a `refusal`.
-identified_content read_any_file(const input_text& text, file_origin origin, const load_options& options);
+identified_content read_any_file(const input_text& text, file_origin origin, const load_options& options,
+ column_keeper& keeper);
 
 /// What `read_any_file` would find in a file of a folder, told from its header alone.
 file_promise peek_at_file(const input_text& text, const load_options& options);

@@ -122,12 +122,12 @@ WAVEMETER_INLINE std::vector<pass_data> read_long_csv(const csv_file& file, cons
     throw error{{.file = file.text.name()}, "a file with one row per counter needs a column Dispatch_ID"};
   long_form_builder builder;
   bool numbers_gpus_by_type = false;
-  scan_in_chunks(file, {}, run, [&] {
+  scan_in_chunks(file, {}, run, [&](unsigned) {
     return std::make_unique<long_chunk_parser>(file, roles, builder, numbers_gpus_by_type);
   });
   std::vector<pass_data> passes;
   try {
-    passes = builder.finish();
+    passes = builder.finish(run.threads);
   } catch (const error& fault) {
     throw error{{.file = file.text.name()}, fault.cause()};
   }

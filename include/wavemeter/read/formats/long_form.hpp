@@ -32,13 +32,14 @@ class long_form_builder {
   void add(std::uint32_t counter, double value);
 
   /// A pass for each process, or an empty one.
-  [[nodiscard]] std::vector<pass_data> finish();
+  [[nodiscard]] std::vector<pass_data> finish(unsigned threads = 1);
 
  private:
   struct process_table;
 
   void claim_cells(std::size_t count);
-  [[nodiscard]] pass_data finish(process_table& table) const;
+  void close_timing();
+  [[nodiscard]] pass_data finish(process_table& table, unsigned threads) const;
 
   kernel_pool kernels_;
   process_pool process_names_;
@@ -46,7 +47,9 @@ class long_form_builder {
   std::vector<std::string> counter_names_;
   std::map<std::uint64_t, std::unique_ptr<process_table>> processes_;
   process_table* current_ = nullptr;
-  std::uint32_t current_timing_ = 0;
+  /// What the rows since the last `begin` say, and which pass of its dispatch that is.
+  timing current_timing_{};
+  std::uint64_t current_pass_ = 0;
   std::size_t values_ = 0;
   std::size_t cells_ = 0;
 };

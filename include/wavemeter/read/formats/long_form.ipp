@@ -1,15 +1,18 @@
 #pragma once
 
+#include <wavemeter/core/execution.hpp>
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/text.hpp>
-#include <wavemeter/data/memory_source.hpp>
 #include <wavemeter/read/csv/csv_row.hpp>
 #include <wavemeter/read/formats/column_names.hpp>
+#include <wavemeter/read/formats/dispatch_index.hpp>
 #include <wavemeter/read/formats/long_form.hpp>
 #include <wavemeter/read/io/limits.hpp>
+#include <wavemeter/read/packed/growing_column.hpp>
 
 #include <algorithm>
-#include <bit>
+#include <array>
+#include <deque>
 #include <unordered_map>
 #include <utility>
 
@@ -18,35 +21,44 @@ namespace wavemeter::detail {
 struct long_form_builder::process_table {
   static constexpr std::uint32_t none = ~std::uint32_t{0};
 
-  struct dispatch_key {
-    std::uint64_t id;
-    std::uint32_t kernel;
-    std::uint32_t gpu;
-    bool operator==(const dispatch_key&) const = default;
-  };
-  struct key_hash {
-    std::size_t operator()(const dispatch_key& key) const {
-      return key.id + (std::size_t{key.gpu} << 24U) + (std::size_t{key.kernel} << 40U);
-    }
-  };
+  /// A dispatch's first pass has the number of its row, and the later ones count on from this.
+  static constexpr std::uint64_t first_later_pass = std::uint64_t{1} << 32U;
+
   struct latest_pass {
-    std::uint32_t timing;
+    std::uint64_t number;
     double start;
+    double duration;
   };
   /// A counter has a column for each pass that collected it.
   struct column {
     std::uint32_t counter = 0;
-    std::uint32_t first_timing = 0;
-    std::uint32_t last_timing = none;
+    std::uint64_t first_pass = 0;
+    std::uint64_t last_pass = 0;
     std::uint32_t next_of_counter = none;
-    std::vector<double> values{};
+    growing_column values{};
   };
 
-  std::unordered_map<dispatch_key, row_index, key_hash> rows{};
-  std::vector<launch> launches{};
-  std::vector<launch_resources> resources{};
-  std::vector<latest_pass> latest{};
-  std::vector<timing> timings{};
+  /// The number of the pass in which a known dispatch has these times.
+  std::uint64_t pass_of(row_index row, const launch& dispatch) {
+    const auto same = [](double a, double b) { return a == b || (is_missing(a) && is_missing(b)); };
+    const auto first_pass = [&](std::size_t of) {
+      const launch first = dispatches.launches.at(of);
+      return latest_pass{of, first.start, first.duration};
+    };
+    const latest_pass before = row < latest.size() ? latest[row] : first_pass(row);
+    if (same(before.start, dispatch.start) && same(before.duration, dispatch.duration)) return before.number;
+    while (latest.size() <= row) latest.push_back(first_pass(latest.size()));
+    latest[row] = {first_later_pass + later_passes++, dispatch.start, dispatch.duration};
+    return latest[row].number;
+  }
+
+  dispatch_index dispatches{};
+  std::array<growing_column, resource_names.size()> resources{};
+  std::array<bool, resource_names.size()> has_resource{};
+  /// By row, up to the last that has had a second pass.
+  std::deque<latest_pass> latest{};
+  std::uint64_t later_passes = 0;
+  timing_list timings{};
   std::vector<column> columns{};
   std::vector<std::uint32_t> first_of_counter{};
   std::size_t values = 0;
@@ -78,34 +90,31 @@ WAVEMETER_INLINE void long_form_builder::claim_cells(std::size_t count) {
 WAVEMETER_INLINE void long_form_builder::begin(std::uint64_t process, const launch& dispatch,
                                                const launch_resources& resources) {
   constexpr std::size_t cells_per_process = 256;
+  close_timing();
   std::unique_ptr<process_table>& slot = processes_[process];
   if (!slot) {
     claim_cells(cells_per_process);
     slot = std::make_unique<process_table>();
   }
   process_table& table = *(current_ = slot.get());
-  const auto [entry, is_new] = table.rows.try_emplace({dispatch.id, dispatch.kernel, dispatch.gpu},
-                                                      static_cast<row_index>(table.launches.size()));
-  if (is_new) {
-    table.launches.push_back(dispatch);
-    table.resources.push_back(resources);
-    table.latest.emplace_back();
+  const auto [row, is_new] = table.dispatches.row_of(dispatch);
+  for (std::size_t i = 0; i < resources.size() && is_new; ++i) {
+    table.resources.at(i).set(row, resources.at(i));
+    if (!is_missing(resources.at(i))) table.has_resource.at(i) = true;
   }
-  process_table::latest_pass& latest = table.latest[entry->second];
-  const auto same = [](double a, double b) { return a == b || (is_missing(a) && is_missing(b)); };
-  if (is_new || !same(latest.start, dispatch.start) ||
-      !same(table.timings[latest.timing].duration, dispatch.duration)) {
-    latest = {static_cast<std::uint32_t>(table.timings.size()), dispatch.start};
-    table.timings.push_back({.dispatch = entry->second, .duration = dispatch.duration});
-  }
-  current_timing_ = latest.timing;
+  current_pass_ = is_new ? row : table.pass_of(row, dispatch);
+  current_timing_ = {.dispatch = row, .duration = dispatch.duration};
+}
+
+WAVEMETER_INLINE void long_form_builder::close_timing() {
+  if (current_timing_.rows != 0) current_->timings.push_back(std::exchange(current_timing_, {}));
 }
 
 WAVEMETER_INLINE void long_form_builder::add(std::uint32_t counter, double value) {
   constexpr std::size_t most_passes = 256;
   process_table& table = *current_;
-  const row_index row = table.timings[current_timing_].dispatch;
-  ++table.timings[current_timing_].rows;
+  const row_index row = current_timing_.dispatch;
+  ++current_timing_.rows;
   ++values_;
   ++table.values;
   if (counter >= table.first_of_counter.size()) {
@@ -116,53 +125,64 @@ WAVEMETER_INLINE void long_form_builder::add(std::uint32_t counter, double value
   std::uint32_t* link = &table.first_of_counter[counter];
   for (std::size_t passes = 1; *link != process_table::none; ++passes) {
     process_table::column& column = table.columns[*link];
-    if (row >= column.values.size() || is_missing(column.values[row])) break;
-    if (column.last_timing == current_timing_ || passes == most_passes) {
+    if (is_missing(column.values.at(row))) break;
+    if (column.last_pass == current_pass_ || passes == most_passes) {
       throw error{fmt::format(
           "dispatch {} has counter {} twice in one pass; sum its instances, or name them NAME[0], NAME[1]",
-          table.launches[row].id, shown_field(counter_names_[counter]))};
+          table.dispatches.launches.at(row).id, shown_field(counter_names_[counter]))};
     }
     link = &column.next_of_counter;
   }
   const std::uint32_t index = *link = std::min(*link, static_cast<std::uint32_t>(table.columns.size()));
-  if (index == table.columns.size()) table.columns.push_back({counter, current_timing_});
+  if (index == table.columns.size()) table.columns.push_back({counter, current_pass_});
 
   process_table::column& column = table.columns[index];
-  column.last_timing = current_timing_;
-  if (row > column.values.size()) {
-    claim_cells(row - column.values.size());
-    column.values.resize(row, missing_value);
-  }
-  (row == column.values.size() ? column.values.emplace_back() : column.values[row]) = value;
+  column.last_pass = current_pass_;
+  if (row > column.values.size()) claim_cells(row - column.values.size());
+  column.values.set(row, value);
   if (is_missing(value)) table.blank_cells.emplace_back(row, index);
 }
 
-WAVEMETER_INLINE pass_data long_form_builder::finish(process_table& table) const {
+/// Puts the columns side by side, and frees them on the way.
+inline packed_table joined_columns(std::span<growing_column* const> columns, std::size_t rows, unsigned threads) {
+  std::vector<packed_table> blocks((rows + block_rows - 1) / block_rows);
+  parallel_for(blocks.size(), threads, [&](std::size_t block, unsigned) {
+    const std::size_t first = block * block_rows;
+    std::vector<double> values(std::min(block_rows, rows - first) * columns.size());
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      for (std::size_t at = i, row = first; at < values.size(); at += columns.size(), ++row)
+        values[at] = columns[i]->at(row);
+      columns[i]->release(block);
+    }
+    blocks[block].add_block(values, columns.size());
+  });
+  packed_table whole;
+  for (const packed_table& block : blocks) whole.append(block);
+  return whole;
+}
+
+WAVEMETER_INLINE pass_data long_form_builder::finish(process_table& table, unsigned threads) const {
+  pass_data pass{.launches = std::move(table.dispatches.launches), .has_several_timings = table.later_passes != 0};
   const auto any_has = [&](double launch::* field) {
-    return std::ranges::any_of(table.launches, [&](const launch& each) { return !is_missing(each.*field); });
+    return std::ranges::any_of(pass.launches, [&](const launch& each) { return !is_missing(each.*field); });
   };
-  pass_data pass{.has_grid = any_has(&launch::grid),
-                 .has_workgroup = any_has(&launch::workgroup),
-                 .has_times = any_has(&launch::start) || any_has(&launch::duration)};
-  const auto source = std::make_shared<memory_source>();
+  pass.has_grid = any_has(&launch::grid);
+  pass.has_workgroup = any_has(&launch::workgroup);
+  pass.has_times = any_has(&launch::start) || any_has(&launch::duration);
+  std::vector<growing_column*> values;
   for (std::size_t i = 0; i < resource_names.size(); ++i) {
-    std::vector<double> values(table.resources.size());
-    for (std::size_t row = 0; row < values.size(); ++row) values[row] = table.resources[row].at(i);
-    if (std::ranges::all_of(values, is_missing)) continue;
-    source->own(std::move(values));
+    if (!table.has_resource.at(i)) continue;
+    values.push_back(&table.resources.at(i));
     pass.columns.push_back({std::string{resource_names.at(i)}});
   }
-  pass.lacks_rows = table.timings.size() == table.launches.size() &&
-                    table.values < table.columns.size() * table.launches.size();
+  pass.lacks_rows = table.later_passes == 0 && table.values < table.columns.size() * pass.launches.size();
   pass.blank_cells = std::move(table.blank_cells);
   for (auto& [row, column] : pass.blank_cells) column += static_cast<column_id>(pass.columns.size());
   // Columns that first appear together, under one pair of timestamps, are of one pass.
-  std::unordered_map<std::uint32_t, pass_id> passes;
+  std::unordered_map<std::uint64_t, pass_id> passes;
   for (process_table::column& column : table.columns) {
-    column.values.resize(table.launches.size(), missing_value);
-    source->own(std::move(column.values));
-    const pass_id id =
-        passes.try_emplace(column.first_timing, static_cast<pass_id>(passes.size())).first->second;
+    values.push_back(&column.values);
+    const pass_id id = passes.try_emplace(column.first_pass, static_cast<pass_id>(passes.size())).first->second;
     pass.columns.push_back({counter_names_[column.counter], id});
   }
   pass.counter_set = counter_set_of(pass.columns);
@@ -170,19 +190,19 @@ WAVEMETER_INLINE pass_data long_form_builder::finish(process_table& table) const
       !table.columns.empty() && std::ranges::all_of(table.first_of_counter, [&](std::uint32_t first) {
         return first == process_table::none || table.columns[first].next_of_counter != process_table::none;
       });
-  pass.source = source;
-  pass.launches = std::move(table.launches);
-  if (!table.columns.empty()) pass.timings = std::move(table.timings);
+  pass.source = as_source(joined_columns(values, pass.launches.size(), threads));
+  pass.timings = std::move(table.timings);
   return pass;
 }
 
-WAVEMETER_INLINE std::vector<pass_data> long_form_builder::finish() {
+WAVEMETER_INLINE std::vector<pass_data> long_form_builder::finish(unsigned threads) {
+  close_timing();
   if (processes_.empty()) processes_[0] = std::make_unique<process_table>();
   const auto kernel_names = std::make_shared<const std::vector<std::string>>(kernels_.names());
   std::vector<pass_data> passes;
   for (const auto& [process, table] : processes_) {
-    for (const auto& column : table->columns) claim_cells(table->launches.size() - column.values.size());
-    pass_data& pass = passes.emplace_back(finish(*table));
+    for (const auto& column : table->columns) claim_cells(table->dispatches.launches.size() - column.values.size());
+    pass_data& pass = passes.emplace_back(finish(*table, threads));
     pass.kernel_names = kernel_names;
     if (process >= process_names_.names().size()) continue;
     const process_name& name = process_names_.names()[process];

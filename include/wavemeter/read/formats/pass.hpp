@@ -5,6 +5,8 @@
 #include <wavemeter/core/result.hpp>
 #include <wavemeter/data/column_source.hpp>
 #include <wavemeter/data/table.hpp>
+#include <wavemeter/read/packed/launch_table.hpp>
+#include <wavemeter/read/packed/timing_list.hpp>
 
 #include <array>
 #include <cstdint>
@@ -20,37 +22,10 @@ namespace wavemeter::detail {
 
 struct process_ranges;
 
-/// A dispatch, as one pass saw it.
-struct launch {
-  std::uint64_t id = 0;
-  std::uint32_t kernel = 0;  ///< An index into the pass's `kernel_names`.
-  std::uint32_t gpu = 0;
-  std::uint32_t process = 0;      ///< An index into the pass's `processes`, if it has several.
-  std::uint32_t correlation = 0;  ///< The low bits of Correlation_Id, or 0.
-  double grid = missing_value;
-  double workgroup = missing_value;
-  double start = missing_value;
-  double end = missing_value;
-  double duration = missing_value;
-};
-
-inline void copy_times(const launch& from, launch& to) {
-  to.start = from.start;
-  to.end = from.end;
-  to.duration = from.duration;
-}
-
 /// The other launch fields, which the join does not need.
 inline constexpr std::array<std::string_view, 5> resource_names{"LDS_Per_Workgroup", "Scratch_Per_Workitem",
                                                                 "Arch_VGPR", "Accum_VGPR", "SGPR"};
 using launch_resources = std::array<double, resource_names.size()>;
-
-/// A duration that `rows` rows of a long file give to one dispatch.
-struct timing {
-  row_index dispatch = 0;
-  std::uint32_t rows = 0;
-  double duration = missing_value;
-};
 
 /// One run of one process. Either part may be empty.
 struct process_name {
@@ -76,7 +51,7 @@ struct pass_data {
   /// Empty when the file does not name them.
   std::vector<process_name> processes{};
   /// A row each, in the order of the file.
-  std::vector<launch> launches{};
+  launch_table launches{};
   std::shared_ptr<const std::vector<std::string>> kernel_names{};
   /// Those of `source`, with passes counted from 0 in this file. A column without a name is not offered.
   std::vector<column_info> columns{};
@@ -87,7 +62,9 @@ struct pass_data {
   bool has_workgroup = false;
   bool has_times = false;
   /// Long files only.
-  std::vector<timing> timings{};
+  timing_list timings{};
+  /// Some dispatch has more than one of those.
+  bool has_several_timings = false;
   std::shared_ptr<const system_info> system{};
   /// The GPUs among which `system` is yet to be chosen.
   std::vector<gpu_agent> agents{};

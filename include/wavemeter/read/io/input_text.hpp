@@ -26,6 +26,11 @@ class input_text {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] bool is_in_memory() const { return path_.empty() && !spooled_; }
+  /// The same text for keeping: a file's start is otherwise held in memory, since it is looked at many times.
+  [[nodiscard]] input_text without_start() const;
+  /// Throws `changed_file` if it has been written to since it was opened.
+  void require_unchanged() const;
   /// The first `count` bytes, or all that there are.
   [[nodiscard]] std::string head(std::uint64_t count) const;
   /// An error on the line that holds byte `offset`. Lines are counted only now.
@@ -40,7 +45,8 @@ class input_text {
 
    private:
     const input_text* text_;
-    std::shared_ptr<const file_descriptor> file_;
+    /// Opened on first use.
+    mutable std::shared_ptr<const file_descriptor> file_;
   };
 
  private:
@@ -49,6 +55,7 @@ class input_text {
 
   std::string name_;
   std::uint64_t size_ = 0;
+  /// All of the text, or the start of a file, or null.
   std::shared_ptr<const std::string> bytes_;
   std::shared_ptr<const file_descriptor> spooled_;
   std::filesystem::path path_;

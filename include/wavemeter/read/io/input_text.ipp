@@ -83,7 +83,23 @@ WAVEMETER_INLINE input_text input_text::of_file(const std::filesystem::path& pat
   text.written_ = std::filesystem::last_write_time(path, failure);
   text.size_ = std::filesystem::file_size(path, failure);
   if (failure) throw system_failure(text.name_, "open", failure.value());
-  return kept ? input_text{text.name_, text.head(text.size_)} : text;
+  if (kept) return {text.name_, text.head(text.size_)};
+  text.bytes_ = std::make_shared<const std::string>(text.head(mebibyte / 4));
+  return text;
+}
+
+WAVEMETER_INLINE input_text input_text::without_start() const {
+  input_text same = *this;
+  if (!is_in_memory()) same.bytes_.reset();
+  return same;
+}
+
+WAVEMETER_INLINE void input_text::require_unchanged() const {
+  std::error_code failure;
+  if (!path_.empty() && (std::filesystem::last_write_time(path_, failure) != written_ ||
+                         std::filesystem::file_size(path_, failure) != size_)) {
+    throw changed_file(*this);
+  }
 }
 
 WAVEMETER_INLINE std::string input_text::head(std::uint64_t count) const {
@@ -105,20 +121,17 @@ WAVEMETER_INLINE error input_text::error_at(std::uint64_t offset, std::size_t co
   return {{.file = name_, .line = line, .column = column}, cause};
 }
 
-WAVEMETER_INLINE input_text::reader::reader(const input_text& text) : text_{&text}, file_{text.spooled_} {
-  if (text.path_.empty()) return;
-  file_ = std::make_shared<file_descriptor>(text.path_, text.name_);
-  std::error_code failure;
-  if (std::filesystem::last_write_time(text.path_, failure) != text.written_ ||
-      std::filesystem::file_size(text.path_, failure) != text.size_) {
-    throw changed_file(text);
-  }
-}
+WAVEMETER_INLINE input_text::reader::reader(const input_text& text) : text_{&text}, file_{text.spooled_} {}
 
 WAVEMETER_INLINE void input_text::reader::read(std::uint64_t offset, std::span<char> into) const {
-  if (!file_) {
-    text_->bytes_->copy(into.data(), into.size(), offset);
-    return;
+  if (const auto& start = text_->bytes_; start && offset <= start->size()) {
+    const std::size_t copied = start->copy(into.data(), into.size(), offset);
+    offset += copied;
+    into = into.subspan(copied);
+  }
+  if (!into.empty() && !file_) {
+    file_ = std::make_shared<file_descriptor>(text_->path_, text_->name_);
+    text_->require_unchanged();
   }
   while (!into.empty()) {
     const ssize_t count = ::pread(file_->number(), into.data(), into.size(), static_cast<off_t>(offset));

@@ -20,18 +20,11 @@ class annotator {
   explicit annotator(std::vector<std::string>& warnings) : warnings_{&warnings} {}
 
   /// `launches` are the rank's rows, and those of its first pass in the order of their ids.
-  void add_rank(std::span<const launch> launches, std::span<pass_data* const> passes) {
+  void add_rank(const launch_table& launches, std::span<pass_data* const> passes) {
     const auto seen_by = [&](const pass_data& pass) {
-      std::vector<const launch*> seen;
-      seen.reserve(launches.size());
-      if (&pass == passes.front()) {
-        for (const launch& each : launches) seen.push_back(&each);
-        return seen;
-      }
       // Ids differ between runs.
-      for (const row_index row : matching_rows(launches, *passes.front(), pass, launch_identity::order))
-        seen.push_back(row != absent_row ? &pass.launches[row] : nullptr);
-      return seen;
+      return &pass == passes.front() ? rows_by_id(pass)
+                                     : matching_rows(launches, *passes.front(), pass, launch_identity::order);
     };
     const auto sampled =
         std::ranges::find_if(passes, [](const pass_data* pass) { return pass->samples != nullptr; });
@@ -61,10 +54,11 @@ class annotator {
     return &*std::ranges::find_if(*pass.ranges, is_own);
   }
 
-  void add_samples(const pass_data& pass, std::span<const launch* const> seen) {
+  void add_samples(const pass_data& pass, const row_map& seen) {
     std::unordered_map<std::uint64_t, std::size_t> row_of_id;
+    launch_table::walker launches{pass.launches};
     for (std::size_t row = 0; row < seen.size(); ++row) {
-      if (seen[row] != nullptr) row_of_id.emplace(seen[row]->id, first_row_ + row);
+      if (seen[row] != absent_row) row_of_id.emplace(launches[seen[row]].id, first_row_ + row);
     }
     std::vector<std::uint32_t> sites;
     sites.reserve(pass.samples->sites.size());
@@ -83,7 +77,7 @@ class annotator {
                     pass.path.string(), lost, counted(all, "sample", "samples")));
   }
 
-  void add_ranges(const pass_data& pass, std::span<const launch* const> seen) {
+  void add_ranges(const pass_data& pass, const row_map& seen) {
     const process_ranges& ranges = *ranges_of(pass);
     std::vector<std::uint32_t> nodes;
     for (const operator_node& node : ranges.tree.nodes()) {
@@ -92,9 +86,11 @@ class annotator {
       done_.operators.count_calls(nodes.back(), node.backend, node.calls);
     }
     bool has_any = false;
+    launch_table::walker launches{pass.launches};
     for (std::size_t row = 0; row < seen.size(); ++row) {
-      if (seen[row] == nullptr || seen[row]->correlation == 0) continue;
-      const auto node = ranges.node_of_correlation.find(seen[row]->correlation);
+      const std::uint32_t correlation = seen[row] != absent_row ? launches[seen[row]].correlation : 0;
+      if (correlation == 0) continue;
+      const auto node = ranges.node_of_correlation.find(correlation);
       if (node == ranges.node_of_correlation.end()) continue;
       done_.operator_of_row.resize(first_row_ + row, no_operator);
       done_.operator_of_row.push_back(nodes[node->second]);

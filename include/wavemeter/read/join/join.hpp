@@ -12,7 +12,7 @@ namespace wavemeter::detail {
 /// One rank's dispatches, with the columns of all its passes.
 struct rank_table {
   /// In the order of their ids. Kernels are numbered as in the main pass.
-  std::vector<launch> launches{};
+  launch_table launches{};
   std::shared_ptr<const std::vector<std::string>> kernel_names{};
   /// In the order of priority, and of `rank.places`.
   std::vector<column_info> columns{};
@@ -21,7 +21,7 @@ struct rank_table {
 };
 
 /// Joins passes to the first, on GPU, kernel name, grid size and the number of such launches before.
-rank_table join_passes(std::span<pass_data* const> passes);
+rank_table join_passes(std::span<pass_data* const> passes, unsigned threads);
 
 }  // namespace wavemeter::detail
 

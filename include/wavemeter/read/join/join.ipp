@@ -1,7 +1,7 @@
 #pragma once
 
+#include <wavemeter/core/execution.hpp>
 #include <wavemeter/core/fmt.hpp>
-#include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/data/memory_source.hpp>
 #include <wavemeter/read/csv/csv_row.hpp>
@@ -9,6 +9,7 @@
 #include <wavemeter/read/formats/column_names.hpp>
 #include <wavemeter/read/join/join.hpp>
 #include <wavemeter/read/join/match.hpp>
+#include <wavemeter/read/join/median_times.hpp>
 #include <wavemeter/read/join/pairing.hpp>
 #include <wavemeter/read/join/traces.hpp>
 
@@ -18,29 +19,18 @@
 
 namespace wavemeter::detail {
 
-/// The median of durations that each count `rows` times, from those of one dispatch in rising order.
-inline double weighted_median(std::span<const timing> timings) {
-  std::uint64_t total = 0;
-  for (const timing& each : timings) total += each.rows;
-  const auto at = [&](std::uint64_t position) {
-    auto each = timings.begin();
-    for (; position >= each->rows; ++each) position -= each->rows;
-    return each->duration;
-  };
-  return at((total - 1) / 2) / 2 + at(total / 2) / 2;
-}
-
 /// How much of a pass no dispatch of the profile stands for: "2 of its 9 dispatches (80% of its time, ...)".
-inline std::string unmatched_part(const pass_data& pass, std::span<const row_index> matched) {
+inline std::string unmatched_part(const pass_data& pass, const row_map& matched) {
   std::vector<bool> is_matched(pass.launches.size());
-  for (const row_index row : matched) {
-    if (row != absent_row) is_matched[row] = true;
+  for (std::size_t i = 0; i < matched.size(); ++i) {
+    if (matched[i] != absent_row) is_matched[matched[i]] = true;
   }
   double all = 0;
   double lost = 0;
   std::vector<double> lost_by_kernel(pass.kernel_names->size());
+  launch_table::walker launches{pass.launches};
   for (std::size_t row = 0; row < pass.launches.size(); ++row) {
-    const launch& each = pass.launches[row];
+    const launch each = launches[row];
     if (is_missing(each.duration)) continue;
     all += each.duration;
     if (is_matched[row]) continue;
@@ -60,22 +50,23 @@ class pass_joiner {
  public:
   explicit pass_joiner(std::span<pass_data* const> passes) : passes_{passes}, rows_(passes.size()) {}
 
-  rank_table join() && {
+  rank_table join(unsigned threads) && {
     const pass_data& main = *passes_.front();
     rows_.front() = rows_by_id(main);
     table_.kernel_names = main.kernel_names;
     table_.rank.size = main.launches.size();
-    table_.launches.reserve(main.launches.size());
-    for (const row_index row : rows_.front()) table_.launches.push_back(main.launches[row]);
+    table_.launches = launches_in(main, rows_.front());
     warn_of_repeated_ids();
 
     const auto timed = std::ranges::find_if(passes_, &pass_data::has_times);
     const auto timed_index = static_cast<std::size_t>(timed - passes_.begin());
     const auto lds_index = static_cast<std::size_t>(
         std::ranges::find_if(passes_, [](auto* pass) { return has_total_lds(*pass); }) - passes_.begin());
-    for (std::size_t i = 1; i < passes_.size(); ++i) {
-      if (passes_[i]->has_counters() || i == timed_index || i == lds_index) match(i, i == timed_index);
-    }
+    constexpr std::size_t worth_threads = 10'000;
+    parallel_for(passes_.size(), main.launches.size() < worth_threads ? 1 : threads, [&](std::size_t i, unsigned) {
+      if (i != 0 && (passes_[i]->has_counters() || i == timed_index || i == lds_index)) match(i);
+    });
+    for (std::size_t i = 1; i < passes_.size(); ++i) warn_of_lack(i, i == timed_index);
     warn_of_other_gpus();
     warn_of_extra_dispatches();
     if (timed != passes_.end()) take_times(timed_index);
@@ -91,11 +82,13 @@ class pass_joiner {
   }
 
   void warn_of_repeated_ids() {
-    const auto repeat = std::ranges::adjacent_find(
-        table_.launches, [](const launch& a, const launch& b) { return a.id == b.id && a.gpu == b.gpu; });
-    if (repeat != table_.launches.end())
-      warn(*passes_.front(),
-           fmt::format("dispatch id {} repeats; each row counts as a dispatch", repeat->id));
+    std::optional<std::pair<std::uint64_t, std::uint32_t>> before;
+    for (const launch& each : table_.launches) {
+      const std::pair current{each.id, each.gpu};
+      if (std::exchange(before, current) != current) continue;
+      warn(*passes_.front(), fmt::format("dispatch id {} repeats; each row counts as a dispatch", each.id));
+      break;
+    }
     const auto repeating = std::ranges::find_if(passes_, &pass_data::repeats_counters);
     if (repeating != passes_.end())
       warn(**repeating,
@@ -103,17 +96,21 @@ class pass_joiner {
            "processes, give it a column Guid or give each its own file");
   }
 
-  void match(std::size_t index, bool gives_times) {
+  void match(std::size_t index) {
     const pass_data& main = *passes_.front();
     const pass_data& pass = *passes_[index];
-    std::vector<row_index>& rows = rows_[index];
+    row_map& rows = rows_[index];
     // A launch range hides launches from the counters and not from a trace, so counting them would mislead.
     if (is_kernel_trace(pass) && pass.launches.size() > main.launches.size())
       rows = matching_rows(table_.launches, main, pass, launch_identity::id);
-    if (rows.empty() || std::ranges::count(rows, absent_row) != 0)
+    if (rows.empty() || rows.absent() != 0)
       rows = matching_rows(table_.launches, main, pass, launch_identity::order);
+  }
+
+  void warn_of_lack(std::size_t index, bool gives_times) {
+    const pass_data& pass = *passes_[index];
     const std::string_view traced = gives_times ? "times are" : "dynamic LDS is";
-    const std::string lack = lack_in(rows, pass.has_counters() ? "counters are" : traced);
+    const std::string lack = lack_in(rows_[index], pass.has_counters() ? "counters are" : traced);
     if (!lack.empty()) warn(pass, lack);
   }
 
@@ -149,7 +146,7 @@ class pass_joiner {
     for (std::size_t i = 1; i < passes_.size(); ++i) {
       if (rows_[i].empty()) continue;
       const std::size_t matched =
-          rows_[i].size() - static_cast<std::size_t>(std::ranges::count(rows_[i], absent_row));
+          rows_[i].size() - rows_[i].absent();
       if (passes_[i]->launches.size() - matched <= most) continue;
       most = passes_[i]->launches.size() - matched;
       fullest = i;
@@ -163,14 +160,14 @@ class pass_joiner {
 
   void take_times(std::size_t index) {
     const pass_data& pass = *passes_[index];
-    for (std::size_t i = 0; i < table_.launches.size(); ++i) {
-      if (rows_[index][i] != absent_row) copy_times(pass.launches[rows_[index][i]], table_.launches[i]);
-    }
-    if (!pass.timings.empty()) take_median_durations();
+    if (index != 0) table_.launches = with_times_of(table_.launches, pass, rows_[index]);
+    if (!pass.timings.empty() && is_timed_again())
+      table_.launches = with_median_durations(table_.launches, passes_, rows_);
     std::size_t faulty = 0;
+    launch_table::walker launches{table_.launches};
     for (std::size_t i = 0; i < table_.launches.size(); ++i) {
-      const bool is_untraced = pass.is_timed_by_trace && is_missing(table_.launches[i].start);
-      if (rows_[index][i] != absent_row && !is_untraced && is_missing(table_.launches[i].duration)) ++faulty;
+      if (rows_[index][i] == absent_row || !is_missing(launches[i].duration)) continue;
+      if (!pass.is_timed_by_trace || !is_missing(launches[i].start)) ++faulty;
     }
     if (faulty == 0) return;
     warn(pass, fmt::format("the timestamps of {} give no duration: they are empty, rounded (by a "
@@ -178,26 +175,10 @@ class pass_joiner {
                            counted(faulty, "dispatch", "dispatches")));
   }
 
-  /// Each pass of a long profile times the dispatch again.
-  void take_median_durations() {
-    std::vector<timing> all;
-    for (std::size_t index = 0; index < passes_.size(); ++index) {
-      std::vector<row_index> dispatch_of(passes_[index]->launches.size(), absent_row);
-      for (row_index i = 0; i < rows_[index].size(); ++i) {
-        if (rows_[index][i] != absent_row) dispatch_of[rows_[index][i]] = i;
-      }
-      for (timing each : passes_[index]->timings) {
-        each.dispatch = dispatch_of[each.dispatch];
-        if (each.dispatch != absent_row && each.rows != 0 && !is_missing(each.duration)) all.push_back(each);
-      }
-    }
-    std::ranges::sort(all, {}, [](const timing& each) { return std::pair{each.dispatch, each.duration}; });
-    for (auto first = all.begin(); first != all.end();) {
-      const auto last =
-          std::find_if(first, all.end(), [&](auto& each) { return each.dispatch != first->dispatch; });
-      table_.launches[first->dispatch].duration = weighted_median({first, last});
-      first = last;
-    }
+  [[nodiscard]] bool is_timed_again() const {
+    const auto has_timings = [](const pass_data* pass) { return !pass->timings.empty(); };
+    return std::ranges::count_if(passes_, has_timings) > 1 ||
+           std::ranges::any_of(passes_, &pass_data::has_several_timings);
   }
 
   void add_column(std::string name, pass_id pass, std::size_t column) {
@@ -207,24 +188,19 @@ class pass_joiner {
   }
 
   void add_launch_columns(bool has_times) {
-    const auto source = std::make_shared<memory_source>();
-    const auto add = [&](const char* name, auto field) {
-      std::vector<double> values;
-      values.reserve(table_.launches.size());
-      for (const launch& each : table_.launches) values.push_back(static_cast<double>(each.*field));
-      source->own(std::move(values));
-      add_column(name, 0, table_.columns.size());
+    const auto add = [&](const char* name, launch_column field) {
+      add_column(name, 0, static_cast<column_id>(field));
     };
-    add("Dispatch_ID", &launch::id);
-    add("GPU_ID", &launch::gpu);
-    if (passes_.front()->has_grid) add("Grid_Size", &launch::grid);
-    if (passes_.front()->has_workgroup) add("Workgroup_Size", &launch::workgroup);
+    add("Dispatch_ID", launch_column::id);
+    add("GPU_ID", launch_column::gpu);
+    if (passes_.front()->has_grid) add("Grid_Size", launch_column::grid);
+    if (passes_.front()->has_workgroup) add("Workgroup_Size", launch_column::workgroup);
     if (has_times) {
-      add("Duration", &launch::duration);
-      add("Start_Timestamp", &launch::start);
-      add("End_Timestamp", &launch::end);
+      add("Duration", launch_column::duration);
+      add("Start_Timestamp", launch_column::start);
+      add("End_Timestamp", launch_column::end);
     }
-    table_.rank.passes.push_back({source});
+    table_.rank.passes.push_back({table_.launches.as_columns()});
   }
 
   /// The main table's sizes may be the static ones only.
@@ -256,10 +232,7 @@ class pass_joiner {
       if (rows_[index].empty()) continue;
       if (own_files.contains(to_upper(file_stem(passes_[index]->path)))) add_own_duration(index, first_pass);
       first_pass = add_columns_of(*passes_[index], first_pass, own_files);
-      std::vector<row_index>& rows = rows_[index];
-      const bool same_rows = rows.back() == rows.size() - 1 && std::ranges::is_sorted(rows);
-      table_.rank.passes.push_back(
-          {passes_[index]->source, same_rows ? std::vector<row_index>{} : std::move(rows)});
+      table_.rank.passes.push_back({passes_[index]->source, rows_[index].listed()});
     }
   }
 
@@ -267,14 +240,8 @@ class pass_joiner {
   void add_own_duration(std::size_t index, pass_id id) {
     const pass_data& pass = *passes_[index];
     if (!pass.has_times || !pass.timings.empty()) return;
-    std::vector<double> durations;
-    durations.reserve(rows_[index].size());
-    for (const row_index row : rows_[index])
-      durations.push_back(row == absent_row ? missing_value : pass.launches[row].duration);
-    const auto source = std::make_shared<memory_source>();
-    source->own(std::move(durations));
-    add_column("Duration", id, 0);
-    table_.rank.passes.push_back({source});
+    add_column("Duration", id, static_cast<column_id>(launch_column::duration));
+    table_.rank.passes.push_back({pass.launches.as_columns(), rows_[index].listed()});
   }
 
   /// Returns the next free pass id. An accumulator in `own_files` comes from the file named after it.
@@ -300,13 +267,13 @@ class pass_joiner {
 
   std::span<pass_data* const> passes_;
   /// For each pass that takes part, its row for each dispatch.
-  std::vector<std::vector<row_index>> rows_;
+  std::vector<row_map> rows_;
   rank_table table_;
   bool has_own_lds_ = false;
 };
 
-WAVEMETER_INLINE rank_table join_passes(std::span<pass_data* const> passes) {
-  return pass_joiner{passes}.join();
+WAVEMETER_INLINE rank_table join_passes(std::span<pass_data* const> passes, unsigned threads) {
+  return pass_joiner{passes}.join(threads);
 }
 
 }  // namespace wavemeter::detail

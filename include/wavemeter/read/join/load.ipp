@@ -23,7 +23,13 @@ namespace detail {
 /// Puts the tables of ranks one under another.
 class rank_stack {
  public:
-  explicit rank_stack(table_parts& parts) : parts_{&parts} {}
+  rank_stack(table_parts& parts, std::span<const rank_passes> ranks) : parts_{&parts} {
+    std::size_t rows = 0;
+    for (const rank_passes& rank : ranks) rows += rank.passes.front()->launches.size();
+    parts.launches.ids.reserve(rows);
+    parts.launches.kernels.reserve(rows);
+    parts.launches.gpus.reserve(rows);
+  }
 
   void add(std::string name, rank_table table) {
     launch_list& all = parts_->launches;
@@ -140,10 +146,10 @@ WAVEMETER_INLINE any_profile load(const std::filesystem::path& path, const load_
                           parts.warnings);
   parts.schema = find_schema(parts.system.gpu_arch);
 
-  detail::rank_stack stack{parts};
+  detail::rank_stack stack{parts, ranks};
   detail::annotator annotated{parts.warnings};
   for (const detail::rank_passes& rank : ranks) {
-    detail::rank_table joined = detail::join_passes(rank.passes);
+    detail::rank_table joined = detail::join_passes(rank.passes, options.run.threads);
     annotated.add_rank(joined.launches, rank.passes);
     stack.add(rank.name, std::move(joined));
     for (detail::pass_data* pass : rank.passes) *pass = {};

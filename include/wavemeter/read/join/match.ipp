@@ -1,7 +1,6 @@
 #pragma once
 
 #include <wavemeter/core/fmt.hpp>
-#include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/read/formats/kernel_names.hpp>
 #include <wavemeter/read/join/match.hpp>
@@ -9,19 +8,46 @@
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
 #include <unordered_map>
 #include <utility>
 
 namespace wavemeter::detail {
 
-WAVEMETER_INLINE std::vector<row_index> rows_by_id(const pass_data& pass) {
-  std::vector<row_index> rows(pass.launches.size());
-  std::iota(rows.begin(), rows.end(), row_index{0});
-  const auto id = [&](row_index row) { return pass.launches[row].id; };
-  if (!std::ranges::is_sorted(rows, {}, id))
-    sort_stably(rows, [&](row_index a, row_index b) { return id(a) < id(b); });
-  return rows;
+WAVEMETER_INLINE row_map::row_map(std::vector<row_index> rows)
+    : size_{rows.size()}, absent_{static_cast<std::size_t>(std::ranges::count(rows, absent_row))} {
+  const bool is_in_step = rows.empty() || (rows.back() == rows.size() - 1 && std::ranges::is_sorted(rows));
+  if (!is_in_step) rows_ = std::move(rows);
+}
+
+WAVEMETER_INLINE row_map rows_by_id(const pass_data& pass) {
+  if (pass.launches.is_in_id_order()) return row_map{pass.launches.size()};
+  std::vector<std::pair<std::uint64_t, row_index>> ids;
+  ids.reserve(pass.launches.size());
+  for (const launch& each : pass.launches) ids.emplace_back(each.id, ids.size());
+  std::ranges::sort(ids);
+  std::vector<row_index> rows;
+  rows.reserve(ids.size());
+  for (const auto& [id, row] : ids) rows.push_back(row);
+  return row_map{std::move(rows)};
+}
+
+WAVEMETER_INLINE launch_table launches_in(const pass_data& pass, const row_map& rows) {
+  if (rows.listed().empty()) return pass.launches;
+  launch_table launches;
+  launch_table::walker all{pass.launches};
+  for (const row_index row : rows.listed()) launches.push_back(all[row]);
+  return launches;
+}
+
+WAVEMETER_INLINE launch_table with_times_of(const launch_table& launches, const pass_data& pass,
+                                            const row_map& rows) {
+  launch_table timed;
+  launch_table::walker times{pass.launches};
+  for (launch each : launches) {
+    if (const row_index row = rows[timed.size()]; row != absent_row) copy_times(times[row], each);
+    timed.push_back(each);
+  }
+  return timed;
 }
 
 struct launch_key {
@@ -54,13 +80,13 @@ class launch_keys {
     for (const std::string& name : *pass.kernel_names) kernel_in_main_.push_back(names.number_of(name));
   }
 
-  [[nodiscard]] launch_key of_main(const launch& each) const {
+  [[nodiscard, gnu::always_inline]] launch_key of_main(const launch& each) const {
     const std::uint64_t correlation = by_correlation_ ? each.correlation : 0;
     return {by_id_ ? each.id : correlation, by_gpu_ ? each.gpu : 0, each.kernel,
             by_grid_ && !is_missing(each.grid) ? each.grid : -1};
   }
 
-  [[nodiscard]] launch_key of_pass(const launch& each) const {
+  [[nodiscard, gnu::always_inline]] launch_key of_pass(const launch& each) const {
     launch_key key = of_main(each);
     key.kernel = kernel_in_main_[each.kernel];
     if (gpu_in_main_.empty()) return key;
@@ -81,31 +107,36 @@ class launch_keys {
   std::vector<std::uint32_t> kernel_in_main_;
 };
 
-WAVEMETER_INLINE std::vector<row_index> matching_rows(std::span<const launch> launches, const pass_data& main,
-                                                      const pass_data& pass, launch_identity identity) {
+WAVEMETER_INLINE row_map matching_rows(const launch_table& launches, const pass_data& main,
+                                       const pass_data& pass, launch_identity identity) {
   const launch_keys keys{main, pass, identity};
-  const auto main_key = [&](const launch& each) { return keys.of_main(each); };
-  const auto pass_key = [&](row_index row) { return keys.of_pass(pass.launches[row]); };
-  std::vector<row_index> rows = rows_by_id(pass);
-  if (std::ranges::equal(launches, rows, {}, main_key, pass_key)) return rows;
+  launch_table::walker of_main{launches};
+  launch_table::walker of_pass{pass.launches};
+  row_map by_id = rows_by_id(pass);
+  std::size_t in_step = 0;
+  while (launches.size() == by_id.size() && in_step < by_id.size() &&
+         keys.of_main(of_main[in_step]) == keys.of_pass(of_pass[by_id[in_step]]))
+    ++in_step;
+  if (in_step == launches.size() && in_step == by_id.size()) return by_id;
 
   // For each key, a list of the rows that wait for a launch.
   std::unordered_map<launch_key, row_index, launch_key_hash> first;
-  std::vector<row_index> next(rows.size());
-  std::for_each(rows.rbegin(), rows.rend(), [&](row_index row) {
-    next[row] = std::exchange(first.try_emplace(pass_key(row), absent_row).first->second, row);
-  });
-  rows.assign(launches.size(), absent_row);
-  for (std::size_t i = 0; i < launches.size(); ++i) {
-    const auto waiting = first.find(main_key(launches[i]));
+  std::vector<row_index> next(by_id.size());
+  for (std::size_t i = by_id.size(); i-- > 0;) {
+    const row_index row = by_id[i];
+    next[row] = std::exchange(first.try_emplace(keys.of_pass(of_pass[row]), absent_row).first->second, row);
+  }
+  std::vector<row_index> rows(launches.size(), absent_row);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const auto waiting = first.find(keys.of_main(of_main[i]));
     if (waiting != first.end() && waiting->second != absent_row)
       rows[i] = std::exchange(waiting->second, next[waiting->second]);
   }
-  return rows;
+  return row_map{std::move(rows)};
 }
 
-WAVEMETER_INLINE std::string lack_in(std::span<const row_index> rows, std::string_view what) {
-  const auto lacking = std::ranges::count(rows, absent_row);
+WAVEMETER_INLINE std::string lack_in(const row_map& rows, std::string_view what) {
+  const std::size_t lacking = rows.absent();
   if (lacking == 0) return {};
   return fmt::format("it lacks {} of {}, for which its {} missing", lacking,
                      counted(rows.size(), "dispatch", "dispatches"), what);

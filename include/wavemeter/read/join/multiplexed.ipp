@@ -70,9 +70,10 @@ class pass_holdings {
     if (sets.size() < 2 || policy) return sets.size() > 1;
     const std::vector<set_id> set_of = sets_of_launches(sets);
     std::map<std::uint32_t, set_id> first_on_gpu;
+    launch_table::walker launches{pass->launches};
     for (std::size_t row = 0; row < set_of.size(); ++row) {
       if (set_of[row] == no_set) continue;
-      if (first_on_gpu.try_emplace(pass->launches[row].gpu, set_of[row]).first->second != set_of[row])
+      if (first_on_gpu.try_emplace(launches[row].gpu, set_of[row]).first->second != set_of[row])
         return true;
     }
     return false;

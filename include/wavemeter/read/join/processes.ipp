@@ -12,13 +12,14 @@
 namespace wavemeter::detail {
 
 inline std::vector<pass_data> processes_in(pass_data whole) {
-  const std::vector<launch> launches = std::exchange(whole.launches, {});
+  const launch_table launches = std::exchange(whole.launches, {});
   const std::vector<process_name> names = std::exchange(whole.processes, {});
   std::vector<pass_data> parts(names.size(), whole);
   std::vector<std::vector<row_index>> rows(names.size());
-  for (row_index row = 0; row < launches.size(); ++row) {
-    parts[launches[row].process].launches.push_back(launches[row]);
-    rows[launches[row].process].push_back(row);
+  row_index row = 0;
+  for (const launch& each : launches) {
+    parts[each.process].launches.push_back(each);
+    rows[each.process].push_back(row++);
   }
   std::vector<column_place> places(whole.columns.size());
   for (column_id column = 0; column < places.size(); ++column) places[column] = {0, column};
@@ -64,8 +65,8 @@ WAVEMETER_INLINE pass_data stack_processes(std::span<const pass_data* const> par
   pass_data whole = *parts.front();
   whole.process.clear();
   whole.processes.clear();
-  whole.launches.clear();
-  whole.timings.clear();
+  whole.launches = {};
+  whole.timings = {};
   whole.traced_lds.clear();
   name_pool kernels;
   std::vector<joined_rank> sources;
@@ -73,8 +74,15 @@ WAVEMETER_INLINE pass_data stack_processes(std::span<const pass_data* const> par
     const auto first = static_cast<row_index>(whole.launches.size());
     std::vector<std::uint32_t> numbers;
     for (const std::string& name : *part->kernel_names) numbers.push_back(kernels.number_of(name));
-    for (const launch& each : part->launches) whole.launches.emplace_back(each).kernel = numbers[each.kernel];
-    for (const timing& each : part->timings) whole.timings.emplace_back(each).dispatch += first;
+    for (launch each : part->launches) {
+      each.kernel = numbers[each.kernel];
+      whole.launches.push_back(each);
+    }
+    part->timings.for_each([&](timing each) {
+      each.dispatch += first;
+      whole.timings.push_back(each);
+    });
+    whole.has_several_timings = whole.has_several_timings || part->has_several_timings;
     whole.traced_lds.insert(whole.traced_lds.end(), part->traced_lds.begin(), part->traced_lds.end());
     whole.traced_lds.resize(whole.launches.size(), missing_value);
     whole.has_times = whole.has_times || part->has_times;

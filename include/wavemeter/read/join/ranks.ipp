@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wavemeter/core/add_once.hpp>
+#include <wavemeter/core/drop_repeats.hpp>
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
@@ -171,7 +171,7 @@ class rank_finder {
       "nothing tells which process of one pass is which of another, so they are paired in the order of their "
       "names or rows; give each rank its own folder, or keep all files apart with --files-are ranks";
 
-  void note(std::string_view text) { add_once(*warnings_, text); }
+  void note(std::string_view text) { warnings_->emplace_back(text); }
 
   static std::set<std::size_t> counter_sets_of(const pass_group& rank) {
     std::set<std::size_t> sets;
@@ -376,6 +376,7 @@ WAVEMETER_INLINE std::vector<rank_passes> group_ranks(profile_files& files, file
   for (pass_data* pass : absorb_traces(distinct_passes(files), files.warnings))
     all.push_back(place_pass(*pass, files.root));
   const std::vector<pass_group> groups = rank_finder{role, files.warnings}.find(all);
+  drop_repeats(files.warnings);
   std::vector<rank_passes> ranks;
   ranks.reserve(groups.size());
   for (const pass_group& group : groups) ranks.push_back({.passes = in_order_of_priority(group)});

@@ -22,8 +22,11 @@ inline std::vector<std::vector<row_index>> groups_of_like_launches(const pass_da
   const auto bits = [](double size) { return std::bit_cast<std::uint64_t>(size); };
   std::unordered_map<likeness, std::size_t, likeness::hash> places;
   std::vector<std::vector<row_index>> groups;
-  for (const row_index row : rows_by_id(pass)) {
-    const launch& each = pass.launches[row];
+  const row_map rows = rows_by_id(pass);
+  launch_table::walker launches{pass.launches};
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const row_index row = rows[i];
+    const launch each = launches[row];
     const likeness key{std::uint64_t{each.process} << 32U | each.gpu, each.kernel, bits(each.grid),
                        bits(each.workgroup), lds.empty() ? 0 : bits(lds[row])};
     const auto [place, is_new] = places.try_emplace(key.under(alike), groups.size());
@@ -134,13 +137,14 @@ WAVEMETER_INLINE void fill_from_rounds(pass_data& pass, const counter_sets& sets
   const std::vector<multiplexed_column> columns = multiplexed_columns(sets);
   donor_rows donors;
   for (const multiplexed_column& column : columns) donors[column.sets].resize(pass.launches.size());
+  launch_table::walker launches{pass.launches};
   for (const std::vector<row_index>& group : groups_of_like_launches(pass, alike)) {
     double nanoseconds = 0;
     for (const row_index row : group) {
-      if (!is_missing(pass.launches[row].duration)) nanoseconds += pass.launches[row].duration;
+      if (!is_missing(launches[row].duration)) nanoseconds += launches[row].duration;
     }
     const std::size_t met = find_donors(group, set_of, donors);
-    tally.add_group((*pass.kernel_names)[pass.launches[group.front()].kernel], group.size(), met,
+    tally.add_group((*pass.kernel_names)[launches[group.front()].kernel], group.size(), met,
                     nanoseconds);
   }
   filled_pass filled{pass};

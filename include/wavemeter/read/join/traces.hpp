@@ -3,6 +3,7 @@
 // What a kernel trace adds to the counters of its own run: times, and dynamic LDS.
 
 #include <wavemeter/read/formats/pass.hpp>
+#include <wavemeter/read/join/match.hpp>
 
 #include <span>
 #include <string>
@@ -18,7 +19,7 @@ std::vector<double> lds_sizes(const pass_data& pass);
 bool has_total_lds(const pass_data& pass);
 
 /// Gives `counters` what it lacks and `trace` has. Returns the trace's row for each of its launches.
-std::vector<row_index> take_from_trace(pass_data& counters, const pass_data& trace);
+row_map take_from_trace(pass_data& counters, const pass_data& trace);
 
 /// Does that for each trace that lies beside the counters of its process. Returns the passes that are left.
 std::vector<pass_data*> absorb_traces(std::span<pass_data* const> passes, std::vector<std::string>& warnings);

@@ -35,26 +35,32 @@ WAVEMETER_INLINE std::vector<double> lds_sizes(const pass_data& pass) {
   return whole_column(pass, static_cast<column_id>(column - pass.columns.begin()));
 }
 
-WAVEMETER_INLINE std::vector<row_index> take_from_trace(pass_data& counters, const pass_data& trace) {
-  const std::vector<row_index> own_rows = rows_by_id(counters);
-  std::vector<launch> launches;
-  launches.reserve(own_rows.size());
-  for (const row_index row : own_rows) launches.push_back(counters.launches[row]);
-  std::vector<row_index> rows = matching_rows(launches, counters, trace, launch_identity::id);
+/// `rows`, which is in the order of `own_rows`, in the order of the file.
+inline row_map by_own_row(const row_map& rows, const row_map& own_rows) {
+  if (own_rows.listed().empty()) return rows;
+  std::vector<row_index> reordered(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) reordered[own_rows[i]] = rows[i];
+  return row_map{std::move(reordered)};
+}
 
-  const bool takes_times = !counters.has_times && trace.has_times;
-  const bool takes_lds = !has_total_lds(counters) && has_total_lds(trace);
-  const std::vector<double> lds = takes_lds ? lds_sizes(trace) : std::vector<double>{};
-  if (takes_lds) {
+WAVEMETER_INLINE row_map take_from_trace(pass_data& counters, const pass_data& trace) {
+  const row_map own_rows = rows_by_id(counters);
+  row_map rows = matching_rows(launches_in(counters, own_rows), counters, trace, launch_identity::id);
+  const row_map traced_rows = by_own_row(rows, own_rows);
+
+  if (!has_total_lds(counters) && has_total_lds(trace)) {
+    const std::vector<double> lds = lds_sizes(trace);
     counters.traced_lds = lds_sizes(counters);
     counters.traced_lds.resize(rows.size(), missing_value);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      if (traced_rows[row] != absent_row && !is_missing(lds[traced_rows[row]]))
+        counters.traced_lds[row] = lds[traced_rows[row]];
+    }
   }
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (rows[i] == absent_row) continue;
-    if (takes_lds && !is_missing(lds[rows[i]])) counters.traced_lds[own_rows[i]] = lds[rows[i]];
-    if (takes_times) copy_times(trace.launches[rows[i]], counters.launches[own_rows[i]]);
+  if (!counters.has_times && trace.has_times) {
+    counters.launches = with_times_of(counters.launches, trace, traced_rows);
+    counters.has_times = counters.is_timed_by_trace = true;
   }
-  if (takes_times) counters.has_times = counters.is_timed_by_trace = true;
   return rows;
 }
 
@@ -77,7 +83,9 @@ class trace_absorber {
     std::vector<std::size_t> counters_of_row(trace.launches.size());
     bool is_shared = false;
     for (pass_data* owner : owners) {
-      for (const row_index row : give(trace, *owner)) {
+      const row_map rows = give(trace, *owner);
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        const row_index row = rows[i];
         if (row != absent_row &&
             std::exchange(counters_of_row[row], owner->counter_set) == owner->counter_set)
           is_shared = true;
@@ -119,10 +127,10 @@ class trace_absorber {
     return owners;
   }
 
-  std::vector<row_index> give(const pass_data& trace, pass_data& owner) {
+  row_map give(const pass_data& trace, pass_data& owner) {
     const bool needs_times = !owner.has_times;
     const bool needs_lds = !has_total_lds(owner) && has_total_lds(trace);
-    std::vector<row_index> rows = take_from_trace(owner, trace);
+    row_map rows = take_from_trace(owner, trace);
     const std::string lack = lack_in(rows, needs_times ? "times are" : "dynamic LDS is");
     if (!lack.empty() && (needs_times || needs_lds)) warn(trace, lack);
     return rows;

@@ -4,21 +4,34 @@
 #include <wavemeter/core/error.hpp>
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/numbers.hpp>
-#include <wavemeter/data/memory_source.hpp>
+#include <wavemeter/data/read_blocks.hpp>
 #include <wavemeter/data/table.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <span>
 #include <vector>
 
 namespace wavemeter::detail {
 
-/// Empty if a cell is faulty, which is an error only of the formulas that read it.
-inline std::vector<std::vector<double>> readable_columns(const table_parts& parts,
-                                                         std::span<const column_id> columns) {
+/// Each column's distinct values, in the order of their first rows. None if a cell is faulty, which is an error
+/// only of the formulas that read it.
+inline std::vector<std::vector<double>> distinct_values(const table_parts& parts,
+                                                        std::span<const column_id> columns) {
+  std::vector<std::vector<double>> distinct(columns.size());
+  std::vector<std::set<double>> seen(columns.size());
+  std::vector<const double*> block(columns.size());
+  const auto take = [&](std::span<const row_index> rows) {
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      for (const double value : std::span{block[column], rows.size()}) {
+        if (!is_missing(value) && seen[column].insert(value).second) distinct[column].push_back(value);
+      }
+    }
+  };
   try {
-    return whole_columns(*parts.source, columns, parts.launches.count);
+    read_blocks(*parts.source->open(columns), row_set{0, parts.launches.count}, 0, parts.launches.count, block, take);
+    return distinct;
   } catch (const error&) {
     return {};
   }
@@ -62,7 +75,7 @@ inline void detect_halved_registers(table_parts& parts) {
   }
   if (columns.empty()) return;
 
-  auto counts = readable_columns(parts, columns);
+  auto counts = distinct_values(parts, columns);
   counts.resize(2);
   detect_halved_registers(parts.system, counts[0], counts[1], parts.warnings);
 }

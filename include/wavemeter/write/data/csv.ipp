@@ -2,6 +2,7 @@
 
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/write/csv.hpp>
+#include <wavemeter/write/data/report_files.hpp>
 #include <wavemeter/write/escape.hpp>
 
 #include <algorithm>
@@ -15,7 +16,7 @@ class csv_writer {
  public:
   explicit csv_writer(const std::function<void(std::string_view)>& write) : write_{&write} {}
 
-  void add(const report& found) {
+  void add(const report& found, const spooled_cells* spooled = nullptr) {
     std::vector<std::string> starts;
     starts.reserve(found.groups.size());
     const std::string run = csv_field(found.run);
@@ -27,7 +28,10 @@ class csv_writer {
         add_group(table, 0, run + ",,");
         continue;
       }
-      for (std::size_t group = 0; group < starts.size(); ++group) add_group(table, group, starts[group]);
+      for_each_batch(found, spooled, table, [&](const report_table& part, std::size_t first, std::size_t groups) {
+        for (std::size_t group = 0; group < groups; ++group) add_group(part, group, starts[first + group]);
+        return true;
+      });
     }
   }
 
@@ -173,6 +177,14 @@ inline void add_table_files(std::vector<named_file>& files, const report& found,
   }
 }
 
+WAVEMETER_INLINE void stream_csv(std::span<const report> runs, const comparison& compared,
+                                 const spooled_cells* spooled, const text_sink& write) {
+  csv_writer writer{write};
+  for (const report& found : runs) writer.add(found, spooled);
+  for (std::size_t run = 1; run < compared.runs.size(); ++run) writer.add(changes_of(compared, run));
+  writer.flush();
+}
+
 }  // namespace detail
 
 WAVEMETER_INLINE std::vector<named_file> table_files(std::span<const report> reports) {
@@ -183,19 +195,13 @@ WAVEMETER_INLINE std::vector<named_file> table_files(std::span<const report> rep
 
 WAVEMETER_INLINE std::string to_csv(const comparison& compared) {
   std::string out;
-  const std::function<void(std::string_view)> append = [&out](std::string_view piece) { out += piece; };
-  detail::csv_writer writer{append};
-  for (const report& found : compared.runs) writer.add(found);
-  for (std::size_t run = 1; run < compared.runs.size(); ++run) writer.add(detail::changes_of(compared, run));
-  writer.flush();
+  detail::stream_csv(compared.runs, compared, nullptr, [&out](std::string_view piece) { out += piece; });
   return out;
 }
 
 WAVEMETER_INLINE void write_csv(std::span<const report> reports,
                                 const std::function<void(std::string_view)>& write) {
-  detail::csv_writer writer{write};
-  for (const report& found : reports) writer.add(found);
-  writer.flush();
+  detail::stream_csv(reports, {}, nullptr, write);
 }
 
 WAVEMETER_INLINE std::string to_csv(const report& found) {

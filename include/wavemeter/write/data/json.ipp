@@ -2,6 +2,7 @@
 
 #include <wavemeter/write/data/advice_files.hpp>
 #include <wavemeter/write/data/json_writer.hpp>
+#include <wavemeter/write/data/report_files.hpp>
 #include <wavemeter/write/json.hpp>
 
 #include <array>
@@ -87,7 +88,15 @@ inline void write_launches(json_writer& json, const report_table& table, std::si
   });
 }
 
-inline void write_table(json_writer& json, const report_table& table, std::size_t groups) {
+inline void write_values(json_writer& json, const report_table& table, std::size_t row, std::size_t groups) {
+  json.key("values").array([&] {
+    for (std::size_t group = 0; group < groups; ++group) json.array([&] { write_cells(json, table, row, group); });
+  });
+  write_notes(json.key("notes"), table, row, groups);
+  write_launches(json, table, row, groups);
+}
+
+inline void write_table(json_writer& json, const report_table& table, std::size_t groups, const spooled_cells* spooled) {
   json.key("id").value(table.id);
   json.key("title").value(table.title);
   json.key("panel_id").value(table.panel_id);
@@ -110,12 +119,8 @@ inline void write_table(json_writer& json, const report_table& table, std::size_
     json.key("keys").array([&] {
       for (std::size_t column = 0; column < table.columns.size(); ++column) json.value(row.key_in(column));
     });
-    json.key("values").array([&] {
-      for (std::size_t group = 0; group < groups; ++group)
-        json.array([&] { write_cells(json, table, index, group); });
-    });
-    write_notes(json.key("notes"), table, index, groups);
-    write_launches(json, table, index, groups);
+    if (spooled != nullptr && table.grouped) return write_values(json, spooled->row_alone(table, index), 0, groups);
+    write_values(json, table, index, groups);
   });
 }
 
@@ -163,7 +168,7 @@ inline void write_group(json_writer& json, const report& found, const report_gro
   });
 }
 
-inline void write_run(json_writer& json, const report& found) {
+inline void write_run(json_writer& json, const report& found, const spooled_cells* spooled) {
   json.key("run").value(found.run);
   json.key("system").object([&] { write_system(json, found.system); });
   json.key("normalization").value(name_of(found.per));
@@ -182,7 +187,7 @@ inline void write_run(json_writer& json, const report& found) {
     for (const auto& [key, better] : found.better) json.key(key).value(name_of_direction(better));
   });
   json.key("tables").objects(found.tables, [&](const report_table& table) {
-    write_table(json, table, table.grouped ? found.groups.size() : 1);
+    write_table(json, table, table.grouped ? found.groups.size() : 1, spooled);
   });
   if (found.roofline) json.key("roofline").object([&] { write_roofline(json, *found.roofline); });
   if (found.advised) json.key("advice").object([&] { write_advice(json, *found.advised); });
@@ -224,14 +229,21 @@ inline void write_changes(json_writer& json, const comparison& compared) {
   });
 }
 
-inline std::string runs_to_json(std::span<const report> runs, const comparison& compared) {
-  json_writer json;
+WAVEMETER_INLINE void stream_json(std::span<const report> runs, const comparison& compared,
+                                  const spooled_cells* spooled, const text_sink& write) {
+  json_writer json{write};
   json.object([&] {
     write_header(json, "wavemeter-report");
-    json.key("runs").objects(runs, [&](const report& found) { write_run(json, found); });
+    json.key("runs").objects(runs, [&](const report& found) { write_run(json, found, spooled); });
     write_changes(json, compared);
   });
-  return json.take();
+  write(json.take());
+}
+
+inline std::string runs_to_json(std::span<const report> runs, const comparison& compared) {
+  std::string out;
+  stream_json(runs, compared, nullptr, [&out](std::string_view piece) { out += piece; });
+  return out;
 }
 
 }  // namespace detail

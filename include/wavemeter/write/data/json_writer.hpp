@@ -2,6 +2,7 @@
 
 #include <wavemeter/core/result.hpp>
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/write/data/pending_text.hpp>
 #include <wavemeter/write/escape.hpp>
 
 #include <concepts>
@@ -14,6 +15,10 @@ namespace wavemeter::detail {
 /// Writes JSON front to back, and puts the commas in. Each object starts a line.
 class json_writer {
  public:
+  json_writer() = default;
+  /// Hands on most of the text as it goes; `take` gives the rest.
+  explicit json_writer(const text_sink& sink) : sink_{&sink} {}
+
   json_writer& key(std::string_view name) {
     raw(json_string(name) + ':');
     needs_comma_ = false;
@@ -68,9 +73,11 @@ class json_writer {
     needs_comma_ = false;
     write_inside();
     out_ += closing;
+    pass_on(out_, sink_);
     needs_comma_ = true;
   }
 
+  const text_sink* sink_ = nullptr;
   std::string out_;
   bool needs_comma_ = false;
 };

@@ -87,4 +87,10 @@ WAVEMETER_INLINE void write_output_file(const std::filesystem::path& path, std::
   replace_file(path, content);
 }
 
+WAVEMETER_INLINE void stream_output_file(const std::filesystem::path& path,
+                                         const std::function<void(const text_sink&)>& produce) {
+  check_output_file(path);
+  detail::replace_file_with(path, produce);
+}
+
 }  // namespace wavemeter

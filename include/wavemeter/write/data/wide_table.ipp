@@ -2,6 +2,7 @@
 
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/write/csv.hpp>
+#include <wavemeter/write/data/report_files.hpp>
 #include <wavemeter/write/escape.hpp>
 
 #include <optional>
@@ -16,7 +17,8 @@ namespace detail {
 class metric_columns {
  public:
   struct cell {
-    const report_table* table = nullptr;
+    /// Its place in the report, unless the report lacks the metric.
+    std::optional<std::size_t> table{};
     std::size_t row = 0;
     std::size_t column = 0;
   };
@@ -28,15 +30,15 @@ class metric_columns {
   explicit metric_columns(std::span<const report> reports) {
     for (const report& found : reports) {
       cells.emplace_back();
-      for (const report_table& table : found.tables) {
-        if (table.grouped) add(table);
+      for (std::size_t i = 0; i < found.tables.size(); ++i) {
+        if (found.tables[i].grouped) add(found.tables[i], i);
       }
     }
     for (std::vector<cell>& of_report : cells) of_report.resize(names.size());
   }
 
  private:
-  void add(const report_table& table) {
+  void add(const report_table& table, std::size_t index) {
     const std::vector<std::size_t> main = main_columns(table);
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
       for (const std::size_t column : main) {
@@ -49,7 +51,7 @@ class metric_columns {
         const auto [place, is_new] = places_.try_emplace(name, names.size());
         if (is_new) names.push_back(name);
         cells.back().resize(names.size());
-        if (cells.back()[place->second].table == nullptr) cells.back()[place->second] = {&table, row, column};
+        if (!cells.back()[place->second].table) cells.back()[place->second] = {index, row, column};
       }
     }
   }
@@ -93,31 +95,50 @@ inline std::string wide_labels(const report& found, const report_group& group) {
                 number(launch.duration, nanoseconds_in(found.time)));
 }
 
-}  // namespace detail
+/// `tables` have the values of so many of the report's groups, from `first` on.
+inline void write_wide_rows(const report& found, std::span<const report_table> tables, std::size_t first, std::size_t groups,
+                            std::span<const metric_columns::cell> cells, const text_sink& write) {
+  std::string line;
+  for (std::size_t group = 0; group < groups; ++group) {
+    line = concat(csv_field(found.run), ',', wide_labels(found, found.groups[first + group]));
+    for (const auto& [table, row, column] : cells) {
+      line += ',';
+      if (table && tables[*table].at(row, column, group)) line += exact_number(*tables[*table].at(row, column, group));
+    }
+    write(line += '\n');
+  }
+}
 
-WAVEMETER_INLINE void write_wide_csv(std::span<const report> reports,
-                                     const std::function<void(std::string_view)>& write) {
+WAVEMETER_INLINE void stream_wide_csv(std::span<const report> reports, const spooled_cells* spooled,
+                                      const text_sink& write) {
   if (reports.empty()) return;
   for (const report& found : reports) {
     if (found.by != reports[0].by || found.time != reports[0].time)
       throw error{"the reports of one table need the same grouping and unit of time", error_kind::usage};
   }
-  const detail::metric_columns columns{reports};
-  std::string line = detail::wide_labels_header(reports[0]);
+  const metric_columns columns{reports};
+  std::string line = wide_labels_header(reports[0]);
   for (const std::string& name : columns.names) line += ',' + csv_field(name);
   write(line += '\n');
-  for (std::size_t run = 0; run < reports.size(); ++run) {
-    const report& found = reports[run];
-    for (std::size_t group = 0; group < found.groups.size(); ++group) {
-      line = detail::concat(csv_field(found.run), ',', detail::wide_labels(found, found.groups[group]));
-      for (const auto& [table, row, column] : columns.cells[run]) {
-        line += ',';
-        if (table != nullptr && table->at(row, column, group))
-          line += exact_number(*table->at(row, column, group));
-      }
-      write(line += '\n');
-    }
+  if (spooled == nullptr) {
+    for (std::size_t run = 0; run < reports.size(); ++run)
+      write_wide_rows(reports[run], reports[run].tables, 0, reports[run].groups.size(), columns.cells[run], write);
+    return;
   }
+  std::vector<report_table> tables = reports[0].tables;
+  for (std::size_t batch = 0; batch < spooled->batches(); ++batch) {
+    for (report_table& table : tables) {
+      if (table.grouped) spooled->fill(table, batch);
+    }
+    write_wide_rows(reports[0], tables, spooled->first_group(batch), spooled->groups_in(batch), columns.cells[0], write);
+  }
+}
+
+}  // namespace detail
+
+WAVEMETER_INLINE void write_wide_csv(std::span<const report> reports,
+                                     const std::function<void(std::string_view)>& write) {
+  detail::stream_wide_csv(reports, nullptr, write);
 }
 
 }  // namespace wavemeter

@@ -6,6 +6,7 @@
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/write/charts/memory_chart.hpp>
 #include <wavemeter/write/charts/roofline_plot.hpp>
+#include <wavemeter/write/data/spooled_cells.hpp>
 #include <wavemeter/write/document/compose.hpp>
 #include <wavemeter/write/document/labels.hpp>
 #include <wavemeter/write/document/sheets.hpp>
@@ -83,9 +84,10 @@ WAVEMETER_INLINE void add_warnings(document& out, std::span<const std::string> w
 
 class report_composer {
  public:
-  report_composer(document& out, const report& found, const table_options& options)
+  report_composer(document& out, const report& found, const table_options& options, const spooled_cells* spooled = nullptr)
       : out_{&out},
         found_{&found},
+        spooled_{spooled},
         options_{&options},
         sheets_{out.style(), options},
         labels_{short_group_labels(found)} {}
@@ -193,7 +195,7 @@ class report_composer {
     } else if (table.per_channel && is_plain && add_uniform_channels(table)) {
       return;
     } else if (found_->by != grouping::none) {
-      for (const sheet& part : sheets_.grouped(table, rows, labels_)) out_->table(part);
+      add_grouped(table, rows);
     } else if (is_plain && out_->style().width >= 80 && suits_memory_chart(*found_, table)) {
       out_->figure(draw_memory_chart(*found_, table, out_->style()));
       out_->prose(memory_chart_caption(*found_), tone::faint);
@@ -203,6 +205,15 @@ class report_composer {
       if (const std::string_view unit = sheets_.unit_of_channels(table); !unit.empty())
         out_->prose(fmt::format("In {}.", unit), tone::faint);
     }
+  }
+
+  void add_grouped(const report_table& table, std::span<const std::size_t> rows) {
+    for_each_batch(*found_, spooled_, table, [&](const report_table& batch, std::size_t first, std::size_t groups) {
+      for (const sheet& part : sheets_.grouped(batch, rows, std::span{labels_}.subspan(first, groups)))
+        out_->table(part);
+      return true;
+    });
+    if (options_->descriptions) out_->table(row_descriptions(table, rows));
   }
 
   void add_rest_of_list(const report_table& table) {
@@ -221,8 +232,12 @@ class report_composer {
     const auto is_alike = [&](const result& value) {
       return first ? value && *value == 0 : value.why() == first.why();
     };
-    if (table.rows.size() < 2 || !std::all_of(table.values.begin(), table.values.end(), is_alike))
-      return false;
+    bool is_uniform = table.rows.size() > 1;
+    for_each_batch(*found_, spooled_, table, [&](const report_table& batch, std::size_t, std::size_t) {
+      is_uniform = is_uniform && std::ranges::all_of(batch.values, is_alike);
+      return is_uniform;
+    });
+    if (!is_uniform) return false;
     out_->prose(first ? fmt::format("0 in all {} channels", table.rows.size())
                       : fmt::format("n/a in all {} channels: {}", table.rows.size(), first.why()),
                 tone::faint);
@@ -263,6 +278,7 @@ class report_composer {
 
   document* out_;
   const report* found_;
+  const spooled_cells* spooled_;
   const table_options* options_;
   sheet_maker sheets_;
   std::vector<std::string> labels_;
@@ -271,6 +287,33 @@ class report_composer {
 
 WAVEMETER_INLINE void compose(document& out, const report& found, const table_options& options) {
   report_composer{out, found, options}.compose();
+}
+
+/// Two groups' worth of values that tell which rows are shown, and why the others are not: the first group's,
+/// and for each row the first that are worth showing.
+inline std::vector<result> telling_values(const report& found, const spooled_cells& spooled, const report_table& table) {
+  const std::size_t cells = table.rows.size() * table.columns.size();
+  std::vector<result> values(2 * cells);
+  std::vector<bool> is_shown(table.rows.size());
+  for_each_batch(found, &spooled, table, [&](const report_table& batch, std::size_t first, std::size_t groups) {
+    for (std::size_t i = 0; i < 2 * cells && first == 0; ++i) values[i] = batch.values[i % cells];
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+      for (std::size_t group = 0; group < groups && !is_shown[row]; ++group) {
+        is_shown[row] = is_worth_showing(batch, row, group);
+        if (is_shown[row]) std::copy_n(&batch.at(row, 0, group), table.columns.size(), &values[table.index_of(row, 0, 1)]);
+      }
+    }
+    return std::ranges::count(is_shown, false) != 0;
+  });
+  return values;
+}
+
+WAVEMETER_INLINE void compose_spooled(document& out, report& found, const spooled_cells& spooled,
+                                      const table_options& options) {
+  for (report_table& table : found.tables) {
+    if (table.grouped) table.values = telling_values(found, spooled, table);
+  }
+  report_composer{out, found, options, &spooled}.compose();
 }
 
 WAVEMETER_INLINE void compose(document& out, const roofline_model& model, const table_options& options) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wavemeter/core/config.hpp>
+#include <wavemeter/core/files.hpp>
 #include <wavemeter/write/text_table.hpp>
 
 #include <string>
@@ -21,7 +21,8 @@ class document {
  public:
   enum class markup { text, markdown };
 
-  document(markup kind, const text_style& style);
+  /// With a sink, it hands on most of the text as it goes, and `take` gives the rest.
+  document(markup kind, const text_style& style, const text_sink* sink = nullptr);
 
   [[nodiscard]] const text_style& style() const { return style_; }
   [[nodiscard]] bool is_markdown() const { return kind_ == markup::markdown; }
@@ -45,6 +46,7 @@ class document {
 
   markup kind_;
   text_style style_;
+  const text_sink* sink_;
   std::string out_;
   std::size_t indent_ = 0;
   bool after_heading_ = false;

@@ -2,6 +2,7 @@
 
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/write/data/pending_text.hpp>
 #include <wavemeter/write/document/document.hpp>
 #include <wavemeter/write/escape.hpp>
 
@@ -9,13 +10,14 @@
 
 namespace wavemeter::detail {
 
-WAVEMETER_INLINE document::document(markup kind, const text_style& style) : kind_{kind}, style_{style} {
+WAVEMETER_INLINE document::document(markup kind, const text_style& style, const text_sink* sink) : kind_{kind}, style_{style}, sink_{sink} {
   constexpr std::size_t narrowest = 40;
   style_.width = std::max(style_.width, narrowest);
   style_.color = style_.color && !is_markdown();
 }
 
 WAVEMETER_INLINE void document::start_block(bool is_remark) {
+  pass_on(out_, sink_);
   if (!out_.empty() && (is_markdown() || !(after_heading_ || is_remark))) out_ += '\n';
   after_heading_ = false;
 }

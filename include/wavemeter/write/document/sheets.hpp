@@ -34,6 +34,9 @@ std::string percent_bar(double percent, std::size_t length);
 /// A column's heading, with its unit.
 std::string titled_unit(const report_column& column);
 
+/// What some rows mean, for sheets that have no room for it.
+sheet row_descriptions(const report_table& table, std::span<const std::size_t> rows);
+
 /// Makes sheets, and collects the remarks on their cells.
 class sheet_maker {
  public:
@@ -68,7 +71,7 @@ class sheet_maker {
  private:
   struct remarked_rows {
     missing_cause cause = missing_cause::none;
-    std::vector<std::string_view> ids{};
+    std::vector<std::string> ids{};
   };
 
   void add_bars(sheet& out, const report_table& table, std::span<const std::size_t> rows) const;

@@ -330,12 +330,14 @@ WAVEMETER_INLINE std::vector<sheet> sheet_maker::grouped(const report_table& tab
     parts.push_back(next_groups(whole, next, style_.width));
   constexpr std::size_t metric_width = 18;
   if (parts.size() > 1 && whole.rows.size() <= style_.width / metric_width) parts = {transposed(whole)};
-  if (options_->descriptions) {
-    sheet& meanings = parts.emplace_back(sheet{{{"Id"}, {"Description", column_fit::wrap}}, {}});
-    for (const std::size_t row : rows.first(table.per_channel ? 1 : rows.size()))
-      meanings.rows.push_back({{table.rows[row].id, tone::faint}, table.rows[row].description});
-  }
   return parts;
+}
+
+WAVEMETER_INLINE sheet row_descriptions(const report_table& table, std::span<const std::size_t> rows) {
+  sheet meanings{{{"Id"}, {"Description", column_fit::wrap}}, {}};
+  for (const std::size_t row : rows.first(table.per_channel ? 1 : rows.size()))
+    meanings.rows.push_back({{table.rows[row].id, tone::faint}, table.rows[row].description});
+  return meanings;
 }
 
 }  // namespace wavemeter::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <wavemeter/read/formats/column_keeper.hpp>
+#include <wavemeter/read/formats/column_names.hpp>
+#include <wavemeter/read/system.hpp>
+
+#include <algorithm>
+
+namespace wavemeter::detail {
+
+/// What a counter, its sum and its instances have in common.
+inline std::string counter_stem(std::string_view name) {
+  std::string stem = folded_name(name.substr(0, name.find('[')));
+  if (stem.ends_with(to_upper(sum_suffix))) stem.resize(stem.size() - sum_suffix.size());
+  return stem;
+}
+
+WAVEMETER_INLINE void column_keeper::meet(const file_content& content) {
+  if (!system_) system_ = content.system || content.agents.empty() ? content.system : content.agents.front().system;
+}
+
+WAVEMETER_INLINE void column_keeper::ask() {
+  try {
+    system_info system = system_ ? *system_ : system_info{};
+    std::vector<std::string> said_later;
+    complete_system(system, {options_->arch, options_->gpu, options_->specs_correction}, said_later);
+    const counter_needs needs = options_->needs(system.gpu_arch);
+    for (const std::string& name : needs.names) stems_.insert(counter_stem(name));
+    // Loading itself reads some of these.
+    for (const std::string_view name : resource_names) stems_.insert(counter_stem(name));
+    all_up_to_ = needs.all_up_to;
+  } catch (const error&) {
+    return;  // If it matters, the job meets it again.
+  }
+}
+
+WAVEMETER_INLINE std::optional<std::vector<column_id>> column_keeper::needed(std::span<const column_info> columns,
+                                                                             std::string_view file_stem) {
+  if (!options_->needs) return std::nullopt;
+  std::call_once(asked_, [this] { ask(); });
+  if (!all_up_to_) return std::nullopt;
+  std::size_t counters = 0;
+  for (std::size_t i = 0; i < columns.size() && counters <= *all_up_to_; ++i) {
+    if (is_counter_column(columns[i])) ++counters;
+  }
+  const auto is_named = [&](std::string_view name) { return stems_.contains(counter_stem(name)); };
+  std::vector<column_id> fields;
+  for (column_id i = 0; i < columns.size(); ++i) {
+    if (columns[i].name.empty() || columns[i].is_label) continue;
+    const std::string level = accumulated_counter(columns, i, file_stem);
+    if (is_named(columns[i].name) || (counters <= *all_up_to_ && is_counter_column(columns[i])) ||
+        (!level.empty() && is_named(concat(level, accumulator_suffix))))
+      fields.push_back(i);
+  }
+  return fields;
+}
+
+WAVEMETER_INLINE bool column_keeper::claim(std::int64_t bytes) {
+  if (room_.fetch_sub(bytes) >= bytes || bytes <= 0) return true;
+  room_ += bytes;
+  return false;
+}
+
+}  // namespace wavemeter::detail

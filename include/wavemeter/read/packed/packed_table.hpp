@@ -1,0 +1,45 @@
+#pragma once
+
+#include <wavemeter/data/column_source.hpp>
+#include <wavemeter/read/packed/packed_block.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Blocks of the same columns, one under another. Copies share them.
+class packed_table {
+ public:
+  /// Packs whole rows as one more block; none add nothing.
+  void add_block(std::span<const double> values, std::size_t columns);
+  void append(const packed_table& later);
+
+  [[nodiscard]] std::size_t size() const { return first_rows_.back(); }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  [[nodiscard]] std::size_t block_count() const { return blocks_.size(); }
+  [[nodiscard]] const packed_block& block(std::size_t index) const { return *blocks_[index]; }
+  /// One past the last block, it is the size.
+  [[nodiscard]] std::size_t first_row(std::size_t index) const { return first_rows_[index]; }
+  [[nodiscard]] std::size_t block_of(std::size_t row) const {
+    return static_cast<std::size_t>(std::ranges::upper_bound(first_rows_, row) - first_rows_.begin()) - 1;
+  }
+
+  /// The reader does not outlive the table.
+  [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const;
+
+ private:
+  std::vector<std::shared_ptr<const packed_block>> blocks_;
+  std::vector<std::size_t> first_rows_{0};
+  std::size_t bytes_ = 0;
+};
+
+std::shared_ptr<const column_source> as_source(packed_table values);
+
+}  // namespace wavemeter::detail
+
+#ifndef WAVEMETER_SEPARATE_COMPILATION
+#include <wavemeter/read/packed/packed_table.ipp>
+#endif
