@@ -77,10 +77,12 @@ struct metric_flags {
   /// The built-in catalogue, with the panels of --config-dir for `arch` and the files of --metrics.
   [[nodiscard]] wavemeter::catalog catalog_for(std::string_view arch) const;
   /// For `load_options::needs`: what a report with these options reads. It refers to these flags.
-  [[nodiscard]] std::function<wavemeter::counter_needs(std::string_view)> needs_of(wavemeter::analyze_options options) const;
+  [[nodiscard]] std::function<wavemeter::counter_needs(std::string_view)> needs_of(
+      wavemeter::analyze_options options) const;
 
  private:
-  /// By arch; without --config-dir there is one. A file of metrics may be a pipe, which can be read only once.
+  /// By arch; without --config-dir there is one. A file of metrics may be a pipe, which can be read only
+  /// once.
   mutable std::map<std::string, wavemeter::catalog, std::less<>> catalogs_;
 };
 

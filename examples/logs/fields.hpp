@@ -41,8 +41,8 @@ inline unsigned bits_of(byte_vector matches) {
 #endif
 }
 
-/// Calls `visit` with each place in a record's text at which `test`, given the bytes from there on, matches. It
-/// stops when `visit` returns false.
+/// Calls `visit` with each place in a record's text at which `test`, given the bytes from there on, matches.
+/// It stops when `visit` returns false.
 void for_each_match(std::string_view text, auto test, auto visit) {
   for (std::size_t first = 0; first < text.size(); first += sizeof(byte_vector)) {
     for (unsigned bits = bits_of(test(text.data() + first)); bits != 0; bits &= bits - 1) {
@@ -61,7 +61,9 @@ constexpr std::string_view without_blanks(std::string_view field) {
 /// The same as the next for a record's text, and sooner.
 void for_each_record_field(std::string_view text, char separator, auto visit) {
   std::size_t start = 0;
-  const auto is_separator = [=](const char* at) { return bytes_at(at) == static_cast<signed char>(separator); };
+  const auto is_separator = [=](const char* at) {
+    return bytes_at(at) == static_cast<signed char>(separator);
+  };
   for_each_match(text, is_separator, [&](std::size_t end) {
     visit(std::string_view{text.data() + start, end - start});
     start = end + 1;

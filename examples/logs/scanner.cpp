@@ -157,12 +157,14 @@ class line_scanner {
     const auto may_start_one = [&](const char* at) {
       const byte_vector bytes = bytes_at(at);
       byte_vector any{};
-      for (const marker_ends& ends : ends_) any |= (bytes == ends.first) & (bytes_at(at + ends.distance) == ends.last);
+      for (const marker_ends& ends : ends_)
+        any |= (bytes == ends.first) & (bytes_at(at + ends.distance) == ends.last);
       return any;
     };
     match first;
     for_each_match(within, may_start_one, [&](std::size_t at) {
-      const auto found = std::ranges::find_if(markers_, [&](auto marker) { return within.substr(at).starts_with(marker); });
+      const auto found =
+          std::ranges::find_if(markers_, [&](auto marker) { return within.substr(at).starts_with(marker); });
       if (found != markers_.end()) first = {at, *found};
       return first.at == npos;
     });

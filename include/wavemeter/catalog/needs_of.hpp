@@ -11,12 +11,13 @@
 
 namespace wavemeter {
 
-/// What `analyze` can read on an arch, or on any if `arch` is empty. The block "advice" stands for `advise`, and
-/// `take_survey` needs that block too.
+/// What `analyze` can read on an arch, or on any if `arch` is empty. The block "advice" stands for `advise`,
+/// and `take_survey` needs that block too.
 counter_needs needs_of(const analyze_options& options, std::string_view arch);
 
 /// The same for `evaluate_all`. Null means the built-in catalogue.
-counter_needs needs_of(std::span<const any_formula> formulas, std::string_view arch, const catalog* metrics = nullptr);
+counter_needs needs_of(std::span<const any_formula> formulas, std::string_view arch,
+                       const catalog* metrics = nullptr);
 
 }  // namespace wavemeter
 

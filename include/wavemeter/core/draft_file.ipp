@@ -74,7 +74,8 @@ class draft_file {
     });
   }
 
-  [[nodiscard]] bool fill(const std::function<void(int)>& write, std::optional<std::filesystem::perms> permissions) const {
+  [[nodiscard]] bool fill(const std::function<void(int)>& write,
+                          std::optional<std::filesystem::perms> permissions) const {
     if (permissions) ::fchmod(descriptor_, static_cast<mode_t>(*permissions));
     write(descriptor_);
     return ::fsync(descriptor_) == 0;

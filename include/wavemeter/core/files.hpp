@@ -39,7 +39,8 @@ namespace detail {
 inline constexpr std::string_view sqlite_magic = "SQLite format 3";
 
 /// `replace_file` with what `produce` hands to its sink. It is called once, and may throw.
-void replace_file_with(const std::filesystem::path& path, const std::function<void(const text_sink&)>& produce);
+void replace_file_with(const std::filesystem::path& path,
+                       const std::function<void(const text_sink&)>& produce);
 
 /// A usage error: `path` was left alone because of `what_it_is`.
 error refusal_to_overwrite(const std::filesystem::path& path, std::string_view what_it_is);

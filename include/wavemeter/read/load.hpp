@@ -9,8 +9,9 @@
 namespace wavemeter {
 
 /// Opens a folder or one file from Omniperf, rocprof-compute or rocprof, told apart by content.
-/// Counters in large files are parsed when a formula reads them, unless `options.needs` names them. So the files
-/// must stay as they are while the profile is in use, and a faulty counter cell is an error of the evaluation that reads it.
+/// Counters in large files are parsed when a formula reads them, unless `options.needs` names them. So the
+/// files must stay as they are while the profile is in use, and a faulty counter cell is an error of the
+/// evaluation that reads it.
 any_profile load(const std::filesystem::path& path, const load_options& options = {});
 
 }  // namespace wavemeter

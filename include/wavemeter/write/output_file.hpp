@@ -18,7 +18,8 @@ void check_output_file(const std::filesystem::path& path);
 void write_output_file(const std::filesystem::path& path, std::string_view content);
 
 /// The same with what `produce` hands to its sink. If it throws, the file stays as it was.
-void stream_output_file(const std::filesystem::path& path, const std::function<void(const text_sink&)>& produce);
+void stream_output_file(const std::filesystem::path& path,
+                        const std::function<void(const text_sink&)>& produce);
 
 }  // namespace wavemeter
 

@@ -26,9 +26,9 @@ struct write_options {
 void write_report(const report& found, const text_sink& write, const write_options& how = {});
 void write_report(const comparison& compared, const text_sink& write, const write_options& how = {});
 
-/// `analyze`, then `write_report`. Past 4 million values, as by dispatch, they wait in a temporary file and not in
-/// memory. Before anything is written, `inspect` is shown the report, whose grouped tables may then be without
-/// values.
+/// `analyze`, then `write_report`. Past 4 million values, as by dispatch, they wait in a temporary file and
+/// not in memory. Before anything is written, `inspect` is shown the report, whose grouped tables may then be
+/// without values.
 void write_analysis(const selection& dispatches, const analyze_options& options, const text_sink& write,
                     const write_options& how = {}, const std::function<void(const report&)>& inspect = {});
 
@@ -38,7 +38,8 @@ class spooled_cells;
 
 /// `write_analysis` with this store.
 void write_through(spooled_cells& store, const selection& dispatches, const analyze_options& options,
-                   const text_sink& write, const write_options& how, const std::function<void(const report&)>& inspect);
+                   const text_sink& write, const write_options& how,
+                   const std::function<void(const report&)>& inspect);
 
 }  // namespace detail
 }  // namespace wavemeter

@@ -56,7 +56,8 @@ text_rows scanned(const std::string& text, unsigned threads, std::uint64_t chunk
   const auto file = open_csv({"t.csv", text}, [](auto) { return true; });
   text_rows rows;
   scan_in_chunks(
-      *file, {}, {.threads = threads}, [&](unsigned) { return std::make_unique<row_collector>(rows); }, chunk_bytes);
+      *file, {}, {.threads = threads}, [&](unsigned) { return std::make_unique<row_collector>(rows); },
+      chunk_bytes);
   return rows;
 }
 

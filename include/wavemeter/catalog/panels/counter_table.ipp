@@ -65,7 +65,8 @@ inline bool names_table_or_row(const std::string& block, const std::string& id) 
   return block == id || block.starts_with(id + '.');
 }
 
-WAVEMETER_INLINE std::size_t most_listed_counters(const catalog_model& model, std::vector<std::string>& blocks) {
+WAVEMETER_INLINE std::size_t most_listed_counters(const catalog_model& model,
+                                                  std::vector<std::string>& blocks) {
   const panel_spec* const panel = counter_panel(model);
   if (panel == nullptr) return 0;
   const std::string id = concat(panel->number, '.', counter_table_number);

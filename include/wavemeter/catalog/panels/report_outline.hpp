@@ -31,7 +31,8 @@ struct report_outline {
   std::optional<std::size_t> first_spread{};
 
   /// Takes the blank report, with room for the values of these groups, or of so many.
-  [[nodiscard]] report take_blank(std::vector<report_group> groups, std::optional<std::size_t> held = std::nullopt);
+  [[nodiscard]] report take_blank(std::vector<report_group> groups,
+                                  std::optional<std::size_t> held = std::nullopt);
 
   /// Moves one group's values into that report. Threads may fill different groups at the same time.
   void fill(report& into, std::size_t group, std::vector<result>& values) const;

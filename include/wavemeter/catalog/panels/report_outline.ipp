@@ -8,7 +8,8 @@
 
 namespace wavemeter::detail {
 
-WAVEMETER_INLINE report report_outline::take_blank(std::vector<report_group> groups, std::optional<std::size_t> held) {
+WAVEMETER_INLINE report report_outline::take_blank(std::vector<report_group> groups,
+                                                   std::optional<std::size_t> held) {
   report made = std::move(blank);
   made.groups = std::move(groups);
   for (report_table& table : made.tables) {
@@ -31,7 +32,8 @@ WAVEMETER_INLINE void add_range_notes(const report& shown_in, std::span<result> 
       for (std::size_t column = 0; column < table.columns.size(); ++column) {
         result& value = *next++;
         if (*value < -rounding) value = with_note(value, negative);
-        if (*value > 100 + rounding && table.is_share(row, column) && table.columns[column].shows != statistic::sum)
+        if (*value > 100 + rounding && table.is_share(row, column) &&
+            table.columns[column].shows != statistic::sum)
           value = with_note(value, above);
       }
     }

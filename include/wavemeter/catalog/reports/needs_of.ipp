@@ -38,7 +38,8 @@ class name_gatherer {
         for (const written_cell& cell : row.spec->cells) add(cell.formula);
       }
     }
-    return std::ranges::any_of(tables, [](auto& table) { return table.spec->style == table_style::roofline; });
+    return std::ranges::any_of(tables,
+                               [](auto& table) { return table.spec->style == table_style::roofline; });
   }
 
   /// The roofline and the rules, neither of which is planned without the other.
@@ -126,7 +127,8 @@ inline std::vector<placed_table> tables_on_any(const catalog_model& model, const
   std::vector<placed_table> tables;
   for (const schema_info* each : candidates) {
     try {
-      std::ranges::move(lay_out(model, each, blocks, may_name_channel ? max_channels : 1), std::back_inserter(tables));
+      std::ranges::move(lay_out(model, each, blocks, may_name_channel ? max_channels : 1),
+                        std::back_inserter(tables));
     } catch (const error&) {
       continue;  // It is for the report to refuse a block.
     }

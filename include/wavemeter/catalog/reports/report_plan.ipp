@@ -102,7 +102,8 @@ WAVEMETER_INLINE report_findings report_plan::run(const selection& all) && {
   chosen_groups groups = choose_groups(all, names_, *options_);
   const selection dispatches =
       groups.left_out == 0 ? all : selection{all.profile(), merged_rows(groups.rows)};
-  const bool is_stored = contents_.cells_to != nullptr && contents_.cells_to->take_on(groups.rows.size(), grouped_tables());
+  const bool is_stored =
+      contents_.cells_to != nullptr && contents_.cells_to->take_on(groups.rows.size(), grouped_tables());
   const std::size_t held_groups = is_stored ? 0 : groups.rows.size();
   report_findings found{outline_.take_blank(std::move(groups.described), held_groups)};
   report& out = found.tables;

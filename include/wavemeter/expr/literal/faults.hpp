@@ -7,7 +7,7 @@ namespace wavemeter::detail {
 enum class literal_fault {
   none,
   no_value,
-  no_operator,
+  lacks_operator,
   parentheses,
   no_else,
   number,
@@ -52,7 +52,7 @@ constexpr auto mistake_of(literal_fault fault) -> void (*)() {
   switch (fault) {
     case literal_fault::none: break;
     case literal_fault::no_value: return mistake::formula_lacks_a_value_where_one_belongs;
-    case literal_fault::no_operator: return mistake::formula_lacks_an_operator_between_two_values;
+    case literal_fault::lacks_operator: return mistake::formula_lacks_an_operator_between_two_values;
     case literal_fault::parentheses: return mistake::formula_has_unbalanced_parentheses;
     case literal_fault::no_else: return mistake::formula_has_an_if_without_else;
     case literal_fault::number: return mistake::formula_has_a_malformed_number;

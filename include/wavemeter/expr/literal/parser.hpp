@@ -45,7 +45,7 @@ class literal_parser {
     skip();
     start_ = rest_.size();
     found_.root = conditional().place;
-    if (!rest_.empty()) fail(rest_.front() == ')' ? literal_fault::parentheses : literal_fault::no_operator);
+    if (!rest_.empty()) fail(rest_.front() == ')' ? literal_fault::parentheses : literal_fault::lacks_operator);
     return found_;
   }
 
@@ -216,7 +216,7 @@ class literal_parser {
   }
 
   constexpr part unclosed() {
-    return fail(rest_.empty() ? literal_fault::parentheses : literal_fault::no_operator);
+    return fail(rest_.empty() ? literal_fault::parentheses : literal_fault::lacks_operator);
   }
 
   /// Letters that follow are taken with it, so that "2x" is refused as a whole.

@@ -128,11 +128,13 @@ inline std::optional<std::vector<pass_data>> read_rocpd_tables(sqlite_database& 
     bool has_begun = false;
     sums.for_each_of(guid, row.integer(rocpd_column::event),
                      [&](const std::string& name, std::optional<std::uint32_t>& number, double sum) {
-      if (!std::exchange(has_begun, true))
-        begin_rocpd_dispatch(row, builder.processes().number_of(row.text(rocpd_column::process), guid), builder);
-      if (!number) number = builder.counter_number(name);
-      builder.add(*number, std::isfinite(sum) ? sum : missing_value);
-    });
+                       if (!std::exchange(has_begun, true))
+                         begin_rocpd_dispatch(
+                             row, builder.processes().number_of(row.text(rocpd_column::process), guid),
+                             builder);
+                       if (!number) number = builder.counter_number(name);
+                       builder.add(*number, std::isfinite(sum) ? sum : missing_value);
+                     });
     has_rows = has_rows || has_begun;
   }
   return has_rows ? std::optional{builder.finish()} : std::nullopt;
@@ -185,7 +187,8 @@ inline file_content read_rocpd_views(sqlite_database& database, const std::files
   std::optional<std::vector<pass_data>> from_tables = read_rocpd_tables(database);
   const bool has_counters = from_tables || read("counters_collection", rocpd_counters_query);
   if (!has_counters) read("kernels", rocpd_kernels_query);
-  file_content content{.passes = from_tables ? std::move(*from_tables) : builder.finish(), .agents = read_rocpd_agents(database)};
+  file_content content{.passes = from_tables ? std::move(*from_tables) : builder.finish(),
+                       .agents = read_rocpd_agents(database)};
   for (pass_data& pass : content.passes) {
     if (!pass.columns.empty() && pass.columns.front().name == resource_names.front())
       pass.total_lds_column = 0;

@@ -20,11 +20,16 @@ namespace wavemeter::detail {
 /// Whether the view takes what is read of it from where `rocpd_dispatches_query` and `rocpd_sums` do.
 inline bool has_known_counters_view(sqlite_database& database) {
   constexpr std::array<std::string_view, 11> columns{
-      ",PMC_E.GUID,K.DISPATCH_ID,", ",P.PID,", ",A.LOGICAL_INDEXASAGENT_LOG_INDEX,", ",K.START,K.END,",
-      ",S.DISPLAY_NAMEASKERNEL_NAME,", ",(K.GRID_SIZE_X*K.GRID_SIZE_Y*K.GRID_SIZE_Z)ASGRID_SIZE,",
+      ",PMC_E.GUID,K.DISPATCH_ID,",
+      ",P.PID,",
+      ",A.LOGICAL_INDEXASAGENT_LOG_INDEX,",
+      ",K.START,K.END,",
+      ",S.DISPLAY_NAMEASKERNEL_NAME,",
+      ",(K.GRID_SIZE_X*K.GRID_SIZE_Y*K.GRID_SIZE_Z)ASGRID_SIZE,",
       ",(K.WORKGROUP_SIZE_X*K.WORKGROUP_SIZE_Y*K.WORKGROUP_SIZE_Z)ASWORKGROUP_SIZE,",
       ",K.GROUP_SEGMENT_SIZEASLDS_BLOCK_SIZE,K.PRIVATE_SEGMENT_SIZEASSCRATCH_SIZE,",
-      ",S.ARCH_VGPR_COUNTASVGPR_COUNT,S.ACCUM_VGPR_COUNT,S.SGPR_COUNT,", ",PMC_I.NAMEASCOUNTER_NAME,",
+      ",S.ARCH_VGPR_COUNTASVGPR_COUNT,S.ACCUM_VGPR_COUNT,S.SGPR_COUNT,",
+      ",PMC_I.NAMEASCOUNTER_NAME,",
       ",SUM(PMC_E.VALUE)ASVALUE,"};
   constexpr std::string_view joins =
       "FROMROCPD_PMC_EVENTPMC_E"
@@ -41,8 +46,9 @@ inline bool has_known_counters_view(sqlite_database& database) {
   if (!view.step()) return false;
   std::string sql = to_upper(view.text(0));
   std::erase_if(sql, [](char c) { return is_space(c) || c == '`' || c == '"'; });
-  return sql.ends_with(joins) &&
-         std::ranges::all_of(columns, [&](std::string_view part) { return sql.find(part) != std::string::npos; });
+  return sql.ends_with(joins) && std::ranges::all_of(columns, [&](std::string_view part) {
+           return sql.find(part) != std::string::npos;
+         });
 }
 
 /// The view's columns that describe a dispatch, and then its event and its agent, in the view's order.
@@ -79,7 +85,8 @@ class rocpd_sums {
     return true;
   }
 
-  /// Shows `take` the name, the number and the sum of each counter that the event has, in the order of the names.
+  /// Shows `take` the name, the number and the sum of each counter that the event has, in the order of the
+  /// names.
   void for_each_of(std::string_view guid, std::int64_t event, const auto& take) {
     const auto& events = run_of(guid).events;
     const auto slot = events.find(event);

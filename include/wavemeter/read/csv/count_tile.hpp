@@ -21,7 +21,8 @@ void quick_counts(const row_tile& rows, std::span<const column_id> fields, block
 
 /// The same for one row, whose values go to `out` in the order of `fields`. It declines in fours, and
 /// returns how many places it wrote to `declined`, which has room for all.
-std::size_t quick_counts(const csv_row& row, std::span<const column_id> fields, double* out, column_id* declined);
+std::size_t quick_counts(const csv_row& row, std::span<const column_id> fields, double* out,
+                         column_id* declined);
 
 }  // namespace wavemeter::detail
 

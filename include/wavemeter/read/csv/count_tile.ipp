@@ -68,9 +68,10 @@ struct row_fields {
 
 [[gnu::target("avx2")]] inline bool counts_of_four_rows(const csv_row* rows, column_id field, double* out) {
   std::uint32_t lengths = 0;
-  return four_counts(digits_of(row_fields{rows[0]}, field, lengths), digits_of(row_fields{rows[1]}, field, lengths),
-                     digits_of(row_fields{rows[2]}, field, lengths), digits_of(row_fields{rows[3]}, field, lengths),
-                     lengths, out);
+  return four_counts(digits_of(row_fields{rows[0]}, field, lengths),
+                     digits_of(row_fields{rows[1]}, field, lengths),
+                     digits_of(row_fields{rows[2]}, field, lengths),
+                     digits_of(row_fields{rows[3]}, field, lengths), lengths, out);
 }
 
 /// Returns how many of the first fields, a multiple of four, it declined.
@@ -99,7 +100,8 @@ struct row_fields {
   for (column_id column = 0; column < fields.size(); ++column) {
     double* const values = out.column(column) + first;
     const bool upper = counts_of_four_rows(rows.data(), fields[column], values);
-    if (!counts_of_four_rows(rows.data() + 4, fields[column], values + 4) || !upper) declined[count++] = column;
+    if (!counts_of_four_rows(rows.data() + 4, fields[column], values + 4) || !upper)
+      declined[count++] = column;
   }
   return count;
 }
@@ -117,8 +119,9 @@ WAVEMETER_INLINE void quick_counts([[maybe_unused]] const row_tile& rows, std::s
   std::iota(declined.begin(), declined.end(), column_id{0});
 }
 
-WAVEMETER_INLINE std::size_t quick_counts([[maybe_unused]] const csv_row& row, std::span<const column_id> fields,
-                                          [[maybe_unused]] double* out, column_id* declined) {
+WAVEMETER_INLINE std::size_t quick_counts([[maybe_unused]] const csv_row& row,
+                                          std::span<const column_id> fields, [[maybe_unused]] double* out,
+                                          column_id* declined) {
   std::size_t count = 0;
   std::size_t done = 0;
 #ifdef __x86_64__

@@ -38,7 +38,9 @@ class pass_finder {
     return owners;
   }
 
-  void add(const found_file& file, pass_data& pass) { by_prefix_[process_prefix(file.path)].push_back(&pass); }
+  void add(const found_file& file, pass_data& pass) {
+    by_prefix_[process_prefix(file.path)].push_back(&pass);
+  }
 
  private:
   std::map<std::string, std::vector<pass_data*>> by_prefix_;
@@ -92,9 +94,9 @@ inline void attach_annotation(found_file& file, pass_finder& passes, bool stands
   }
   if (!owners.empty()) return;
   if (content.samples && stands_alone) {
- add_sampled_dispatches(file);
- return passes.add(file, content.passes.back());
-}
+    add_sampled_dispatches(file);
+    return passes.add(file, content.passes.back());
+  }
   content.refusal = content.samples
                         ? refusal_of_samples
                         : "no counters or kernel trace beside it are of the process that has these ranges";
@@ -111,7 +113,8 @@ inline void attach_annotations(found_folders& found, bool takes_samples_alone) {
     std::optional<pass_finder> passes;
     for (found_file& file : folder.files) {
       if (file.content.samples || file.content.ranges)
-        attach_annotation(file, passes ? *passes : passes.emplace(folder), takes_samples_alone && !has_passes);
+        attach_annotation(file, passes ? *passes : passes.emplace(folder),
+                          takes_samples_alone && !has_passes);
     }
   }
 }

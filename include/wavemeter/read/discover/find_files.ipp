@@ -76,7 +76,8 @@ inline const found_file* completing_file(const found_folder& folder) {
   return found != folder.files.end() ? &*found : nullptr;
 }
 
-inline void read_folders(const std::vector<found_folder*>& folders, const load_options& options, column_keeper& keeper) {
+inline void read_folders(const std::vector<found_folder*>& folders, const load_options& options,
+                         column_keeper& keeper) {
   read_split_passes(folders, options);
   std::vector<found_file*> files;
   for (found_folder* folder : folders) {
@@ -120,7 +121,8 @@ inline bool belongs_to_profile(const std::filesystem::path& file) {
 }
 
 /// Reads a file that the user named. One of the tables of a pass brings the others.
-inline found_file read_named_file(const std::filesystem::path& path, bool is_regular, const load_options& options, column_keeper& keeper) {
+inline found_file read_named_file(const std::filesystem::path& path, bool is_regular,
+                                  const load_options& options, column_keeper& keeper) {
   if (is_regular && split_table_name_of(path)) {
     found_folder tables = list_folder(path.parent_path(), [&](const std::filesystem::path& name) {
       return has_table_extension(name) && is_same_split_pass(name, path);
@@ -171,7 +173,7 @@ inline found_folders read_one_file(const std::filesystem::path& path, const load
 }
 
 inline void take_file(const std::map<std::filesystem::path, machine_files>& machines, found_file& file,
- profile_files& into) {
+                      profile_files& into) {
   identified_content& content = file.content;
   if (!content.refusal.empty() && is_main_table(file.path))
     throw error{{.file = file.path.string()}, content.refusal};
@@ -183,7 +185,8 @@ inline void take_file(const std::map<std::filesystem::path, machine_files>& mach
   if (content.passes.empty()) return;
 
   const file_content* machine = nullptr;
-  for (auto folder = machines.find(file.path.parent_path()); folder != machines.end() && machine == nullptr;) {
+  for (auto folder = machines.find(file.path.parent_path());
+       folder != machines.end() && machine == nullptr;) {
     machine = folder->second.describing(file);
     folder = folder->first == into.root ? machines.end() : machines.find(folder->first.parent_path());
   }

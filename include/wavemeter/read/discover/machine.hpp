@@ -21,8 +21,8 @@ class machine_files {
  public:
   explicit machine_files(const found_folder& folder);
 
-  /// The best for `file`: sysinfo.csv, else the agents of the file itself, else those of its process, else any.
-  /// Null if there is none.
+  /// The best for `file`: sysinfo.csv, else the agents of the file itself, else those of its process, else
+  /// any. Null if there is none.
   [[nodiscard]] const file_content* describing(const found_file& file) const;
 
  private:

@@ -77,8 +77,7 @@ class folder_census {
   [[nodiscard]] bool has_spare_times(const found_folder& folder, const found_file& file) const {
     return has_timed_passes_ && std::ranges::any_of(file.content.passes, &pass_data::has_times) &&
            !is_named_by_profiler(file.path) && !is_workload_pass(file.path) &&
-           !with_counters_.contains(&folder) &&
-           pass_folder_of(*found_, file.path.parent_path()).empty();
+           !with_counters_.contains(&folder) && pass_folder_of(*found_, file.path.parent_path()).empty();
   }
 
  private:

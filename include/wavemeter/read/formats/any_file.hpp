@@ -58,7 +58,7 @@ bool starts_as_rocprofv3_json(const input_text& text);
 
 /// Tells what a file is from its content, and reads it. One that is not ours gets a `refusal`.
 identified_content read_any_file(const input_text& text, file_origin origin, const load_options& options,
- column_keeper& keeper);
+                                 column_keeper& keeper);
 
 /// What `read_any_file` would find in a file of a folder, told from its header alone.
 file_promise peek_at_file(const input_text& text, const load_options& options);

@@ -62,7 +62,8 @@ inline identified_content read_long_table(const csv_file& file, const execution&
   return content;
 }
 
-inline identified_content read_table(const csv_file& file, table_kind kind, column_keeper& keeper, const execution& run) {
+inline identified_content read_table(const csv_file& file, table_kind kind, column_keeper& keeper,
+                                     const execution& run) {
   switch (kind) {
     case table_kind::wide: return read_wide_table(file, keeper, run);
     case table_kind::long_form: return read_long_table(file, run);
@@ -99,12 +100,14 @@ inline identified_content read_marker_trace(const input_text& text) {
   }
 }
 
-inline identified_content read_csv(const input_text& text, file_origin origin, column_keeper& keeper, const execution& run) {
+inline identified_content read_csv(const input_text& text, file_origin origin, column_keeper& keeper,
+                                   const execution& run) {
   if (text.size() == 0) return refused("the file is empty");
   if (origin == file_origin::found_in_folder && is_marker_trace(text)) return read_marker_trace(text);
   table_header header;
   try {
-    if (const auto file = open_table(text, origin, header)) return read_table(*file, header.kind, keeper, run);
+    if (const auto file = open_table(text, origin, header))
+      return read_table(*file, header.kind, keeper, run);
   } catch (const error& fault) {
     if (header.kind == table_kind::roofline)
       return {file_content{.warnings = {fmt::format("{}; its ceilings are left out", fault.what())}}};
@@ -177,7 +180,8 @@ inline identified_content read_json(const input_text& text, const load_options& 
       "load_options::formats");
 }
 
-inline identified_content read_container(const input_text& text, file_origin origin, const load_options& options, column_keeper& keeper) {
+inline identified_content read_container(const input_text& text, file_origin origin,
+                                         const load_options& options, column_keeper& keeper) {
   if (starts_as_results_database(text)) {
     return refused(
         "it is a results database of wavemeter, not a profile; open a workload in it with --db FILE -p NAME",
@@ -188,10 +192,12 @@ inline identified_content read_container(const input_text& text, file_origin ori
   if (adapter != nullptr && adapter->read != nullptr) return identified(adapter->read(text.name()));
   if (adapter == nullptr && !container_refusal(start).empty()) return refused(container_refusal(start));
   const input_text plain = unpacked(text, options);
-  return starts_as_rocprofv3_json(plain) ? read_json(plain, options) : read_csv(plain, origin, keeper, options.run);
+  return starts_as_rocprofv3_json(plain) ? read_json(plain, options)
+                                         : read_csv(plain, origin, keeper, options.run);
 }
 
-WAVEMETER_INLINE identified_content read_any_file(const input_text& text, file_origin origin, const load_options& options, column_keeper& keeper) {
+WAVEMETER_INLINE identified_content read_any_file(const input_text& text, file_origin origin,
+                                                  const load_options& options, column_keeper& keeper) {
   identified_content content = read_container(text, origin, options, keeper);
   for (pass_data& pass : content.passes) pass.path = text.name();
   return content;

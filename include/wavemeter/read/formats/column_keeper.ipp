@@ -16,7 +16,8 @@ inline std::string counter_stem(std::string_view name) {
 }
 
 WAVEMETER_INLINE void column_keeper::meet(const file_content& content) {
-  if (!system_) system_ = content.system || content.agents.empty() ? content.system : content.agents.front().system;
+  if (!system_)
+    system_ = content.system || content.agents.empty() ? content.system : content.agents.front().system;
 }
 
 WAVEMETER_INLINE void column_keeper::ask() {
@@ -34,8 +35,8 @@ WAVEMETER_INLINE void column_keeper::ask() {
   }
 }
 
-WAVEMETER_INLINE std::optional<std::vector<column_id>> column_keeper::needed(std::span<const column_info> columns,
-                                                                             std::string_view file_stem) {
+WAVEMETER_INLINE std::optional<std::vector<column_id>> column_keeper::needed(
+    std::span<const column_info> columns, std::string_view file_stem) {
   if (!options_->needs) return std::nullopt;
   std::call_once(asked_, [this] { ask(); });
   if (!all_up_to_) return std::nullopt;

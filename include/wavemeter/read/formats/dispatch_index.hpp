@@ -8,8 +8,8 @@
 
 namespace wavemeter::detail {
 
-/// Finds the dispatch that a row of a long file is about. While ids rise, and later passes follow the order of
-/// the first, that takes no memory but the launches' own.
+/// Finds the dispatch that a row of a long file is about. While ids rise, and later passes follow the order
+/// of the first, that takes no memory but the launches' own.
 class dispatch_index {
  public:
   /// Its row, and whether that is new.

@@ -44,7 +44,8 @@ class field_packer {
 
   double parse(const csv_row& row, column_id place) {
     const std::string_view field = row.field(fields_[place]);
-    if (const std::int64_t count = quick_count(field); count != not_a_count) return static_cast<double>(count);
+    if (const std::int64_t count = quick_count(field); count != not_a_count)
+      return static_cast<double>(count);
     if (done_.is_faulty[place]) return missing_value;
     const cell read = read_cell(field, file_->style);
     if (read.kind != cell_kind::number && read.kind != cell_kind::blank) done_.is_faulty[place] = true;

@@ -144,7 +144,8 @@ WAVEMETER_INLINE void long_form_builder::add(std::uint32_t counter, double value
 }
 
 /// Puts the columns side by side, and frees them on the way.
-inline packed_table joined_columns(std::span<growing_column* const> columns, std::size_t rows, unsigned threads) {
+inline packed_table joined_columns(std::span<growing_column* const> columns, std::size_t rows,
+                                   unsigned threads) {
   std::vector<packed_table> blocks((rows + block_rows - 1) / block_rows);
   parallel_for(blocks.size(), threads, [&](std::size_t block, unsigned) {
     const std::size_t first = block * block_rows;
@@ -162,7 +163,8 @@ inline packed_table joined_columns(std::span<growing_column* const> columns, std
 }
 
 WAVEMETER_INLINE pass_data long_form_builder::finish(process_table& table, unsigned threads) const {
-  pass_data pass{.launches = std::move(table.dispatches.launches), .has_several_timings = table.later_passes != 0};
+  pass_data pass{.launches = std::move(table.dispatches.launches),
+                 .has_several_timings = table.later_passes != 0};
   const auto any_has = [&](double launch::* field) {
     return std::ranges::any_of(pass.launches, [&](const launch& each) { return !is_missing(each.*field); });
   };
@@ -182,7 +184,8 @@ WAVEMETER_INLINE pass_data long_form_builder::finish(process_table& table, unsig
   std::unordered_map<std::uint64_t, pass_id> passes;
   for (process_table::column& column : table.columns) {
     values.push_back(&column.values);
-    const pass_id id = passes.try_emplace(column.first_pass, static_cast<pass_id>(passes.size())).first->second;
+    const pass_id id =
+        passes.try_emplace(column.first_pass, static_cast<pass_id>(passes.size())).first->second;
     pass.columns.push_back({counter_names_[column.counter], id});
   }
   pass.counter_set = counter_set_of(pass.columns);
@@ -201,7 +204,8 @@ WAVEMETER_INLINE std::vector<pass_data> long_form_builder::finish(unsigned threa
   const auto kernel_names = std::make_shared<const std::vector<std::string>>(kernels_.names());
   std::vector<pass_data> passes;
   for (const auto& [process, table] : processes_) {
-    for (const auto& column : table->columns) claim_cells(table->dispatches.launches.size() - column.values.size());
+    for (const auto& column : table->columns)
+      claim_cells(table->dispatches.launches.size() - column.values.size());
     pass_data& pass = passes.emplace_back(finish(*table, threads));
     pass.kernel_names = kernel_names;
     if (process >= process_names_.names().size()) continue;

@@ -49,14 +49,15 @@ class wide_indexer final : public chunk_parser {
 
   void hand_over() override {
     if (launches_.empty()) return;
-    all_->launches.append(launches_,
-                          {parser_.kernel_numbers_in(all_->kernels), parser_.process_numbers_in(all_->processes)});
+    all_->launches.append(
+        launches_, {parser_.kernel_numbers_in(all_->kernels), parser_.process_numbers_in(all_->processes)});
     if (parser_.numbers_gpus_by_type()) all_->numbers_gpus_by_type = true;
     if (all_->kept) return hand_over_fields(*all_->kept);
     // From the length of the first rows, within bounds in case they mislead.
     constexpr double most_rows = 2e6;
     if (all_->extents.empty())
-      all_->extents.reserve(static_cast<std::size_t>(std::min(most_rows, 1.06 * for_whole_file(extents_.size()))));
+      all_->extents.reserve(
+          static_cast<std::size_t>(std::min(most_rows, 1.06 * for_whole_file(extents_.size()))));
     all_->extents.insert(all_->extents.end(), extents_.begin(), extents_.end());
   }
 
@@ -151,9 +152,9 @@ WAVEMETER_INLINE std::vector<column_info> labelled_columns(const csv_file& file)
 WAVEMETER_INLINE pass_data read_wide_csv(const csv_file& file, column_keeper& keeper, const execution& run) {
   const column_roles roles{file.names};
   std::vector<column_info> columns = labelled_columns(file);
-  const auto needed = file.text.is_in_memory()
-                          ? std::nullopt
-                          : keeper.needed(std::span{columns}.first(file.named_columns), to_upper(file_stem(file.text.name())));
+  const auto needed = file.text.is_in_memory() ? std::nullopt
+                                               : keeper.needed(std::span{columns}.first(file.named_columns),
+                                                               to_upper(file_stem(file.text.name())));
   wide_index index = index_wide_file(file, roles, needed, keeper, run);
   pass_data pass{.launches = roles.has(column_role::id) ? index.launches : numbered_in_order(index.launches),
                  .kernel_names = std::make_shared<std::vector<std::string>>(index.kernels.names()),

@@ -128,7 +128,8 @@ class wide_source final : public column_source {
   std::vector<row_extent> extents_;
 };
 
-WAVEMETER_INLINE std::shared_ptr<const column_source> source_in_file(csv_file file, std::vector<row_extent> extents) {
+WAVEMETER_INLINE std::shared_ptr<const column_source> source_in_file(csv_file file,
+                                                                     std::vector<row_extent> extents) {
   constexpr std::size_t short_row_bytes = 512;
   const std::size_t rows = extents.size();
   const bool has_short_rows = rows > block_rows && file.text.size() < rows * short_row_bytes;
@@ -147,7 +148,8 @@ class kept_source final : public column_source {
     for (const column_id field : columns) {
       const auto found = std::ranges::lower_bound(kept_.fields, field);
       const auto place = static_cast<column_id>(found - kept_.fields.begin());
-      if (found == kept_.fields.end() || *found != field || kept_.is_faulty[place]) return in_file().open(columns);
+      if (found == kept_.fields.end() || *found != field || kept_.is_faulty[place])
+        return in_file().open(columns);
       places.push_back(place);
     }
     return kept_.values.open(places);
@@ -159,7 +161,8 @@ class kept_source final : public column_source {
     if (in_file_) return *in_file_;
     std::vector<row_extent> extents;
     extents.reserve(rows_);
-    scan_rows(file_, [&](const csv_row& row) { extents.push_back({row.offset, row.offset + row.text.size()}); });
+    scan_rows(file_,
+              [&](const csv_row& row) { extents.push_back({row.offset, row.offset + row.text.size()}); });
     if (extents.size() != rows_) throw changed_file(file_.text);
     in_file_ = source_in_file(file_, std::move(extents));
     return *in_file_;

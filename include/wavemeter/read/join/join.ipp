@@ -63,9 +63,10 @@ class pass_joiner {
     const auto lds_index = static_cast<std::size_t>(
         std::ranges::find_if(passes_, [](auto* pass) { return has_total_lds(*pass); }) - passes_.begin());
     constexpr std::size_t worth_threads = 10'000;
-    parallel_for(passes_.size(), main.launches.size() < worth_threads ? 1 : threads, [&](std::size_t i, unsigned) {
-      if (i != 0 && (passes_[i]->has_counters() || i == timed_index || i == lds_index)) match(i);
-    });
+    parallel_for(passes_.size(), main.launches.size() < worth_threads ? 1 : threads,
+                 [&](std::size_t i, unsigned) {
+                   if (i != 0 && (passes_[i]->has_counters() || i == timed_index || i == lds_index)) match(i);
+                 });
     for (std::size_t i = 1; i < passes_.size(); ++i) warn_of_lack(i, i == timed_index);
     warn_of_other_gpus();
     warn_of_extra_dispatches();
@@ -145,8 +146,7 @@ class pass_joiner {
     std::size_t fullest = 0;
     for (std::size_t i = 1; i < passes_.size(); ++i) {
       if (rows_[i].empty()) continue;
-      const std::size_t matched =
-          rows_[i].size() - rows_[i].absent();
+      const std::size_t matched = rows_[i].size() - rows_[i].absent();
       if (passes_[i]->launches.size() - matched <= most) continue;
       most = passes_[i]->launches.size() - matched;
       fullest = i;

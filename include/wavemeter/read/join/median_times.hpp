@@ -24,7 +24,8 @@ inline double weighted_median(std::span<const timing> timings) {
 }
 
 /// The timings of the dispatches from `first` up to `last`, sorted. `rows` has each pass's rows by dispatch.
-inline std::vector<timing> timings_between(std::size_t first, std::size_t last, std::span<pass_data* const> passes,
+inline std::vector<timing> timings_between(std::size_t first, std::size_t last,
+                                           std::span<pass_data* const> passes,
                                            std::span<const row_map> rows) {
   std::vector<timing> found;
   for (std::size_t index = 0; index < passes.size(); ++index) {
@@ -54,7 +55,8 @@ inline launch_table with_median_durations(const launch_table& launches, std::spa
     const std::size_t last = std::min(launches.size(), timed.size() + part);
     const std::vector<timing> timings = timings_between(timed.size(), last, passes, rows);
     for (auto first = timings.begin(); timed.size() < last;) {
-      const auto end = std::find_if(first, timings.end(), [&](auto& each) { return each.dispatch != timed.size(); });
+      const auto end =
+          std::find_if(first, timings.end(), [&](auto& each) { return each.dispatch != timed.size(); });
       launch each = all[timed.size()];
       if (first != end) each.duration = weighted_median({first, end});
       timed.push_back(each);

@@ -73,8 +73,7 @@ class pass_holdings {
     launch_table::walker launches{pass->launches};
     for (std::size_t row = 0; row < set_of.size(); ++row) {
       if (set_of[row] == no_set) continue;
-      if (first_on_gpu.try_emplace(launches[row].gpu, set_of[row]).first->second != set_of[row])
-        return true;
+      if (first_on_gpu.try_emplace(launches[row].gpu, set_of[row]).first->second != set_of[row]) return true;
     }
     return false;
   }

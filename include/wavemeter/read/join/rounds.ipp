@@ -144,8 +144,7 @@ WAVEMETER_INLINE void fill_from_rounds(pass_data& pass, const counter_sets& sets
       if (!is_missing(launches[row].duration)) nanoseconds += launches[row].duration;
     }
     const std::size_t met = find_donors(group, set_of, donors);
-    tally.add_group((*pass.kernel_names)[launches[group.front()].kernel], group.size(), met,
-                    nanoseconds);
+    tally.add_group((*pass.kernel_names)[launches[group.front()].kernel], group.size(), met, nanoseconds);
   }
   filled_pass filled{pass};
   filled.add_counters(columns, std::move(donors));

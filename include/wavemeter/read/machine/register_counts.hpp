@@ -15,8 +15,8 @@
 
 namespace wavemeter::detail {
 
-/// Each column's distinct values, in the order of their first rows. None if a cell is faulty, which is an error
-/// only of the formulas that read it.
+/// Each column's distinct values, in the order of their first rows. None if a cell is faulty, which is an
+/// error only of the formulas that read it.
 inline std::vector<std::vector<double>> distinct_values(const table_parts& parts,
                                                         std::span<const column_id> columns) {
   std::vector<std::vector<double>> distinct(columns.size());
@@ -30,7 +30,8 @@ inline std::vector<std::vector<double>> distinct_values(const table_parts& parts
     }
   };
   try {
-    read_blocks(*parts.source->open(columns), row_set{0, parts.launches.count}, 0, parts.launches.count, block, take);
+    read_blocks(*parts.source->open(columns), row_set{0, parts.launches.count}, 0, parts.launches.count,
+                block, take);
     return distinct;
   } catch (const error&) {
     return {};

@@ -125,7 +125,8 @@ class launch_table {
     };
   };
 
-  [[gnu::always_inline]] static std::uint32_t whole(const packed_block& block, std::size_t row, std::size_t field) {
+  [[gnu::always_inline]] static std::uint32_t whole(const packed_block& block, std::size_t row,
+                                                    std::size_t field) {
     return static_cast<std::uint32_t>(static_cast<std::int64_t>(block.at(row, field)));
   }
 

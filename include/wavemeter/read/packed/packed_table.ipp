@@ -47,7 +47,8 @@ class packed_reader final : public block_reader {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (is_zero_[i] != 0) {
         // Half of a real profile's counters are 0 throughout.
-        if (from.is_constant(columns_[i]) && std::bit_cast<std::uint64_t>(from.at(0, columns_[i])) == 0) continue;
+        if (from.is_constant(columns_[i]) && std::bit_cast<std::uint64_t>(from.at(0, columns_[i])) == 0)
+          continue;
         std::fill_n(buffer_.column(i), done, 0.0);
         is_zero_[i] = 0;
       }

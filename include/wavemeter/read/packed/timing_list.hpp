@@ -21,7 +21,8 @@ class timing_list {
   [[nodiscard]] bool empty() const { return size() == 0; }
 
   void push_back(const timing& added) {
-    open_.insert(open_.end(), {static_cast<double>(added.dispatch), static_cast<double>(added.rows), added.duration});
+    open_.insert(open_.end(),
+                 {static_cast<double>(added.dispatch), static_cast<double>(added.rows), added.duration});
     if (open_.size() < fields * block_rows) return;
     packed_.add_block(open_, fields);
     open_.clear();
@@ -33,7 +34,8 @@ class timing_list {
     };
     for (std::size_t index = 0; index < packed_.block_count(); ++index) {
       const packed_block& block = packed_.block(index);
-      for (std::size_t row = 0; row < block.rows(); ++row) take(block.at(row, 0), block.at(row, 1), block.at(row, 2));
+      for (std::size_t row = 0; row < block.rows(); ++row)
+        take(block.at(row, 0), block.at(row, 1), block.at(row, 2));
     }
     for (std::size_t at = 0; at < open_.size(); at += fields) take(open_[at], open_[at + 1], open_[at + 2]);
   }

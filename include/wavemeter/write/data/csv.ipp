@@ -28,10 +28,12 @@ class csv_writer {
         add_group(table, 0, run + ",,");
         continue;
       }
-      for_each_batch(found, spooled, table, [&](const report_table& part, std::size_t first, std::size_t groups) {
-        for (std::size_t group = 0; group < groups; ++group) add_group(part, group, starts[first + group]);
-        return true;
-      });
+      for_each_batch(found, spooled, table,
+                     [&](const report_table& part, std::size_t first, std::size_t groups) {
+                       for (std::size_t group = 0; group < groups; ++group)
+                         add_group(part, group, starts[first + group]);
+                       return true;
+                     });
     }
   }
 

@@ -90,13 +90,15 @@ inline void write_launches(json_writer& json, const report_table& table, std::si
 
 inline void write_values(json_writer& json, const report_table& table, std::size_t row, std::size_t groups) {
   json.key("values").array([&] {
-    for (std::size_t group = 0; group < groups; ++group) json.array([&] { write_cells(json, table, row, group); });
+    for (std::size_t group = 0; group < groups; ++group)
+      json.array([&] { write_cells(json, table, row, group); });
   });
   write_notes(json.key("notes"), table, row, groups);
   write_launches(json, table, row, groups);
 }
 
-inline void write_table(json_writer& json, const report_table& table, std::size_t groups, const spooled_cells* spooled) {
+inline void write_table(json_writer& json, const report_table& table, std::size_t groups,
+                        const spooled_cells* spooled) {
   json.key("id").value(table.id);
   json.key("title").value(table.title);
   json.key("panel_id").value(table.panel_id);
@@ -119,7 +121,8 @@ inline void write_table(json_writer& json, const report_table& table, std::size_
     json.key("keys").array([&] {
       for (std::size_t column = 0; column < table.columns.size(); ++column) json.value(row.key_in(column));
     });
-    if (spooled != nullptr && table.grouped) return write_values(json, spooled->row_alone(table, index), 0, groups);
+    if (spooled != nullptr && table.grouped)
+      return write_values(json, spooled->row_alone(table, index), 0, groups);
     write_values(json, table, index, groups);
   });
 }

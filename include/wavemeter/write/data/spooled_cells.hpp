@@ -28,8 +28,12 @@ class spooled_cells final : public cell_store {
   bool finish();
 
   [[nodiscard]] std::size_t batches() const { return offsets_.size(); }
-  [[nodiscard]] std::size_t first_group(std::size_t batch) const { return std::min(groups_, batch * batch_groups_); }
-  [[nodiscard]] std::size_t groups_in(std::size_t batch) const { return first_group(batch + 1) - first_group(batch); }
+  [[nodiscard]] std::size_t first_group(std::size_t batch) const {
+    return std::min(groups_, batch * batch_groups_);
+  }
+  [[nodiscard]] std::size_t groups_in(std::size_t batch) const {
+    return first_group(batch + 1) - first_group(batch);
+  }
   /// Gives a table of the report the values of one batch.
   void fill(report_table& table, std::size_t batch) const;
   /// One row of a table as a table, with the values of all groups.
@@ -68,10 +72,11 @@ class spooled_cells final : public cell_store {
   std::optional<input_text> written_;
 };
 
-/// Shows `visit` a table with the values of one batch after another, the first group of each and how many it has.
-/// If `spooled` is null, the report has them all, as one batch. It stops when `visit` returns false.
-void for_each_batch(const report& found, const spooled_cells* spooled, const report_table& table,
-                    const std::function<bool(const report_table&, std::size_t first, std::size_t groups)>& visit);
+/// Shows `visit` a table with the values of one batch after another, the first group of each and how many it
+/// has. If `spooled` is null, the report has them all, as one batch. It stops when `visit` returns false.
+void for_each_batch(
+    const report& found, const spooled_cells* spooled, const report_table& table,
+    const std::function<bool(const report_table&, std::size_t first, std::size_t groups)>& visit);
 
 }  // namespace wavemeter::detail
 

@@ -30,7 +30,9 @@ WAVEMETER_INLINE bool spooled_cells::take_on(std::size_t groups, std::map<std::s
 
 WAVEMETER_INLINE std::uint32_t spooled_cells::number_of(const remark* said, std::size_t cell) {
   if (said == nullptr) return 0;
-  const auto content = [](const remark& of) { return std::tie(of.cause, of.text, of.lacks, of.launches, of.unit); };
+  const auto content = [](const remark& of) {
+    return std::tie(of.cause, of.text, of.lacks, of.launches, of.unit);
+  };
   const numbered_remark* const latest = latest_[cell].load(std::memory_order_acquire);
   if (latest != nullptr && content(*latest->said) == content(*said)) return latest->number;
   const std::lock_guard guard{lock_};
@@ -52,7 +54,8 @@ WAVEMETER_INLINE void spooled_cells::put(std::size_t group, std::span<const resu
   guard.unlock();
 
   for (const auto& [id, table] : tables_) {
-    for (std::size_t first = table.first; first < table.first + table.rows * table.columns; first += table.columns) {
+    for (std::size_t first = table.first; first < table.first + table.rows * table.columns;
+         first += table.columns) {
       char* out = &open.bytes[(first * groups + group % batch_groups_ * table.columns) * spooled_cell_bytes];
       for (std::size_t cell = first; cell < first + table.columns; ++cell, out += spooled_cell_bytes) {
         const double value = *cells[cell];
@@ -75,9 +78,9 @@ WAVEMETER_INLINE bool spooled_cells::finish() {
   return written_.has_value();
 }
 
-WAVEMETER_INLINE void spooled_cells::read(const table_cells& table, std::size_t batch, std::size_t first_row,
-                                          std::size_t rows,
-                                          const std::function<result*(std::size_t, std::size_t)>& place_of) const {
+WAVEMETER_INLINE void spooled_cells::read(
+    const table_cells& table, std::size_t batch, std::size_t first_row, std::size_t rows,
+    const std::function<result*(std::size_t, std::size_t)>& place_of) const {
   const std::size_t groups = groups_in(batch);
   std::string bytes(rows * groups * table.columns * spooled_cell_bytes, '\0');
   input_text::reader{written_.value()}.read(
@@ -105,14 +108,16 @@ WAVEMETER_INLINE report_table spooled_cells::row_alone(const report_table& table
   report_table alone{.grouped = true, .columns = table.columns, .rows = {table.rows[row]}};
   alone.values.resize(groups_ * table.columns.size());
   for (std::size_t batch = 0; batch < batches(); ++batch) {
-    read(tables_.at(table.id), batch, row, 1,
-         [&](std::size_t, std::size_t group) { return &alone.values[alone.index_of(0, 0, first_group(batch) + group)]; });
+    read(tables_.at(table.id), batch, row, 1, [&](std::size_t, std::size_t group) {
+      return &alone.values[alone.index_of(0, 0, first_group(batch) + group)];
+    });
   }
   return alone;
 }
 
-WAVEMETER_INLINE void for_each_batch(const report& found, const spooled_cells* spooled, const report_table& table,
-                                     const std::function<bool(const report_table&, std::size_t, std::size_t)>& visit) {
+WAVEMETER_INLINE void for_each_batch(
+    const report& found, const spooled_cells* spooled, const report_table& table,
+    const std::function<bool(const report_table&, std::size_t, std::size_t)>& visit) {
   if (spooled == nullptr) {
     visit(table, 0, found.groups.size());
     return;

@@ -9,24 +9,27 @@ namespace wavemeter {
 namespace detail {
 
 /// `compose_into` is for text and Markdown.
-inline void stream_runs(std::span<const report> runs, const comparison& compared, const spooled_cells* spooled,
-                        const text_sink& write, const write_options& how,
+inline void stream_runs(std::span<const report> runs, const comparison& compared,
+                        const spooled_cells* spooled, const text_sink& write, const write_options& how,
                         const std::function<void(document&)>& compose_into) {
   if (how.format == report_format::csv) return stream_csv(runs, compared, spooled, write);
   if (how.format == report_format::wide_csv) return stream_wide_csv(runs, spooled, write);
   if (how.format == report_format::json) return stream_json(runs, compared, spooled, write);
-  document out{how.format == report_format::text ? document::markup::text : document::markup::markdown, how.style, &write};
+  document out{how.format == report_format::text ? document::markup::text : document::markup::markdown,
+               how.style, &write};
   compose_into(out);
   write(out.take());
 }
 
-WAVEMETER_INLINE void write_through(spooled_cells& store, const selection& dispatches, const analyze_options& options,
-                                    const text_sink& write, const write_options& how,
+WAVEMETER_INLINE void write_through(spooled_cells& store, const selection& dispatches,
+                                    const analyze_options& options, const text_sink& write,
+                                    const write_options& how,
                                     const std::function<void(const report&)>& inspect) {
   report found = analyze_into(dispatches, options, options.for_comparison ? nullptr : &store);
   if (inspect) inspect(found);
   if (!store.finish()) return write_report(found, write, how);
-  stream_runs({&found, 1}, {}, &store, write, how, [&](document& out) { compose_spooled(out, found, store, how.tables); });
+  stream_runs({&found, 1}, {}, &store, write, how,
+              [&](document& out) { compose_spooled(out, found, store, how.tables); });
 }
 
 }  // namespace detail
@@ -36,13 +39,15 @@ WAVEMETER_INLINE void write_report(const report& found, const text_sink& write, 
                       [&](detail::document& out) { detail::compose(out, found, how.tables); });
 }
 
-WAVEMETER_INLINE void write_report(const comparison& compared, const text_sink& write, const write_options& how) {
+WAVEMETER_INLINE void write_report(const comparison& compared, const text_sink& write,
+                                   const write_options& how) {
   detail::stream_runs(compared.runs, compared, nullptr, write, how,
                       [&](detail::document& out) { detail::compose(out, compared, how.tables); });
 }
 
-WAVEMETER_INLINE void write_analysis(const selection& dispatches, const analyze_options& options, const text_sink& write,
-                                     const write_options& how, const std::function<void(const report&)>& inspect) {
+WAVEMETER_INLINE void write_analysis(const selection& dispatches, const analyze_options& options,
+                                     const text_sink& write, const write_options& how,
+                                     const std::function<void(const report&)>& inspect) {
   detail::spooled_cells store;
   detail::write_through(store, dispatches, options, write, how, inspect);
 }

@@ -96,14 +96,16 @@ inline std::string wide_labels(const report& found, const report_group& group) {
 }
 
 /// `tables` have the values of so many of the report's groups, from `first` on.
-inline void write_wide_rows(const report& found, std::span<const report_table> tables, std::size_t first, std::size_t groups,
-                            std::span<const metric_columns::cell> cells, const text_sink& write) {
+inline void write_wide_rows(const report& found, std::span<const report_table> tables, std::size_t first,
+                            std::size_t groups, std::span<const metric_columns::cell> cells,
+                            const text_sink& write) {
   std::string line;
   for (std::size_t group = 0; group < groups; ++group) {
     line = concat(csv_field(found.run), ',', wide_labels(found, found.groups[first + group]));
     for (const auto& [table, row, column] : cells) {
       line += ',';
-      if (table && tables[*table].at(row, column, group)) line += exact_number(*tables[*table].at(row, column, group));
+      if (table && tables[*table].at(row, column, group))
+        line += exact_number(*tables[*table].at(row, column, group));
     }
     write(line += '\n');
   }
@@ -122,7 +124,8 @@ WAVEMETER_INLINE void stream_wide_csv(std::span<const report> reports, const spo
   write(line += '\n');
   if (spooled == nullptr) {
     for (std::size_t run = 0; run < reports.size(); ++run)
-      write_wide_rows(reports[run], reports[run].tables, 0, reports[run].groups.size(), columns.cells[run], write);
+      write_wide_rows(reports[run], reports[run].tables, 0, reports[run].groups.size(), columns.cells[run],
+                      write);
     return;
   }
   std::vector<report_table> tables = reports[0].tables;
@@ -130,7 +133,8 @@ WAVEMETER_INLINE void stream_wide_csv(std::span<const report> reports, const spo
     for (report_table& table : tables) {
       if (table.grouped) spooled->fill(table, batch);
     }
-    write_wide_rows(reports[0], tables, spooled->first_group(batch), spooled->groups_in(batch), columns.cells[0], write);
+    write_wide_rows(reports[0], tables, spooled->first_group(batch), spooled->groups_in(batch),
+                    columns.cells[0], write);
   }
 }
 

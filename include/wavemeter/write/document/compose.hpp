@@ -23,7 +23,8 @@ void compose(document& out, const advice& advised, const table_options& options)
 void compose(document& out, const roofline_model& model, const table_options& options);
 
 /// For a report whose grouped tables have their values in `spooled`. It leaves some of them in the tables.
-void compose_spooled(document& out, report& found, const spooled_cells& spooled, const table_options& options);
+void compose_spooled(document& out, report& found, const spooled_cells& spooled,
+                     const table_options& options);
 
 /// The short form of the advice that a report opens with.
 void add_advice_summary(document& out, const advice& advised, const table_options& options);

@@ -84,7 +84,8 @@ WAVEMETER_INLINE void add_warnings(document& out, std::span<const std::string> w
 
 class report_composer {
  public:
-  report_composer(document& out, const report& found, const table_options& options, const spooled_cells* spooled = nullptr)
+  report_composer(document& out, const report& found, const table_options& options,
+                  const spooled_cells* spooled = nullptr)
       : out_{&out},
         found_{&found},
         spooled_{spooled},
@@ -208,11 +209,12 @@ class report_composer {
   }
 
   void add_grouped(const report_table& table, std::span<const std::size_t> rows) {
-    for_each_batch(*found_, spooled_, table, [&](const report_table& batch, std::size_t first, std::size_t groups) {
-      for (const sheet& part : sheets_.grouped(batch, rows, std::span{labels_}.subspan(first, groups)))
-        out_->table(part);
-      return true;
-    });
+    for_each_batch(
+        *found_, spooled_, table, [&](const report_table& batch, std::size_t first, std::size_t groups) {
+          for (const sheet& part : sheets_.grouped(batch, rows, std::span{labels_}.subspan(first, groups)))
+            out_->table(part);
+          return true;
+        });
     if (options_->descriptions) out_->table(row_descriptions(table, rows));
   }
 
@@ -291,20 +293,23 @@ WAVEMETER_INLINE void compose(document& out, const report& found, const table_op
 
 /// Two groups' worth of values that tell which rows are shown, and why the others are not: the first group's,
 /// and for each row the first that are worth showing.
-inline std::vector<result> telling_values(const report& found, const spooled_cells& spooled, const report_table& table) {
+inline std::vector<result> telling_values(const report& found, const spooled_cells& spooled,
+                                          const report_table& table) {
   const std::size_t cells = table.rows.size() * table.columns.size();
   std::vector<result> values(2 * cells);
   std::vector<bool> is_shown(table.rows.size());
-  for_each_batch(found, &spooled, table, [&](const report_table& batch, std::size_t first, std::size_t groups) {
-    for (std::size_t i = 0; i < 2 * cells && first == 0; ++i) values[i] = batch.values[i % cells];
-    for (std::size_t row = 0; row < table.rows.size(); ++row) {
-      for (std::size_t group = 0; group < groups && !is_shown[row]; ++group) {
-        is_shown[row] = is_worth_showing(batch, row, group);
-        if (is_shown[row]) std::copy_n(&batch.at(row, 0, group), table.columns.size(), &values[table.index_of(row, 0, 1)]);
-      }
-    }
-    return std::ranges::count(is_shown, false) != 0;
-  });
+  for_each_batch(
+      found, &spooled, table, [&](const report_table& batch, std::size_t first, std::size_t groups) {
+        for (std::size_t i = 0; i < 2 * cells && first == 0; ++i) values[i] = batch.values[i % cells];
+        for (std::size_t row = 0; row < table.rows.size(); ++row) {
+          for (std::size_t group = 0; group < groups && !is_shown[row]; ++group) {
+            is_shown[row] = is_worth_showing(batch, row, group);
+            if (is_shown[row])
+              std::copy_n(&batch.at(row, 0, group), table.columns.size(), &values[table.index_of(row, 0, 1)]);
+          }
+        }
+        return std::ranges::count(is_shown, false) != 0;
+      });
   return values;
 }
 

@@ -10,7 +10,8 @@
 
 namespace wavemeter::detail {
 
-WAVEMETER_INLINE document::document(markup kind, const text_style& style, const text_sink* sink) : kind_{kind}, style_{style}, sink_{sink} {
+WAVEMETER_INLINE document::document(markup kind, const text_style& style, const text_sink* sink)
+    : kind_{kind}, style_{style}, sink_{sink} {
   constexpr std::size_t narrowest = 40;
   style_.width = std::max(style_.width, narrowest);
   style_.color = style_.color && !is_markdown();
