@@ -12,7 +12,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 SHAPES = 1000
@@ -33,6 +33,20 @@ def onednn_line(shape: int) -> str:
     )
 
 
+PROGRAMS = ((["gemm-log"], gemm_line, "calls"), (["onednn-log", "--by", "problem"], onednn_line, "count"))
+
+
+def blocks_of(line: Callable[[int], str], size: int) -> Iterator[bytes]:
+    """A log of at least that size, each shape once per block."""
+    block = "".join(map(line, range(SHAPES))).encode()
+    return (block.replace(b"SERIAL", b"%06d" % serial) for serial in range(-(-size // len(block))))
+
+
+def write_log(folder: Path, line: Callable[[int], str], size: int) -> None:
+    with (folder / "log").open("wb") as file:
+        file.writelines(blocks_of(line, size))
+
+
 def peak_mib(process: int) -> float:
     """The program's own peak: the one that wait4 reports starts from that of this script."""
     found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
@@ -42,12 +56,12 @@ def peak_mib(process: int) -> float:
 
 def measure(command: list[str], line: Callable[[int], str], count_column: str, size: int) -> float:
     """Prints a line of figures, and returns the peak memory up to the end of the log."""
-    block = "".join(map(line, range(SHAPES))).encode()
-    blocks = -(-size // len(block))
     process = subprocess.Popen([*command, "--format", "csv"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     assert process.stdin and process.stdout
-    for serial in range(blocks):
-        process.stdin.write(block.replace(b"SERIAL", b"%06d" % serial))
+    blocks = 0
+    for block in blocks_of(line, size):
+        process.stdin.write(block)
+        blocks += 1
     memory = peak_mib(process.pid)
     process.stdin.close()
     rows = list(csv.DictReader(io.StringIO(process.stdout.read().decode())))
@@ -66,10 +80,8 @@ def main() -> None:
     parser.add_argument("--bin", type=Path, default=Path("build/bin"), help="the folder of the programs")
     parser.add_argument("--megabytes", type=int, default=1000, help="the size of the long log")
     arguments = parser.parse_args()
-    for command, line, count_column in (
-        ([str(arguments.bin / "gemm-log")], gemm_line, "calls"),
-        ([str(arguments.bin / "onednn-log"), "--by", "problem"], onednn_line, "count"),
-    ):
+    for (name, *flags), line, count_column in PROGRAMS:
+        command = [str(arguments.bin / name), *flags]
         short, long = (measure(command, line, count_column, mb * 10**6) for mb in (10, arguments.megabytes))
         print(f"{'':10} memory, long over short: {long / short:.2f}")
         if long > ALLOWED_GROWTH * short:

@@ -3,12 +3,13 @@
 
     benchmarks/scale.py build/bin/wavemeter --python PYTHON_WITH_POLARS [ROW...]
 
-The inputs (10 GB for all rows) are generated first, and deleted at the end unless --inputs keeps them.
+The inputs (25 GB for all rows) are generated first, and deleted at the end unless --inputs keeps them.
 The exit status is 1 when a row misses its target.
 """
 
 import argparse
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -20,9 +21,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import log_streaming
 import scale_inputs
-
-SECONDS_A_TURN = 1
+from costs import Cost, Measure, race, run_once, seconds_on_one_thread
 
 # The columns that the reader takes, reduced to one row so that the peer pays for no output.
 SQLITE_SCAN = """
@@ -31,18 +32,6 @@ SELECT max(pid), max(dispatch_id), max(agent_log_index), max(start), max(end), c
   count(accum_vgpr_count), count(sgpr_count), count(counter_name), sum(value)
 FROM counters_collection
 """
-
-
-@dataclass(frozen=True, order=True)
-class Cost:
-    seconds: float
-    megabytes: float = 0
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.3f} s" + (f", {self.megabytes:,.0f} MB" if self.megabytes else "")
-
-
-Measure = Callable[[], Cost]
 
 
 @dataclass(frozen=True)
@@ -61,19 +50,6 @@ class Line:
         target = f">= {self.at_least:g}" if self.at_least else f"<= {self.at_most:g}"
         verdict = "" if self.holds() else " MISSED"
         return f"| {self.what} | {self.ours} | {self.peer} | {self.ratio:.2f} | {target}{verdict} |"
-
-
-def run_once(command: list[str]) -> Cost:
-    with tempfile.TemporaryFile() as messages:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
-            messages.seek(0)
-            sys.exit(f"{' '.join(command)} failed:\n{messages.read().decode(errors='replace')}")
-    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
 
 
 def analysis(program: list[str], profile: Path, *flags: str) -> Measure:
@@ -120,18 +96,16 @@ class Bench:
         )
 
     def race(self, first: Measure, second: Measure) -> tuple[Cost, Cost]:
-        """The median of each. They take turns of equal length, so that a busy spell of the machine hits both."""
-        costs: tuple[list[Cost], list[Cost]] = ([], [])
-        for _ in range(self.args.rounds):
-            for measure, seen in zip((first, second), costs):
-                end = time.perf_counter() + SECONDS_A_TURN
-                while time.perf_counter() < end:
-                    seen.append(measure())
-        first_costs, second_costs = (sorted(seen) for seen in costs)
-        return first_costs[len(first_costs) // 2], second_costs[len(second_costs) // 2]
+        return race(first, second, self.args.rounds)
 
     def ours(self, profile: Path, *flags: str) -> Measure:
         return analysis([str(self.args.wavemeter.resolve())], profile, *flags)
+
+    def command(self, verb: str, profile: Path, *flags: str) -> list[str]:
+        return [str(self.args.wavemeter.resolve()), verb, "-p", str(profile), *flags]
+
+    def median(self, measure: Measure) -> Cost:
+        return sorted(measure() for _ in range(self.args.rounds))[self.args.rounds // 2]
 
     def against_polars(self, what: str, target: float, profile: Path, *flags: str) -> tuple[Line, Cost]:
         baseline = [self.args.python, str(self.shared / "tools/polars_baseline.py")]
@@ -146,8 +120,12 @@ class Bench:
         return Line(what, f"{ours:,.0f} MB/s", f"wide: {wide:,.0f} MB/s", ours / wide, at_least=1)
 
 
+def memory_line(what: str, cost: Cost, megabytes: int) -> Line:
+    return Line(what, str(cost), f"{megabytes} MB", cost.megabytes / megabytes, at_most=1)
+
+
 def small(bench: Bench) -> Iterator[Line]:
-    yield bench.against_polars("3 dispatches (real, MI300X)", 100, bench.shared / "workloads/vcopy_mi300x")[0]
+    yield bench.against_polars("3 dispatches (real, MI300X)", 150, bench.shared / "workloads/vcopy_mi300x")[0]
 
 
 def yaml(bench: Bench) -> Iterator[Line]:
@@ -155,13 +133,13 @@ def yaml(bench: Bench) -> Iterator[Line]:
 
 
 def full(bench: Bench) -> Iterator[Line]:
-    line, ours = bench.against_polars("100,000 dispatches", 8, bench.wide(100_000))
+    line, ours = bench.against_polars("100,000 dispatches", 14, bench.wide(100_000))
     yield line
-    yield Line("The same, memory", f"{ours.megabytes:.0f} MB", "400 MB", ours.megabytes / 400, at_most=1)
+    yield memory_line("The same, memory", ours, 400)
 
 
 def block(bench: Bench) -> Iterator[Line]:
-    yield bench.against_polars("100,000 dispatches, `-b 2`", 6, bench.wide(100_000), "-b", "2")[0]
+    yield bench.against_polars("100,000 dispatches, `-b 2`", 10, bench.wide(100_000), "-b", "2")[0]
 
 
 def skipped(bench: Bench) -> Iterator[Line]:
@@ -175,6 +153,76 @@ def skipped(bench: Bench) -> Iterator[Line]:
 def linear(bench: Bench) -> Iterator[Line]:
     large, base = bench.race(*(bench.ours(bench.wide(count), "-b", "2") for count in (1_000_000, 100_000)))
     yield Line("1,000,000 dispatches, `-b 2`", str(large), f"100,000: {base}", large.seconds / base.seconds, at_most=11)
+    yield memory_line("The same, memory", large, 200)
+
+
+def linear_long(bench: Bench) -> Iterator[Line]:
+    plan = subprocess.check_output([bench.args.wavemeter, "explain", "--arch", "gfx90a", "2"], text=True)
+    names = set(re.findall(r"\w+", plan))
+    profile = bench.made("long_panel", lambda out: scale_inputs.write_long(bench.source, out, 1_000_000, names))
+    yield memory_line("1,000,000 dispatches in long form, `-b 2`, memory", bench.median(bench.ours(profile, "-b", "2")), 200)
+
+
+def once(bench: Bench) -> Iterator[Line]:
+    profile = bench.wide(100_000)
+    size = megabytes_in(profile)
+    for verb, *flags in (
+        ["analyze"],
+        ["analyze", "-b", "2"],
+        ["analyze", "-k", "0", "--by", "grid"],
+        ["analyze", "-b", "17", "--by", "kernel", "--sort", "lds.utilization", "--top", "3"],
+        ["analyze", *bench.panels],
+        ["advise"],
+        ["analyze", "--format", "html"],
+    ):
+        read = run_once(bench.command(verb, profile, *flags)).bytes_read / 1e6
+        what = " ".join([verb, *flags]).replace(bench.panels[1], "DIR")
+        yield Line(f"Bytes read, `{what}`", f"{read:.0f} MB", f"the files: {size:.0f} MB", read / size, at_most=1.15)
+
+
+def page(bench: Bench) -> Iterator[Line]:
+    profile = bench.wide(100_000)
+    html, report = bench.race(partial(run_once, bench.command("analyze", profile, "--format", "html")), bench.ours(profile))
+    yield Line("The page of 100,000 dispatches", str(html), f"CSV: {report}", html.seconds / report.seconds, at_most=1.5)
+
+
+def serial(bench: Bench) -> Iterator[Line]:
+    profile = bench.wide(100_000)
+    every, one = bench.race(bench.ours(profile), bench.ours(profile, "--threads", "1"))
+    cores = len(os.sched_getaffinity(0))
+    yield Line(f"Speed-up on {cores} cores", str(every), f"one thread: {one}", one.seconds / every.seconds, at_least=1)
+    command = bench.command("analyze", profile, "--format", "csv")
+    alone = bench.median(lambda: Cost(seconds_on_one_thread(command)))
+    what = "Percent of the work on one thread"
+    yield Line(what, str(alone), f"one thread: {one}", 100 * alone.seconds / one.seconds, at_most=3)
+
+
+def streamed(bench: Bench) -> Iterator[Line]:
+    output = ("-o", str(bench.inputs / "report"))
+    by_kernel = run_once(bench.command("analyze", bench.wide(10_000, kernels=5_000), "--by", "kernel", "--format", "csv", *output))
+    yield memory_line("`--by kernel` on 5,000 to a file, memory", by_kernel, 400)
+    for flags in (["--format", "wide-csv"], *(["-b", "2", "--format", name] for name in ("csv", "json", "text"))):
+        cost = run_once(bench.command("analyze", bench.wide(100_000), "--by", "dispatch", *flags, *output))
+        yield memory_line(f"100,000 `--by dispatch {' '.join(flags)}`, memory", cost, 400)
+    Path(output[1]).unlink()
+
+
+def ranks(bench: Bench) -> Iterator[Line]:
+    sample = bench.shared / "workloads/vcopy_mi200"
+    many, few = (bench.made(f"ranks_{n}", partial(scale_inputs.write_ranks, sample, ranks=n)) for n in (10_000, 1_000))
+    large, base = bench.race(bench.ours(many, "--gpu", "MI210"), bench.ours(few, "--gpu", "MI210"))
+    yield Line("10,000 rank files in one folder", str(large), f"1,000: {base}", large.seconds / base.seconds, at_most=12)
+
+
+def logs(bench: Bench) -> Iterator[Line]:
+    if not bench.args.before:
+        return
+    for (name, *flags), line, _ in log_streaming.PROGRAMS:
+        log = bench.made(name, partial(log_streaming.write_log, line=line, size=200 * 10**6)) / "log"
+        folders = (bench.args.wavemeter.resolve().parent, bench.args.before)
+        now, before = bench.race(*(partial(run_once, [str(folder / name), *flags, str(log)]) for folder in folders))
+        ours, peer = (cost.cpu_seconds * 1e9 / log.stat().st_size for cost in (now, before))
+        yield Line(f"`{name}`, CPU time per GB", f"{ours:.2f} s", f"before: {peer:.2f} s", ours / peer, at_most=0.5)
 
 
 def grouped(bench: Bench) -> Iterator[Line]:
@@ -199,7 +247,7 @@ def rocpd(bench: Bench) -> Iterator[Line]:
     profile = bench.made("rocpd", lambda out: scale_inputs.write_rocpd(sample, out, 30_000))
     ours, peer = bench.race(bench.ours(profile), lambda: scan_database(profile / "1_results.db"))
     yield Line(
-        "rocpd, 30,000 dispatches", str(ours), f"SQLite's scan: {peer}", ours.seconds / peer.seconds, at_most=1.5
+        "rocpd, 30,000 dispatches", str(ours), f"SQLite's scan: {peer}", peer.seconds / ours.seconds, at_least=2.5
     )
 
 
@@ -219,7 +267,7 @@ def json(bench: Bench) -> Iterator[Line]:
         )
 
 
-ROWS = {row.__name__: row for row in (small, yaml, full, block, skipped, linear, grouped, long, rocprofv3, rocpd, json)}
+ROWS = {row.__name__: row for row in (small, yaml, full, block, skipped, once, page, serial, grouped, streamed, linear, linear_long, long, rocprofv3, rocpd, json, ranks, logs)}
 
 
 def main() -> int:
@@ -234,6 +282,7 @@ def main() -> int:
         help="the folder with the sample workloads, AMD's panel files and the Polars baseline",
     )
     parser.add_argument("--inputs", type=Path, help="a folder that keeps the inputs for the next run")
+    parser.add_argument("--before", type=Path, help="the folder of an earlier build's programs, for the row logs")
     parser.add_argument("--rounds", type=int, default=5, help="how many turns each command gets")
     args = parser.parse_intermixed_args()
     if unknown := set(args.rows) - set(ROWS):

@@ -47,10 +47,10 @@ def write_with_more_counters(workload: Path, out: Path, count: int) -> None:
         file.writelines(line.rstrip() + ",1234" * count + "\n" for line in source)
 
 
-def write_long(workload: Path, out: Path, dispatches: int) -> None:
-    """rocprof-compute's long form: every counter of the workload, one per row."""
+def write_long(workload: Path, out: Path, dispatches: int, only: set[str] | None = None) -> None:
+    """rocprof-compute's long form: the counters of the workload, one per row."""
     shutil.copyfile(workload / "sysinfo.csv", out / "sysinfo.csv")
-    values = value_sets(counters_of(workload), "{},{}.0\n")
+    values = value_sets([each for each in counters_of(workload) if not only or each[0] in only], "{},{}.0\n")
     with (out / "pmc_perf.csv").open("w") as file:
         file.write(
             "GPU_ID,Dispatch_ID,Grid_Size,Workgroup_Size,LDS_Per_Workgroup,Scratch_Per_Workitem,Arch_VGPR,"
@@ -78,6 +78,16 @@ def write_rocprofv3(workload: Path, out: Path, dispatches: int) -> None:
             name = f'"void elementwise<{kernel}>({arguments})"'
             prefix = f'{dispatch},{dispatch},"Agent 2",1,7,7,1048576,{kernel},{name},256,0,0,4,4,16,'
             file.writelines(f"{prefix}{value},{start},{end}\n" for value in values[dispatch % len(values)])
+
+
+def write_ranks(workload: Path, out: Path, ranks: int) -> None:
+    """A folder with a file of three dispatches for each process."""
+    write_rocprofv3(workload, out, 3)
+    (out / "sysinfo.csv").unlink()
+    text = (out / "1_counter_collection.csv").read_text()
+    for rank in range(1, ranks + 1):
+        own = text.replace(",1,7,7,", f",1,{rank},{rank},").replace(str(FIRST_TIMESTAMP)[:8], str(10**7 + rank))
+        (out / f"{rank}_counter_collection.csv").write_text(own)
 
 
 def write_rocpd(sample: Path, out: Path, dispatches: int) -> None:

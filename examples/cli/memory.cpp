@@ -47,9 +47,15 @@ void spare_address_space() {
 }  // namespace
 
 void prepare_memory() {
-  rlimit limit{};
-  if (::getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) spare_address_space();
+  const auto is_limited = [](auto resource) {
+    rlimit limit{};
+    return ::getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+  };
+  if (is_limited(RLIMIT_AS)) spare_address_space();
   use_huge_pages();
+  // A thread's heap would otherwise grow a few pages at a time, each time stopping all the others.
+  constexpr int thread_heap = 60 << 20;
+  if (!is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA)) ::mallopt(M_TOP_PAD, thread_heap);
 }
 
 }  // namespace cli

@@ -51,6 +51,11 @@ class Threads(ProgramTest):
             self.write(f"profile/pmc_perf_{number}.csv.gz", gzip.compress(wide(3000, counters=[counter]).encode()))
         self.check("eval", "-e", "l2.hit_rate * SQ_WAVES")
 
+    def test_passes_that_are_matched_side_by_side(self):
+        for number, counter in enumerate(COUNTERS):
+            self.write(f"profile/pmc_perf_{number}.csv", wide(10_000, 1, [counter]))
+        self.check("eval", "-e", "l2.hit_rate * SQ_WAVES")
+
     def test_a_suite_of_workloads(self):
         for hits in range(WORKERS):
             write_profile(self.tmp / f"workloads/{hits}", hits)

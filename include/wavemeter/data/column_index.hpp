@@ -47,7 +47,7 @@ class column_index {
                                                  std::optional<double> channels) const;
 
   std::vector<column_info> columns_;
-  std::unordered_map<std::string, column_id> first_;
+  std::unordered_map<std::string, column_id, string_hash, std::equal_to<>> first_;
   /// The next column with the same name, or the column itself.
   std::vector<column_id> next_;
 };

@@ -4,6 +4,7 @@
 #include <wavemeter/expr/postfix.hpp>
 #include <wavemeter/schema/schema_info.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -31,7 +32,10 @@ WAVEMETER_INLINE column_index::column_index(std::vector<column_info> columns)
 }
 
 WAVEMETER_INLINE std::optional<column_id> column_index::find(std::string_view name, pass_id preferred) const {
-  const auto found = first_.find(folded_name(name));
+  // Most names are spelt so already, which spares a copy.
+  const bool is_folded = std::ranges::all_of(name, [](char c) { return c == to_upper(c); }) &&
+                         listed_spelling{name}.prefix.empty();
+  const auto found = is_folded ? first_.find(name) : first_.find(folded_name(name));
   if (found == first_.end()) return std::nullopt;
   column_id best = found->second;
   for (column_id id = best;; id = next_[id]) {

@@ -8,7 +8,8 @@ namespace wavemeter {
 
 /// The counters that a job will read, for `load_options::needs`.
 struct counter_needs {
-  /// A name stands for the counter, its sum and all its instances.
+  /// `X` and `X_sum` stand for the counter's total, and `X[all]`, or `X` with any other subscript, for its
+  /// instances too.
   std::vector<std::string> names{};
   /// A file that has no more counters than this is needed whole.
   std::size_t all_up_to = 0;

@@ -59,7 +59,7 @@ WAVEMETER_INLINE node_id graph::missing(missing_cause cause, const std::string& 
 
 WAVEMETER_INLINE node_id graph::column(std::uint32_t column, const std::string& name) {
   if (column >= column_names_.size()) column_names_.resize(column + std::size_t{1});
-  column_names_[column] = name;
+  if (column_names_[column].empty()) column_names_[column] = name;
   return intern({.code = op::name, .per_dispatch = true, .operands = {column}});
 }
 

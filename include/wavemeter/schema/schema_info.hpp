@@ -114,8 +114,10 @@ constexpr const auto& for_family_of(const schema_info* schema, const auto& famil
 /// The counter that `name` (`X` or `X_sum`, without a subscript) refers to, or null.
 constexpr const counter_info* find_counter(const schema_info& schema, std::string_view name) {
   const std::string_view plain = without_sum_suffix(name);
+  const bool has_alias = !listed_spelling{plain}.prefix.empty();
   for (const auto& counter : schema.counters) {
-    if (names_counter(plain, counter.name) || name == counter.name) return &counter;
+    if (has_alias ? names_counter(plain, counter.name) : plain == counter.name) return &counter;
+    if (name == counter.name) return &counter;
   }
   return nullptr;
 }

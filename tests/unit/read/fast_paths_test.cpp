@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "support/catch.hpp"
+#include "support/files.hpp"
 
 namespace {
 
@@ -131,6 +132,46 @@ TEST_CASE("a tile's counts are those that are read one by one") {
         REQUIRE(values.column(column)[8 + i] == static_cast<double>(count_in(tile.at(i))));
     }
   }
+}
+
+TEST_CASE("a row's counts are those that are read one by one") {
+  std::mt19937 random{5};
+  padded_buffer buffer;
+  const std::vector<column_id> fields{0, 1, 2, 3, 5, 6, 8, 7, 4};
+  csv_row row;
+  for (int round = 0; round < 3000; ++round) {
+    std::string line;
+    for (std::size_t field = 0; field < fields.size(); ++field) {
+      line += concat(random_text(random, random() % (round % 2 == 0 ? 8 : 18),
+                                 random() % 20 == 0 ? "1./: e" : "0123456789"),
+                     random() % 3 == 0 ? ".0" : "", ',');
+    }
+    split_plainly(surrounded(buffer, line, "7\n\xFF"[round % 3]), ',', row);
+    std::vector<double> values(fields.size());
+    std::vector<column_id> declined(fields.size());
+    declined.resize(quick_counts(row, fields, values.data(), declined.data()));
+    for (column_id i = 0; i < fields.size(); ++i) {
+      const std::int64_t count = quick_count(row.field(fields[i]));
+      REQUIRE(
+          (std::ranges::count(declined, i) == 1 || (count >= 0 && values[i] == static_cast<double>(count))));
+    }
+  }
+}
+
+TEST_CASE("a file that changes while it is scanned is an error") {
+  test::scratch_folder folder;
+  std::string text = "a,b\n";
+  while (text.size() < 1'000'000) text += concat(std::string(1000, 'x'), ",2\n");
+  const auto path = folder.write("t.csv", text);
+  const auto file = open_csv(input_text::of_file(path, false), [](auto) { return true; });
+  const std::size_t size = GENERATE_COPY(text.size() / 2, text.size() + 1);
+  text_rows rows;
+  const auto change_late = [&](double done) {
+    if (done > 0.3) std::filesystem::resize_file(path, size);
+  };
+  CHECK_THROWS_WITH(scan_in_chunks(*file, {}, {.progress = change_late},
+                                   [&](unsigned) { return std::make_unique<row_collector>(rows); }),
+                    Catch::Matchers::EndsWith("the file changed while it was in use; load it again"));
 }
 
 TEST_CASE("chunks of any size give the file's rows, though quotes hold what looks like rows") {

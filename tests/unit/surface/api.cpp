@@ -587,3 +587,28 @@ TEST_CASE("what a survey has for the page") {
   CHECK((history.launches == 1 && history.launches_per_step == 1 && history.median == step.longest));
   members_are(step.shortest, step.slowest, surveyed.definitions, surveyed.blocks);
 }
+
+TEST_CASE("reading once, and writing in pieces") {
+  const std::vector formulas{wm::runtime("SQ_WAVES")};
+  const wm::counter_needs needs = wm::needs_of(formulas, "gfx90a", nullptr);
+  CHECK((std::ranges::count(needs.names, "SQ_WAVES") == 1 && needs.all_up_to == 0));
+  const wm::analyze_options options{.blocks = {"l2.hit_rate"}};
+  members_are(
+      wm::load_options{.needs = [&](std::string_view arch) { return wm::needs_of(options, arch); }}.needs);
+
+  test::scratch_folder folder;
+  const auto path = folder.path() / "report.json";
+  const wm::write_options how{.format = wm::report_format::json, .style = {}, .tables = {}};
+  wm::stream_output_file(path, [&](const wm::text_sink& write) {
+    wm::write_analysis(sample(), options, write, how,
+                       [](const wm::report& found) { CHECK(found.dispatches > 0); });
+  });
+  const wm::report found = wm::analyze(sample(), options);
+  CHECK_THROWS(wm::stream_output_file(path, [&](const wm::text_sink& write) {
+    wm::write_report(found, write);
+    wm::write_report(wm::compare({found, found}), write, {wm::report_format::csv});
+    throw wm::error{"too late"};
+  }));
+  CHECK(wm::read_text_file(path, 1'000'000) == wm::to_json(found));
+  members_are(wm::report_format::text, wm::report_format::markdown, wm::report_format::wide_csv);
+}

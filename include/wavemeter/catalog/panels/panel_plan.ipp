@@ -4,6 +4,7 @@
 #include <wavemeter/catalog/panels/panel_plan.hpp>
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -108,8 +109,10 @@ class panel_planner {
           spec.cells.empty() ? metric_cell(metric, value, column.shows, placed.channel) : written(placed, i),
           unit, column.shows);
       if (column.role == column_kind::average) describe_average(metric, value, unit);
-      const std::string shown = column.shows == statistic::percent_of_peak ? "%" : unit_of(unit);
-      compiler_.add(cell, note_and_unit(column.shows == statistic::peak ? nullptr : note, shown));
+      const known_unit& shown =
+          known(column.shows == statistic::percent_of_peak ? "%" : std::string_view{unit});
+      compiler_.add(cell,
+                    note && column.shows != statistic::peak ? note_and_unit(note, shown.text) : shown.alone);
     }
     table.rows.push_back(std::move(row));
   }
@@ -121,16 +124,28 @@ class panel_planner {
 
   /// What a comparison needs of it: its metric's direction, and its spread. `metric` is null in AMD's files.
   void describe_average(const definition* metric, node_id value, std::string_view unit) {
-    if (metric != nullptr && model_.direction_of(metric->key) != direction::neither)
+    if (metric != nullptr && metric != std::exchange(last_described_, metric) &&
+        model_.direction_of(metric->key) != direction::neither)
       outline_.blank.better.emplace(metric->key, model_.direction_of(metric->key));
     if (!with_spreads_) return;
     const node_id spread = metric != nullptr ? nodes().reduce(op::std_dev, value) : value_of(nullptr, 0);
     spreads_.push_back(in_time_unit(spread, unit, statistic::std_dev));
   }
 
-  [[nodiscard]] std::string unit_of(std::string_view unit) const {
-    return unit == "ns" ? std::string{name_of(time_)} : shown_unit(unit, outline_.blank.per);
+  /// A unit as it is shown, and as a remark.
+  struct known_unit {
+    std::string text;
+    shared_remark alone;
+  };
+
+  const known_unit& known(std::string_view unit) {
+    if (const auto found = units_.find(unit); found != units_.end()) return found->second;
+    const std::string text =
+        unit == "ns" ? std::string{name_of(time_)} : shown_unit(unit, outline_.blank.per);
+    return units_.emplace(unit, known_unit{text, unit_remark(text)}).first->second;
   }
+
+  const std::string& unit_of(std::string_view unit) { return known(unit).text; }
 
   graph& nodes() { return compiler_.nodes(); }
 
@@ -225,6 +240,9 @@ class panel_planner {
   bool with_spreads_;
   std::vector<node_id> text_outputs_;
   std::vector<node_id> spreads_;
+  /// The keys point into the catalogue.
+  std::unordered_map<std::string_view, known_unit> units_;
+  const definition* last_described_ = nullptr;
   const row_spec* last_faulty_ = nullptr;
 };
 

@@ -26,7 +26,8 @@ class name_gatherer {
   void add(const postfix& formula) {
     for (const instruction& at : formula.code) {
       if (at.code == op::variable) add_variable(at.name);
-      if (at.code == op::name && !add_key(at.name)) names_.insert(at.name);
+      if (at.code == op::name && !add_key(at.name))
+        names_.insert(at.subscript == no_subscript ? at.name : at.name + "[all]");
     }
   }
 
@@ -68,7 +69,8 @@ class name_gatherer {
   /// With what the doubts about them read.
   std::vector<std::string> finish() && {
     std::set<std::string> read;
-    for (const std::string& name : names_) read.insert(folded_name(without_sum_suffix(name)));
+    for (const std::string& name : names_)
+      read.insert(folded_name(without_sum_suffix(std::string_view{name}.substr(0, name.find('[')))));
     for (const doubt_spec& doubt : model_->doubts) {
       if (!read.contains(folded_name(doubt.counter))) continue;
       add(doubt.condition);

@@ -74,6 +74,40 @@ struct row_fields {
                      digits_of(row_fields{rows[3]}, field, lengths), lengths, out);
 }
 
+/// The same in half the time for four fields side by side, of up to eight bytes each. False for any others.
+[[gnu::target("avx2")]] inline bool four_short_counts(row_fields row, const column_id* four, double* out) {
+  const std::uint32_t* const start = row.starts + four[0];
+  const __m128i gaps =
+      _mm_sub_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(four)),
+                    _mm_add_epi32(_mm_set1_epi32(static_cast<int>(four[0])), _mm_setr_epi32(0, 1, 2, 3)));
+  // A row's starts have room past its last field.
+  const __m128i sizes_and_one = _mm_sub_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(start + 1)),
+                                              _mm_loadu_si128(reinterpret_cast<const __m128i*>(start)));
+  const __m128i unused_bytes = _mm_sub_epi32(_mm_set1_epi32(9), sizes_and_one);
+  const __m128i unfit = _mm_or_si128(gaps, _mm_srli_epi32(unused_bytes, 3));
+  if (_mm_testz_si128(unfit, unfit) == 0) return false;
+
+  std::array<long long, 4> words{};
+  for (std::size_t i = 0; i < words.size(); ++i)
+    std::memcpy(&words[i], row.text + start[i + 1] - 9, sizeof words[i]);
+  const __m256i text =
+      _mm256_xor_si256(_mm256_setr_epi64x(words[0], words[1], words[2], words[3]), _mm256_set1_epi8('0'));
+  const __m256i has_suffix = _mm256_cmpeq_epi64(_mm256_srli_epi64(text, 48), _mm256_set1_epi64x('.' ^ '0'));
+  const __m256i suffix_bits = _mm256_and_si256(has_suffix, _mm256_set1_epi64x(16));
+  const __m256i unused_bits =
+      _mm256_add_epi64(_mm256_cvtepu32_epi64(_mm_slli_epi32(unused_bytes, 3)), suffix_bits);
+  const __m256i digits = _mm256_and_si256(_mm256_sllv_epi64(text, suffix_bits),
+                                          _mm256_sllv_epi64(_mm256_set1_epi8(-1), unused_bits));
+  const __m256i fours = in_fours(digits);
+  const __m256i numbers =
+      _mm256_add_epi64(_mm256_mul_epu32(fours, _mm256_set1_epi64x(10000)), _mm256_srli_epi64(fours, 32));
+  const __m256d bias = _mm256_set1_pd(0x1p52);
+  _mm256_storeu_pd(out, _mm256_sub_pd(_mm256_or_pd(_mm256_castsi256_pd(numbers), bias), bias));
+  const __m256i faults =
+      _mm256_or_si256(_mm256_subs_epu8(digits, _mm256_set1_epi8(9)), _mm256_srli_epi64(unused_bits, 6));
+  return _mm256_testz_si256(faults, faults) != 0;
+}
+
 /// Returns how many of the first fields, a multiple of four, it declined.
 [[gnu::target("avx2"), gnu::flatten]] inline std::size_t counts_with_avx2(row_fields row,
                                                                           std::span<const column_id> fields,
@@ -81,6 +115,7 @@ struct row_fields {
   std::size_t count = 0;
   for (column_id at = 0; at + 4 <= fields.size(); at += 4) {
     const column_id* const four = &fields[at];
+    if (four_short_counts(row, four, out + at)) continue;
     std::uint32_t lengths = 0;
     if (four_counts(digits_of(row, four[0], lengths), digits_of(row, four[1], lengths),
                     digits_of(row, four[2], lengths), digits_of(row, four[3], lengths), lengths, out + at))

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <wavemeter/core/files.hpp>
-#include <wavemeter/read/formats/column_keeper.hpp>
 #include <wavemeter/read/formats/pass.hpp>
 #include <wavemeter/read/formats/table_kind.hpp>
 #include <wavemeter/read/io/input_text.hpp>
 #include <wavemeter/read/load_options.hpp>
+#include <wavemeter/read/wide/column_keeper.hpp>
 
 #include <cstdint>
 #include <filesystem>

@@ -7,8 +7,8 @@
 #include <wavemeter/read/formats/column_names.hpp>
 #include <wavemeter/read/formats/long_csv.hpp>
 #include <wavemeter/read/formats/system_files.hpp>
-#include <wavemeter/read/formats/wide_csv.hpp>
 #include <wavemeter/read/io/limits.hpp>
+#include <wavemeter/read/wide/wide_csv.hpp>
 
 #include <algorithm>
 #include <limits>

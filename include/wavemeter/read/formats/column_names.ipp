@@ -155,7 +155,7 @@ WAVEMETER_INLINE std::size_t counter_set_of(std::span<const column_info> columns
   std::size_t hash = 0;
   for (const column_info& column : columns) {
     const std::string key = header_key(column.name);
-    if (is_counter_key(key) && !column.is_label) hash += string_hash{}(key);
+    if ((is_instance(key) || is_counter_key(key)) && !column.is_label) hash += string_hash{}(key);
   }
   return hash;
 }

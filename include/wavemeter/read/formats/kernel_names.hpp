@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -20,7 +19,16 @@ class name_pool {
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
  private:
-  std::unordered_map<std::string, std::uint32_t, string_hash, std::equal_to<>> numbers_;
+  struct slot {
+    std::uint32_t hash = 0;
+    /// 0 in a free slot.
+    std::uint32_t number_plus_one = 0;
+  };
+
+  slot& slot_for(std::string_view name, std::uint32_t hash);
+
+  /// An open hash table, since every row of every file is looked up.
+  std::vector<slot> slots_;
   std::vector<std::string> names_;
 };
 

@@ -6,6 +6,8 @@
 #include <wavemeter/read/formats/pass.hpp>
 #include <wavemeter/read/formats/process_names.hpp>
 
+#include <array>
+#include <optional>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -13,7 +15,7 @@ namespace wavemeter::detail {
 /// Reads which dispatch a row of a chunk is about. Kernels and processes are numbered within the chunk.
 class launch_parser {
  public:
-  launch_parser(const csv_file& file, const column_roles& roles) : file_{&file}, roles_{&roles} {}
+  launch_parser(const csv_file& file, const column_roles& roles);
 
   /// The fields of a wide file that `parse` looks at.
   static std::vector<std::uint32_t> parsed_fields(const column_roles& roles);
@@ -35,9 +37,13 @@ class launch_parser {
   [[nodiscard]] double size(const csv_row& row, column_role first_dimension) const;
   [[nodiscard]] cell timestamp(const csv_row& row, column_role role) const;
   void read_times(const csv_row& row, launch& into) const;
+  /// The numbers of a row that has them all as plain digits. False for any other.
+  bool read_plain_numbers(const csv_row& row, launch& into) const;
 
   const csv_file* file_;
   const column_roles* roles_;
+  /// The fields of the id, the GPU, the grid, the workgroup, the start and the end, if there is one of each.
+  std::optional<std::array<std::size_t, 6>> plain_fields_;
   name_pool kernel_fields_;
   process_pool processes_;
   bool numbers_gpus_by_type_ = false;

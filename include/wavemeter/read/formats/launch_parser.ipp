@@ -4,10 +4,25 @@
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/read/formats/launch_parser.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
 namespace wavemeter::detail {
+
+WAVEMETER_INLINE launch_parser::launch_parser(const csv_file& file, const column_roles& roles)
+    : file_{&file}, roles_{&roles} {
+  constexpr column_role grid = column_role::grid;
+  constexpr column_role workgroup = column_role::workgroup;
+  constexpr std::array plain_roles{column_role::id, column_role::gpu,   grid,
+                                   workgroup,       column_role::start, column_role::end};
+  const auto has = [&](column_role role) { return roles.has(role); };
+  const std::array dimensions{role_after(grid, 1), role_after(grid, 2), role_after(workgroup, 1),
+                              role_after(workgroup, 2)};
+  if (!std::ranges::all_of(plain_roles, has) || std::ranges::any_of(dimensions, has)) return;
+  std::ranges::transform(plain_roles, plain_fields_.emplace().begin(),
+                         [&](column_role role) { return *roles[role]; });
+}
 
 WAVEMETER_INLINE std::uint64_t launch_parser::id(const csv_row& row, column_role role) const {
   const auto field = (*roles_)[role];
@@ -107,18 +122,38 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
   return fields;
 }
 
+[[gnu::flatten]] WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row,
+                                                                         launch& into) const {
+  if (!plain_fields_) return false;
+  const auto digits = [&](std::size_t index) { return quick_digits(row.field((*plain_fields_)[index])); };
+  const std::array numbers{digits(0), digits(1), digits(2), digits(3), digits(4), digits(5)};
+  const auto [dispatch, gpu, grid, workgroup, start, end] = numbers;
+  if ((dispatch | gpu | grid | workgroup | start | end) < 0 ||
+      gpu > std::numeric_limits<std::uint32_t>::max())
+    return false;
+  into.id = static_cast<std::uint64_t>(dispatch);
+  into.gpu = static_cast<std::uint32_t>(gpu);
+  into.grid = static_cast<double>(grid);
+  into.workgroup = static_cast<double>(workgroup);
+  into.start = static_cast<double>(start);
+  into.end = static_cast<double>(end);
+  into.duration = time_between(static_cast<std::uint64_t>(start), static_cast<std::uint64_t>(end));
+  return true;
+}
+
 WAVEMETER_INLINE launch launch_parser::parse(const csv_row& row) {
-  const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
   if (kernel_fields_.names().empty())
     numbers_gpus_by_type_ = equal_ignoring_case(bare_field(text(row, column_role::gpu)).substr(0, 3), "GPU");
   launch parsed{
-      .id = id(row, by_correlation ? column_role::correlation : column_role::id),
       .kernel = kernel_fields_.number_of(text(row, column_role::kernel)),
-      .gpu = static_cast<std::uint32_t>(id(row, column_role::gpu)),
       .process = processes_.number_of(text(row, column_role::process), text(row, column_role::guid)),
-      .correlation = correlation(row),
-      .grid = size(row, column_role::grid),
-      .workgroup = size(row, column_role::workgroup)};
+      .correlation = correlation(row)};
+  if (read_plain_numbers(row, parsed)) return parsed;
+  const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
+  parsed.id = id(row, by_correlation ? column_role::correlation : column_role::id);
+  parsed.gpu = static_cast<std::uint32_t>(id(row, column_role::gpu));
+  parsed.grid = size(row, column_role::grid);
+  parsed.workgroup = size(row, column_role::workgroup);
   read_times(row, parsed);
   return parsed;
 }

@@ -147,6 +147,7 @@ WAVEMETER_INLINE void long_form_builder::add(std::uint32_t counter, double value
 inline packed_table joined_columns(std::span<growing_column* const> columns, std::size_t rows,
                                    unsigned threads) {
   std::vector<packed_table> blocks((rows + block_rows - 1) / block_rows);
+  common_layout layout;
   parallel_for(blocks.size(), threads, [&](std::size_t block, unsigned) {
     const std::size_t first = block * block_rows;
     std::vector<double> values(std::min(block_rows, rows - first) * columns.size());
@@ -155,7 +156,7 @@ inline packed_table joined_columns(std::span<growing_column* const> columns, std
         values[at] = columns[i]->at(row);
       columns[i]->release(block);
     }
-    blocks[block].add_block(values, columns.size());
+    blocks[block].add_block(values, columns.size(), &layout);
   });
   packed_table whole;
   for (const packed_table& block : blocks) whole.append(block);

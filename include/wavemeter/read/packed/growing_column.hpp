@@ -43,7 +43,7 @@ class growing_column {
 
   void push_back(double value) {
     if (last_.size() == block_rows) {
-      full_.push_back({.packed = packed_block{last_, 1}});
+      full_.push_back({.packed = packed_block{last_, tightest_layout(last_, 1)}});
       last_.clear();
     }
     last_.push_back(value);

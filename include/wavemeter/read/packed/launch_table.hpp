@@ -96,7 +96,11 @@ class launch_table {
   [[nodiscard]] bool is_in_id_order() const { return is_in_id_order_; }
   [[nodiscard]] bool is_of_one_gpu() const { return is_of_one_gpu_; }
 
-  void push_back(const launch& added);
+  void push_back(const launch& added) {
+    if (open_.size() == block_rows) seal();
+    meet(added, added);
+    open_.push_back(added);
+  }
   /// Packs the last rows too.
   void seal();
   /// `later` is sealed, and has its kernels and processes numbered in its own way.

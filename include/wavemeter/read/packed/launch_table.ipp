@@ -24,12 +24,6 @@ WAVEMETER_INLINE void launch_table::meet(const launch& first, const launch& last
   last_gpu_ = last.gpu;
 }
 
-WAVEMETER_INLINE void launch_table::push_back(const launch& added) {
-  if (open_.size() == block_rows) seal();
-  meet(added, added);
-  open_.push_back(added);
-}
-
 WAVEMETER_INLINE void launch_table::seal() {
   if (open_.empty()) return;
   std::vector<double> values(open_.size() * stored::count);

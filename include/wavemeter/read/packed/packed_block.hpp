@@ -1,73 +1,97 @@
 #pragma once
 
-#include <wavemeter/core/config.hpp>
-#include <wavemeter/data/row_set.hpp>
+#include <wavemeter/read/packed/row_layout.hpp>
 
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace wavemeter::detail {
+
+inline std::uint64_t word_at(const unsigned char* bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
 
 /// Some rows of numbers, each column in the bits in which its values differ. Every double comes back as it
 /// was. A row's values lie together, because a report by kernel takes a few rows from each block.
 class packed_block {
  public:
-  /// `values` is one or more whole rows.
-  packed_block(std::span<const double> values, std::size_t columns);
+  /// `values` is one or more whole rows, which `layout` was made for.
+  packed_block(std::span<const double> values, std::shared_ptr<const row_layout> layout)
+      : layout_{std::move(layout)}, rows_{values.size() / layout_->fields.size()} {
+    // The last field is read and written as a whole word.
+    bytes_.resize(rows_ * layout_->row_bytes + sizeof(std::uint64_t));
+    store(values);
+  }
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
-  [[nodiscard]] std::size_t columns() const { return fields_.size(); }
-  [[nodiscard]] std::size_t bytes() const { return bytes_.size() + fields_.size() * sizeof(field); }
-  [[nodiscard]] bool is_constant(std::size_t column) const { return fields_[column].width == 0; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_.size(); }
+  [[nodiscard]] const row_layout& layout() const { return *layout_; }
+  [[nodiscard]] const unsigned char* row_at(std::size_t row) const {
+    return &bytes_[row * layout_->row_bytes];
+  }
 
   [[nodiscard, gnu::always_inline]] double at(std::size_t row, std::size_t column) const {
-    const field& place = fields_[column];
-    if (place.width == 0) return place.least;
-    const std::uint64_t word = word_at(&bytes_[row * row_bytes_ + place.byte]);
-    return place.width == whole_word ? std::bit_cast<double>(word) : place.decode(word, place.mask());
+    const packed_field& field = layout_->fields[column];
+    if (field.width == 0) return field.base;
+    const std::uint64_t word = word_at(row_at(row) + field.byte);
+    if (field.width == packed_field::whole_word) return std::bit_cast<double>(word);
+    return field.base +
+           static_cast<double>(static_cast<std::int64_t>((word >> field.bit & field.mask()) << field.power));
   }
-
-  /// Writes a column's values in `rows`, of which `first` is the block's own first.
-  void read(std::size_t column, std::span<const row_index> rows, row_index first, double* out) const;
 
  private:
-  static constexpr unsigned whole_word = 64;
-
-  /// A value is `least` plus a whole number, of which `width` bits are stored from bit `lowest` on.
-  struct field {
-    double least = 0;
-    std::uint32_t byte = 0;
-    std::uint8_t width = 0;
-    std::uint8_t lowest = 0;
-    /// Takes those bits to their place in the word at `byte`.
-    std::uint8_t rotation = 0;
-
-    [[nodiscard]] std::uint64_t mask() const { return ((std::uint64_t{1} << width) - 1) << lowest; }
-    [[nodiscard]] double decode(std::uint64_t word, std::uint64_t bits) const {
-      return least + static_cast<double>(static_cast<std::int64_t>(std::rotr(word, rotation) & bits));
-    }
+  /// What storing a field takes, worked out once per block.
+  struct field_writer {
+    double base;
+    double bias;
+    std::uint64_t bias_bits;
+    std::uint32_t column;
+    std::uint32_t byte;
+    std::uint8_t bit;
+    /// The bits of its word that lie before the byte in which the next field starts.
+    std::uint8_t done_bits;
+    bool is_whole_word;
   };
 
-  static std::uint64_t word_at(const unsigned char* bytes) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, bytes, sizeof word);
-    return word;
+  void store(std::span<const double> values) {
+    const std::size_t columns = layout_->fields.size();
+    std::vector<field_writer> writers;
+    for (std::uint32_t column = 0; column < columns; ++column) {
+      const packed_field& field = layout_->fields[column];
+      if (field.width == 0) continue;
+      writers.push_back({field.base, field.bias(), field.bias_bits(), column, field.byte, field.bit,
+                         static_cast<std::uint8_t>((field.bit + field.width) / 8 * 8),
+                         field.width == packed_field::whole_word});
+    }
+    const std::span<const field_writer> each_field{writers};
+    for (std::size_t row = 0; row < rows_; ++row) {
+      const double* const in = &values[row * columns];
+      unsigned char* const out = &bytes_[row * layout_->row_bytes];
+      std::uint64_t pending = 0;
+      for (const field_writer& field : each_field) {
+        std::uint64_t word = std::bit_cast<std::uint64_t>(in[field.column]);
+        if (field.is_whole_word) {
+          pending = 0;
+        } else {
+          const double biased = in[field.column] - field.base + field.bias;
+          word = pending | (std::bit_cast<std::uint64_t>(biased) ^ field.bias_bits) << field.bit;
+          pending = word >> field.done_bits;
+        }
+        std::memcpy(out + field.byte, &word, sizeof word);
+      }
+    }
   }
 
-  void lay_out_fields(std::span<const double> values);
-  void store(std::span<const double> values, std::size_t column);
-
-  std::vector<field> fields_;
+  std::shared_ptr<const row_layout> layout_;
+  std::size_t rows_;
   std::vector<unsigned char> bytes_;
-  std::uint32_t rows_;
-  std::uint32_t row_bytes_ = 0;
 };
 
 }  // namespace wavemeter::detail
-
-#ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/read/packed/packed_block.ipp>
-#endif

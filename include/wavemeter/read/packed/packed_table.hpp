@@ -13,8 +13,8 @@ namespace wavemeter::detail {
 /// Blocks of the same columns, one under another. Copies share them.
 class packed_table {
  public:
-  /// Packs whole rows as one more block; none add nothing.
-  void add_block(std::span<const double> values, std::size_t columns);
+  /// Packs whole rows as one more block; none add nothing. Without `common`, it has a layout of its own.
+  void add_block(std::span<const double> values, std::size_t columns, common_layout* common = nullptr);
   void append(const packed_table& later);
 
   [[nodiscard]] std::size_t size() const { return first_rows_.back(); }

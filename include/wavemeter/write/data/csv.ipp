@@ -59,6 +59,9 @@ class csv_writer {
   void prepare(const report_table& table) {
     frames_.clear();
     fields_.clear();
+    std::vector<std::string> titles;
+    titles.reserve(table.columns.size());
+    for (const report_column& column : table.columns) titles.push_back(csv_field(column.title) + ',');
     for (const report_row& row : table.rows) {
       std::size_t label_bytes = 0;
       for (std::size_t i = 0; i < table.columns.size(); ++i) {
@@ -71,7 +74,7 @@ class csv_writer {
           add_field(row.name);
           label_bytes = fields_.size() - before;
         }
-        add_field(table.columns[i].title);
+        fields_ += titles[i];
         add_field(row.text_in(i));
         const std::size_t after = fields_.size() - 1;
         add_field(table.unit_of(row, i));

@@ -2,9 +2,9 @@
 
 #include <wavemeter/read/csv/count_tile.hpp>
 #include <wavemeter/read/csv/csv_scan.hpp>
-#include <wavemeter/read/formats/wide_source.hpp>
 #include <wavemeter/read/io/limits.hpp>
 #include <wavemeter/read/io/scatter_cache.hpp>
+#include <wavemeter/read/wide/wide_source.hpp>
 
 #include <algorithm>
 #include <mutex>

@@ -2,8 +2,8 @@
 
 #include <wavemeter/core/execution.hpp>
 #include <wavemeter/read/csv/csv_file.hpp>
-#include <wavemeter/read/formats/column_keeper.hpp>
 #include <wavemeter/read/formats/pass.hpp>
+#include <wavemeter/read/wide/column_keeper.hpp>
 
 #include <vector>
 
@@ -19,5 +19,5 @@ pass_data read_wide_csv(const csv_file& file, column_keeper& keeper, const execu
 }  // namespace wavemeter::detail
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/read/formats/wide_csv.ipp>
+#include <wavemeter/read/wide/wide_csv.ipp>
 #endif

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <wavemeter/read/formats/column_keeper.hpp>
 #include <wavemeter/read/formats/column_names.hpp>
 #include <wavemeter/read/system.hpp>
+#include <wavemeter/read/wide/column_keeper.hpp>
 
 #include <algorithm>
 
@@ -26,9 +26,10 @@ WAVEMETER_INLINE void column_keeper::ask() {
     std::vector<std::string> said_later;
     complete_system(system, {options_->arch, options_->gpu, options_->specs_correction}, said_later);
     const counter_needs needs = options_->needs(system.gpu_arch);
-    for (const std::string& name : needs.names) stems_.insert(counter_stem(name));
-    // Loading itself reads some of these.
-    for (const std::string_view name : resource_names) stems_.insert(counter_stem(name));
+    for (const std::string& name : needs.names) {
+      stems_.insert(counter_stem(name));
+      if (name.ends_with(']')) with_instances_.insert(counter_stem(name));
+    }
     all_up_to_ = needs.all_up_to;
   } catch (const error&) {
     return;  // If it matters, the job meets it again.
@@ -44,14 +45,28 @@ WAVEMETER_INLINE std::optional<std::vector<column_id>> column_keeper::needed(
   for (std::size_t i = 0; i < columns.size() && counters <= *all_up_to_; ++i) {
     if (is_counter_column(columns[i])) ++counters;
   }
-  const auto is_named = [&](std::string_view name) { return stems_.contains(counter_stem(name)); };
+  std::unordered_set<std::string> totals;
+  for (const column_info& column : columns) {
+    if (!column.name.ends_with(']')) totals.insert(counter_stem(column.name));
+  }
+  const auto is_read = [&](std::string_view name) {
+    const std::string stem = counter_stem(name);
+    return name.ends_with(']') && totals.contains(stem) ? with_instances_.contains(stem)
+                                                        : stems_.contains(stem);
+  };
+  // Loading itself reads some launch fields, but not from the pass of a level counter, which has a main
+  // table.
+  const bool has_resources = !file_stem.starts_with(level_counter_prefix);
   std::vector<column_id> fields;
   for (column_id i = 0; i < columns.size(); ++i) {
-    if (columns[i].name.empty() || columns[i].is_label) continue;
+    const column_info& column = columns[i];
+    if (column.name.empty() || column.is_label) continue;
     const std::string level = accumulated_counter(columns, i, file_stem);
-    if (is_named(columns[i].name) || (counters <= *all_up_to_ && is_counter_column(columns[i])) ||
-        (!level.empty() && is_named(concat(level, accumulator_suffix))))
-      fields.push_back(i);
+    const bool is_wanted =
+        std::ranges::count(resource_names, column.name) != 0
+            ? has_resources
+            : is_read(column.name) || (counters <= *all_up_to_ && is_counter_column(column));
+    if (is_wanted || (!level.empty() && is_read(concat(level, accumulator_suffix)))) fields.push_back(i);
   }
   return fields;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <wavemeter/read/csv/count_tile.hpp>
-#include <wavemeter/read/formats/wide_source.hpp>
+#include <wavemeter/read/wide/wide_source.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -12,8 +12,8 @@ namespace wavemeter::detail {
 /// One thread's room for parsing some fields of row after row, and packing them.
 class field_packer {
  public:
-  field_packer(const csv_file& file, std::span<const column_id> fields)
-      : file_{&file}, fields_{fields}, declined_(fields.size()) {}
+  field_packer(const csv_file& file, std::span<const column_id> fields, common_layout& layout)
+      : file_{&file}, fields_{fields}, layout_{&layout}, declined_(fields.size()) {}
 
   /// Forgets any rows that a fault has left behind.
   void start() {
@@ -38,9 +38,9 @@ class field_packer {
   }
 
  private:
-  /// What fits a core's cache beside the text; but with very few rows, a block would be mostly its layout.
-  static constexpr std::size_t cached_values = 80'000;
-  static constexpr std::size_t least_rows = 64;
+  /// What fits a core's cache beside the text; but each block costs as much as a few rows.
+  static constexpr std::size_t cached_values = 50'000;
+  static constexpr std::size_t least_rows = 32;
 
   double parse(const csv_row& row, column_id place) {
     const std::string_view field = row.field(fields_[place]);
@@ -52,10 +52,13 @@ class field_packer {
     return read.value;
   }
 
-  void pack() { done_.values.add_block(std::span{values_}.first(std::exchange(used_, 0)), fields_.size()); }
+  void pack() {
+    done_.values.add_block(std::span{values_}.first(std::exchange(used_, 0)), fields_.size(), layout_);
+  }
 
   const csv_file* file_;
   std::span<const column_id> fields_;
+  common_layout* layout_;
   std::vector<column_id> declined_;
   std::vector<double> values_;
   std::size_t used_ = 0;

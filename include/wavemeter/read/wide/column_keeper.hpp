@@ -38,11 +38,12 @@ class column_keeper {
   std::once_flag asked_;
   std::optional<std::size_t> all_up_to_;
   std::unordered_set<std::string> stems_;
+  std::unordered_set<std::string> with_instances_;
   std::atomic<std::int64_t> room_;
 };
 
 }  // namespace wavemeter::detail
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/read/formats/column_keeper.ipp>
+#include <wavemeter/read/wide/column_keeper.ipp>
 #endif

@@ -34,5 +34,5 @@ std::shared_ptr<const column_source> source_in_memory(csv_file file, std::size_t
 }  // namespace wavemeter::detail
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/read/formats/wide_source.ipp>
+#include <wavemeter/read/wide/wide_source.ipp>
 #endif

@@ -2,9 +2,9 @@
 
 #include <wavemeter/read/csv/csv_scan.hpp>
 #include <wavemeter/read/discover/file_names.hpp>
-#include <wavemeter/read/formats/field_packer.hpp>
 #include <wavemeter/read/formats/launch_parser.hpp>
-#include <wavemeter/read/formats/wide_csv.hpp>
+#include <wavemeter/read/wide/field_packer.hpp>
+#include <wavemeter/read/wide/wide_csv.hpp>
 
 #include <algorithm>
 #include <exception>
@@ -93,11 +93,12 @@ inline wide_index index_wide_file(const csv_file& file, const column_roles& role
                                   const execution& run) {
   wide_index index;
   std::vector<std::uint32_t> parsed = launch_parser::parsed_fields(roles);
+  common_layout layout;
   std::vector<field_packer> packers;
   if (kept) {
     index.kept = {.fields = *kept, .is_faulty = std::vector<bool>(kept->size())};
     parsed.insert(parsed.end(), kept->begin(), kept->end());
-    packers.resize(worker_count(run.threads), {file, *kept});
+    packers.resize(worker_count(run.threads), {file, *kept, layout});
   }
   try {
     scan_in_chunks(file, {parsed, file.named_columns}, run, [&](unsigned worker) {

@@ -1,0 +1,70 @@
+"""What a command costs: time, memory and bytes read. Needs Linux."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+SECONDS_A_TURN = 1
+
+
+@dataclass(frozen=True, order=True)
+class Cost:
+    seconds: float
+    megabytes: float = 0
+    cpu_seconds: float = 0
+    bytes_read: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3f} s" + (f", {self.megabytes:,.0f} MB" if self.megabytes else "")
+
+
+Measure = Callable[[], Cost]
+
+
+def run_once(command: list[str]) -> Cost:
+    with tempfile.TemporaryFile() as messages:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages)
+        # Until it is reaped, the kernel still has its counts.
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        seconds = time.perf_counter() - start
+        counts = dict(re.findall(r"(\w+): (\d+)", Path(f"/proc/{process.pid}/io").read_text()))
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode != 0:
+            messages.seek(0)
+            sys.exit(f"{' '.join(command)} failed:\n{messages.read().decode(errors='replace')}")
+    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime, int(counts["rchar"]))
+
+
+def race(first: Measure, second: Measure, rounds: int) -> tuple[Cost, Cost]:
+    """The median of each. They take turns of equal length, so that a busy spell of the machine hits both."""
+    costs: tuple[list[Cost], list[Cost]] = ([], [])
+    for _ in range(rounds):
+        for measure, seen in zip((first, second), costs):
+            end = time.perf_counter() + SECONDS_A_TURN
+            while time.perf_counter() < end:
+                seen.append(measure())
+    first_costs, second_costs = (sorted(seen) for seen in costs)
+    return first_costs[len(first_costs) // 2], second_costs[len(second_costs) // 2]
+
+
+def seconds_on_one_thread(command: list[str]) -> float:
+    """For how long the command has a single thread, as sampled every fifth of a millisecond."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    alone = 0.0
+    last = time.perf_counter()
+    while process.poll() is None:
+        # The folder has two links, and one for each thread.
+        threads = os.stat(f"/proc/{process.pid}/task").st_nlink - 2
+        now = time.perf_counter()
+        alone += now - last if threads == 1 else 0
+        last = now
+        time.sleep(0.0002)
+    return alone

@@ -1,0 +1,133 @@
+#pragma once
+
+#include <wavemeter/read/packed/row_layout.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// By column, the bits that some value has set.
+struct column_survey {
+  /// Of its distance from the base, if that is a whole number.
+  std::vector<std::uint64_t> used;
+  /// Where it differs from the base plus that distance, and from the column's first value.
+  std::vector<std::uint64_t> inexact;
+  std::vector<std::uint64_t> varying;
+};
+
+[[gnu::always_inline]] inline void survey_rows(std::span<const double> values, std::span<const double> bases,
+                                               column_survey& found) {
+  constexpr double bias = 0x1p52;
+  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
+  std::uint64_t* __restrict const used = found.used.data();
+  std::uint64_t* __restrict const inexact = found.inexact.data();
+  std::uint64_t* __restrict const varying = found.varying.data();
+  for (const double* row = values.data(); row != values.data() + values.size(); row += bases.size()) {
+    for (std::size_t i = 0; i < bases.size(); ++i) {
+      const double biased = row[i] - bases[i] + bias;
+      used[i] |= bits(biased) ^ bits(bias);
+      inexact[i] |= bits(bases[i] + (biased - bias)) ^ bits(row[i]);
+      varying[i] |= bits(values[i]) ^ bits(row[i]);
+    }
+  }
+}
+
+#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
+[[gnu::target("avx2")]] inline void survey_with_avx2(std::span<const double> values,
+                                                     std::span<const double> bases, column_survey& found) {
+  survey_rows(values, bases, found);
+}
+#endif
+
+inline column_survey survey_columns(std::span<const double> values, std::span<const double> bases) {
+  const std::vector<std::uint64_t> none(bases.size());
+  column_survey found{none, none, none};
+#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
+  if (__builtin_cpu_supports("avx2")) {
+    survey_with_avx2(values, bases, found);
+    return found;
+  }
+#endif
+  survey_rows(values, bases, found);
+  return found;
+}
+
+/// For distances from `base` that have these bits among them.
+inline packed_field field_for(double base, std::uint64_t used, bool is_exact) {
+  if (!is_exact || used >> packed_field::fraction_bits != 0 || std::endian::native != std::endian::little)
+    return {.width = packed_field::whole_word};
+  const auto power = static_cast<std::uint8_t>(used == 0 ? 0 : std::countr_zero(used));
+  return {.base = base, .width = static_cast<std::uint8_t>(std::bit_width(used >> power)), .power = power};
+}
+
+inline std::shared_ptr<const row_layout> placed_fields(std::vector<packed_field> fields) {
+  std::size_t bit = 0;
+  for (packed_field& field : fields) {
+    if (field.width == packed_field::whole_word) bit = (bit + 7) / 8 * 8;
+    field.byte = static_cast<std::uint32_t>(bit / 8);
+    field.bit = static_cast<std::uint8_t>(bit % 8);
+    bit += field.width;
+  }
+  return std::make_shared<const row_layout>(row_layout{std::move(fields), (bit + 7) / 8});
+}
+
+inline std::shared_ptr<const row_layout> layout_from(std::span<const double> bases,
+                                                     std::span<const double> values) {
+  const column_survey found = survey_columns(values, bases);
+  std::vector<packed_field> fields(bases.size());
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    fields[i] = found.varying[i] == 0 ? packed_field{.base = values[i]}
+                                      : field_for(bases[i], found.used[i], found.inexact[i] == 0);
+  }
+  return placed_fields(std::move(fields));
+}
+
+WAVEMETER_INLINE std::shared_ptr<const row_layout> tightest_layout(std::span<const double> values,
+                                                                   std::size_t columns) {
+  std::vector<double> least(values.data(), values.data() + columns);
+  for (std::size_t first = 0; first < values.size(); first += columns) {
+    for (std::size_t i = 0; i < columns; ++i) least[i] = std::min(least[i], values[first + i]);
+  }
+  return layout_from(least, values);
+}
+
+/// A field for the values of both. Those of some width have the base 0.
+inline packed_field field_for_both(const packed_field& a, const packed_field& b) {
+  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
+  if (a.width == 0 && b.width == 0 && bits(a.base) == bits(b.base)) return a;
+  std::uint64_t used = 0;
+  for (const packed_field& each : {a, b}) {
+    const bool is_count = each.base >= 0 && each.base < 0x1p52;
+    const auto whole = static_cast<std::uint64_t>(is_count ? each.base : 0);
+    if (each.width == packed_field::whole_word || bits(static_cast<double>(whole)) != bits(each.base))
+      return {.width = packed_field::whole_word};
+    used |= whole | each.mask() << each.power;
+  }
+  return field_for(0, used, true);
+}
+
+WAVEMETER_INLINE std::shared_ptr<const row_layout> common_layout::fitting(std::span<const double> values,
+                                                                          std::size_t columns) {
+  const std::shared_ptr<const row_layout> own = layout_from(std::vector<double>(columns), values);
+  std::unique_lock guard{lock_};
+  std::shared_ptr<const row_layout> before = latest_ ? latest_ : own;
+  guard.unlock();
+
+  std::vector<packed_field> fields(columns);
+  bool has_grown = false;
+  for (std::size_t i = 0; i < columns; ++i) {
+    fields[i] = field_for_both(before->fields[i], own->fields[i]);
+    has_grown = has_grown || fields[i].width != before->fields[i].width;
+  }
+  std::shared_ptr<const row_layout> chosen = has_grown ? placed_fields(std::move(fields)) : before;
+  // Room that only the rows of long ago needed is given up. A short block tells too little.
+  constexpr std::size_t telling_rows = 16;
+  if (values.size() >= telling_rows * columns && chosen->row_bytes > 2 * own->row_bytes + sizeof(double))
+    chosen = own;
+  guard.lock();
+  if (!latest_ || chosen != before) latest_ = chosen;
+  return chosen;
+}
+
+}  // namespace wavemeter::detail
