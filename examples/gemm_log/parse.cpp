@@ -7,7 +7,6 @@
 #include <wavemeter/core/numbers.hpp>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 
 namespace gemm {
@@ -44,7 +43,7 @@ class field_names {
   [[nodiscard]] constexpr std::size_t place_of(std::string_view name) const {
     const auto code = [](char c) { return std::size_t{static_cast<unsigned char>(c)}; };
     std::size_t place = (name.size() * 29 + code(name.front()) * 7 + code(name.back())) % slots_.size();
-    while (!slots_[place].name.empty() && slots_[place].name != name) place = (place + 1) % slots_.size();
+    while (!slots_[place].name.empty() && !logs::same_word(slots_[place].name, name)) place = (place + 1) % slots_.size();
     return place;
   }
 
@@ -100,49 +99,56 @@ class field_values {
   bool lacks_value_ = false;
 };
 
-std::string_view take_word(std::string_view& rest) {
-  while (!rest.empty() && logs::is_blank(rest.front())) rest.remove_prefix(1);
-  std::size_t end = rest.size();
-  const auto may_be_blank = [](const char* at) { return logs::bytes_at(at) <= ' '; };
-  logs::for_each_match(rest, may_be_blank, [&](std::size_t at) {
-    if (logs::is_blank(rest[at])) end = at;
-    return end != at;
-  });
-  const std::string_view word{rest.data(), end};
-  rest.remove_prefix(end);
-  return word;
-}
-
 bool is_flag(std::string_view word) {
   return word.size() > 1 && word[0] == '-' && (word[1] == '-' || logs::is_letter(word[1])) &&
-         word != "-nan" && word != "-inf";
+         !logs::same_word(word, "-nan") && !logs::same_word(word, "-inf");
 }
 
 /// A comment, a redirection or the next command of a replay script.
 bool ends_command(std::string_view word) {
   const char first = word.front();
   return first == '#' || first == '>' || first == '|' || first == '&' || first == ';' ||
-         word.starts_with("2>") || word.starts_with("1>");
+         ((first == '1' || first == '2') && word.size() > 1 && word[1] == '>');
+}
+
+/// Member by member: a copy of the whole would wait for the stores that made its parts.
+void add_argument(std::string_view name, std::string_view value, std::vector<argument>& out) {
+  argument& added = out.emplace_back();
+  added.name = name;
+  added.value = value;
 }
 
 /// Tells whether the command came to a proper end, with no other output run into it.
 bool split_command(std::string_view rest, bool interrupted, std::vector<argument>& out) {
   if (rest.ends_with("./")) rest.remove_suffix(2);
-  for (auto word = take_word(rest); !word.empty(); word = take_word(rest)) {
-    if (ends_command(word)) return true;
-    const bool is_last = word.ends_with(';');
-    if (is_last) word.remove_suffix(1);
-    if (is_flag(word)) {
-      const std::size_t equals = word.find('=');
-      out.push_back({word.substr(0, equals), equals == npos ? std::string_view{} : word.substr(equals + 1)});
-    } else if (!out.empty() && out.back().value.empty()) {
-      out.back().value = word;
-    } else {
-      return false;
+  const bool has_equals = rest.find('=') != npos;
+  std::optional<bool> has_ended;
+  argument latest;
+  const auto take = [&](std::string_view word) {
+    if (ends_command(word)) {
+      has_ended = true;
+      return;
     }
-    if (is_last) return true;
-  }
-  return !interrupted;
+    if (word.ends_with(';')) {
+      word.remove_suffix(1);
+      has_ended = true;
+    }
+    if (is_flag(word)) {
+      if (!latest.name.empty()) add_argument(latest.name, latest.value, out);
+      const std::size_t equals = has_equals ? word.find('=') : npos;
+      latest = equals == npos ? argument{word} : argument{word.substr(0, equals), word.substr(equals + 1)};
+    } else if (!latest.name.empty() && latest.value.empty()) {
+      latest.value = word;
+    } else {
+      has_ended = false;
+    }
+  };
+  logs::for_each_word(rest, [&](std::string_view word) {
+    take(word);
+    return !has_ended.has_value();
+  });
+  if (!latest.name.empty()) add_argument(latest.name, latest.value, out);
+  return has_ended.value_or(!interrupted);
 }
 
 std::string_view unquoted(std::string_view word) {
@@ -165,7 +171,7 @@ void split_mapping(std::string_view rest, std::vector<argument>& out) {
 
 bool is_name(std::string_view word) {
   return !word.empty() && word.size() < 100 &&
-         std::all_of(word.begin(), word.end(), logs::is_letter_or_digit);
+         std::all_of(word.begin(), word.end(), [](char c) { return logs::is_letter_or_digit(c); });
 }
 
 bool read_size(std::string_view word, std::int64_t& out) {
@@ -174,7 +180,7 @@ bool read_size(std::string_view word, std::int64_t& out) {
 }
 
 bool read_transpose(std::string_view word, char& out) {
-  out = word.size() == 1 ? static_cast<char>(std::toupper(static_cast<unsigned char>(word[0]))) : '?';
+  out = word.size() == 1 ? static_cast<char>(word[0] & ~('a' ^ 'A')) : '?';
   return out == 'N' || out == 'T' || out == 'C';
 }
 
@@ -212,14 +218,20 @@ bool read_shapes(const field_values& given, call& out) {
 bool read_types(const field_values& given, std::string_view named_type, call& out) {
   const bool is_lt = out.from == library::hipblaslt;
   if (named_type.empty()) named_type = is_lt ? "f16_r" : "f32_r";
-  const std::string_view precision = given.get(field::precision, named_type);
+  const std::string_view precision = canonical_type(given.get(field::precision, named_type));
+  const bool is_precision_valid = is_name(precision);
   for (std::size_t i = 0; i < out.types.size(); ++i) {
     const auto which = static_cast<field>(i);
-    out.types.at(i) =
-        canonical_type(given.get(which, is_lt && which == field::compute_type ? "f32_r" : precision));
+    const bool is_own = given.has(which) || (is_lt && which == field::compute_type);
+    const std::string_view type = is_own ? canonical_type(given.get(which, "f32_r")) : precision;
+    if (!(is_own ? is_name(type) : is_precision_valid)) return false;
+    out.types.at(i) = type;
   }
-  return std::all_of(out.types.begin(), out.types.end(), is_name);
+  return true;
 }
+
+/// A value that is not a number counts as not zero.
+bool is_zero(std::string_view value) { return logs::same_word(value, "0") || wavemeter::parse_number(value) == 0.0; }
 
 /// The libraries log a call before they check it. The limit is far beyond any GPU's memory.
 bool is_possible(const shape& size) {
@@ -235,8 +247,7 @@ verdict read_gemm(const field_values& given, std::string_view named_type, call& 
   if (given.lacks_value() || !read_shapes(given, out) || !read_types(given, named_type, out)) {
     return verdict::incomplete;
   }
-  out.reads_c = wavemeter::parse_number(given.get(field::beta, "0")) != 0.0 ||
-                wavemeter::parse_number(given.get(field::beta_imaginary, "0")) != 0.0;
+  out.reads_c = !is_zero(given.get(field::beta, "0")) || !is_zero(given.get(field::beta_imaginary, "0"));
   if (std::all_of(out.shapes.begin(), out.shapes.end(), is_possible)) return verdict::call;
   out.shapes.clear();
   return verdict::rejected;
@@ -318,7 +329,7 @@ verdict parse_mapping(const logs::record& found, call& out) {
 
 }  // namespace
 
-verdict parse(const logs::record& found, call& out) {
+[[gnu::flatten]] verdict parse(const logs::record& found, call& out) {
   out.from = found.marker.starts_with("rocblas") ? library::rocblas : library::hipblaslt;
   out.logged_as = found.marker.ends_with("-bench") ? form::bench : form::profile;
   out.count = found.repeats;

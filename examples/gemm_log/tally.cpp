@@ -1,8 +1,12 @@
 #include "tally.hpp"
 
+#include "../logs/fields.hpp"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
+#include <unordered_map>
 #include <utility>
 
 namespace gemm {
@@ -11,8 +15,8 @@ namespace {
 /// The entry of `variants` for `like`, which is a call or another variant. A new one has no command.
 variant& variant_for(std::vector<variant>& variants, const auto& like) {
   for (variant& known : variants) {
-    if (known.reads_c == like.reads_c && known.function == like.function &&
-        std::equal(known.types.begin(), known.types.end(), like.types.begin())) {
+    if (known.reads_c == like.reads_c && logs::same_word(known.function, like.function) &&
+        std::ranges::equal(known.types, like.types, [](auto& a, auto& b) { return logs::same_word(a, b); })) {
       return known;
     }
   }
@@ -22,13 +26,31 @@ variant& variant_for(std::vector<variant>& variants, const auto& like) {
   return added;
 }
 
-void add(tally& counts, const call& logged) {
+struct shape_hash {
+  std::size_t operator()(const shape& size) const {
+    std::uint64_t hash = 0;
+    for (const std::int64_t part : {size.m, size.n, size.k, size.batch, std::int64_t{size.trans_a * 128 + size.trans_b}})
+      hash = (std::rotl(hash, 29) ^ static_cast<std::uint64_t>(part)) * 0x9E3779B97F4A7C15;
+    return hash;
+  }
+};
+
+/// A tally while it is gathered, with a quicker way to its shapes.
+struct open_tally {
+  tally counts{};
+  std::unordered_map<shape, std::vector<variant>*, shape_hash> variants_of{};
+};
+
+void add(open_tally& into, const call& logged) {
+  tally& counts = into.counts;
   if (logged.count == 0) return;
   auto function = counts.functions.find(logged.function);
   if (function == counts.functions.end()) function = counts.functions.emplace(logged.function, 0).first;
   function->second += logged.count;
   for (const shape& size : logged.shapes) {
-    variant& same = variant_for(counts.shapes[size], logged);
+    std::vector<variant>*& variants = into.variants_of[size];
+    if (variants == nullptr) variants = &counts.shapes[size];
+    variant& same = variant_for(*variants, logged);
     if (same.command.empty()) same.command = bench_command(logged);
     same.calls += logged.count;
   }
@@ -98,7 +120,7 @@ class log_reader {
     for (std::size_t i = 0; i < tallies_.size(); ++i) {
       auto& [bench, profile] = tallies_.at(i);
       contents.libraries.at(i) =
-          count_once(std::move(bench), std::move(profile), library_names.at(i), warnings);
+          count_once(std::move(bench.counts), std::move(profile.counts), library_names.at(i), warnings);
     }
     return contents;
   }
@@ -123,7 +145,7 @@ class log_reader {
   std::optional<form> only_;
   call call_;
   /// By library, then form.
-  std::array<std::array<tally, 2>, 2> tallies_;
+  std::array<std::array<open_tally, 2>, 2> tallies_;
   logs::faulty_records incomplete_;
   logs::faulty_records commented_;
   logs::faulty_records rejected_;

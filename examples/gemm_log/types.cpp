@@ -67,7 +67,7 @@ bool names_gemm(std::string_view name) {
 
 }  // namespace
 
-std::string_view canonical_type(std::string_view name) {
+[[gnu::flatten]] std::string_view canonical_type(std::string_view name) {
   if (name.starts_with("c_")) name.remove_prefix(2);
   for (const auto& [spelling, type] : other_spellings) {
     if (name == spelling) return type;
@@ -98,7 +98,7 @@ std::vector<std::string> rate_metrics() {
   return keys;
 }
 
-function_name read_function_name(std::string_view name) {
+[[gnu::flatten]] function_name read_function_name(std::string_view name) {
   constexpr std::string_view prefix = "rocblas_";
   if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
   drop_suffix(name, "_64");

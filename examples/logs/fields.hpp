@@ -3,6 +3,7 @@
 // Cuts a log's line into fields, without copying it.
 
 #include <bit>
+#include <cstdint>
 #include <cstring>
 #include <string_view>
 
@@ -17,6 +18,19 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 /// A letter or an underscore.
 constexpr bool is_letter(char c) { return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 constexpr bool is_letter_or_digit(char c) { return is_digit(c) || is_letter(c); }
+
+/// Up to eight bytes of a word as a number, which among words of one length no other has.
+constexpr std::uint64_t short_code(std::string_view word) {
+  const auto byte = [&](std::size_t at) { return std::uint64_t{static_cast<unsigned char>(word[at])}; };
+  const auto four = [&](std::size_t at) { return byte(at) | byte(at + 1) << 8U | byte(at + 2) << 16U | byte(at + 3) << 24U; };
+  if (word.size() >= 4) return four(0) | four(word.size() - 4) << 32U;
+  return word.empty() ? 0 : byte(0) | byte(word.size() / 2) << 8U | byte(word.size() - 1) << 16U;
+}
+
+/// For words that are mostly short, and then take less time to compare than memcmp takes to call.
+constexpr bool same_word(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && (a.size() <= 8 ? short_code(a) == short_code(b) : a == b);
+}
 
 /// Bytes that are compared all at once.
 using byte_vector [[gnu::vector_size(16)]] = signed char;
@@ -56,6 +70,20 @@ constexpr std::string_view without_blanks(std::string_view field) {
   while (!field.empty() && is_blank(field.front())) field.remove_prefix(1);
   while (!field.empty() && is_blank(field.back())) field.remove_suffix(1);
   return field;
+}
+
+/// Calls `visit` with each run of a record's text that has no blank, until it returns false.
+void for_each_word(std::string_view text, auto visit) {
+  std::size_t start = 0;
+  bool goes_on = true;
+  const auto may_be_blank = [](const char* at) { return bytes_at(at) <= ' '; };
+  for_each_match(text, may_be_blank, [&](std::size_t end) {
+    if (!is_blank(text[end])) return true;
+    if (end != start) goes_on = visit(std::string_view{text.data() + start, end - start});
+    start = end + 1;
+    return goes_on;
+  });
+  if (goes_on && start < text.size()) visit(text.substr(start));
 }
 
 /// The same as the next for a record's text, and sooner.

@@ -177,7 +177,7 @@ class line_scanner {
     return half + std::min(first_marker(line.substr(half)).at, half - half / 8);
   }
 
-  void take_segment(std::string_view segment, bool interrupted) {
+  [[gnu::flatten]] void take_segment(std::string_view segment, bool interrupted) {
     match next = first_marker(segment);
     if (next.at == npos) return;
     record found{.line = line_};

@@ -1,16 +1,18 @@
 #include "timings.hpp"
 
+#include "../logs/fields.hpp"
 #include "../logs/output.hpp"
 #include "metrics.hpp"
 #include "verbose.hpp"
 
 #include <wavemeter/core/numbers.hpp>
-#include <wavemeter/eval/recorder.hpp>
+#include <wavemeter/eval/direct_recorder.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <map>
 #include <unordered_map>
 
@@ -19,7 +21,8 @@ namespace {
 
 namespace wm = wavemeter;
 
-/// Records each group as the recorder would a kernel.
+using time_recorder = wm::direct_recorder<metrics::count, metrics::total_ms, metrics::mean_ms, metrics::min_ms, metrics::max_ms>;
+
 class group_recorder {
  public:
   explicit group_recorder(grouping by) : by_{by} {}
@@ -27,24 +30,21 @@ class group_recorder {
   void add(const event& line, std::uint64_t repeats) {
     entry& found = entry_for(line);
     logs::add_distinct(found.labels.implementations, line.implementation);
-    recorder_.add(metrics::repeats, repeats);
-    if (line.ms) {
-      const double ns = *line.ms * 1e6;
-      recorder_.add(metrics::nanoseconds, std::floor(ns));
-      recorder_.add(metrics::femtoseconds, remainder_in_femtoseconds(ns));
-    }
-    recorder_.commit(found.handle);
+    const double ns = line.ms.value_or(no_time) * 1e6;
+    found.times.commit(wm::record{metrics::repeats = static_cast<double>(repeats), metrics::nanoseconds = std::floor(ns),
+                                  metrics::femtoseconds = remainder_in_femtoseconds(ns)});
   }
 
   component_timings finish() {
-    const wm::summary& results = recorder_.results();
     component_timings found;
-    if (!entries_.empty()) found.total = timing_from(results.values());
-    for (auto& [name, one] : entries_) {
-      one.labels.time = timing_from(results.values(name));
+    time_recorder all;
+    for (entry& one : entries_) {
+      all.merge(one.times);
+      one.labels.time = timing_from(one.times);
       std::sort(one.labels.implementations.begin(), one.labels.implementations.end());
       found.groups.push_back(std::move(one.labels));
     }
+    if (!entries_.empty()) found.total = timing_from(all);
     const auto length = [](const group& one) { return std::isnan(one.time.ms) ? -1 : one.time.ms; };
     std::sort(found.groups.begin(), found.groups.end(), [&](const group& a, const group& b) {
       return length(a) != length(b) ? length(a) > length(b) : a.key < b.key;
@@ -54,8 +54,25 @@ class group_recorder {
 
  private:
   struct entry {
-    wm::kernel_handle handle;
-    group labels;
+    group labels{};
+    time_recorder times{};
+  };
+
+  /// The members of a `group_key`.
+  struct labels_view {
+    std::array<std::string_view, 4> parts;
+
+    bool operator==(const labels_view& other) const {
+      return std::ranges::equal(parts, other.parts, [](auto a, auto b) { return logs::same_word(a, b); });
+    }
+  };
+  struct labels_hash {
+    std::size_t operator()(const labels_view& labels) const {
+      std::size_t hash = 0;
+      for (const std::string_view part : labels.parts)
+        hash = hash * 131 + (part.size() <= 8 ? logs::short_code(part) : std::hash<std::string_view>{}(part));
+      return hash;
+    }
   };
 
   /// From a second on, a double's last digits are noise at this scale, and oneDNN prints none that fine.
@@ -64,7 +81,8 @@ class group_recorder {
     return std::round((ns - std::floor(ns)) * 1e6 / step) * step;
   }
 
-  static timing timing_from(const std::vector<wm::result>& values) {
+  static timing timing_from(const time_recorder& times) {
+    const auto values = times.values();
     const auto at = [&](std::size_t i) { return values.at(i).value_or(no_time); };
     // Past nine seconds, a total has more digits than a double; the rounding of the last must not show.
     const double ms = wm::parse_number(fmt::format("{:.15g}", at(1))).value_or(at(1));
@@ -76,21 +94,21 @@ class group_recorder {
     const std::string_view implementation = only(grouping::implementation, line.implementation);
     const std::string_view propagation = only(grouping::problem, line.propagation);
     const std::string_view problem = only(grouping::problem, line.problem);
-    name_.clear();
-    for (const std::string_view field : {line.kind, implementation, propagation, problem})
-      name_.append(field) += ',';
-    if (const auto known = entries_.find(name_); known != entries_.end()) return known->second;
+    const labels_view wanted{line.kind, implementation, propagation, problem};
+    if (const auto known = by_labels_.find(wanted); known != by_labels_.end()) return *known->second;
 
     group_key key{std::string{line.kind}, std::string{implementation}, std::string{propagation},
                   std::string{problem}};
-    return entries_.emplace(name_, entry{recorder_.kernel(name_), {.key = std::move(key)}}).first->second;
+    entry& added = entries_.emplace_back(entry{{.key = std::move(key)}});
+    const group_key& kept = added.labels.key;
+    by_labels_.emplace(labels_view{kept.kind, kept.implementation, kept.propagation, kept.problem}, &added);
+    return added;
   }
 
   grouping by_;
-  wm::recorder<metrics::execution> recorder_{
-      {metrics::count, metrics::total_ms, metrics::mean_ms, metrics::min_ms, metrics::max_ms}};
-  std::unordered_map<std::string, entry> entries_;
-  std::string name_;
+  std::deque<entry> entries_;
+  /// The keys point into the entries.
+  std::unordered_map<labels_view, entry*, labels_hash> by_labels_;
 };
 
 double between(auto formula, double before, double after) {
