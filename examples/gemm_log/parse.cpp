@@ -43,7 +43,8 @@ class field_names {
   [[nodiscard]] constexpr std::size_t place_of(std::string_view name) const {
     const auto code = [](char c) { return std::size_t{static_cast<unsigned char>(c)}; };
     std::size_t place = (name.size() * 29 + code(name.front()) * 7 + code(name.back())) % slots_.size();
-    while (!slots_[place].name.empty() && !logs::same_word(slots_[place].name, name)) place = (place + 1) % slots_.size();
+    while (!slots_[place].name.empty() && !logs::same_word(slots_[place].name, name))
+      place = (place + 1) % slots_.size();
     return place;
   }
 
@@ -231,7 +232,9 @@ bool read_types(const field_values& given, std::string_view named_type, call& ou
 }
 
 /// A value that is not a number counts as not zero.
-bool is_zero(std::string_view value) { return logs::same_word(value, "0") || wavemeter::parse_number(value) == 0.0; }
+bool is_zero(std::string_view value) {
+  return logs::same_word(value, "0") || wavemeter::parse_number(value) == 0.0;
+}
 
 /// The libraries log a call before they check it. The limit is far beyond any GPU's memory.
 bool is_possible(const shape& size) {

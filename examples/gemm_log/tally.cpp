@@ -29,7 +29,8 @@ variant& variant_for(std::vector<variant>& variants, const auto& like) {
 struct shape_hash {
   std::size_t operator()(const shape& size) const {
     std::uint64_t hash = 0;
-    for (const std::int64_t part : {size.m, size.n, size.k, size.batch, std::int64_t{size.trans_a * 128 + size.trans_b}})
+    for (const std::int64_t part :
+         {size.m, size.n, size.k, size.batch, std::int64_t{size.trans_a * 128 + size.trans_b}})
       hash = (std::rotl(hash, 29) ^ static_cast<std::uint64_t>(part)) * 0x9E3779B97F4A7C15;
     return hash;
   }

@@ -22,7 +22,9 @@ constexpr bool is_letter_or_digit(char c) { return is_digit(c) || is_letter(c); 
 /// Up to eight bytes of a word as a number, which among words of one length no other has.
 constexpr std::uint64_t short_code(std::string_view word) {
   const auto byte = [&](std::size_t at) { return std::uint64_t{static_cast<unsigned char>(word[at])}; };
-  const auto four = [&](std::size_t at) { return byte(at) | byte(at + 1) << 8U | byte(at + 2) << 16U | byte(at + 3) << 24U; };
+  const auto four = [&](std::size_t at) {
+    return byte(at) | byte(at + 1) << 8U | byte(at + 2) << 16U | byte(at + 3) << 24U;
+  };
   if (word.size() >= 4) return four(0) | four(word.size() - 4) << 32U;
   return word.empty() ? 0 : byte(0) | byte(word.size() / 2) << 8U | byte(word.size() - 1) << 16U;
 }

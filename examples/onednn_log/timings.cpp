@@ -21,7 +21,8 @@ namespace {
 
 namespace wm = wavemeter;
 
-using time_recorder = wm::direct_recorder<metrics::count, metrics::total_ms, metrics::mean_ms, metrics::min_ms, metrics::max_ms>;
+using time_recorder = wm::direct_recorder<metrics::count, metrics::total_ms, metrics::mean_ms,
+                                          metrics::min_ms, metrics::max_ms>;
 
 class group_recorder {
  public:
@@ -31,7 +32,8 @@ class group_recorder {
     entry& found = entry_for(line);
     logs::add_distinct(found.labels.implementations, line.implementation);
     const double ns = line.ms.value_or(no_time) * 1e6;
-    found.times.commit(wm::record{metrics::repeats = static_cast<double>(repeats), metrics::nanoseconds = std::floor(ns),
+    found.times.commit(wm::record{metrics::repeats = static_cast<double>(repeats),
+                                  metrics::nanoseconds = std::floor(ns),
                                   metrics::femtoseconds = remainder_in_femtoseconds(ns)});
   }
 

@@ -107,8 +107,9 @@ std::optional<verbose_parser::layout> verbose_parser::layout_of(field_list field
 
 [[gnu::flatten]] std::optional<event> verbose_parser::parse(const logs::record& found) {
   fields_.clear();
-  logs::for_each_record_field(logs::without_blanks(found.text), ',',
-                              [this](std::string_view field) { fields_.emplace_back(field.data(), field.size()); });
+  logs::for_each_record_field(logs::without_blanks(found.text), ',', [this](std::string_view field) {
+    fields_.emplace_back(field.data(), field.size());
+  });
   event line;
   field_list fields = from_operation(fields_, line.is_graph);
   // Under its own marker, the graph API printed no component.

@@ -322,10 +322,14 @@ void parallel_for(std::size_t count, unsigned threads,
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
 namespace wavemeter {
+
+/// Takes a text piece after piece.
+using text_sink = std::function<void(std::string_view)>;
 
 /// Whether text that starts with these bytes is UTF-16, with or without a byte order mark.
 bool is_utf16(std::string_view first_bytes);
@@ -348,6 +352,10 @@ void discard_unfinished_files() noexcept;
 namespace detail {
 
 inline constexpr std::string_view sqlite_magic = "SQLite format 3";
+
+/// `replace_file` with what `produce` hands to its sink. It is called once, and may throw.
+void replace_file_with(const std::filesystem::path& path,
+                       const std::function<void(const text_sink&)>& produce);
 
 /// A usage error: `path` was left alone because of `what_it_is`.
 error refusal_to_overwrite(const std::filesystem::path& path, std::string_view what_it_is);
@@ -758,8 +766,10 @@ constexpr const auto& for_family_of(const schema_info* schema, const auto& famil
 /// The counter that `name` (`X` or `X_sum`, without a subscript) refers to, or null.
 constexpr const counter_info* find_counter(const schema_info& schema, std::string_view name) {
   const std::string_view plain = without_sum_suffix(name);
+  const bool has_alias = !listed_spelling{plain}.prefix.empty();
   for (const auto& counter : schema.counters) {
-    if (names_counter(plain, counter.name) || name == counter.name) return &counter;
+    if (has_alias ? names_counter(plain, counter.name) : plain == counter.name) return &counter;
+    if (name == counter.name) return &counter;
   }
   return nullptr;
 }
@@ -1889,7 +1899,7 @@ namespace wavemeter::detail {
 enum class literal_fault {
   none,
   no_value,
-  no_operator,
+  lacks_operator,
   parentheses,
   no_else,
   number,
@@ -1934,7 +1944,7 @@ constexpr auto mistake_of(literal_fault fault) -> void (*)() {
   switch (fault) {
     case literal_fault::none: break;
     case literal_fault::no_value: return mistake::formula_lacks_a_value_where_one_belongs;
-    case literal_fault::no_operator: return mistake::formula_lacks_an_operator_between_two_values;
+    case literal_fault::lacks_operator: return mistake::formula_lacks_an_operator_between_two_values;
     case literal_fault::parentheses: return mistake::formula_has_unbalanced_parentheses;
     case literal_fault::no_else: return mistake::formula_has_an_if_without_else;
     case literal_fault::number: return mistake::formula_has_a_malformed_number;
@@ -2098,7 +2108,8 @@ class literal_parser {
     skip();
     start_ = rest_.size();
     found_.root = conditional().place;
-    if (!rest_.empty()) fail(rest_.front() == ')' ? literal_fault::parentheses : literal_fault::no_operator);
+    if (!rest_.empty())
+      fail(rest_.front() == ')' ? literal_fault::parentheses : literal_fault::lacks_operator);
     return found_;
   }
 
@@ -2269,7 +2280,7 @@ class literal_parser {
   }
 
   constexpr part unclosed() {
-    return fail(rest_.empty() ? literal_fault::parentheses : literal_fault::no_operator);
+    return fail(rest_.empty() ? literal_fault::parentheses : literal_fault::lacks_operator);
   }
 
   /// Letters that follow are taken with it, so that "2x" is refused as a whole.
@@ -17640,7 +17651,7 @@ class column_index {
                                                  std::optional<double> channels) const;
 
   std::vector<column_info> columns_;
-  std::unordered_map<std::string, column_id> first_;
+  std::unordered_map<std::string, column_id, string_hash, std::equal_to<>> first_;
   /// The next column with the same name, or the column itself.
   std::vector<column_id> next_;
 };
@@ -17808,6 +17819,25 @@ class any_profile {
 
  private:
   std::shared_ptr<const detail::table> table_;
+};
+
+}  // namespace wavemeter
+
+// ---- wavemeter/data/counter_needs.hpp
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace wavemeter {
+
+/// The counters that a job will read, for `load_options::needs`.
+struct counter_needs {
+  /// `X` and `X_sum` stand for the counter's total, and `X[all]`, or `X` with any other subscript, for its
+  /// instances too.
+  std::vector<std::string> names{};
+  /// A file that has no more counters than this is needed whole.
+  std::size_t all_up_to = 0;
 };
 
 }  // namespace wavemeter
@@ -20199,6 +20229,26 @@ std::vector<listed_metric> list_metrics(const schema_info& schema, const listing
 
 }  // namespace wavemeter
 
+// ---- wavemeter/catalog/needs_of.hpp
+
+// What a job will read, told before the profile is loaded: see `load_options::needs`.
+
+
+#include <span>
+#include <string_view>
+
+namespace wavemeter {
+
+/// What `analyze` can read on an arch, or on any if `arch` is empty. The block "advice" stands for `advise`,
+/// and `take_survey` needs that block too.
+counter_needs needs_of(const analyze_options& options, std::string_view arch);
+
+/// The same for `evaluate_all`. Null means the built-in catalogue.
+counter_needs needs_of(std::span<const any_formula> formulas, std::string_view arch,
+                       const catalog* metrics = nullptr);
+
+}  // namespace wavemeter
+
 // ---- wavemeter/catalog/pass_plan.hpp
 
 #include <string>
@@ -21134,7 +21184,9 @@ decltype(auto) visit(const any_profile& untyped, Visitor&& visitor) {
 
 // ---- wavemeter/read/load_options.hpp
 
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace wavemeter {
@@ -21169,6 +21221,10 @@ struct load_options {
   execution run{};
   /// Takes samples of the program counter as a profile even without the dispatches of their run.
   bool samples_alone = false;
+  /// What will be read of a profile of this arch, which is empty if it is not known yet; `needs_of` tells.
+  /// Those counters of a large file are parsed while it is loaded, so that it is read only once. No result
+  /// depends on it, and an `error` from it is ignored.
+  std::function<counter_needs(std::string_view arch)> needs{};
 };
 
 }  // namespace wavemeter
@@ -21180,8 +21236,9 @@ struct load_options {
 namespace wavemeter {
 
 /// Opens a folder or one file from Omniperf, rocprof-compute or rocprof, told apart by content.
-/// Counters in large files are parsed when a formula needs them, so the files must stay as they are while
-/// the profile is in use, and a faulty counter cell is an error of the evaluation that reads it.
+/// Counters in large files are parsed when a formula reads them, unless `options.needs` names them. So the
+/// files must stay as they are while the profile is in use, and a faulty counter cell is an error of the
+/// evaluation that reads it.
 any_profile load(const std::filesystem::path& path, const load_options& options = {});
 
 }  // namespace wavemeter
@@ -21273,6 +21330,22 @@ std::string to_csv(std::span<const listed_metric> metrics);
 
 }  // namespace wavemeter
 
+// ---- wavemeter/write/data/pending_text.hpp
+
+#include <string>
+
+namespace wavemeter::detail {
+
+/// Hands a long text on to the sink, if there is one. The last character stays, for what follows to look at.
+inline void pass_on(std::string& pending, const text_sink* sink) {
+  constexpr std::size_t piece_bytes = std::size_t{1} << 16U;
+  if (sink == nullptr || pending.size() < piece_bytes) return;
+  (*sink)(std::string_view{pending}.substr(0, pending.size() - 1));
+  pending.erase(0, pending.size() - 1);
+}
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/write/escape.hpp
 
 // Kernel names and paths come from files. These keep them text in every format.
@@ -21330,6 +21403,10 @@ namespace wavemeter::detail {
 /// Writes JSON front to back, and puts the commas in. Each object starts a line.
 class json_writer {
  public:
+  json_writer() = default;
+  /// Hands on most of the text as it goes; `take` gives the rest.
+  explicit json_writer(const text_sink& sink) : sink_{&sink} {}
+
   json_writer& key(std::string_view name) {
     raw(json_string(name) + ':');
     needs_comma_ = false;
@@ -21384,9 +21461,11 @@ class json_writer {
     needs_comma_ = false;
     write_inside();
     out_ += closing;
+    pass_on(out_, sink_);
     needs_comma_ = true;
   }
 
+  const text_sink* sink_ = nullptr;
   std::string out_;
   bool needs_comma_ = false;
 };
@@ -21594,7 +21673,8 @@ class document {
  public:
   enum class markup { text, markdown };
 
-  document(markup kind, const text_style& style);
+  /// With a sink, it hands on most of the text as it goes, and `take` gives the rest.
+  document(markup kind, const text_style& style, const text_sink* sink = nullptr);
 
   [[nodiscard]] const text_style& style() const { return style_; }
   [[nodiscard]] bool is_markdown() const { return kind_ == markup::markdown; }
@@ -21618,6 +21698,7 @@ class document {
 
   markup kind_;
   text_style style_;
+  const text_sink* sink_;
   std::string out_;
   std::size_t indent_ = 0;
   bool after_heading_ = false;
@@ -21662,11 +21743,16 @@ struct table_options {
 namespace wavemeter::detail {
 
 class sheet_maker;
+class spooled_cells;
 
 void compose(document& out, const report& found, const table_options& options);
 void compose(document& out, const comparison& compared, const table_options& options);
 void compose(document& out, const advice& advised, const table_options& options);
 void compose(document& out, const roofline_model& model, const table_options& options);
+
+/// For a report whose grouped tables have their values in `spooled`. It leaves some of them in the tables.
+void compose_spooled(document& out, report& found, const spooled_cells& spooled,
+                     const table_options& options);
 
 /// The short form of the advice that a report opens with.
 void add_advice_summary(document& out, const advice& advised, const table_options& options);
@@ -21736,6 +21822,7 @@ inline std::string to_markdown(const roofline_model& model, const text_style& st
 
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 namespace wavemeter {
@@ -21746,6 +21833,10 @@ void check_output_file(const std::filesystem::path& path);
 
 /// `check_output_file`, then `replace_file`.
 void write_output_file(const std::filesystem::path& path, std::string_view content);
+
+/// The same with what `produce` hands to its sink. If it throws, the file stays as it was.
+void stream_output_file(const std::filesystem::path& path,
+                        const std::function<void(const text_sink&)>& produce);
 
 }  // namespace wavemeter
 
@@ -21840,6 +21931,46 @@ struct fmt::formatter<wavemeter::result> : fmt::formatter<double> {
     return found.note().empty() ? out : fmt::format_to(out, " ({})", found.note());
   }
 };
+
+// ---- wavemeter/write/stream.hpp
+
+// Reports of any size, handed to a sink as they are written.
+
+
+#include <functional>
+
+namespace wavemeter {
+
+/// Those of `to_text`, `to_markdown`, `to_csv`, `write_wide_csv` and `to_json`.
+enum class report_format { text, markdown, csv, wide_csv, json };
+
+struct write_options {
+  report_format format = report_format::text;
+  /// For text and Markdown.
+  text_style style{};
+  table_options tables{};
+};
+
+void write_report(const report& found, const text_sink& write, const write_options& how = {});
+void write_report(const comparison& compared, const text_sink& write, const write_options& how = {});
+
+/// `analyze`, then `write_report`. Past 4 million values, as by dispatch, they wait in a temporary file and
+/// not in memory. Before anything is written, `inspect` is shown the report, whose grouped tables may then be
+/// without values.
+void write_analysis(const selection& dispatches, const analyze_options& options, const text_sink& write,
+                    const write_options& how = {}, const std::function<void(const report&)>& inspect = {});
+
+namespace detail {
+
+class spooled_cells;
+
+/// `write_analysis` with this store.
+void write_through(spooled_cells& store, const selection& dispatches, const analyze_options& options,
+                   const text_sink& write, const write_options& how,
+                   const std::function<void(const report&)>& inspect);
+
+}  // namespace detail
+}  // namespace wavemeter
 
 // ---- wavemeter/write/svg.hpp
 
@@ -22315,6 +22446,7 @@ WAVEMETER_INLINE void parallel_for(std::size_t count, unsigned threads,
 
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -22323,8 +22455,8 @@ namespace wavemeter::detail {
 /// Writes all of `content`. On failure, `errno` says why.
 bool write_all(int descriptor, std::string_view content);
 
-/// Gives `target` the content in one step. Returns 0, or the `errno` of the failure.
-int publish_file(const std::filesystem::path& target, std::string_view content,
+/// Gives `target`, in one step, what `fill` writes to a descriptor. Returns 0, or the `errno` of the failure.
+int publish_file(const std::filesystem::path& target, const std::function<void(int)>& fill,
                  std::optional<std::filesystem::perms> permissions);
 
 /// Removes the drafts that have a name, and lets no more be made. Safe in a signal handler.
@@ -22381,11 +22513,6 @@ inline std::string utf16_to_utf8(std::string_view bytes, const std::string& name
   return out;
 }
 
-inline void write_to_device(const std::filesystem::path& path, std::string_view content) {
-  const stdio_file device{std::fopen(path.c_str(), "wb")};
-  if (!device || !write_all(::fileno(device.get()), content)) throw file_failure(path, "write", errno);
-}
-
 WAVEMETER_INLINE error refusal_to_overwrite(const std::filesystem::path& path, std::string_view what_it_is) {
   return error{concat("will not overwrite ", path.string(), ": ", what_it_is, "; choose another path"),
                error_kind::usage};
@@ -22400,6 +22527,29 @@ WAVEMETER_INLINE void refuse_to_overwrite_database(const std::filesystem::path& 
   // A write-ahead log, and a rollback journal.
   if (start.starts_with("\x37\x7F\x06") || start.starts_with("\xD9\xD5\x05\xF9"))
     throw refusal_to_overwrite(path, "it is the journal of a database");
+}
+
+WAVEMETER_INLINE void replace_file_with(const std::filesystem::path& path,
+                                        const std::function<void(const text_sink&)>& produce) {
+  namespace fs = std::filesystem;
+  const auto fill = [&](int descriptor) {
+    produce([&](std::string_view piece) {
+      if (!write_all(descriptor, piece)) throw file_failure(path, "write", errno);
+    });
+  };
+  std::error_code failure;
+  const fs::file_status old = fs::status(path, failure);
+  const bool exists = fs::exists(old);
+  // A pipe or /dev/stdout must be written to, not replaced.
+  if (exists && !fs::is_regular_file(old)) {
+    const stdio_file device{std::fopen(path.c_str(), "wb")};
+    if (!device) throw file_failure(path, "write", errno);
+    return fill(::fileno(device.get()));
+  }
+  if (exists) refuse_to_overwrite_database(path);
+  const int code = exists ? publish_file(fs::canonical(path), fill, old.permissions())
+                          : publish_file(path, fill, std::nullopt);
+  if (code != 0) throw file_failure(path, "write", code);
 }
 
 }  // namespace detail
@@ -22434,16 +22584,7 @@ WAVEMETER_INLINE std::string read_text_file(const std::filesystem::path& path, s
 }
 
 WAVEMETER_INLINE void replace_file(const std::filesystem::path& path, std::string_view content) {
-  namespace fs = std::filesystem;
-  std::error_code failure;
-  const fs::file_status old = fs::status(path, failure);
-  const bool exists = fs::exists(old);
-  // A pipe or /dev/stdout must be written to, not replaced.
-  if (exists && !fs::is_regular_file(old)) return detail::write_to_device(path, content);
-  if (exists) detail::refuse_to_overwrite_database(path);
-  const int code = exists ? detail::publish_file(fs::canonical(path), content, old.permissions())
-                          : detail::publish_file(path, content, std::nullopt);
-  if (code != 0) throw detail::file_failure(path, "write", code);
+  detail::replace_file_with(path, [content](const text_sink& write) { write(content); });
 }
 
 WAVEMETER_INLINE void discard_unfinished_files() noexcept { detail::remove_named_drafts(); }
@@ -22541,9 +22682,34 @@ void sort_stably(std::vector<Item>& items, Less less) {
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/data/read_blocks.hpp
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <span>
+
+namespace wavemeter::detail {
+
+/// Reads the rows at positions `first` up to `last` of `rows`, a block at a time. `columns` points at a
+/// block's values while `visit` is given its rows.
+void read_blocks(block_reader& reader, const row_set& rows, std::size_t first, std::size_t last,
+                 std::span<const double*> columns, const auto& visit) {
+  std::array<row_index, block_rows> indices{};
+  for (; first < last; first += block_rows) {
+    const auto block = std::span{indices}.first(std::min(block_rows, last - first));
+    const bool consecutive = rows.copy(first, block);
+    reader.read({.rows = block, .consecutive = consecutive}, columns);
+    visit(block);
+  }
+}
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/data/table.ipp
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -22560,10 +22726,15 @@ WAVEMETER_INLINE table::table(table_parts parts)
 
 WAVEMETER_INLINE void table::rank_kernels() {
   launch_list& launches = parts_.launches;
-  const std::vector<double> times = durations();
   std::vector<double> totals(launches.kernel_names.size());
-  for (std::size_t row = 0; row < times.size(); ++row) {
-    if (!is_missing(times[row])) totals[launches.kernels[row]] += times[row];
+  if (const auto duration = columns_.find("Duration")) {
+    std::array<const double*, 1> times{};
+    read_blocks(*source().open({&*duration, 1}), row_set{0, size()}, 0, size(), times,
+                [&](std::span<const row_index> rows) {
+                  for (std::size_t i = 0; i < rows.size(); ++i) {
+                    if (!is_missing(times[0][i])) totals[launches.kernels[rows[i]]] += times[0][i];
+                  }
+                });
   }
 
   std::vector<std::uint32_t> by_rank(totals.size());
@@ -22583,8 +22754,8 @@ WAVEMETER_INLINE void table::rank_kernels() {
 WAVEMETER_INLINE void table::number_launches() {
   std::vector<std::uint32_t> so_far(kernel_names().size());
   launch_numbers_.resize(size());
-  for (row_index row = 0; row < size(); ++row) {
-    if (row > 0 && node(row) != node(row - 1)) std::fill(so_far.begin(), so_far.end(), 0U);
+  for (row_index row = 0, first_of_node = 0; row < size(); ++row) {
+    for (; node(first_of_node) != node(row); ++first_of_node) so_far[kernel(first_of_node).value] = 0;
     launch_numbers_[row] = ++so_far[kernel(row).value];
   }
 }
@@ -22665,6 +22836,7 @@ WAVEMETER_INLINE void operator_tree::count_calls(std::uint32_t node, std::string
 
 // ---- wavemeter/data/column_index.ipp
 
+#include <algorithm>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -22692,7 +22864,10 @@ WAVEMETER_INLINE column_index::column_index(std::vector<column_info> columns)
 }
 
 WAVEMETER_INLINE std::optional<column_id> column_index::find(std::string_view name, pass_id preferred) const {
-  const auto found = first_.find(folded_name(name));
+  // Most names are spelt so already, which spares a copy.
+  const bool is_folded = std::ranges::all_of(name, [](char c) { return c == to_upper(c); }) &&
+                         listed_spelling{name}.prefix.empty();
+  const auto found = is_folded ? first_.find(name) : first_.find(folded_name(name));
   if (found == first_.end()) return std::nullopt;
   column_id best = found->second;
   for (column_id id = best;; id = next_[id]) {
@@ -26258,6 +26433,9 @@ struct counter_choice {
 counter_choice choose_counters(const catalog_model& model, const column_index& columns,
                                std::span<const std::string> blocks, std::span<const column_id> unreadable);
 
+/// How many counters a profile may have for `blocks` to list them. Removes the blocks that name the table.
+std::size_t most_listed_counters(const catalog_model& model, std::vector<std::string>& blocks);
+
 /// A warning for each of the chosen columns that has a cell which is not a number.
 std::map<column_id, std::string> unreadable_counters(const counter_choice& choice,
                                                      const selection& dispatches);
@@ -26267,6 +26445,8 @@ class counter_table {
   /// Asks `code` for the cells, and finds the table's place in `blank`.
   counter_table(program_builder& code, const counter_choice& choice, const report& blank);
 
+  [[nodiscard]] const report_table& blank() const { return table_; }
+  [[nodiscard]] std::size_t first_output() const { return first_output_; }
   void make_room(std::size_t groups) { table_.values.resize(groups * cells()); }
 
   /// Threads may fill different groups at the same time.
@@ -26288,6 +26468,7 @@ class counter_table {
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -26312,11 +26493,41 @@ struct report_outline {
   /// From this output on, there is a spread for each cell in a column of averages.
   std::optional<std::size_t> first_spread{};
 
-  /// Takes the blank report, with room for these groups.
-  [[nodiscard]] report take_blank(std::vector<report_group> groups);
+  /// Takes the blank report, with room for the values of these groups, or of so many.
+  [[nodiscard]] report take_blank(std::vector<report_group> groups,
+                                  std::optional<std::size_t> held = std::nullopt);
 
   /// Moves one group's values into that report. Threads may fill different groups at the same time.
   void fill(report& into, std::size_t group, std::vector<result>& values) const;
+};
+
+/// Marks those of a group's cells that cannot be true, as `report_outline::fill` does.
+void add_range_notes(const report& shown_in, std::span<result> values);
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/reports/cell_store.hpp
+
+#include <map>
+#include <span>
+#include <string>
+
+namespace wavemeter::detail {
+
+/// Where a table's values lie among those of a group: from `first` on, by row and then by column.
+struct table_cells {
+  std::size_t first = 0;
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+};
+
+/// Takes the values of a report's grouped tables, in place of those tables.
+class cell_store : public interface {
+ public:
+  /// Starts afresh, for tables with these ids. False if the report is to hold its values itself.
+  virtual bool take_on(std::size_t groups, std::map<std::string, table_cells> tables) = 0;
+  /// Threads may put different groups at the same time.
+  virtual void put(std::size_t group, std::span<const result> cells) = 0;
 };
 
 }  // namespace wavemeter::detail
@@ -26346,6 +26557,8 @@ struct report_contents {
   std::optional<std::size_t> advised_kernels{};
   /// The program is for a summary, which keeps each kernel apart by itself.
   bool in_summary = false;
+  /// It is offered the values of the grouped tables. Not for a comparison.
+  cell_store* cells_to = nullptr;
 };
 
 struct report_findings {
@@ -26374,6 +26587,7 @@ class report_plan {
   [[nodiscard]] program take_code() && { return std::move(*program_); }
 
  private:
+  [[nodiscard]] std::map<std::string, table_cells> grouped_tables() const;
   void add_kernels(report_findings& found, const selection& dispatches, std::vector<kernel_outcome> outcomes);
 
   const analyze_options* options_;
@@ -26387,6 +26601,9 @@ class report_plan {
   kernel_plans kernels_;
   std::optional<program> program_;
 };
+
+/// `analyze`, with a store or null.
+report analyze_into(const selection& dispatches, const analyze_options& options, cell_store* cells_to);
 
 /// Plans for the profile's columns, and runs.
 report_findings run_report(const selection& dispatches, const analyze_options& options,
@@ -26940,67 +27157,12 @@ WAVEMETER_INLINE advice advise(const summary& gathered, const advise_options& op
 
 }  // namespace wavemeter
 
-// ---- wavemeter/catalog/panels/layout.hpp
-
-#include <algorithm>
-#include <span>
-#include <string>
-#include <vector>
-
-namespace wavemeter::detail {
-
-/// A row as one arch shows it.
-struct placed_row {
-  /// Such as "17.1.2".
-  std::string id;
-  std::string name;
-  const row_spec* spec;
-  /// The channel of a per-channel row, else `no_subscript`.
-  int channel;
-};
-
-struct placed_table {
-  /// Such as "17.1".
-  std::string id;
-  const panel_spec* panel;
-  const table_spec* spec;
-  std::vector<placed_row> rows;
-};
-
-/// Whether it is the block that stands for the rules of advice. That one need select no table.
-inline bool is_advice_block(std::string_view block) { return equal_ignoring_case(block, "advice"); }
-
-inline bool asks_for_advice(std::span<const std::string> blocks) {
-  return blocks.empty() || std::ranges::any_of(blocks, is_advice_block);
-}
-
-/// The tables and rows that `blocks` selects on an arch, in order; with no blocks, all of them. A block is an
-/// id ("17", "17.1", "17.1.2"), a key, a key's group ("l2") or a panel's title. One that selects nothing is a
-/// usage error with a suggestion. Per-channel rows repeat `channels` times. Without a schema, only the tables
-/// that hold no metrics, and those of AMD panel files and users' own metrics, are there.
-std::vector<placed_table> lay_out(const catalog_model& model, const schema_info* schema,
-                                  std::span<const std::string> blocks, unsigned channels);
-
-/// Whether `block` selects all of the table `id` of that panel.
-bool selects_table(const std::string& block, std::string_view id, const panel_spec& panel);
-
-}  // namespace wavemeter::detail
-
 // ---- wavemeter/catalog/reports/analyze.ipp
-
-#include <algorithm>
-#include <utility>
 
 namespace wavemeter {
 
 WAVEMETER_INLINE report analyze(const selection& dispatches, const analyze_options& options) {
-  constexpr std::size_t most_advised = 5;
-  detail::report_contents contents{.panels = true, .overview = true, .counters = true};
-  if (detail::asks_for_advice(options.blocks))
-    contents.advised_kernels = options.listed == 0 ? most_advised : std::min(options.listed, most_advised);
-  detail::report_findings found = detail::run_report(dispatches, options, contents);
-  if (contents.advised_kernels) found.tables.advised = std::move(found.advised);
-  return std::move(found.tables);
+  return detail::analyze_into(dispatches, options, nullptr);
 }
 
 }  // namespace wavemeter
@@ -31738,6 +31900,52 @@ std::vector<subject> subjects_of(const catalog_model& model, const schema_info* 
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/catalog/panels/layout.hpp
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// A row as one arch shows it.
+struct placed_row {
+  /// Such as "17.1.2".
+  std::string id;
+  std::string name;
+  const row_spec* spec;
+  /// The channel of a per-channel row, else `no_subscript`.
+  int channel;
+};
+
+struct placed_table {
+  /// Such as "17.1".
+  std::string id;
+  const panel_spec* panel;
+  const table_spec* spec;
+  std::vector<placed_row> rows;
+};
+
+/// Whether it is the block that stands for the rules of advice. That one need select no table.
+inline bool is_advice_block(std::string_view block) { return equal_ignoring_case(block, "advice"); }
+
+inline bool asks_for_advice(std::span<const std::string> blocks) {
+  return blocks.empty() || std::ranges::any_of(blocks, is_advice_block);
+}
+
+/// The tables and rows that `blocks` selects on an arch, in order; with no blocks, all of them. A block is an
+/// id ("17", "17.1", "17.1.2"), a key, a key's group ("l2") or a panel's title. One that selects nothing is a
+/// usage error with a suggestion. Per-channel rows repeat `channels` times. Without a schema, only the tables
+/// that hold no metrics, and those of AMD panel files and users' own metrics, are there.
+std::vector<placed_table> lay_out(const catalog_model& model, const schema_info* schema,
+                                  std::span<const std::string> blocks, unsigned channels);
+
+/// Whether `block` selects all of the table `id` of that panel.
+bool selects_table(const std::string& block, std::string_view id, const panel_spec& panel);
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/catalog/explain/explain.ipp
 
 #include <algorithm>
@@ -32034,6 +32242,163 @@ WAVEMETER_INLINE std::vector<listed_metric> list_metrics(const schema_info& sche
 
 }  // namespace wavemeter
 
+// ---- wavemeter/catalog/reports/needs_of.ipp
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <unordered_set>
+
+namespace wavemeter {
+namespace detail {
+
+/// Collects every name that some formulas can come to read, whichever columns a profile has.
+class name_gatherer {
+ public:
+  name_gatherer(const catalog_model& model, const schema_info* schema)
+      : model_{&model}, archs_{schema != nullptr ? model.arch_of(schema) : every_arch} {}
+
+  void add(const postfix& formula) {
+    for (const instruction& at : formula.code) {
+      if (at.code == op::variable) add_variable(at.name);
+      if (at.code == op::name && !add_key(at.name))
+        names_.insert(at.subscript == no_subscript ? at.name : at.name + "[all]");
+    }
+  }
+
+  /// Tells whether one of them is the roofline's.
+  bool add_tables(std::span<const placed_table> tables) {
+    for (const placed_table& table : tables) {
+      for (const placed_row& row : table.rows) {
+        add_keys(row.spec->keys);
+        for (const written_cell& cell : row.spec->cells) add(cell.formula);
+      }
+    }
+    return std::ranges::any_of(tables,
+                               [](auto& table) { return table.spec->style == table_style::roofline; });
+  }
+
+  /// The roofline and the rules, neither of which is planned without the other.
+  void add_kernel_findings() {
+    for (const roofline_facts& facts : rooflines) {
+      add_key(facts.flops);
+      for (const memory_level& level : facts.levels) add_resource(level.resource);
+      for (const arithmetic_pipeline& pipeline : facts.pipelines) add_resource(pipeline.resource);
+    }
+    for (const definition& figure : model_->figures) add_definition(figure);
+    for (const rule_spec& rule : model_->rules) {
+      add(rule.condition);
+      add(rule.gain);
+      add_keys(rule.shown);
+      for (const remedy_spec& remedy : rule.remedies) add(remedy.condition);
+    }
+    for (const sheet_spec& sheet : model_->sheets) {
+      for (const row_spec& row : sheet.rows) add_keys(row.keys);
+    }
+    for (const cause_spec& cause : model_->causes) {
+      add_key(cause.key);
+      add(cause.weight);
+    }
+  }
+
+  /// With what the doubts about them read.
+  std::vector<std::string> finish() && {
+    std::set<std::string> read;
+    for (const std::string& name : names_)
+      read.insert(folded_name(without_sum_suffix(std::string_view{name}.substr(0, name.find('[')))));
+    for (const doubt_spec& doubt : model_->doubts) {
+      if (!read.contains(folded_name(doubt.counter))) continue;
+      add(doubt.condition);
+      add(doubt.shown);
+    }
+    return {names_.begin(), names_.end()};
+  }
+
+ private:
+  bool add_key(std::string_view key) {
+    const definition* const entry = model_->find(key);
+    if (entry != nullptr) add_definition(*entry);
+    return entry != nullptr;
+  }
+
+  void add_keys(std::span<const std::string> keys) {
+    for (const std::string& key : keys) add_key(key);
+  }
+
+  void add_resource(const roofline_resource& resource) {
+    add_key(resource.work);
+    add_key(resource.theoretical);
+  }
+
+  void add_definition(const definition& entry) {
+    if (!seen_.insert(&entry).second) return;
+    for (const std::vector<clause>* clauses : {&entry.formulas, &entry.peaks}) {
+      for (const clause& each : *clauses) {
+        if ((each.archs & archs_) != 0) add(each.formula);
+      }
+    }
+    for (const stand_in& each : entry.stand_ins) add(each.formula);
+  }
+
+  void add_variable(std::string_view name) {
+    for (const builtin_variable& each : builtin_variables) {
+      if (each.name == name && seen_.insert(&each).second) add(to_postfix(each.steps));
+    }
+  }
+
+  const catalog_model* model_;
+  arch_set archs_;
+  std::unordered_set<const void*> seen_;
+  std::set<std::string> names_;
+};
+
+/// On every arch that has the blocks, and on none, if `schema` is null.
+inline std::vector<placed_table> tables_on_any(const catalog_model& model, const schema_info* schema,
+                                               std::span<const std::string> blocks) {
+  // Only a block such as 18.1.5 needs the rows of all channels.
+  const bool may_name_channel = std::ranges::any_of(blocks, [](const std::string& block) {
+    return block.ends_with(']') || std::ranges::count(block, '.') > 1;
+  });
+  std::vector<const schema_info*> candidates{schema};
+  if (schema == nullptr) candidates.insert(candidates.end(), model.schemas.begin(), model.schemas.end());
+  std::vector<placed_table> tables;
+  for (const schema_info* each : candidates) {
+    try {
+      std::ranges::move(lay_out(model, each, blocks, may_name_channel ? max_channels : 1),
+                        std::back_inserter(tables));
+    } catch (const error&) {
+      continue;  // It is for the report to refuse a block.
+    }
+  }
+  return tables;
+}
+
+}  // namespace detail
+
+WAVEMETER_INLINE counter_needs needs_of(const analyze_options& options, std::string_view arch) {
+  const detail::catalog_model& model = detail::model_or_builtin(options.metrics);
+  const schema_info* const schema = find_schema(arch);
+  detail::name_gatherer names{model, schema};
+  std::vector<std::string> blocks = options.blocks;
+  counter_needs needs{.all_up_to = detail::most_listed_counters(model, blocks)};
+  const bool has_panels = !blocks.empty() || options.blocks.empty();
+  const bool has_roofline = has_panels && names.add_tables(detail::tables_on_any(model, schema, blocks));
+  if (has_roofline || options.for_comparison || detail::asks_for_advice(options.blocks))
+    names.add_kernel_findings();
+  if (!options.sort.empty()) names.add(code_of(runtime(options.sort)));
+  needs.names = std::move(names).finish();
+  return needs;
+}
+
+WAVEMETER_INLINE counter_needs needs_of(std::span<const any_formula> formulas, std::string_view arch,
+                                        const catalog* metrics) {
+  detail::name_gatherer names{detail::model_or_builtin(metrics), find_schema(arch)};
+  for (const any_formula& formula : formulas) names.add(code_of(formula));
+  return {.names = std::move(names).finish()};
+}
+
+}  // namespace wavemeter
+
 // ---- wavemeter/catalog/passes/planner.hpp
 
 #include <functional>
@@ -32261,30 +32626,6 @@ namespace wavemeter::detail {
 /// Asks `code`, which has no outputs yet, for the metric cells of the tables that `blocks` select.
 report_outline plan_panels(program_builder& code, const catalog_model& model,
                            std::span<const std::string> blocks, time_unit time, bool with_spreads = false);
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/data/read_blocks.hpp
-
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <span>
-
-namespace wavemeter::detail {
-
-/// Reads the rows at positions `first` up to `last` of `rows`, a block at a time. `columns` points at a
-/// block's values while `visit` is given its rows.
-void read_blocks(block_reader& reader, const row_set& rows, std::size_t first, std::size_t last,
-                 std::span<const double*> columns, const auto& visit) {
-  std::array<row_index, block_rows> indices{};
-  for (; first < last; first += block_rows) {
-    const auto block = std::span{indices}.first(std::min(block_rows, last - first));
-    const bool consecutive = rows.copy(first, block);
-    reader.read({.rows = block, .consecutive = consecutive}, columns);
-    visit(block);
-  }
-}
 
 }  // namespace wavemeter::detail
 
@@ -32898,24 +33239,202 @@ WAVEMETER_INLINE any_profile borrowed_table(const schema_info& schema, std::span
 
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/read/formats/pass.hpp
+// ---- wavemeter/read/packed/row_layout.hpp
 
-// What every format is turned into before the join.
-
-
-#include <array>
+#include <bit>
 #include <cstdint>
-#include <filesystem>
 #include <memory>
-#include <optional>
-#include <string>
-#include <string_view>
+#include <mutex>
+#include <span>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// How a packed row holds one column. A value is `base` plus a whole number times a power of two; a column of
+/// no width is `base` throughout, and one of a whole word has its doubles as they are.
+struct packed_field {
+  static constexpr std::uint8_t whole_word = 64;
+  static constexpr unsigned fraction_bits = 52;
+
+  double base = 0;
+  /// The number lies in the word at `byte`, from `bit` on.
+  std::uint32_t byte = 0;
+  std::uint8_t bit = 0;
+  std::uint8_t width = 0;
+  std::uint8_t power = 0;
+
+  [[nodiscard]] std::uint64_t mask() const { return (std::uint64_t{1} << width) - 1; }
+  /// Added to a value's distance from the base, it leaves the number in the low bits of the sum.
+  [[nodiscard]] std::uint64_t bias_bits() const {
+    return std::bit_cast<std::uint64_t>(0x1p52) + (std::uint64_t{power} << fraction_bits);
+  }
+  [[nodiscard]] double bias() const { return std::bit_cast<double>(bias_bits()); }
+};
+
+struct row_layout {
+  std::vector<packed_field> fields{};
+  std::size_t row_bytes = 0;
+};
+
+/// The least room for `values`, which are one or more whole rows.
+std::shared_ptr<const row_layout> tightest_layout(std::span<const double> values, std::size_t columns);
+
+/// Gives block after block the same layout, as long as that wastes little. Rows from many such blocks, as a
+/// report by kernel takes them, are then unpacked in one go. Threads may share it.
+class common_layout {
+ public:
+  std::shared_ptr<const row_layout> fitting(std::span<const double> values, std::size_t columns);
+
+ private:
+  std::mutex lock_;
+  std::shared_ptr<const row_layout> latest_;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/packed_block.hpp
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
 namespace wavemeter::detail {
 
-struct process_ranges;
+inline std::uint64_t word_at(const unsigned char* bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+/// Some rows of numbers, each column in the bits in which its values differ. Every double comes back as it
+/// was. A row's values lie together, because a report by kernel takes a few rows from each block.
+class packed_block {
+ public:
+  /// `values` is one or more whole rows, which `layout` was made for.
+  packed_block(std::span<const double> values, std::shared_ptr<const row_layout> layout)
+      : layout_{std::move(layout)}, rows_{values.size() / layout_->fields.size()} {
+    // The last field is read and written as a whole word.
+    bytes_.resize(rows_ * layout_->row_bytes + sizeof(std::uint64_t));
+    store(values);
+  }
+
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_.size(); }
+  [[nodiscard]] const row_layout& layout() const { return *layout_; }
+  [[nodiscard]] const unsigned char* row_at(std::size_t row) const {
+    return &bytes_[row * layout_->row_bytes];
+  }
+
+  [[nodiscard, gnu::always_inline]] double at(std::size_t row, std::size_t column) const {
+    const packed_field& field = layout_->fields[column];
+    if (field.width == 0) return field.base;
+    const std::uint64_t word = word_at(row_at(row) + field.byte);
+    if (field.width == packed_field::whole_word) return std::bit_cast<double>(word);
+    return field.base +
+           static_cast<double>(static_cast<std::int64_t>((word >> field.bit & field.mask()) << field.power));
+  }
+
+ private:
+  /// What storing a field takes, worked out once per block.
+  struct field_writer {
+    double base;
+    double bias;
+    std::uint64_t bias_bits;
+    std::uint32_t column;
+    std::uint32_t byte;
+    std::uint8_t bit;
+    /// The bits of its word that lie before the byte in which the next field starts.
+    std::uint8_t done_bits;
+    bool is_whole_word;
+  };
+
+  void store(std::span<const double> values) {
+    const std::size_t columns = layout_->fields.size();
+    std::vector<field_writer> writers;
+    for (std::uint32_t column = 0; column < columns; ++column) {
+      const packed_field& field = layout_->fields[column];
+      if (field.width == 0) continue;
+      writers.push_back({field.base, field.bias(), field.bias_bits(), column, field.byte, field.bit,
+                         static_cast<std::uint8_t>((field.bit + field.width) / 8 * 8),
+                         field.width == packed_field::whole_word});
+    }
+    const std::span<const field_writer> each_field{writers};
+    for (std::size_t row = 0; row < rows_; ++row) {
+      const double* const in = &values[row * columns];
+      unsigned char* const out = &bytes_[row * layout_->row_bytes];
+      std::uint64_t pending = 0;
+      for (const field_writer& field : each_field) {
+        std::uint64_t word = std::bit_cast<std::uint64_t>(in[field.column]);
+        if (field.is_whole_word) {
+          pending = 0;
+        } else {
+          const double biased = in[field.column] - field.base + field.bias;
+          word = pending | (std::bit_cast<std::uint64_t>(biased) ^ field.bias_bits) << field.bit;
+          pending = word >> field.done_bits;
+        }
+        std::memcpy(out + field.byte, &word, sizeof word);
+      }
+    }
+  }
+
+  std::shared_ptr<const row_layout> layout_;
+  std::size_t rows_;
+  std::vector<unsigned char> bytes_;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/packed_table.hpp
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Blocks of the same columns, one under another. Copies share them.
+class packed_table {
+ public:
+  /// Packs whole rows as one more block; none add nothing. Without `common`, it has a layout of its own.
+  void add_block(std::span<const double> values, std::size_t columns, common_layout* common = nullptr);
+  void append(const packed_table& later);
+
+  [[nodiscard]] std::size_t size() const { return first_rows_.back(); }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  [[nodiscard]] std::size_t block_count() const { return blocks_.size(); }
+  [[nodiscard]] const packed_block& block(std::size_t index) const { return *blocks_[index]; }
+  /// One past the last block, it is the size.
+  [[nodiscard]] std::size_t first_row(std::size_t index) const { return first_rows_[index]; }
+  [[nodiscard]] std::size_t block_of(std::size_t row) const {
+    return static_cast<std::size_t>(std::ranges::upper_bound(first_rows_, row) - first_rows_.begin()) - 1;
+  }
+
+  /// The reader does not outlive the table.
+  [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const;
+
+ private:
+  std::vector<std::shared_ptr<const packed_block>> blocks_;
+  std::vector<std::size_t> first_rows_{0};
+  std::size_t bytes_ = 0;
+};
+
+std::shared_ptr<const column_source> as_source(packed_table values);
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/launch_table.hpp
+
+#include <cstdint>
+#include <iterator>
+#include <memory>
+#include <vector>
+
+namespace wavemeter::detail {
 
 /// A dispatch, as one pass saw it.
 struct launch {
@@ -32937,10 +33456,151 @@ inline void copy_times(const launch& from, launch& to) {
   to.duration = from.duration;
 }
 
-/// The other launch fields, which the join does not need.
-inline constexpr std::array<std::string_view, 5> resource_names{"LDS_Per_Workgroup", "Scratch_Per_Workitem",
-                                                                "Arch_VGPR", "Accum_VGPR", "SGPR"};
-using launch_resources = std::array<double, resource_names.size()>;
+/// What the numbers that one chunk of a file gave its kernels and processes stand for in the whole.
+struct chunk_numbering {
+  std::vector<std::uint32_t> kernels{};
+  std::vector<std::uint32_t> processes{};
+};
+
+/// The columns of `launch_table::as_columns`.
+enum class launch_column : column_id { id, gpu, grid, workgroup, duration, start, end };
+
+/// A list of launches, in about 8 bytes each. Copies share most of that.
+class launch_table {
+ public:
+  /// Reads rows in any order, and fastest those near the one before. Only the members that the caller uses
+  /// are unpacked.
+  class walker {
+   public:
+    walker() = default;
+    explicit walker(const launch_table& of) : table_{&of} {}
+
+    [[gnu::always_inline]] launch operator[](std::size_t row) {
+      if (row - first_ >= count_) seek(row);
+      return block_ != nullptr ? unpack(*block_, row - first_, numbering_) : table_->open_[row - first_];
+    }
+
+   private:
+    void seek(std::size_t row);
+
+    const launch_table* table_ = nullptr;
+    const packed_block* block_ = nullptr;
+    const chunk_numbering* numbering_ = nullptr;
+    std::size_t first_ = 0;
+    std::size_t count_ = 0;
+  };
+
+  class iterator {
+   public:
+    using value_type = launch;
+    using difference_type = std::ptrdiff_t;
+
+    iterator() = default;
+    iterator(const launch_table& of, std::size_t row) : launches_{of}, row_{row} {}
+
+    [[gnu::always_inline]] launch operator*() const { return launches_[row_]; }
+    iterator& operator++() {
+      ++row_;
+      return *this;
+    }
+    void operator++(int) { ++row_; }
+    bool operator==(const iterator& other) const { return row_ == other.row_; }
+
+   private:
+    mutable walker launches_;
+    std::size_t row_ = 0;
+  };
+
+  [[nodiscard]] std::size_t size() const { return packed_.size() + open_.size(); }
+  [[nodiscard]] bool empty() const { return size() == 0; }
+  [[nodiscard]] iterator begin() const { return {*this, 0}; }
+  [[nodiscard]] iterator end() const { return {*this, size()}; }
+  [[nodiscard]] launch at(std::size_t row) const { return walker{*this}[row]; }
+  [[nodiscard]] launch back() const { return at(size() - 1); }
+
+  /// Whether no id is below the one before.
+  [[nodiscard]] bool is_in_id_order() const { return is_in_id_order_; }
+  [[nodiscard]] bool is_of_one_gpu() const { return is_of_one_gpu_; }
+
+  void push_back(const launch& added) {
+    if (open_.size() == block_rows) seal();
+    meet(added, added);
+    open_.push_back(added);
+  }
+  /// Packs the last rows too.
+  void seal();
+  /// `later` is sealed, and has its kernels and processes numbered in its own way.
+  void append(const launch_table& later, chunk_numbering numbering);
+
+  [[nodiscard]] std::shared_ptr<const column_source> as_columns() const;
+
+ private:
+  /// Numbers that are the same in most rows of a block, and so take no bits.
+  struct stored {
+    enum : std::uint8_t {
+      id_high,
+      id_past_row,
+      kernel,
+      gpu,
+      process,
+      correlation,
+      grid,
+      workgroup,
+      start,
+      duration,
+      end_past_duration,
+      /// Where the one before cannot give it.
+      end,
+      count
+    };
+  };
+
+  [[gnu::always_inline]] static std::uint32_t whole(const packed_block& block, std::size_t row,
+                                                    std::size_t field) {
+    return static_cast<std::uint32_t>(static_cast<std::int64_t>(block.at(row, field)));
+  }
+
+  [[gnu::always_inline]] static launch unpack(const packed_block& block, std::size_t row,
+                                              const chunk_numbering* numbering) {
+    launch read{.id = std::uint64_t{whole(block, row, stored::id_high)} << 32U |
+                      (whole(block, row, stored::id_past_row) + static_cast<std::uint32_t>(row)),
+                .kernel = whole(block, row, stored::kernel),
+                .gpu = whole(block, row, stored::gpu),
+                .process = whole(block, row, stored::process),
+                .correlation = whole(block, row, stored::correlation),
+                .grid = block.at(row, stored::grid),
+                .workgroup = block.at(row, stored::workgroup),
+                .start = block.at(row, stored::start),
+                .duration = block.at(row, stored::duration)};
+    read.end = read.start + read.duration + block.at(row, stored::end_past_duration);
+    if (is_missing(read.end)) read.end = block.at(row, stored::end);
+    if (numbering != nullptr) {
+      read.kernel = numbering->kernels[read.kernel];
+      read.process = numbering->processes[read.process];
+    }
+    return read;
+  }
+
+  /// Takes note of the order and the GPU of rows that are about to be added.
+  void meet(const launch& first, const launch& last);
+
+  packed_table packed_;
+  /// By block; null where the numbers are the table's own.
+  std::vector<std::shared_ptr<const chunk_numbering>> numberings_;
+  std::vector<launch> open_;
+  std::uint64_t last_id_ = 0;
+  std::uint32_t last_gpu_ = 0;
+  bool is_in_id_order_ = true;
+  bool is_of_one_gpu_ = true;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/timing_list.hpp
+
+#include <vector>
+
+namespace wavemeter::detail {
 
 /// A duration that `rows` rows of a long file give to one dispatch.
 struct timing {
@@ -32948,6 +33608,65 @@ struct timing {
   std::uint32_t rows = 0;
   double duration = missing_value;
 };
+
+/// Packed, since a dispatch has one for each pass.
+class timing_list {
+ public:
+  [[nodiscard]] std::size_t size() const { return packed_.size() + open_.size() / fields; }
+  [[nodiscard]] bool empty() const { return size() == 0; }
+
+  void push_back(const timing& added) {
+    open_.insert(open_.end(),
+                 {static_cast<double>(added.dispatch), static_cast<double>(added.rows), added.duration});
+    if (open_.size() < fields * block_rows) return;
+    packed_.add_block(open_, fields);
+    open_.clear();
+  }
+
+  void for_each(const auto& visit) const {
+    const auto take = [&](double dispatch, double rows, double duration) {
+      visit(timing{static_cast<row_index>(dispatch), static_cast<std::uint32_t>(rows), duration});
+    };
+    for (std::size_t index = 0; index < packed_.block_count(); ++index) {
+      const packed_block& block = packed_.block(index);
+      for (std::size_t row = 0; row < block.rows(); ++row)
+        take(block.at(row, 0), block.at(row, 1), block.at(row, 2));
+    }
+    for (std::size_t at = 0; at < open_.size(); at += fields) take(open_[at], open_[at + 1], open_[at + 2]);
+  }
+
+ private:
+  static constexpr std::size_t fields = 3;
+
+  packed_table packed_;
+  std::vector<double> open_;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/formats/pass.hpp
+
+// What every format is turned into before the join.
+
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+struct process_ranges;
+
+/// The other launch fields, which the join does not need.
+inline constexpr std::array<std::string_view, 5> resource_names{"LDS_Per_Workgroup", "Scratch_Per_Workitem",
+                                                                "Arch_VGPR", "Accum_VGPR", "SGPR"};
+using launch_resources = std::array<double, resource_names.size()>;
 
 /// One run of one process. Either part may be empty.
 struct process_name {
@@ -32973,7 +33692,7 @@ struct pass_data {
   /// Empty when the file does not name them.
   std::vector<process_name> processes{};
   /// A row each, in the order of the file.
-  std::vector<launch> launches{};
+  launch_table launches{};
   std::shared_ptr<const std::vector<std::string>> kernel_names{};
   /// Those of `source`, with passes counted from 0 in this file. A column without a name is not offered.
   std::vector<column_info> columns{};
@@ -32984,7 +33703,9 @@ struct pass_data {
   bool has_workgroup = false;
   bool has_times = false;
   /// Long files only.
-  std::vector<timing> timings{};
+  timing_list timings{};
+  /// Some dispatch has more than one of those.
+  bool has_several_timings = false;
   std::shared_ptr<const system_info> system{};
   /// The GPUs among which `system` is yet to be chosen.
   std::vector<gpu_agent> agents{};
@@ -33218,6 +33939,11 @@ class input_text {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] bool is_in_memory() const { return path_.empty() && !spooled_; }
+  /// The same text for keeping: a file's start is otherwise held in memory, since it is looked at many times.
+  [[nodiscard]] input_text without_start() const;
+  /// Throws `changed_file` if it has been written to since it was opened.
+  void require_unchanged() const;
   /// The first `count` bytes, or all that there are.
   [[nodiscard]] std::string head(std::uint64_t count) const;
   /// An error on the line that holds byte `offset`. Lines are counted only now.
@@ -33232,7 +33958,8 @@ class input_text {
 
    private:
     const input_text* text_;
-    std::shared_ptr<const file_descriptor> file_;
+    /// Opened on first use.
+    mutable std::shared_ptr<const file_descriptor> file_;
   };
 
  private:
@@ -33241,6 +33968,7 @@ class input_text {
 
   std::string name_;
   std::uint64_t size_ = 0;
+  /// All of the text, or the start of a file, or null.
   std::shared_ptr<const std::string> bytes_;
   std::shared_ptr<const file_descriptor> spooled_;
   std::filesystem::path path_;
@@ -33345,6 +34073,8 @@ class text_cursor {
   input_text::reader reader_;
   std::uint64_t size_;
   std::uint64_t offset_;
+  /// No row that starts from here on is wanted.
+  std::uint64_t limit_;
   field_filter wanted_;
   padded_buffer buffer_;
   std::string_view window_;
@@ -33402,6 +34132,80 @@ std::string_view refusal_of(table_kind kind);
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/read/io/limits.hpp
+
+// What the readers refuse. docs/formats.md states each of these.
+
+#include <cstddef>
+
+namespace wavemeter::detail {
+
+inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
+
+inline constexpr std::size_t max_line_bytes = 4 * mebibyte;
+/// Of a wide file; also the counters of a long one.
+inline constexpr std::size_t max_columns = 50'000;
+/// Different combinations of counters among the launches of a multiplexed file.
+inline constexpr std::size_t max_counter_sets = 1024;
+inline constexpr std::size_t max_title_lines = 50;
+/// Of a pipe, before its header. This much is held in memory.
+inline constexpr std::size_t max_headless_pipe_bytes = 16 * mebibyte;
+/// Text that is recoded in memory: UTF-16, and lines that end in a bare carriage return.
+inline constexpr std::size_t max_recoded_bytes = 256 * mebibyte;
+/// Long files with 5,000-character names shrink about 100 times; deflate itself stops at 1,032.
+inline constexpr std::size_t max_gzip_expansion = 400;
+/// It is parsed in memory, with offsets of 32 bits.
+inline constexpr std::size_t max_json_bytes = 4'000'000'000;
+/// Of the counters that one load packs for a job. Those of further files are read again instead.
+inline constexpr std::size_t max_packed_bytes = 1024 * mebibyte;
+inline constexpr std::size_t max_range_depth = 256;
+inline constexpr std::size_t max_folder_depth = 5;
+inline constexpr std::size_t max_folders = 200'000;
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/wide/column_keeper.hpp
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Decides which columns of one load's wide files are parsed at once, from `load_options::needs`.
+class column_keeper {
+ public:
+  /// `options` must outlive it.
+  explicit column_keeper(const load_options& options, std::size_t most_bytes = max_packed_bytes)
+      : options_{&options}, room_{static_cast<std::int64_t>(most_bytes)} {}
+
+  /// The first that describes a machine gives the arch. Not while other threads read files.
+  void meet(const file_content& content);
+
+  /// Nothing if the job is unknown. Threads may call it and the next.
+  [[nodiscard]] std::optional<std::vector<column_id>> needed(std::span<const column_info> columns,
+                                                             std::string_view file_stem);
+  /// Takes bytes from the limit, or gives them back if negative. Taking more than is left takes none.
+  bool claim(std::int64_t bytes);
+
+ private:
+  void ask();
+
+  const load_options* options_;
+  std::shared_ptr<const system_info> system_;
+  std::once_flag asked_;
+  std::optional<std::size_t> all_up_to_;
+  std::unordered_set<std::string> stems_;
+  std::unordered_set<std::string> with_instances_;
+  std::atomic<std::int64_t> room_;
+};
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/read/formats/any_file.hpp
 
 #include <cstdint>
@@ -33454,7 +34258,8 @@ struct format_adapter {
 bool starts_as_rocprofv3_json(const input_text& text);
 
 /// Tells what a file is from its content, and reads it. One that is not ours gets a `refusal`.
-identified_content read_any_file(const input_text& text, file_origin origin, const load_options& options);
+identified_content read_any_file(const input_text& text, file_origin origin, const load_options& options,
+                                 column_keeper& keeper);
 
 /// What `read_any_file` would find in a file of a folder, told from its header alone.
 file_promise peek_at_file(const input_text& text, const load_options& options);
@@ -33507,6 +34312,7 @@ found_folder list_folder(const std::filesystem::path& folder,
 
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -33516,9 +34322,22 @@ namespace wavemeter::detail {
 /// In the order of their first dispatches; none if the file does not say.
 std::vector<std::uint32_t> gpus_used_by(const pass_data& pass);
 
-/// The best description of the machine that a folder has for `file`: sysinfo.csv, else the agents of the
-/// file itself, else those of its process, else any. Null if it has none.
-const file_content* describing_file(const found_folder& folder, const found_file& file);
+/// The files of a folder that describe a machine. The folder must outlive it.
+class machine_files {
+ public:
+  explicit machine_files(const found_folder& folder);
+
+  /// The best for `file`: sysinfo.csv, else the agents of the file itself, else those of its process, else
+  /// any. Null if there is none.
+  [[nodiscard]] const file_content* describing(const found_file& file) const;
+
+ private:
+  const file_content* sysinfo_ = nullptr;
+  const file_content* first_system_ = nullptr;
+  const file_content* first_agents_ = nullptr;
+  /// The first file of agents whose name starts with each of these, and then '_'.
+  std::map<std::string, const file_content*> by_prefix_;
+};
 
 /// Gives the passes of one file the machine's figures, or its GPUs to choose from.
 void attach_machine(const file_content& machine, std::span<pass_data> passes);
@@ -33534,7 +34353,6 @@ void choose_agents(std::span<pass_data> passes, std::vector<std::string>& warnin
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -33549,7 +34367,16 @@ class name_pool {
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
  private:
-  std::unordered_map<std::string, std::uint32_t, string_hash, std::equal_to<>> numbers_;
+  struct slot {
+    std::uint32_t hash = 0;
+    /// 0 in a free slot.
+    std::uint32_t number_plus_one = 0;
+  };
+
+  slot& slot_for(std::string_view name, std::uint32_t hash);
+
+  /// An open hash table, since every row of every file is looked up.
+  std::vector<slot> slots_;
   std::vector<std::string> names_;
 };
 
@@ -33673,7 +34500,35 @@ std::shared_ptr<const column_source> make_joined_source(std::vector<joined_rank>
 
 namespace wavemeter::detail {
 
-std::vector<row_index> rows_by_id(const pass_data& pass);
+/// For each of some launches, a row of a pass or `absent_row`. The rows of passes in step take no memory.
+class row_map {
+ public:
+  /// Each launch has the row of its own number.
+  explicit row_map(std::size_t size = 0) : size_{size} {}
+  explicit row_map(std::vector<row_index> rows);
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] row_index operator[](std::size_t i) const {
+    return rows_.empty() ? static_cast<row_index>(i) : rows_[i];
+  }
+  /// Empty if each launch has the row of its own number.
+  [[nodiscard]] const std::vector<row_index>& listed() const { return rows_; }
+  [[nodiscard]] std::size_t absent() const { return absent_; }
+
+ private:
+  std::size_t size_;
+  std::vector<row_index> rows_;
+  std::size_t absent_ = 0;
+};
+
+row_map rows_by_id(const pass_data& pass);
+
+/// The launches in those rows, none of which is absent.
+launch_table launches_in(const pass_data& pass, const row_map& rows);
+
+/// `launches`, each with the times of its row of `pass` if it has one.
+launch_table with_times_of(const launch_table& launches, const pass_data& pass, const row_map& rows);
 
 /// What tells apart the launches of one kernel, with one grid size, on one GPU.
 enum class launch_identity {
@@ -33683,12 +34538,12 @@ enum class launch_identity {
 
 /// For each of `launches`, which are those of `main` in the order of their ids, the row of `pass` that is the
 /// same launch, or `absent_row`.
-std::vector<row_index> matching_rows(std::span<const launch> launches, const pass_data& main,
-                                     const pass_data& pass, launch_identity identity);
+row_map matching_rows(const launch_table& launches, const pass_data& main, const pass_data& pass,
+                      launch_identity identity);
 
 /// The warning for a pass in which `rows` are a profile's dispatches; empty if it has them all. `what` is
 /// "counters are", say.
-std::string lack_in(std::span<const row_index> rows, std::string_view what);
+std::string lack_in(const row_map& rows, std::string_view what);
 
 }  // namespace wavemeter::detail
 
@@ -33709,18 +34564,11 @@ class annotator {
   explicit annotator(std::vector<std::string>& warnings) : warnings_{&warnings} {}
 
   /// `launches` are the rank's rows, and those of its first pass in the order of their ids.
-  void add_rank(std::span<const launch> launches, std::span<pass_data* const> passes) {
+  void add_rank(const launch_table& launches, std::span<pass_data* const> passes) {
     const auto seen_by = [&](const pass_data& pass) {
-      std::vector<const launch*> seen;
-      seen.reserve(launches.size());
-      if (&pass == passes.front()) {
-        for (const launch& each : launches) seen.push_back(&each);
-        return seen;
-      }
       // Ids differ between runs.
-      for (const row_index row : matching_rows(launches, *passes.front(), pass, launch_identity::order))
-        seen.push_back(row != absent_row ? &pass.launches[row] : nullptr);
-      return seen;
+      return &pass == passes.front() ? rows_by_id(pass)
+                                     : matching_rows(launches, *passes.front(), pass, launch_identity::order);
     };
     const auto sampled =
         std::ranges::find_if(passes, [](const pass_data* pass) { return pass->samples != nullptr; });
@@ -33750,10 +34598,11 @@ class annotator {
     return &*std::ranges::find_if(*pass.ranges, is_own);
   }
 
-  void add_samples(const pass_data& pass, std::span<const launch* const> seen) {
+  void add_samples(const pass_data& pass, const row_map& seen) {
     std::unordered_map<std::uint64_t, std::size_t> row_of_id;
+    launch_table::walker launches{pass.launches};
     for (std::size_t row = 0; row < seen.size(); ++row) {
-      if (seen[row] != nullptr) row_of_id.emplace(seen[row]->id, first_row_ + row);
+      if (seen[row] != absent_row) row_of_id.emplace(launches[seen[row]].id, first_row_ + row);
     }
     std::vector<std::uint32_t> sites;
     sites.reserve(pass.samples->sites.size());
@@ -33772,7 +34621,7 @@ class annotator {
                     pass.path.string(), lost, counted(all, "sample", "samples")));
   }
 
-  void add_ranges(const pass_data& pass, std::span<const launch* const> seen) {
+  void add_ranges(const pass_data& pass, const row_map& seen) {
     const process_ranges& ranges = *ranges_of(pass);
     std::vector<std::uint32_t> nodes;
     for (const operator_node& node : ranges.tree.nodes()) {
@@ -33781,9 +34630,11 @@ class annotator {
       done_.operators.count_calls(nodes.back(), node.backend, node.calls);
     }
     bool has_any = false;
+    launch_table::walker launches{pass.launches};
     for (std::size_t row = 0; row < seen.size(); ++row) {
-      if (seen[row] == nullptr || seen[row]->correlation == 0) continue;
-      const auto node = ranges.node_of_correlation.find(seen[row]->correlation);
+      const std::uint32_t correlation = seen[row] != absent_row ? launches[seen[row]].correlation : 0;
+      if (correlation == 0) continue;
+      const auto node = ranges.node_of_correlation.find(correlation);
       if (node == ranges.node_of_correlation.end()) continue;
       done_.operator_of_row.resize(first_row_ + row, no_operator);
       done_.operator_of_row.push_back(nodes[node->second]);
@@ -33815,7 +34666,7 @@ namespace wavemeter::detail {
 /// One rank's dispatches, with the columns of all its passes.
 struct rank_table {
   /// In the order of their ids. Kernels are numbered as in the main pass.
-  std::vector<launch> launches{};
+  launch_table launches{};
   std::shared_ptr<const std::vector<std::string>> kernel_names{};
   /// In the order of priority, and of `rank.places`.
   std::vector<column_info> columns{};
@@ -33824,7 +34675,7 @@ struct rank_table {
 };
 
 /// Joins passes to the first, on GPU, kernel name, grid size and the number of such launches before.
-rank_table join_passes(std::span<pass_data* const> passes);
+rank_table join_passes(std::span<pass_data* const> passes, unsigned threads);
 
 }  // namespace wavemeter::detail
 
@@ -33902,16 +34753,30 @@ void warn_of_unlike_ranks(std::span<const rank_passes> ranks, std::vector<std::s
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <span>
 #include <vector>
 
 namespace wavemeter::detail {
 
-/// Empty if a cell is faulty, which is an error only of the formulas that read it.
-inline std::vector<std::vector<double>> readable_columns(const table_parts& parts,
-                                                         std::span<const column_id> columns) {
+/// Each column's distinct values, in the order of their first rows. None if a cell is faulty, which is an
+/// error only of the formulas that read it.
+inline std::vector<std::vector<double>> distinct_values(const table_parts& parts,
+                                                        std::span<const column_id> columns) {
+  std::vector<std::vector<double>> distinct(columns.size());
+  std::vector<std::set<double>> seen(columns.size());
+  std::vector<const double*> block(columns.size());
+  const auto take = [&](std::span<const row_index> rows) {
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      for (const double value : std::span{block[column], rows.size()}) {
+        if (!is_missing(value) && seen[column].insert(value).second) distinct[column].push_back(value);
+      }
+    }
+  };
   try {
-    return whole_columns(*parts.source, columns, parts.launches.count);
+    read_blocks(*parts.source->open(columns), row_set{0, parts.launches.count}, 0, parts.launches.count,
+                block, take);
+    return distinct;
   } catch (const error&) {
     return {};
   }
@@ -33955,7 +34820,7 @@ inline void detect_halved_registers(table_parts& parts) {
   }
   if (columns.empty()) return;
 
-  auto counts = readable_columns(parts, columns);
+  auto counts = distinct_values(parts, columns);
   counts.resize(2);
   detect_halved_registers(parts.system, counts[0], counts[1], parts.warnings);
 }
@@ -33974,7 +34839,13 @@ namespace detail {
 /// Puts the tables of ranks one under another.
 class rank_stack {
  public:
-  explicit rank_stack(table_parts& parts) : parts_{&parts} {}
+  rank_stack(table_parts& parts, std::span<const rank_passes> ranks) : parts_{&parts} {
+    std::size_t rows = 0;
+    for (const rank_passes& rank : ranks) rows += rank.passes.front()->launches.size();
+    parts.launches.ids.reserve(rows);
+    parts.launches.kernels.reserve(rows);
+    parts.launches.gpus.reserve(rows);
+  }
 
   void add(std::string name, rank_table table) {
     launch_list& all = parts_->launches;
@@ -34091,10 +34962,10 @@ WAVEMETER_INLINE any_profile load(const std::filesystem::path& path, const load_
                           parts.warnings);
   parts.schema = find_schema(parts.system.gpu_arch);
 
-  detail::rank_stack stack{parts};
+  detail::rank_stack stack{parts, ranks};
   detail::annotator annotated{parts.warnings};
   for (const detail::rank_passes& rank : ranks) {
-    detail::rank_table joined = detail::join_passes(rank.passes);
+    detail::rank_table joined = detail::join_passes(rank.passes, options.run.threads);
     annotated.add_rank(joined.launches, rank.passes);
     stack.add(rank.name, std::move(joined));
     for (detail::pass_data* pass : rank.passes) *pass = {};
@@ -34526,6 +35397,102 @@ WAVEMETER_INLINE std::string to_csv(std::span<const listed_metric> metrics) {
 
 }  // namespace wavemeter
 
+// ---- wavemeter/write/data/spooled_cells.hpp
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Keeps the values of a report that has too many for memory in a temporary file, in batches of groups. They
+/// come group by group, and most formats want them table by table.
+class spooled_cells final : public cell_store {
+ public:
+  /// It takes on a report of more than `most_held` values, and makes batches of an eighth of that.
+  explicit spooled_cells(std::size_t most_held = 4'000'000) : most_held_{most_held} {}
+
+  bool take_on(std::size_t groups, std::map<std::string, table_cells> tables) override;
+  void put(std::size_t group, std::span<const result> cells) override;
+  /// Comes after the last group. False if it has not taken the report on.
+  bool finish();
+
+  [[nodiscard]] std::size_t batches() const { return offsets_.size(); }
+  [[nodiscard]] std::size_t first_group(std::size_t batch) const {
+    return std::min(groups_, batch * batch_groups_);
+  }
+  [[nodiscard]] std::size_t groups_in(std::size_t batch) const {
+    return first_group(batch + 1) - first_group(batch);
+  }
+  /// Gives a table of the report the values of one batch.
+  void fill(report_table& table, std::size_t batch) const;
+  /// One row of a table as a table, with the values of all groups.
+  [[nodiscard]] report_table row_alone(const report_table& table, std::size_t row) const;
+
+ private:
+  struct numbered_remark {
+    std::uint32_t number;
+    const remark* said;
+  };
+  /// Its values are by row, then group, then column.
+  struct open_batch {
+    std::string bytes{};
+    std::size_t groups_put = 0;
+  };
+
+  std::uint32_t number_of(const remark* said, std::size_t cell);
+  /// Reads some rows of a table, each group's columns to where `place_of` says.
+  void read(const table_cells& table, std::size_t batch, std::size_t first_row, std::size_t rows,
+            const std::function<result*(std::size_t row, std::size_t group)>& place_of) const;
+
+  std::size_t most_held_;
+  std::size_t groups_ = 0;
+  std::size_t batch_groups_ = 1;
+  std::map<std::string, table_cells> tables_;
+  /// By cell: the remark that it had last, which it mostly has again.
+  std::vector<std::atomic<const numbered_remark*>> latest_;
+
+  std::mutex lock_;
+  std::map<std::tuple<missing_cause, std::string, lack, std::size_t, std::string>, numbered_remark> numbers_;
+  /// The first is null.
+  std::vector<shared_remark> remarks_;
+  std::map<std::size_t, open_batch> open_;
+  std::vector<std::uint64_t> offsets_;
+  std::optional<text_spool> spool_;
+  std::optional<input_text> written_;
+};
+
+/// Shows `visit` a table with the values of one batch after another, the first group of each and how many it
+/// has. If `spooled` is null, the report has them all, as one batch. It stops when `visit` returns false.
+void for_each_batch(
+    const report& found, const spooled_cells* spooled, const report_table& table,
+    const std::function<bool(const report_table&, std::size_t first, std::size_t groups)>& visit);
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/data/report_files.hpp
+
+// The formats for programs, in pieces. `spooled` is null, or has the values of the one report's grouped
+// tables.
+
+
+#include <span>
+
+namespace wavemeter::detail {
+
+void stream_csv(std::span<const report> runs, const comparison& compared, const spooled_cells* spooled,
+                const text_sink& write);
+void stream_wide_csv(std::span<const report> reports, const spooled_cells* spooled, const text_sink& write);
+void stream_json(std::span<const report> runs, const comparison& compared, const spooled_cells* spooled,
+                 const text_sink& write);
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/write/data/csv.ipp
 
 #include <algorithm>
@@ -34539,7 +35506,7 @@ class csv_writer {
  public:
   explicit csv_writer(const std::function<void(std::string_view)>& write) : write_{&write} {}
 
-  void add(const report& found) {
+  void add(const report& found, const spooled_cells* spooled = nullptr) {
     std::vector<std::string> starts;
     starts.reserve(found.groups.size());
     const std::string run = csv_field(found.run);
@@ -34551,7 +35518,12 @@ class csv_writer {
         add_group(table, 0, run + ",,");
         continue;
       }
-      for (std::size_t group = 0; group < starts.size(); ++group) add_group(table, group, starts[group]);
+      for_each_batch(found, spooled, table,
+                     [&](const report_table& part, std::size_t first, std::size_t groups) {
+                       for (std::size_t group = 0; group < groups; ++group)
+                         add_group(part, group, starts[first + group]);
+                       return true;
+                     });
     }
   }
 
@@ -34577,6 +35549,9 @@ class csv_writer {
   void prepare(const report_table& table) {
     frames_.clear();
     fields_.clear();
+    std::vector<std::string> titles;
+    titles.reserve(table.columns.size());
+    for (const report_column& column : table.columns) titles.push_back(csv_field(column.title) + ',');
     for (const report_row& row : table.rows) {
       std::size_t label_bytes = 0;
       for (std::size_t i = 0; i < table.columns.size(); ++i) {
@@ -34589,7 +35564,7 @@ class csv_writer {
           add_field(row.name);
           label_bytes = fields_.size() - before;
         }
-        add_field(table.columns[i].title);
+        fields_ += titles[i];
         add_field(row.text_in(i));
         const std::size_t after = fields_.size() - 1;
         add_field(table.unit_of(row, i));
@@ -34697,6 +35672,14 @@ inline void add_table_files(std::vector<named_file>& files, const report& found,
   }
 }
 
+WAVEMETER_INLINE void stream_csv(std::span<const report> runs, const comparison& compared,
+                                 const spooled_cells* spooled, const text_sink& write) {
+  csv_writer writer{write};
+  for (const report& found : runs) writer.add(found, spooled);
+  for (std::size_t run = 1; run < compared.runs.size(); ++run) writer.add(changes_of(compared, run));
+  writer.flush();
+}
+
 }  // namespace detail
 
 WAVEMETER_INLINE std::vector<named_file> table_files(std::span<const report> reports) {
@@ -34707,19 +35690,13 @@ WAVEMETER_INLINE std::vector<named_file> table_files(std::span<const report> rep
 
 WAVEMETER_INLINE std::string to_csv(const comparison& compared) {
   std::string out;
-  const std::function<void(std::string_view)> append = [&out](std::string_view piece) { out += piece; };
-  detail::csv_writer writer{append};
-  for (const report& found : compared.runs) writer.add(found);
-  for (std::size_t run = 1; run < compared.runs.size(); ++run) writer.add(detail::changes_of(compared, run));
-  writer.flush();
+  detail::stream_csv(compared.runs, compared, nullptr, [&out](std::string_view piece) { out += piece; });
   return out;
 }
 
 WAVEMETER_INLINE void write_csv(std::span<const report> reports,
                                 const std::function<void(std::string_view)>& write) {
-  detail::csv_writer writer{write};
-  for (const report& found : reports) writer.add(found);
-  writer.flush();
+  detail::stream_csv(reports, {}, nullptr, write);
 }
 
 WAVEMETER_INLINE std::string to_csv(const report& found) {
@@ -34744,7 +35721,8 @@ namespace detail {
 class metric_columns {
  public:
   struct cell {
-    const report_table* table = nullptr;
+    /// Its place in the report, unless the report lacks the metric.
+    std::optional<std::size_t> table{};
     std::size_t row = 0;
     std::size_t column = 0;
   };
@@ -34756,15 +35734,15 @@ class metric_columns {
   explicit metric_columns(std::span<const report> reports) {
     for (const report& found : reports) {
       cells.emplace_back();
-      for (const report_table& table : found.tables) {
-        if (table.grouped) add(table);
+      for (std::size_t i = 0; i < found.tables.size(); ++i) {
+        if (found.tables[i].grouped) add(found.tables[i], i);
       }
     }
     for (std::vector<cell>& of_report : cells) of_report.resize(names.size());
   }
 
  private:
-  void add(const report_table& table) {
+  void add(const report_table& table, std::size_t index) {
     const std::vector<std::size_t> main = main_columns(table);
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
       for (const std::size_t column : main) {
@@ -34777,7 +35755,7 @@ class metric_columns {
         const auto [place, is_new] = places_.try_emplace(name, names.size());
         if (is_new) names.push_back(name);
         cells.back().resize(names.size());
-        if (cells.back()[place->second].table == nullptr) cells.back()[place->second] = {&table, row, column};
+        if (!cells.back()[place->second].table) cells.back()[place->second] = {index, row, column};
       }
     }
   }
@@ -34821,31 +35799,54 @@ inline std::string wide_labels(const report& found, const report_group& group) {
                 number(launch.duration, nanoseconds_in(found.time)));
 }
 
-}  // namespace detail
+/// `tables` have the values of so many of the report's groups, from `first` on.
+inline void write_wide_rows(const report& found, std::span<const report_table> tables, std::size_t first,
+                            std::size_t groups, std::span<const metric_columns::cell> cells,
+                            const text_sink& write) {
+  std::string line;
+  for (std::size_t group = 0; group < groups; ++group) {
+    line = concat(csv_field(found.run), ',', wide_labels(found, found.groups[first + group]));
+    for (const auto& [table, row, column] : cells) {
+      line += ',';
+      if (table && tables[*table].at(row, column, group))
+        line += exact_number(*tables[*table].at(row, column, group));
+    }
+    write(line += '\n');
+  }
+}
 
-WAVEMETER_INLINE void write_wide_csv(std::span<const report> reports,
-                                     const std::function<void(std::string_view)>& write) {
+WAVEMETER_INLINE void stream_wide_csv(std::span<const report> reports, const spooled_cells* spooled,
+                                      const text_sink& write) {
   if (reports.empty()) return;
   for (const report& found : reports) {
     if (found.by != reports[0].by || found.time != reports[0].time)
       throw error{"the reports of one table need the same grouping and unit of time", error_kind::usage};
   }
-  const detail::metric_columns columns{reports};
-  std::string line = detail::wide_labels_header(reports[0]);
+  const metric_columns columns{reports};
+  std::string line = wide_labels_header(reports[0]);
   for (const std::string& name : columns.names) line += ',' + csv_field(name);
   write(line += '\n');
-  for (std::size_t run = 0; run < reports.size(); ++run) {
-    const report& found = reports[run];
-    for (std::size_t group = 0; group < found.groups.size(); ++group) {
-      line = detail::concat(csv_field(found.run), ',', detail::wide_labels(found, found.groups[group]));
-      for (const auto& [table, row, column] : columns.cells[run]) {
-        line += ',';
-        if (table != nullptr && table->at(row, column, group))
-          line += exact_number(*table->at(row, column, group));
-      }
-      write(line += '\n');
-    }
+  if (spooled == nullptr) {
+    for (std::size_t run = 0; run < reports.size(); ++run)
+      write_wide_rows(reports[run], reports[run].tables, 0, reports[run].groups.size(), columns.cells[run],
+                      write);
+    return;
   }
+  std::vector<report_table> tables = reports[0].tables;
+  for (std::size_t batch = 0; batch < spooled->batches(); ++batch) {
+    for (report_table& table : tables) {
+      if (table.grouped) spooled->fill(table, batch);
+    }
+    write_wide_rows(reports[0], tables, spooled->first_group(batch), spooled->groups_in(batch),
+                    columns.cells[0], write);
+  }
+}
+
+}  // namespace detail
+
+WAVEMETER_INLINE void write_wide_csv(std::span<const report> reports,
+                                     const std::function<void(std::string_view)>& write) {
+  detail::stream_wide_csv(reports, nullptr, write);
 }
 
 }  // namespace wavemeter
@@ -38665,7 +39666,17 @@ inline void write_launches(json_writer& json, const report_table& table, std::si
   });
 }
 
-inline void write_table(json_writer& json, const report_table& table, std::size_t groups) {
+inline void write_values(json_writer& json, const report_table& table, std::size_t row, std::size_t groups) {
+  json.key("values").array([&] {
+    for (std::size_t group = 0; group < groups; ++group)
+      json.array([&] { write_cells(json, table, row, group); });
+  });
+  write_notes(json.key("notes"), table, row, groups);
+  write_launches(json, table, row, groups);
+}
+
+inline void write_table(json_writer& json, const report_table& table, std::size_t groups,
+                        const spooled_cells* spooled) {
   json.key("id").value(table.id);
   json.key("title").value(table.title);
   json.key("panel_id").value(table.panel_id);
@@ -38688,12 +39699,9 @@ inline void write_table(json_writer& json, const report_table& table, std::size_
     json.key("keys").array([&] {
       for (std::size_t column = 0; column < table.columns.size(); ++column) json.value(row.key_in(column));
     });
-    json.key("values").array([&] {
-      for (std::size_t group = 0; group < groups; ++group)
-        json.array([&] { write_cells(json, table, index, group); });
-    });
-    write_notes(json.key("notes"), table, index, groups);
-    write_launches(json, table, index, groups);
+    if (spooled != nullptr && table.grouped)
+      return write_values(json, spooled->row_alone(table, index), 0, groups);
+    write_values(json, table, index, groups);
   });
 }
 
@@ -38741,7 +39749,7 @@ inline void write_group(json_writer& json, const report& found, const report_gro
   });
 }
 
-inline void write_run(json_writer& json, const report& found) {
+inline void write_run(json_writer& json, const report& found, const spooled_cells* spooled) {
   json.key("run").value(found.run);
   json.key("system").object([&] { write_system(json, found.system); });
   json.key("normalization").value(name_of(found.per));
@@ -38760,7 +39768,7 @@ inline void write_run(json_writer& json, const report& found) {
     for (const auto& [key, better] : found.better) json.key(key).value(name_of_direction(better));
   });
   json.key("tables").objects(found.tables, [&](const report_table& table) {
-    write_table(json, table, table.grouped ? found.groups.size() : 1);
+    write_table(json, table, table.grouped ? found.groups.size() : 1, spooled);
   });
   if (found.roofline) json.key("roofline").object([&] { write_roofline(json, *found.roofline); });
   if (found.advised) json.key("advice").object([&] { write_advice(json, *found.advised); });
@@ -38802,14 +39810,21 @@ inline void write_changes(json_writer& json, const comparison& compared) {
   });
 }
 
-inline std::string runs_to_json(std::span<const report> runs, const comparison& compared) {
-  json_writer json;
+WAVEMETER_INLINE void stream_json(std::span<const report> runs, const comparison& compared,
+                                  const spooled_cells* spooled, const text_sink& write) {
+  json_writer json{write};
   json.object([&] {
     write_header(json, "wavemeter-report");
-    json.key("runs").objects(runs, [&](const report& found) { write_run(json, found); });
+    json.key("runs").objects(runs, [&](const report& found) { write_run(json, found, spooled); });
     write_changes(json, compared);
   });
-  return json.take();
+  write(json.take());
+}
+
+inline std::string runs_to_json(std::span<const report> runs, const comparison& compared) {
+  std::string out;
+  stream_json(runs, compared, nullptr, [&out](std::string_view piece) { out += piece; });
+  return out;
 }
 
 }  // namespace detail
@@ -38921,6 +39936,9 @@ std::string percent_bar(double percent, std::size_t length);
 /// A column's heading, with its unit.
 std::string titled_unit(const report_column& column);
 
+/// What some rows mean, for sheets that have no room for it.
+sheet row_descriptions(const report_table& table, std::span<const std::size_t> rows);
+
 /// Makes sheets, and collects the remarks on their cells.
 class sheet_maker {
  public:
@@ -38955,7 +39973,7 @@ class sheet_maker {
  private:
   struct remarked_rows {
     missing_cause cause = missing_cause::none;
-    std::vector<std::string_view> ids{};
+    std::vector<std::string> ids{};
   };
 
   void add_bars(sheet& out, const report_table& table, std::span<const std::size_t> rows) const;
@@ -39747,9 +40765,11 @@ WAVEMETER_INLINE void add_warnings(document& out, std::span<const std::string> w
 
 class report_composer {
  public:
-  report_composer(document& out, const report& found, const table_options& options)
+  report_composer(document& out, const report& found, const table_options& options,
+                  const spooled_cells* spooled = nullptr)
       : out_{&out},
         found_{&found},
+        spooled_{spooled},
         options_{&options},
         sheets_{out.style(), options},
         labels_{short_group_labels(found)} {}
@@ -39857,7 +40877,7 @@ class report_composer {
     } else if (table.per_channel && is_plain && add_uniform_channels(table)) {
       return;
     } else if (found_->by != grouping::none) {
-      for (const sheet& part : sheets_.grouped(table, rows, labels_)) out_->table(part);
+      add_grouped(table, rows);
     } else if (is_plain && out_->style().width >= 80 && suits_memory_chart(*found_, table)) {
       out_->figure(draw_memory_chart(*found_, table, out_->style()));
       out_->prose(memory_chart_caption(*found_), tone::faint);
@@ -39867,6 +40887,16 @@ class report_composer {
       if (const std::string_view unit = sheets_.unit_of_channels(table); !unit.empty())
         out_->prose(fmt::format("In {}.", unit), tone::faint);
     }
+  }
+
+  void add_grouped(const report_table& table, std::span<const std::size_t> rows) {
+    for_each_batch(
+        *found_, spooled_, table, [&](const report_table& batch, std::size_t first, std::size_t groups) {
+          for (const sheet& part : sheets_.grouped(batch, rows, std::span{labels_}.subspan(first, groups)))
+            out_->table(part);
+          return true;
+        });
+    if (options_->descriptions) out_->table(row_descriptions(table, rows));
   }
 
   void add_rest_of_list(const report_table& table) {
@@ -39885,8 +40915,12 @@ class report_composer {
     const auto is_alike = [&](const result& value) {
       return first ? value && *value == 0 : value.why() == first.why();
     };
-    if (table.rows.size() < 2 || !std::all_of(table.values.begin(), table.values.end(), is_alike))
-      return false;
+    bool is_uniform = table.rows.size() > 1;
+    for_each_batch(*found_, spooled_, table, [&](const report_table& batch, std::size_t, std::size_t) {
+      is_uniform = is_uniform && std::ranges::all_of(batch.values, is_alike);
+      return is_uniform;
+    });
+    if (!is_uniform) return false;
     out_->prose(first ? fmt::format("0 in all {} channels", table.rows.size())
                       : fmt::format("n/a in all {} channels: {}", table.rows.size(), first.why()),
                 tone::faint);
@@ -39927,6 +40961,7 @@ class report_composer {
 
   document* out_;
   const report* found_;
+  const spooled_cells* spooled_;
   const table_options* options_;
   sheet_maker sheets_;
   std::vector<std::string> labels_;
@@ -39935,6 +40970,36 @@ class report_composer {
 
 WAVEMETER_INLINE void compose(document& out, const report& found, const table_options& options) {
   report_composer{out, found, options}.compose();
+}
+
+/// Two groups' worth of values that tell which rows are shown, and why the others are not: the first group's,
+/// and for each row the first that are worth showing.
+inline std::vector<result> telling_values(const report& found, const spooled_cells& spooled,
+                                          const report_table& table) {
+  const std::size_t cells = table.rows.size() * table.columns.size();
+  std::vector<result> values(2 * cells);
+  std::vector<bool> is_shown(table.rows.size());
+  for_each_batch(
+      found, &spooled, table, [&](const report_table& batch, std::size_t first, std::size_t groups) {
+        for (std::size_t i = 0; i < 2 * cells && first == 0; ++i) values[i] = batch.values[i % cells];
+        for (std::size_t row = 0; row < table.rows.size(); ++row) {
+          for (std::size_t group = 0; group < groups && !is_shown[row]; ++group) {
+            is_shown[row] = is_worth_showing(batch, row, group);
+            if (is_shown[row])
+              std::copy_n(&batch.at(row, 0, group), table.columns.size(), &values[table.index_of(row, 0, 1)]);
+          }
+        }
+        return std::ranges::count(is_shown, false) != 0;
+      });
+  return values;
+}
+
+WAVEMETER_INLINE void compose_spooled(document& out, report& found, const spooled_cells& spooled,
+                                      const table_options& options) {
+  for (report_table& table : found.tables) {
+    if (table.grouped) table.values = telling_values(found, spooled, table);
+  }
+  report_composer{out, found, options, &spooled}.compose();
 }
 
 WAVEMETER_INLINE void compose(document& out, const roofline_model& model, const table_options& options) {
@@ -39958,13 +41023,15 @@ WAVEMETER_INLINE void compose(document& out, const roofline_model& model, const 
 
 namespace wavemeter::detail {
 
-WAVEMETER_INLINE document::document(markup kind, const text_style& style) : kind_{kind}, style_{style} {
+WAVEMETER_INLINE document::document(markup kind, const text_style& style, const text_sink* sink)
+    : kind_{kind}, style_{style}, sink_{sink} {
   constexpr std::size_t narrowest = 40;
   style_.width = std::max(style_.width, narrowest);
   style_.color = style_.color && !is_markdown();
 }
 
 WAVEMETER_INLINE void document::start_block(bool is_remark) {
+  pass_on(out_, sink_);
   if (!out_.empty() && (is_markdown() || !(after_heading_ || is_remark))) out_ += '\n';
   after_heading_ = false;
 }
@@ -40412,6 +41479,12 @@ WAVEMETER_INLINE void write_output_file(const std::filesystem::path& path, std::
   replace_file(path, content);
 }
 
+WAVEMETER_INLINE void stream_output_file(const std::filesystem::path& path,
+                                         const std::function<void(const text_sink&)>& produce) {
+  check_output_file(path);
+  detail::replace_file_with(path, produce);
+}
+
 }  // namespace wavemeter
 
 // ---- wavemeter/arch/generated/passes.hpp
@@ -40715,6 +41788,57 @@ WAVEMETER_INLINE void progress_bar::draw(std::string_view label, double share) {
   static_cast<void>(std::fputs(line.c_str(), stderr));
   shown_ = true;
   next_ = now + std::chrono::milliseconds{100};
+}
+
+}  // namespace wavemeter
+
+// ---- wavemeter/write/data/stream.ipp
+
+namespace wavemeter {
+namespace detail {
+
+/// `compose_into` is for text and Markdown.
+inline void stream_runs(std::span<const report> runs, const comparison& compared,
+                        const spooled_cells* spooled, const text_sink& write, const write_options& how,
+                        const std::function<void(document&)>& compose_into) {
+  if (how.format == report_format::csv) return stream_csv(runs, compared, spooled, write);
+  if (how.format == report_format::wide_csv) return stream_wide_csv(runs, spooled, write);
+  if (how.format == report_format::json) return stream_json(runs, compared, spooled, write);
+  document out{how.format == report_format::text ? document::markup::text : document::markup::markdown,
+               how.style, &write};
+  compose_into(out);
+  write(out.take());
+}
+
+WAVEMETER_INLINE void write_through(spooled_cells& store, const selection& dispatches,
+                                    const analyze_options& options, const text_sink& write,
+                                    const write_options& how,
+                                    const std::function<void(const report&)>& inspect) {
+  report found = analyze_into(dispatches, options, options.for_comparison ? nullptr : &store);
+  if (inspect) inspect(found);
+  if (!store.finish()) return write_report(found, write, how);
+  stream_runs({&found, 1}, {}, &store, write, how,
+              [&](document& out) { compose_spooled(out, found, store, how.tables); });
+}
+
+}  // namespace detail
+
+WAVEMETER_INLINE void write_report(const report& found, const text_sink& write, const write_options& how) {
+  detail::stream_runs({&found, 1}, {}, nullptr, write, how,
+                      [&](detail::document& out) { detail::compose(out, found, how.tables); });
+}
+
+WAVEMETER_INLINE void write_report(const comparison& compared, const text_sink& write,
+                                   const write_options& how) {
+  detail::stream_runs(compared.runs, compared, nullptr, write, how,
+                      [&](detail::document& out) { detail::compose(out, compared, how.tables); });
+}
+
+WAVEMETER_INLINE void write_analysis(const selection& dispatches, const analyze_options& options,
+                                     const text_sink& write, const write_options& how,
+                                     const std::function<void(const report&)>& inspect) {
+  detail::spooled_cells store;
+  detail::write_through(store, dispatches, options, write, how, inspect);
 }
 
 }  // namespace wavemeter
@@ -41523,7 +42647,7 @@ class draft_file {
   bool open_unnamed() {
 #ifdef O_TMPFILE
     const std::filesystem::path folder = target_.has_parent_path() ? target_.parent_path() : ".";
-    descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, new_file_mode);
+    descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, new_file_mode);
 #endif
     return descriptor_ >= 0;
   }
@@ -41535,9 +42659,22 @@ class draft_file {
     });
   }
 
-  [[nodiscard]] bool fill(std::string_view content, std::optional<std::filesystem::perms> permissions) const {
+  [[nodiscard]] bool fill(const std::function<void(int)>& write,
+                          std::optional<std::filesystem::perms> permissions) const {
     if (permissions) ::fchmod(descriptor_, static_cast<mode_t>(*permissions));
-    return write_all(descriptor_, content) && ::fsync(descriptor_) == 0;
+    write(descriptor_);
+    return ::fsync(descriptor_) == 0;
+  }
+
+  /// Returns 0, or the `errno` of the failure.
+  [[nodiscard]] int copy_to(int descriptor) const {
+    std::string piece(std::size_t{1} << 16U, '\0');
+    for (off_t offset = 0;;) {
+      const ssize_t count = ::pread(descriptor_, piece.data(), piece.size(), offset);
+      if (count == 0) return 0;
+      if (count < 0 || !write_all(descriptor, {piece.data(), static_cast<std::size_t>(count)})) return errno;
+      offset += count;
+    }
   }
 
   /// A link cannot replace a file, so over an old one the draft has a name for an instant.
@@ -41597,15 +42734,19 @@ WAVEMETER_INLINE bool write_all(int descriptor, std::string_view content) {
   return true;
 }
 
-WAVEMETER_INLINE int publish_file(const std::filesystem::path& target, std::string_view content,
+WAVEMETER_INLINE int publish_file(const std::filesystem::path& target, const std::function<void(int)>& fill,
                                   std::optional<std::filesystem::perms> permissions) {
-  if (draft_file unnamed{target}; unnamed.open_unnamed()) {
-    if (!unnamed.fill(content, permissions)) return errno;
-    if (unnamed.link_to_target()) return 0;
-  }
+  draft_file unnamed{target};
+  const bool has_unnamed = unnamed.open_unnamed();
+  if (has_unnamed && !unnamed.fill(fill, permissions)) return errno;
+  if (has_unnamed && unnamed.link_to_target()) return 0;
   // NFS has no unnamed files, and without /proc they cannot be linked.
   draft_file named{target};
-  return named.open_named() && named.fill(content, permissions) && named.rename_to_target() ? 0 : errno;
+  int copy_failure = 0;
+  const std::function<void(int)> copy = [&](int descriptor) { copy_failure = unnamed.copy_to(descriptor); };
+  if (!named.open_named() || !named.fill(has_unnamed ? copy : fill, permissions)) return errno;
+  if (copy_failure != 0) return copy_failure;
+  return named.rename_to_target() ? 0 : errno;
 }
 
 WAVEMETER_INLINE void remove_named_drafts() noexcept { draft_file::remove_all(); }
@@ -42171,7 +43312,7 @@ WAVEMETER_INLINE node_id graph::missing(missing_cause cause, const std::string& 
 
 WAVEMETER_INLINE node_id graph::column(std::uint32_t column, const std::string& name) {
   if (column >= column_names_.size()) column_names_.resize(column + std::size_t{1});
-  column_names_[column] = name;
+  if (column_names_[column].empty()) column_names_[column] = name;
   return intern({.code = op::name, .per_dispatch = true, .operands = {column}});
 }
 
@@ -43432,12 +44573,32 @@ WAVEMETER_INLINE void report_plan::add_kernels(report_findings& found, const sel
   if (contents_.panels) kernels.fill(out);
 }
 
+WAVEMETER_INLINE std::map<std::string, table_cells> report_plan::grouped_tables() const {
+  std::map<std::string, table_cells> tables;
+  std::size_t first = 0;
+  const auto add = [&](const report_table& table) {
+    tables[table.id] = {first, table.rows.size(), table.columns.size()};
+    first += table.rows.size() * table.columns.size();
+  };
+  for (const report_table& table : outline_.blank.tables) {
+    if (table.grouped) add(table);
+  }
+  if (counters_) {
+    first = counters_->first_output();
+    add(counters_->blank());
+  }
+  return tables;
+}
+
 WAVEMETER_INLINE report_findings report_plan::run(const selection& all) && {
   const table& data = table_of(all.profile());
   chosen_groups groups = choose_groups(all, names_, *options_);
   const selection dispatches =
       groups.left_out == 0 ? all : selection{all.profile(), merged_rows(groups.rows)};
-  report_findings found{outline_.take_blank(std::move(groups.described))};
+  const bool is_stored =
+      contents_.cells_to != nullptr && contents_.cells_to->take_on(groups.rows.size(), grouped_tables());
+  const std::size_t held_groups = is_stored ? 0 : groups.rows.size();
+  report_findings found{outline_.take_blank(std::move(groups.described), held_groups)};
   report& out = found.tables;
   out.run = data.name();
   out.by = options_->by;
@@ -43448,12 +44609,16 @@ WAVEMETER_INLINE report_findings report_plan::run(const selection& all) && {
     out.kernel_names.assign(data.kernel_names().begin(), data.kernel_names().end());
   out.dispatches = dispatches.size();
   out.kernels = count_kernels(data, rows_of(dispatches));
-  if (counters_) counters_->make_room(out.groups.size());
+  if (counters_) counters_->make_room(held_groups);
 
   run_warnings warnings{code()};
   std::vector<kernel_outcome> by_kernel =
       run_groups(code(), data, groups.rows, options_->run, [&](std::size_t group, outcome of_group) {
         warnings.add(of_group);
+        if (is_stored) {
+          add_range_notes(out, of_group.values);
+          return contents_.cells_to->put(group, of_group.values);
+        }
         outline_.fill(out, group, of_group.values);
         if (counters_) counters_->fill(group, of_group.values);
       });
@@ -43491,6 +44656,17 @@ WAVEMETER_INLINE report_findings run_report(const selection& dispatches, const a
     for (const auto& [column, warning] : unreadable) found.tables.warnings.push_back(warning);
     return found;
   }
+}
+
+WAVEMETER_INLINE report analyze_into(const selection& dispatches, const analyze_options& options,
+                                     cell_store* cells_to) {
+  constexpr std::size_t most_advised = 5;
+  report_contents contents{.panels = true, .overview = true, .counters = true, .cells_to = cells_to};
+  if (asks_for_advice(options.blocks))
+    contents.advised_kernels = options.listed == 0 ? most_advised : std::min(options.listed, most_advised);
+  report_findings found = run_report(dispatches, options, contents);
+  if (contents.advised_kernels) found.tables.advised = std::move(found.advised);
+  return std::move(found.tables);
 }
 
 }  // namespace wavemeter::detail
@@ -44931,6 +46107,7 @@ WAVEMETER_INLINE void rule_plan::write(word_writer& out) const {
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -44953,6 +46130,7 @@ inline std::vector<column_id> first_counters(const column_index& columns, std::s
 }
 
 inline constexpr unsigned counter_table_number = 2;
+inline constexpr std::size_t few_counters = 40;
 
 /// The panel of the system's table, unless a table of its own has the counters' number.
 inline const panel_spec* counter_panel(const catalog_model& model) {
@@ -44982,15 +46160,29 @@ inline void choose_named_rows(const std::string& block, const std::string& id,
   choice.rows[row] = counters[row];
 }
 
+inline bool names_table_or_row(const std::string& block, const std::string& id) {
+  return block == id || block.starts_with(id + '.');
+}
+
+WAVEMETER_INLINE std::size_t most_listed_counters(const catalog_model& model,
+                                                  std::vector<std::string>& blocks) {
+  const panel_spec* const panel = counter_panel(model);
+  if (panel == nullptr) return 0;
+  const std::string id = concat(panel->number, '.', counter_table_number);
+  if (std::erase_if(blocks, [&](const std::string& block) { return names_table_or_row(block, id); }) != 0)
+    return std::numeric_limits<std::size_t>::max();
+  const auto selects_panel = [&](const std::string& block) { return selects_table(block, id, *panel); };
+  return blocks.empty() || std::ranges::any_of(blocks, selects_panel) ? few_counters : 0;
+}
+
 WAVEMETER_INLINE counter_choice choose_counters(const catalog_model& model, const column_index& columns,
                                                 std::span<const std::string> blocks,
                                                 std::span<const column_id> unreadable) {
-  constexpr std::size_t few = 40;
   counter_choice choice{.panel = counter_panel(model), .other_blocks = {{blocks.begin(), blocks.end()}}};
   if (choice.panel == nullptr) return choice;
   const std::string id = concat(choice.panel->number, '.', counter_table_number);
   std::erase_if(*choice.other_blocks, [&](const std::string& block) {
-    if (block != id && !block.starts_with(id + '.')) return false;
+    if (!names_table_or_row(block, id)) return false;
     choose_named_rows(block, id, first_counters(columns, columns.columns().size()), choice);
     return true;
   });
@@ -44998,8 +46190,8 @@ WAVEMETER_INLINE counter_choice choose_counters(const catalog_model& model, cons
     return selects_table(block, id, *choice.panel);
   };
   if (blocks.empty() || std::ranges::any_of(*choice.other_blocks, selects_panel)) {
-    const std::vector<column_id> counters = first_counters(columns, few + 1);
-    for (std::size_t row = 0; row < counters.size() && counters.size() <= few; ++row)
+    const std::vector<column_id> counters = first_counters(columns, few_counters + 1);
+    for (std::size_t row = 0; row < counters.size() && counters.size() <= few_counters; ++row)
       choice.rows[row] = counters[row];
   }
   std::erase_if(choice.rows,
@@ -45068,40 +46260,51 @@ WAVEMETER_INLINE void counter_table::move_into(report& found) && {
 
 namespace wavemeter::detail {
 
-WAVEMETER_INLINE report report_outline::take_blank(std::vector<report_group> groups) {
+WAVEMETER_INLINE report report_outline::take_blank(std::vector<report_group> groups,
+                                                   std::optional<std::size_t> held) {
   report made = std::move(blank);
   made.groups = std::move(groups);
   for (report_table& table : made.tables) {
-    table.values.resize(made.groups.size() * table.rows.size() * table.columns.size());
+    table.values.resize(held.value_or(made.groups.size()) * table.rows.size() * table.columns.size());
     if (first_spread) table.spreads.resize(table.values.size(), missing_value);
   }
   return made;
 }
 
-/// Adds a note to a value that cannot be true.
-inline result with_range_note(result value, bool is_share) {
+WAVEMETER_INLINE void add_range_notes(const report& shown_in, std::span<result> values) {
   static const auto& above =
       immortal(make_remark(missing_cause::none, "above 100%: counters from different passes can disagree"));
   static const auto& negative =
       immortal(make_remark(missing_cause::none, "negative: counters from different passes can disagree"));
   constexpr double rounding = 1e-9;
-  if (is_share && *value > 100 + rounding) return with_note(value, above);
-  return *value < -rounding ? with_note(value, negative) : std::move(value);
+  auto next = values.begin();
+  for (const report_table& table : shown_in.tables) {
+    if (!holds_metrics(table.style)) continue;
+    for (const report_row& row : table.rows) {
+      for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        result& value = *next++;
+        if (*value < -rounding) value = with_note(value, negative);
+        if (*value > 100 + rounding && table.is_share(row, column) &&
+            table.columns[column].shows != statistic::sum)
+          value = with_note(value, above);
+      }
+    }
+  }
 }
 
 WAVEMETER_INLINE void report_outline::fill(report& into, std::size_t group,
                                            std::vector<result>& values) const {
+  add_range_notes(into, values);
   auto next = values.begin();
   std::size_t next_spread = first_spread.value_or(0);
   for (report_table& table : into.tables) {
     if (!holds_metrics(table.style)) continue;
     std::size_t cell = group * table.rows.size() * table.columns.size();
-    for (const report_row& row : table.rows) {
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
       for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        const bool is_share = table.is_share(row, column) && table.columns[column].shows != statistic::sum;
         if (first_spread && table.columns[column].role == column_kind::average)
           table.spreads[cell] = *values[next_spread++];
-        table.values[cell++] = with_range_note(std::move(*next++), is_share);
+        table.values[cell++] = std::move(*next++);
       }
     }
   }
@@ -45387,179 +46590,6 @@ WAVEMETER_INLINE advice summary_reader::advised(std::size_t listed) const {
   warnings.append_to(said);
   said.insert(said.end(), data_->ceilings.warnings.begin(), data_->ceilings.warnings.end());
   return findings().advised(listed, std::move(said));
-}
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/catalog/panels/layout.ipp
-
-#include <algorithm>
-#include <utility>
-
-namespace wavemeter::detail {
-
-/// Matches rows against the `-b` values, and remembers which values matched.
-class block_selector {
- public:
-  explicit block_selector(std::span<const std::string> blocks) : blocks_{blocks}, matched_(blocks.size()) {}
-
-  [[nodiscard]] bool wants_everything() const { return blocks_.empty(); }
-
-  bool wants_table(std::string_view id, const panel_spec& panel) {
-    const std::string title = letters_of(panel.title);
-    return any([&](std::string_view block) {
-      const auto alias = std::ranges::find(panel_aliases, block, &panel_alias::name);
-      return is_within(id, block) || (!title.empty() && letters_of(block) == title) ||
-             (alias != panel_aliases.end() && letters_of(alias->title) == title);
-    });
-  }
-
-  bool wants_row(const placed_row& row) {
-    return any([&](std::string_view block) {
-      return row.id == block ||
-             std::any_of(row.spec->keys.begin(), row.spec->keys.end(), [&](const std::string& key) {
-               return is_within(key, block) || (row.channel >= 0 && subscripted(key, row.channel) == block);
-             });
-    });
-  }
-
-  [[nodiscard]] const std::string* first_unmatched() const {
-    for (std::size_t i = 0; i < blocks_.size(); ++i) {
-      if (!matched_[i] && !is_advice_block(blocks_[i])) return &blocks_[i];
-    }
-    return nullptr;
-  }
-
- private:
-  /// "17.1" is within "17", and "l2.hit_rate" within "l2".
-  static bool is_within(std::string_view name, std::string_view prefix) {
-    return !prefix.empty() && name.starts_with(prefix) &&
-           (name.size() == prefix.size() || name[prefix.size()] == '.');
-  }
-
-  /// So that `l2_cache` names the panel "L2 Cache".
-  static std::string letters_of(std::string_view title) {
-    std::string letters = to_upper(title);
-    std::erase_if(letters, [](char c) { return c == '_' || !is_name_part(c); });
-    return letters;
-  }
-
-  template <class Test>
-  bool any(Test matches) {
-    bool found = false;
-    for (std::size_t i = 0; i < blocks_.size(); ++i) {
-      if (matches(blocks_[i])) matched_[i] = found = true;
-    }
-    return found;
-  }
-
-  std::span<const std::string> blocks_;
-  std::vector<bool> matched_;
-};
-
-/// One arch's view of the panels.
-class arch_layout {
- public:
-  arch_layout(const catalog_model& model, const schema_info* schema, unsigned channels)
-      : model_{model}, arch_{model.arch_of(schema)}, shown_as_{arch_}, channels_{channels} {
-    for (const auto& [borrowers, lender] : model.borrowed_numbering) {
-      if ((borrowers & arch_) != 0) shown_as_ |= lender;
-    }
-  }
-
-  [[nodiscard]] std::vector<placed_table> select(block_selector& selector) const {
-    std::vector<placed_table> tables;
-    for (const auto& [number, panel] : model_.panels) {
-      for (const table_spec& spec : panel.tables) {
-        if ((spec.archs & shown_as_) == 0) continue;
-        placed_table table{concat(number, '.', spec.number), &panel, &spec, {}};
-        place_rows(table);
-        if (table.rows.empty() && holds_metrics(spec.style)) continue;
-        const bool whole = selector.wants_table(table.id, panel);
-        std::erase_if(table.rows, [&](const placed_row& row) {
-          return !selector.wants_row(row) && !whole && (!selector.wants_everything() || row.spec->on_request);
-        });
-        if (!table.rows.empty() || whole || (selector.wants_everything() && !holds_metrics(spec.style))) {
-          tables.push_back(std::move(table));
-        }
-      }
-    }
-    return tables;
-  }
-
- private:
-  /// An arch that borrows another's numbers leaves gaps for what it cannot compute.
-  [[nodiscard]] bool is_left_out(const row_spec& row) const {
-    const auto exists = [&](const std::string& key) {
-      return !key.empty() && (model_.find(key)->available & arch_) != 0;
-    };
-    return shown_as_ != arch_ && !row.keys.empty() && std::none_of(row.keys.begin(), row.keys.end(), exists);
-  }
-
-  void place_rows(placed_table& table) const {
-    unsigned number = 0;
-    for (const row_spec& row : table.spec->rows) {
-      if ((row.archs & shown_as_) == 0) continue;
-      const unsigned repeats = row.each_channel ? row.repeats.value_or(channels_) : 1;
-      for (unsigned i = 0; i < repeats && !is_left_out(row); ++i) {
-        table.rows.push_back(
-            {concat(table.id, '.', number + i),
-             row.each_channel ? replace_all(row.name, channel_placeholder, concat(i)) : row.name, &row,
-             row.each_channel ? static_cast<int>(i) : no_subscript});
-      }
-      number += repeats;
-    }
-  }
-
-  const catalog_model& model_;
-  arch_set arch_;
-  arch_set shown_as_;
-  unsigned channels_;
-};
-
-inline std::string unknown_block_fault(const catalog_model& model, const schema_info* schema,
-                                       const arch_layout& layout, const std::string& block) {
-  const std::string on_arch = schema != nullptr ? concat(" on ", schema->name) : " without a known arch";
-  if (const definition* entry = model.find(block)) {
-    return entry->is_metric ? concat(block, " has no row", on_arch)
-                            : concat(block, " is a let, not a metric");
-  }
-  nearest_name nearest{block};
-  block_selector everything{{}};
-  std::vector<std::string> panels;
-  for (const placed_table& table : layout.select(everything)) {
-    if (panels.empty() || panels.back() != concat(table.panel->number))
-      panels.push_back(concat(table.panel->number));
-    if (block.starts_with(table.id + '.') && !table.rows.empty()) {
-      return concat("there is no row ", block, on_arch, "; the table ends with ", table.rows.back().id);
-    }
-    nearest.consider(block.empty() || !is_digit(block.front()) ? table.panel->title : table.id);
-  }
-  if (!block.empty() && is_digit(block.front()) && block.find('.') == std::string::npos) {
-    return concat("there is no panel ", block, on_arch, "; the panels are ", join(panels, ", "),
-                  schema == nullptr ? ". If the profile names no arch, give --arch or --gpu" : "");
-  }
-  for (const definition& entry : model.entries) {
-    if (!entry.is_metric) continue;
-    nearest.consider(std::string_view{entry.key}.substr(0, entry.key.find('.')));
-    nearest.consider(entry.key);
-  }
-  return concat("there is no panel, table or metric '", block, '\'', on_arch, nearest.suggestion());
-}
-
-WAVEMETER_INLINE std::vector<placed_table> lay_out(const catalog_model& model, const schema_info* schema,
-                                                   std::span<const std::string> blocks, unsigned channels) {
-  const arch_layout layout{model, schema, channels};
-  block_selector selector{blocks};
-  std::vector<placed_table> tables = layout.select(selector);
-  if (const std::string* block = selector.first_unmatched()) {
-    throw error{unknown_block_fault(model, schema, layout, *block), error_kind::usage};
-  }
-  return tables;
-}
-
-WAVEMETER_INLINE bool selects_table(const std::string& block, std::string_view id, const panel_spec& panel) {
-  return block_selector{{&block, 1}}.wants_table(id, panel);
 }
 
 }  // namespace wavemeter::detail
@@ -46825,6 +47855,179 @@ WAVEMETER_INLINE std::vector<subject> subjects_of(const catalog_model& model, co
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/catalog/panels/layout.ipp
+
+#include <algorithm>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// Matches rows against the `-b` values, and remembers which values matched.
+class block_selector {
+ public:
+  explicit block_selector(std::span<const std::string> blocks) : blocks_{blocks}, matched_(blocks.size()) {}
+
+  [[nodiscard]] bool wants_everything() const { return blocks_.empty(); }
+
+  bool wants_table(std::string_view id, const panel_spec& panel) {
+    const std::string title = letters_of(panel.title);
+    return any([&](std::string_view block) {
+      const auto alias = std::ranges::find(panel_aliases, block, &panel_alias::name);
+      return is_within(id, block) || (!title.empty() && letters_of(block) == title) ||
+             (alias != panel_aliases.end() && letters_of(alias->title) == title);
+    });
+  }
+
+  bool wants_row(const placed_row& row) {
+    return any([&](std::string_view block) {
+      return row.id == block ||
+             std::any_of(row.spec->keys.begin(), row.spec->keys.end(), [&](const std::string& key) {
+               return is_within(key, block) || (row.channel >= 0 && subscripted(key, row.channel) == block);
+             });
+    });
+  }
+
+  [[nodiscard]] const std::string* first_unmatched() const {
+    for (std::size_t i = 0; i < blocks_.size(); ++i) {
+      if (!matched_[i] && !is_advice_block(blocks_[i])) return &blocks_[i];
+    }
+    return nullptr;
+  }
+
+ private:
+  /// "17.1" is within "17", and "l2.hit_rate" within "l2".
+  static bool is_within(std::string_view name, std::string_view prefix) {
+    return !prefix.empty() && name.starts_with(prefix) &&
+           (name.size() == prefix.size() || name[prefix.size()] == '.');
+  }
+
+  /// So that `l2_cache` names the panel "L2 Cache".
+  static std::string letters_of(std::string_view title) {
+    std::string letters = to_upper(title);
+    std::erase_if(letters, [](char c) { return c == '_' || !is_name_part(c); });
+    return letters;
+  }
+
+  template <class Test>
+  bool any(Test matches) {
+    bool found = false;
+    for (std::size_t i = 0; i < blocks_.size(); ++i) {
+      if (matches(blocks_[i])) matched_[i] = found = true;
+    }
+    return found;
+  }
+
+  std::span<const std::string> blocks_;
+  std::vector<bool> matched_;
+};
+
+/// One arch's view of the panels.
+class arch_layout {
+ public:
+  arch_layout(const catalog_model& model, const schema_info* schema, unsigned channels)
+      : model_{model}, arch_{model.arch_of(schema)}, shown_as_{arch_}, channels_{channels} {
+    for (const auto& [borrowers, lender] : model.borrowed_numbering) {
+      if ((borrowers & arch_) != 0) shown_as_ |= lender;
+    }
+  }
+
+  [[nodiscard]] std::vector<placed_table> select(block_selector& selector) const {
+    std::vector<placed_table> tables;
+    for (const auto& [number, panel] : model_.panels) {
+      for (const table_spec& spec : panel.tables) {
+        if ((spec.archs & shown_as_) == 0) continue;
+        placed_table table{concat(number, '.', spec.number), &panel, &spec, {}};
+        place_rows(table);
+        if (table.rows.empty() && holds_metrics(spec.style)) continue;
+        const bool whole = selector.wants_table(table.id, panel);
+        std::erase_if(table.rows, [&](const placed_row& row) {
+          return !selector.wants_row(row) && !whole && (!selector.wants_everything() || row.spec->on_request);
+        });
+        if (!table.rows.empty() || whole || (selector.wants_everything() && !holds_metrics(spec.style))) {
+          tables.push_back(std::move(table));
+        }
+      }
+    }
+    return tables;
+  }
+
+ private:
+  /// An arch that borrows another's numbers leaves gaps for what it cannot compute.
+  [[nodiscard]] bool is_left_out(const row_spec& row) const {
+    const auto exists = [&](const std::string& key) {
+      return !key.empty() && (model_.find(key)->available & arch_) != 0;
+    };
+    return shown_as_ != arch_ && !row.keys.empty() && std::none_of(row.keys.begin(), row.keys.end(), exists);
+  }
+
+  void place_rows(placed_table& table) const {
+    unsigned number = 0;
+    for (const row_spec& row : table.spec->rows) {
+      if ((row.archs & shown_as_) == 0) continue;
+      const unsigned repeats = row.each_channel ? row.repeats.value_or(channels_) : 1;
+      for (unsigned i = 0; i < repeats && !is_left_out(row); ++i) {
+        table.rows.push_back(
+            {concat(table.id, '.', number + i),
+             row.each_channel ? replace_all(row.name, channel_placeholder, concat(i)) : row.name, &row,
+             row.each_channel ? static_cast<int>(i) : no_subscript});
+      }
+      number += repeats;
+    }
+  }
+
+  const catalog_model& model_;
+  arch_set arch_;
+  arch_set shown_as_;
+  unsigned channels_;
+};
+
+inline std::string unknown_block_fault(const catalog_model& model, const schema_info* schema,
+                                       const arch_layout& layout, const std::string& block) {
+  const std::string on_arch = schema != nullptr ? concat(" on ", schema->name) : " without a known arch";
+  if (const definition* entry = model.find(block)) {
+    return entry->is_metric ? concat(block, " has no row", on_arch)
+                            : concat(block, " is a let, not a metric");
+  }
+  nearest_name nearest{block};
+  block_selector everything{{}};
+  std::vector<std::string> panels;
+  for (const placed_table& table : layout.select(everything)) {
+    if (panels.empty() || panels.back() != concat(table.panel->number))
+      panels.push_back(concat(table.panel->number));
+    if (block.starts_with(table.id + '.') && !table.rows.empty()) {
+      return concat("there is no row ", block, on_arch, "; the table ends with ", table.rows.back().id);
+    }
+    nearest.consider(block.empty() || !is_digit(block.front()) ? table.panel->title : table.id);
+  }
+  if (!block.empty() && is_digit(block.front()) && block.find('.') == std::string::npos) {
+    return concat("there is no panel ", block, on_arch, "; the panels are ", join(panels, ", "),
+                  schema == nullptr ? ". If the profile names no arch, give --arch or --gpu" : "");
+  }
+  for (const definition& entry : model.entries) {
+    if (!entry.is_metric) continue;
+    nearest.consider(std::string_view{entry.key}.substr(0, entry.key.find('.')));
+    nearest.consider(entry.key);
+  }
+  return concat("there is no panel, table or metric '", block, '\'', on_arch, nearest.suggestion());
+}
+
+WAVEMETER_INLINE std::vector<placed_table> lay_out(const catalog_model& model, const schema_info* schema,
+                                                   std::span<const std::string> blocks, unsigned channels) {
+  const arch_layout layout{model, schema, channels};
+  block_selector selector{blocks};
+  std::vector<placed_table> tables = layout.select(selector);
+  if (const std::string* block = selector.first_unmatched()) {
+    throw error{unknown_block_fault(model, schema, layout, *block), error_kind::usage};
+  }
+  return tables;
+}
+
+WAVEMETER_INLINE bool selects_table(const std::string& block, std::string_view id, const panel_spec& panel) {
+  return block_selector{{&block, 1}}.wants_table(id, panel);
+}
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/catalog/passes/needs.hpp
 
 #include <functional>
@@ -47817,6 +49020,7 @@ WAVEMETER_INLINE std::string_view level_counter_of(std::string_view counter) {
 // ---- wavemeter/catalog/panels/panel_plan.ipp
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -47921,8 +49125,10 @@ class panel_planner {
           spec.cells.empty() ? metric_cell(metric, value, column.shows, placed.channel) : written(placed, i),
           unit, column.shows);
       if (column.role == column_kind::average) describe_average(metric, value, unit);
-      const std::string shown = column.shows == statistic::percent_of_peak ? "%" : unit_of(unit);
-      compiler_.add(cell, note_and_unit(column.shows == statistic::peak ? nullptr : note, shown));
+      const known_unit& shown =
+          known(column.shows == statistic::percent_of_peak ? "%" : std::string_view{unit});
+      compiler_.add(cell,
+                    note && column.shows != statistic::peak ? note_and_unit(note, shown.text) : shown.alone);
     }
     table.rows.push_back(std::move(row));
   }
@@ -47934,16 +49140,28 @@ class panel_planner {
 
   /// What a comparison needs of it: its metric's direction, and its spread. `metric` is null in AMD's files.
   void describe_average(const definition* metric, node_id value, std::string_view unit) {
-    if (metric != nullptr && model_.direction_of(metric->key) != direction::neither)
+    if (metric != nullptr && metric != std::exchange(last_described_, metric) &&
+        model_.direction_of(metric->key) != direction::neither)
       outline_.blank.better.emplace(metric->key, model_.direction_of(metric->key));
     if (!with_spreads_) return;
     const node_id spread = metric != nullptr ? nodes().reduce(op::std_dev, value) : value_of(nullptr, 0);
     spreads_.push_back(in_time_unit(spread, unit, statistic::std_dev));
   }
 
-  [[nodiscard]] std::string unit_of(std::string_view unit) const {
-    return unit == "ns" ? std::string{name_of(time_)} : shown_unit(unit, outline_.blank.per);
+  /// A unit as it is shown, and as a remark.
+  struct known_unit {
+    std::string text;
+    shared_remark alone;
+  };
+
+  const known_unit& known(std::string_view unit) {
+    if (const auto found = units_.find(unit); found != units_.end()) return found->second;
+    const std::string text =
+        unit == "ns" ? std::string{name_of(time_)} : shown_unit(unit, outline_.blank.per);
+    return units_.emplace(unit, known_unit{text, unit_remark(text)}).first->second;
   }
+
+  const std::string& unit_of(std::string_view unit) { return known(unit).text; }
 
   graph& nodes() { return compiler_.nodes(); }
 
@@ -48038,6 +49256,9 @@ class panel_planner {
   bool with_spreads_;
   std::vector<node_id> text_outputs_;
   std::vector<node_id> spreads_;
+  /// The keys point into the catalogue.
+  std::unordered_map<std::string_view, known_unit> units_;
+  const definition* last_described_ = nullptr;
   const row_spec* last_faulty_ = nullptr;
 };
 
@@ -48147,7 +49368,8 @@ WAVEMETER_INLINE std::vector<std::uint32_t> gpus_used_by(const pass_data& pass) 
   std::array<std::optional<std::uint32_t>, 64> recent{};
   std::set<std::uint32_t> seen;
   std::vector<std::uint32_t> gpus;
-  if (!pass.has_gpu) return gpus;
+  if (!pass.has_gpu || pass.launches.empty()) return gpus;
+  if (pass.launches.is_of_one_gpu()) return {pass.launches.back().gpu};
   for (const launch& each : pass.launches) {
     std::optional<std::uint32_t>& latest = recent.at(each.gpu % recent.size());
     if (latest == each.gpu) continue;
@@ -48210,16 +49432,27 @@ inline std::shared_ptr<const system_info> system_of_agents(const pass_data& pass
   return first.system;
 }
 
-WAVEMETER_INLINE const file_content* describing_file(const found_folder& folder, const found_file& file) {
-  const std::string prefix = process_prefix(file.path);
-  const auto merit = [&](const found_file& other) {
-    if (other.content.system) return equal_ignoring_case(file_stem(other.path), "sysinfo") ? 5 : 1;
-    if (other.content.agents.empty()) return 0;
-    if (&other == &file) return 4;
-    return other.path.filename().native().starts_with(prefix + '_') ? 3 : 2;
-  };
-  const auto best = std::ranges::max_element(folder.files, {}, merit);
-  return best != folder.files.end() && merit(*best) > 0 ? &best->content : nullptr;
+WAVEMETER_INLINE machine_files::machine_files(const found_folder& folder) {
+  for (const found_file& file : folder.files) {
+    const file_content* const content = &file.content;
+    if (content->system) {
+      if (first_system_ == nullptr) first_system_ = content;
+      if (sysinfo_ == nullptr && equal_ignoring_case(file_stem(file.path), "sysinfo")) sysinfo_ = content;
+    } else if (!content->agents.empty()) {
+      if (first_agents_ == nullptr) first_agents_ = content;
+      const std::string name = file.path.filename().string();
+      for (auto end = name.find('_'); end != std::string::npos; end = name.find('_', end + 1))
+        by_prefix_.try_emplace(name.substr(0, end), content);
+    }
+  }
+}
+
+WAVEMETER_INLINE const file_content* machine_files::describing(const found_file& file) const {
+  if (sysinfo_ != nullptr) return sysinfo_;
+  if (!file.content.system && !file.content.agents.empty()) return &file.content;
+  const auto namesake = by_prefix_.find(process_prefix(file.path));
+  if (namesake != by_prefix_.end()) return namesake->second;
+  return first_agents_ != nullptr ? first_agents_ : first_system_;
 }
 
 WAVEMETER_INLINE void attach_machine(const file_content& machine, std::span<pass_data> passes) {
@@ -48327,7 +49560,7 @@ std::vector<pass_data> read_long_csv(const csv_file& file, const execution& run)
 
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/read/formats/wide_csv.hpp
+// ---- wavemeter/read/wide/wide_csv.hpp
 
 #include <vector>
 
@@ -48336,39 +49569,9 @@ namespace wavemeter::detail {
 /// Those of `wide_columns`, where one with text and no number in the first rows is a label.
 std::vector<column_info> labelled_columns(const csv_file& file);
 
-/// Indexes a file with one row per dispatch. Its counters stay in the file, and are parsed a block at a time
-/// by whoever reads them, so memory grows with the rows alone.
-pass_data read_wide_csv(const csv_file& file, const execution& run);
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/read/io/limits.hpp
-
-// What the readers refuse. docs/formats.md states each of these.
-
-#include <cstddef>
-
-namespace wavemeter::detail {
-
-inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
-
-inline constexpr std::size_t max_line_bytes = 4 * mebibyte;
-/// Of a wide file; also the counters of a long one.
-inline constexpr std::size_t max_columns = 50'000;
-/// Different combinations of counters among the launches of a multiplexed file.
-inline constexpr std::size_t max_counter_sets = 1024;
-inline constexpr std::size_t max_title_lines = 50;
-/// Of a pipe, before its header. This much is held in memory.
-inline constexpr std::size_t max_headless_pipe_bytes = 16 * mebibyte;
-/// Text that is recoded in memory: UTF-16, and lines that end in a bare carriage return.
-inline constexpr std::size_t max_recoded_bytes = 256 * mebibyte;
-/// Long files with 5,000-character names shrink about 100 times; deflate itself stops at 1,032.
-inline constexpr std::size_t max_gzip_expansion = 400;
-/// It is parsed in memory, with offsets of 32 bits.
-inline constexpr std::size_t max_json_bytes = 4'000'000'000;
-inline constexpr std::size_t max_range_depth = 256;
-inline constexpr std::size_t max_folder_depth = 5;
-inline constexpr std::size_t max_folders = 200'000;
+/// Reads a file with one row per dispatch, and packs the counters that `keeper` wants. The others stay in the
+/// file, and are parsed a block at a time by whoever reads them.
+pass_data read_wide_csv(const csv_file& file, column_keeper& keeper, const execution& run);
 
 }  // namespace wavemeter::detail
 
@@ -48393,9 +49596,9 @@ inline file_promise promise_of_wide(const csv_file& file, std::size_t set_of_cou
   return set_of_counters == 0 ? file_promise::dispatches : promise_of_names(file.names);
 }
 
-inline identified_content read_wide_table(const csv_file& file, const execution& run) {
+inline identified_content read_wide_table(const csv_file& file, column_keeper& keeper, const execution& run) {
   identified_content content;
-  const pass_data& pass = content.passes.emplace_back(read_wide_csv(file, run));
+  const pass_data& pass = content.passes.emplace_back(read_wide_csv(file, keeper, run));
   content.promise = promise_of_wide(file, pass.counter_set);
   for (const column_info& column : pass.columns) {
     if (column.is_label) content.labels.push_back(column.name);
@@ -48426,9 +49629,10 @@ inline identified_content read_long_table(const csv_file& file, const execution&
   return content;
 }
 
-inline identified_content read_table(const csv_file& file, table_kind kind, const execution& run) {
+inline identified_content read_table(const csv_file& file, table_kind kind, column_keeper& keeper,
+                                     const execution& run) {
   switch (kind) {
-    case table_kind::wide: return read_wide_table(file, run);
+    case table_kind::wide: return read_wide_table(file, keeper, run);
     case table_kind::long_form: return read_long_table(file, run);
     case table_kind::pc_samples:
       return {file_content{.samples = std::make_shared<const sample_set>(read_pc_samples(file))}};
@@ -48463,12 +49667,14 @@ inline identified_content read_marker_trace(const input_text& text) {
   }
 }
 
-inline identified_content read_csv(const input_text& text, file_origin origin, const execution& run) {
+inline identified_content read_csv(const input_text& text, file_origin origin, column_keeper& keeper,
+                                   const execution& run) {
   if (text.size() == 0) return refused("the file is empty");
   if (origin == file_origin::found_in_folder && is_marker_trace(text)) return read_marker_trace(text);
   table_header header;
   try {
-    if (const auto file = open_table(text, origin, header)) return read_table(*file, header.kind, run);
+    if (const auto file = open_table(text, origin, header))
+      return read_table(*file, header.kind, keeper, run);
   } catch (const error& fault) {
     if (header.kind == table_kind::roofline)
       return {file_content{.warnings = {fmt::format("{}; its ceilings are left out", fault.what())}}};
@@ -48542,7 +49748,7 @@ inline identified_content read_json(const input_text& text, const load_options& 
 }
 
 inline identified_content read_container(const input_text& text, file_origin origin,
-                                         const load_options& options) {
+                                         const load_options& options, column_keeper& keeper) {
   if (starts_as_results_database(text)) {
     return refused(
         "it is a results database of wavemeter, not a profile; open a workload in it with --db FILE -p NAME",
@@ -48553,12 +49759,13 @@ inline identified_content read_container(const input_text& text, file_origin ori
   if (adapter != nullptr && adapter->read != nullptr) return identified(adapter->read(text.name()));
   if (adapter == nullptr && !container_refusal(start).empty()) return refused(container_refusal(start));
   const input_text plain = unpacked(text, options);
-  return starts_as_rocprofv3_json(plain) ? read_json(plain, options) : read_csv(plain, origin, options.run);
+  return starts_as_rocprofv3_json(plain) ? read_json(plain, options)
+                                         : read_csv(plain, origin, keeper, options.run);
 }
 
 WAVEMETER_INLINE identified_content read_any_file(const input_text& text, file_origin origin,
-                                                  const load_options& options) {
-  identified_content content = read_container(text, origin, options);
+                                                  const load_options& options, column_keeper& keeper) {
+  identified_content content = read_container(text, origin, options, keeper);
   for (pass_data& pass : content.passes) pass.path = text.name();
   return content;
 }
@@ -48612,6 +49819,378 @@ WAVEMETER_INLINE bool starts_as_profile(const input_text& start, const load_opti
   }
   if (is_settled && !refusal_of(header.kind).empty()) throw refuse(refusal_of(header.kind));
   return refusal_of(header.kind).empty();
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/launch_table.ipp
+
+#include <array>
+#include <utility>
+
+namespace wavemeter::detail {
+
+WAVEMETER_INLINE void launch_table::walker::seek(std::size_t row) {
+  const packed_table& packed = table_->packed_;
+  const std::size_t index = packed.block_of(row);
+  first_ = packed.first_row(index);
+  const bool is_open = index == packed.block_count();
+  block_ = is_open ? nullptr : &packed.block(index);
+  numbering_ = is_open ? nullptr : table_->numberings_[index].get();
+  count_ = is_open ? table_->open_.size() : block_->rows();
+}
+
+WAVEMETER_INLINE void launch_table::meet(const launch& first, const launch& last) {
+  if (!empty() && first.id < last_id_) is_in_id_order_ = false;
+  if (!empty() && first.gpu != last_gpu_) is_of_one_gpu_ = false;
+  last_id_ = last.id;
+  last_gpu_ = last.gpu;
+}
+
+WAVEMETER_INLINE void launch_table::seal() {
+  if (open_.empty()) return;
+  std::vector<double> values(open_.size() * stored::count);
+  for (std::size_t row = 0; row < open_.size(); ++row) {
+    const launch& each = open_[row];
+    const double usual_end = each.start + each.duration;
+    const bool has_usual_end = usual_end + (each.end - usual_end) == each.end;
+    const std::array<double, stored::count> fields{
+        static_cast<double>(each.id >> 32U),
+        static_cast<double>(static_cast<std::uint32_t>(each.id)) - static_cast<double>(row),
+        static_cast<double>(each.kernel),
+        static_cast<double>(each.gpu),
+        static_cast<double>(each.process),
+        static_cast<double>(each.correlation),
+        each.grid,
+        each.workgroup,
+        each.start,
+        each.duration,
+        has_usual_end ? each.end - usual_end : missing_value,
+        has_usual_end ? missing_value : each.end};
+    std::ranges::copy(fields, &values[row * stored::count]);
+  }
+  packed_.add_block(values, stored::count);
+  numberings_.emplace_back();
+  open_.clear();
+}
+
+WAVEMETER_INLINE void launch_table::append(const launch_table& later, chunk_numbering numbering) {
+  if (later.empty()) return;
+  seal();
+  meet(later.at(0), later.back());
+  is_in_id_order_ = is_in_id_order_ && later.is_in_id_order_;
+  is_of_one_gpu_ = is_of_one_gpu_ && later.is_of_one_gpu_;
+  packed_.append(later.packed_);
+  numberings_.resize(packed_.block_count(), std::make_shared<const chunk_numbering>(std::move(numbering)));
+}
+
+class launch_reader final : public block_reader {
+ public:
+  launch_reader(const launch_table& launches, std::span<const column_id> columns)
+      : launches_{launches}, columns_(columns.begin(), columns.end()) {}
+
+  void read(row_block block, std::span<const double*> out) override {
+    buffer_.make_room(columns_.size(), block.rows.size());
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      out[i] = buffer_.column(i);
+      read_column(static_cast<launch_column>(columns_[i]), block.rows, buffer_.column(i));
+    }
+  }
+
+ private:
+  template <auto Member>
+  void read_member(std::span<const row_index> rows, double* out) {
+    for (const row_index row : rows) *out++ = static_cast<double>(launches_[row].*Member);
+  }
+
+  void read_column(launch_column column, std::span<const row_index> rows, double* out) {
+    switch (column) {
+      case launch_column::id: return read_member<&launch::id>(rows, out);
+      case launch_column::gpu: return read_member<&launch::gpu>(rows, out);
+      case launch_column::grid: return read_member<&launch::grid>(rows, out);
+      case launch_column::workgroup: return read_member<&launch::workgroup>(rows, out);
+      case launch_column::duration: return read_member<&launch::duration>(rows, out);
+      case launch_column::start: return read_member<&launch::start>(rows, out);
+      case launch_column::end: return read_member<&launch::end>(rows, out);
+    }
+  }
+
+  launch_table::walker launches_;
+  std::vector<column_id> columns_;
+  block_buffer buffer_;
+};
+
+class launch_source final : public column_source {
+ public:
+  explicit launch_source(launch_table launches) : launches_{std::move(launches)} {}
+
+  [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const override {
+    return std::make_unique<launch_reader>(launches_, columns);
+  }
+
+ private:
+  launch_table launches_;
+};
+
+WAVEMETER_INLINE std::shared_ptr<const column_source> launch_table::as_columns() const {
+  return std::make_shared<launch_source>(*this);
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/packed_table.ipp
+
+#include <array>
+#include <utility>
+
+namespace wavemeter::detail {
+
+WAVEMETER_INLINE void packed_table::add_block(std::span<const double> values, std::size_t columns,
+                                              common_layout* common) {
+  if (values.empty()) return;
+  auto layout = common != nullptr ? common->fitting(values, columns) : tightest_layout(values, columns);
+  const packed_block& added =
+      *blocks_.emplace_back(std::make_shared<const packed_block>(values, std::move(layout)));
+  first_rows_.push_back(size() + added.rows());
+  bytes_ += added.bytes();
+}
+
+WAVEMETER_INLINE void packed_table::append(const packed_table& later) {
+  for (const std::shared_ptr<const packed_block>& added : later.blocks_) {
+    blocks_.push_back(added);
+    first_rows_.push_back(size() + added->rows());
+  }
+  bytes_ += later.bytes_;
+}
+
+/// Writes a field's value in each of `rows`, and one more if they are an odd number.
+inline void unpack_field(const packed_field field, std::span<const unsigned char* const> rows, double* out) {
+  using two_words [[gnu::vector_size(16)]] = std::uint64_t;
+  using two_values [[gnu::vector_size(16)]] = double;
+  if (field.width == 0) {
+    std::fill_n(out, rows.size(), field.base);
+  } else if (field.width == packed_field::whole_word) {
+    for (const unsigned char* row : rows) *out++ = std::bit_cast<double>(word_at(row + field.byte));
+  } else {
+    const auto unpack_two = [&](const unsigned char* first, const unsigned char* second, double* into) {
+      const two_words words{word_at(first + field.byte), word_at(second + field.byte)};
+      const two_values values =
+          std::bit_cast<two_values>((words >> field.bit & field.mask()) | field.bias_bits()) - field.bias() +
+          field.base;
+      std::memcpy(into, &values, sizeof values);
+    };
+    for (std::size_t i = 0; i + 1 < rows.size(); i += 2) unpack_two(rows[i], rows[i + 1], out + i);
+    if (rows.size() % 2 != 0) unpack_two(rows.back(), rows.back(), out + rows.size() - 1);
+  }
+}
+
+class packed_reader final : public block_reader {
+ public:
+  packed_reader(const packed_table& values, std::span<const column_id> columns)
+      : values_{&values}, columns_(columns.begin(), columns.end()) {}
+
+  void read(row_block block, std::span<const double*> out) override {
+    static constexpr std::array<double, block_rows> zeros{};
+    if (columns_.empty()) return;
+    find_rows(block.rows);
+    buffer_.make_room(columns_.size(), block.rows.size());
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      // Half of a real profile's counters are 0 throughout.
+      const auto is_zero = [&](const run& each) {
+        const packed_field& field = each.layout->fields[columns_[i]];
+        return field.width == 0 && std::bit_cast<std::uint64_t>(field.base) == 0;
+      };
+      out[i] = std::ranges::all_of(runs_, is_zero) ? zeros.data() : buffer_.column(i);
+      if (out[i] == zeros.data()) continue;
+      for (const run& each : runs_) {
+        unpack_field(each.layout->fields[columns_[i]], std::span{rows_}.subspan(each.first, each.count),
+                     buffer_.column(i) + each.first);
+      }
+    }
+  }
+
+ private:
+  /// Rows of one layout, as places in `rows_`.
+  struct run {
+    const row_layout* layout;
+    std::size_t first;
+    std::size_t count;
+  };
+
+  void find_rows(std::span<const row_index> rows) {
+    runs_.clear();
+    const packed_block* block = nullptr;
+    std::size_t first = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (block == nullptr || rows[i] - first >= block->rows()) {
+        const std::size_t index = values_->block_of(rows[i]);
+        block = &values_->block(index);
+        first = values_->first_row(index);
+        if (runs_.empty() || runs_.back().layout != &block->layout())
+          runs_.push_back({&block->layout(), i, 0});
+      }
+      rows_.at(i) = block->row_at(rows[i] - first);
+      ++runs_.back().count;
+    }
+  }
+
+  const packed_table* values_;
+  std::vector<column_id> columns_;
+  std::array<const unsigned char*, block_rows> rows_{};
+  std::vector<run> runs_;
+  block_buffer buffer_;
+};
+
+WAVEMETER_INLINE std::unique_ptr<block_reader> packed_table::open(std::span<const column_id> columns) const {
+  return std::make_unique<packed_reader>(*this, columns);
+}
+
+class packed_source final : public column_source {
+ public:
+  explicit packed_source(packed_table values) : values_{std::move(values)} {}
+
+  [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const override {
+    return values_.open(columns);
+  }
+
+ private:
+  packed_table values_;
+};
+
+WAVEMETER_INLINE std::shared_ptr<const column_source> as_source(packed_table values) {
+  return std::make_shared<packed_source>(std::move(values));
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/row_layout.ipp
+
+#include <algorithm>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// By column, the bits that some value has set.
+struct column_survey {
+  /// Of its distance from the base, if that is a whole number.
+  std::vector<std::uint64_t> used;
+  /// Where it differs from the base plus that distance, and from the column's first value.
+  std::vector<std::uint64_t> inexact;
+  std::vector<std::uint64_t> varying;
+};
+
+[[gnu::always_inline]] inline void survey_rows(std::span<const double> values, std::span<const double> bases,
+                                               column_survey& found) {
+  constexpr double bias = 0x1p52;
+  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
+  std::uint64_t* __restrict const used = found.used.data();
+  std::uint64_t* __restrict const inexact = found.inexact.data();
+  std::uint64_t* __restrict const varying = found.varying.data();
+  for (const double* row = values.data(); row != values.data() + values.size(); row += bases.size()) {
+    for (std::size_t i = 0; i < bases.size(); ++i) {
+      const double biased = row[i] - bases[i] + bias;
+      used[i] |= bits(biased) ^ bits(bias);
+      inexact[i] |= bits(bases[i] + (biased - bias)) ^ bits(row[i]);
+      varying[i] |= bits(values[i]) ^ bits(row[i]);
+    }
+  }
+}
+
+#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
+[[gnu::target("avx2")]] inline void survey_with_avx2(std::span<const double> values,
+                                                     std::span<const double> bases, column_survey& found) {
+  survey_rows(values, bases, found);
+}
+#endif
+
+inline column_survey survey_columns(std::span<const double> values, std::span<const double> bases) {
+  const std::vector<std::uint64_t> none(bases.size());
+  column_survey found{none, none, none};
+#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
+  if (__builtin_cpu_supports("avx2")) {
+    survey_with_avx2(values, bases, found);
+    return found;
+  }
+#endif
+  survey_rows(values, bases, found);
+  return found;
+}
+
+/// For distances from `base` that have these bits among them.
+inline packed_field field_for(double base, std::uint64_t used, bool is_exact) {
+  if (!is_exact || used >> packed_field::fraction_bits != 0 || std::endian::native != std::endian::little)
+    return {.width = packed_field::whole_word};
+  const auto power = static_cast<std::uint8_t>(used == 0 ? 0 : std::countr_zero(used));
+  return {.base = base, .width = static_cast<std::uint8_t>(std::bit_width(used >> power)), .power = power};
+}
+
+inline std::shared_ptr<const row_layout> placed_fields(std::vector<packed_field> fields) {
+  std::size_t bit = 0;
+  for (packed_field& field : fields) {
+    if (field.width == packed_field::whole_word) bit = (bit + 7) / 8 * 8;
+    field.byte = static_cast<std::uint32_t>(bit / 8);
+    field.bit = static_cast<std::uint8_t>(bit % 8);
+    bit += field.width;
+  }
+  return std::make_shared<const row_layout>(row_layout{std::move(fields), (bit + 7) / 8});
+}
+
+inline std::shared_ptr<const row_layout> layout_from(std::span<const double> bases,
+                                                     std::span<const double> values) {
+  const column_survey found = survey_columns(values, bases);
+  std::vector<packed_field> fields(bases.size());
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    fields[i] = found.varying[i] == 0 ? packed_field{.base = values[i]}
+                                      : field_for(bases[i], found.used[i], found.inexact[i] == 0);
+  }
+  return placed_fields(std::move(fields));
+}
+
+WAVEMETER_INLINE std::shared_ptr<const row_layout> tightest_layout(std::span<const double> values,
+                                                                   std::size_t columns) {
+  std::vector<double> least(values.data(), values.data() + columns);
+  for (std::size_t first = 0; first < values.size(); first += columns) {
+    for (std::size_t i = 0; i < columns; ++i) least[i] = std::min(least[i], values[first + i]);
+  }
+  return layout_from(least, values);
+}
+
+/// A field for the values of both. Those of some width have the base 0.
+inline packed_field field_for_both(const packed_field& a, const packed_field& b) {
+  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
+  if (a.width == 0 && b.width == 0 && bits(a.base) == bits(b.base)) return a;
+  std::uint64_t used = 0;
+  for (const packed_field& each : {a, b}) {
+    const bool is_count = each.base >= 0 && each.base < 0x1p52;
+    const auto whole = static_cast<std::uint64_t>(is_count ? each.base : 0);
+    if (each.width == packed_field::whole_word || bits(static_cast<double>(whole)) != bits(each.base))
+      return {.width = packed_field::whole_word};
+    used |= whole | each.mask() << each.power;
+  }
+  return field_for(0, used, true);
+}
+
+WAVEMETER_INLINE std::shared_ptr<const row_layout> common_layout::fitting(std::span<const double> values,
+                                                                          std::size_t columns) {
+  const std::shared_ptr<const row_layout> own = layout_from(std::vector<double>(columns), values);
+  std::unique_lock guard{lock_};
+  std::shared_ptr<const row_layout> before = latest_ ? latest_ : own;
+  guard.unlock();
+
+  std::vector<packed_field> fields(columns);
+  bool has_grown = false;
+  for (std::size_t i = 0; i < columns; ++i) {
+    fields[i] = field_for_both(before->fields[i], own->fields[i]);
+    has_grown = has_grown || fields[i].width != before->fields[i].width;
+  }
+  std::shared_ptr<const row_layout> chosen = has_grown ? placed_fields(std::move(fields)) : before;
+  // Room that only the rows of long ago needed is given up. A short block tells too little.
+  constexpr std::size_t telling_rows = 16;
+  if (values.size() >= telling_rows * columns && chosen->row_bytes > 2 * own->row_bytes + sizeof(double))
+    chosen = own;
+  guard.lock();
+  if (!latest_ || chosen != before) latest_ = chosen;
+  return chosen;
 }
 
 }  // namespace wavemeter::detail
@@ -48715,12 +50294,13 @@ WAVEMETER_INLINE cell csv_file::checked_cell(const csv_row& row, std::size_t fie
 }
 
 WAVEMETER_INLINE text_cursor::text_cursor(const input_text& text, std::uint64_t offset, field_filter wanted)
-    : reader_{text}, size_{text.size()}, offset_{offset}, wanted_{std::move(wanted)} {
+    : reader_{text}, size_{text.size()}, offset_{offset}, limit_{size_}, wanted_{std::move(wanted)} {
   move_to(offset);
 }
 
 WAVEMETER_INLINE void text_cursor::move_to(std::uint64_t offset) {
   offset_ = offset;
+  limit_ = size_;
   window_ = {buffer_.data(), buffer_.data()};
 }
 
@@ -48734,7 +50314,8 @@ WAVEMETER_INLINE bool text_cursor::refill() {
                                                                              : "a quote is still open after",
                                 max_line_bytes / mebibyte)};
   }
-  const std::size_t wanted = std::clamp(2 * kept, window_bytes, max_line_bytes + 1);
+  const std::size_t ahead = std::min<std::uint64_t>(window_bytes, limit_ - offset_ + window_bytes / 16);
+  const std::size_t wanted = std::clamp(2 * kept, ahead, max_line_bytes + 1);
   const std::size_t size = std::min<std::uint64_t>(wanted, size_ - offset_);
   std::memmove(buffer_.data(), window_.data(), kept);
   buffer_.reserve(size);
@@ -48800,7 +50381,8 @@ inline void check_other_width(const csv_file& file, const csv_row& row) {
 }
 
 WAVEMETER_INLINE bool text_cursor::next_row(const csv_file& file, std::uint64_t limit, csv_row& row) {
-  while (offset_ < std::min(limit, size_)) {
+  limit_ = std::min(limit, size_);
+  while (offset_ < limit_) {
     split_next(file.delimiter, row);
     if (is_blank(row.text, file.delimiter)) continue;
     if (row.fields != file.names.size()) check_other_width(file, row);
@@ -49235,7 +50817,23 @@ WAVEMETER_INLINE input_text input_text::of_file(const std::filesystem::path& pat
   text.written_ = std::filesystem::last_write_time(path, failure);
   text.size_ = std::filesystem::file_size(path, failure);
   if (failure) throw system_failure(text.name_, "open", failure.value());
-  return kept ? input_text{text.name_, text.head(text.size_)} : text;
+  if (kept) return {text.name_, text.head(text.size_)};
+  text.bytes_ = std::make_shared<const std::string>(text.head(mebibyte / 4));
+  return text;
+}
+
+WAVEMETER_INLINE input_text input_text::without_start() const {
+  input_text same = *this;
+  if (!is_in_memory()) same.bytes_.reset();
+  return same;
+}
+
+WAVEMETER_INLINE void input_text::require_unchanged() const {
+  std::error_code failure;
+  if (!path_.empty() && (std::filesystem::last_write_time(path_, failure) != written_ ||
+                         std::filesystem::file_size(path_, failure) != size_)) {
+    throw changed_file(*this);
+  }
 }
 
 WAVEMETER_INLINE std::string input_text::head(std::uint64_t count) const {
@@ -49257,20 +50855,17 @@ WAVEMETER_INLINE error input_text::error_at(std::uint64_t offset, std::size_t co
   return {{.file = name_, .line = line, .column = column}, cause};
 }
 
-WAVEMETER_INLINE input_text::reader::reader(const input_text& text) : text_{&text}, file_{text.spooled_} {
-  if (text.path_.empty()) return;
-  file_ = std::make_shared<file_descriptor>(text.path_, text.name_);
-  std::error_code failure;
-  if (std::filesystem::last_write_time(text.path_, failure) != text.written_ ||
-      std::filesystem::file_size(text.path_, failure) != text.size_) {
-    throw changed_file(text);
-  }
-}
+WAVEMETER_INLINE input_text::reader::reader(const input_text& text) : text_{&text}, file_{text.spooled_} {}
 
 WAVEMETER_INLINE void input_text::reader::read(std::uint64_t offset, std::span<char> into) const {
-  if (!file_) {
-    text_->bytes_->copy(into.data(), into.size(), offset);
-    return;
+  if (const auto& start = text_->bytes_; start && offset <= start->size()) {
+    const std::size_t copied = start->copy(into.data(), into.size(), offset);
+    offset += copied;
+    into = into.subspan(copied);
+  }
+  if (!into.empty() && !file_) {
+    file_ = std::make_shared<file_descriptor>(text_->path_, text_->name_);
+    text_->require_unchanged();
   }
   while (!into.empty()) {
     const ssize_t count = ::pread(file_->number(), into.data(), into.size(), static_cast<off_t>(offset));
@@ -49318,6 +50913,83 @@ WAVEMETER_INLINE input_text text_spool::finish() && {
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/read/wide/column_keeper.ipp
+
+#include <algorithm>
+
+namespace wavemeter::detail {
+
+/// What a counter, its sum and its instances have in common.
+inline std::string counter_stem(std::string_view name) {
+  std::string stem = folded_name(name.substr(0, name.find('[')));
+  if (stem.ends_with(to_upper(sum_suffix))) stem.resize(stem.size() - sum_suffix.size());
+  return stem;
+}
+
+WAVEMETER_INLINE void column_keeper::meet(const file_content& content) {
+  if (!system_)
+    system_ = content.system || content.agents.empty() ? content.system : content.agents.front().system;
+}
+
+WAVEMETER_INLINE void column_keeper::ask() {
+  try {
+    system_info system = system_ ? *system_ : system_info{};
+    std::vector<std::string> said_later;
+    complete_system(system, {options_->arch, options_->gpu, options_->specs_correction}, said_later);
+    const counter_needs needs = options_->needs(system.gpu_arch);
+    for (const std::string& name : needs.names) {
+      stems_.insert(counter_stem(name));
+      if (name.ends_with(']')) with_instances_.insert(counter_stem(name));
+    }
+    all_up_to_ = needs.all_up_to;
+  } catch (const error&) {
+    return;  // If it matters, the job meets it again.
+  }
+}
+
+WAVEMETER_INLINE std::optional<std::vector<column_id>> column_keeper::needed(
+    std::span<const column_info> columns, std::string_view file_stem) {
+  if (!options_->needs) return std::nullopt;
+  std::call_once(asked_, [this] { ask(); });
+  if (!all_up_to_) return std::nullopt;
+  std::size_t counters = 0;
+  for (std::size_t i = 0; i < columns.size() && counters <= *all_up_to_; ++i) {
+    if (is_counter_column(columns[i])) ++counters;
+  }
+  std::unordered_set<std::string> totals;
+  for (const column_info& column : columns) {
+    if (!column.name.ends_with(']')) totals.insert(counter_stem(column.name));
+  }
+  const auto is_read = [&](std::string_view name) {
+    const std::string stem = counter_stem(name);
+    return name.ends_with(']') && totals.contains(stem) ? with_instances_.contains(stem)
+                                                        : stems_.contains(stem);
+  };
+  // Loading itself reads some launch fields, but not from the pass of a level counter, which has a main
+  // table.
+  const bool has_resources = !file_stem.starts_with(level_counter_prefix);
+  std::vector<column_id> fields;
+  for (column_id i = 0; i < columns.size(); ++i) {
+    const column_info& column = columns[i];
+    if (column.name.empty() || column.is_label) continue;
+    const std::string level = accumulated_counter(columns, i, file_stem);
+    const bool is_wanted =
+        std::ranges::count(resource_names, column.name) != 0
+            ? has_resources
+            : is_read(column.name) || (counters <= *all_up_to_ && is_counter_column(column));
+    if (is_wanted || (!level.empty() && is_read(concat(level, accumulator_suffix)))) fields.push_back(i);
+  }
+  return fields;
+}
+
+WAVEMETER_INLINE bool column_keeper::claim(std::int64_t bytes) {
+  if (room_.fetch_sub(bytes) >= bytes || bytes <= 0) return true;
+  room_ += bytes;
+  return false;
+}
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/read/formats/kernel_names.ipp
 
 #include <algorithm>
@@ -49325,6 +50997,7 @@ WAVEMETER_INLINE input_text text_spool::finish() && {
 #include <cstdlib>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include <cxxabi.h>
 
@@ -49372,11 +51045,28 @@ WAVEMETER_INLINE std::string clean_kernel_name(std::string_view written) {
   return demangled(std::string{name});
 }
 
+WAVEMETER_INLINE name_pool::slot& name_pool::slot_for(std::string_view name, std::uint32_t hash) {
+  for (std::size_t at = hash;; ++at) {
+    slot& each = slots_[at & (slots_.size() - 1)];
+    if (each.number_plus_one == 0 || (each.hash == hash && names_[each.number_plus_one - 1] == name))
+      return each;
+  }
+}
+
 WAVEMETER_INLINE std::uint32_t name_pool::number_of(std::string_view name) {
-  if (const auto found = numbers_.find(name); found != numbers_.end()) return found->second;
-  const auto number = static_cast<std::uint32_t>(names_.size());
-  numbers_.emplace(names_.emplace_back(name), number);
-  return number;
+  if (4 * names_.size() >= slots_.size()) {
+    for (const slot& each :
+         std::exchange(slots_, std::vector<slot>(std::max<std::size_t>(16, 4 * slots_.size())))) {
+      if (each.number_plus_one != 0) slot_for(names_[each.number_plus_one - 1], each.hash) = each;
+    }
+  }
+  const auto hash = static_cast<std::uint32_t>(string_hash{}(name));
+  slot& found = slot_for(name, hash);
+  if (found.number_plus_one == 0) {
+    names_.emplace_back(name);
+    found = {hash, static_cast<std::uint32_t>(names_.size())};
+  }
+  return found.number_plus_one - 1;
 }
 
 WAVEMETER_INLINE std::uint32_t kernel_pool::number_of(std::string_view written) {
@@ -49399,14 +51089,17 @@ namespace wavemeter::detail {
 class chunk_parser : public interface {
  public:
   virtual void take(const csv_row& row) = 0;
+  /// Called after the last row, on the same thread.
+  virtual void finish() {}
   /// Called for one chunk at a time, in the order of the file.
   virtual void hand_over() = 0;
 };
 
 /// Shows every row of `file` to a parser, in parallel chunks. The first fault in the file is thrown.
+/// By default the size of a chunk follows from the number of workers.
 void scan_in_chunks(const csv_file& file, const field_filter& wanted, const execution& run,
-                    const std::function<std::unique_ptr<chunk_parser>()>& make_parser,
-                    std::uint64_t chunk_bytes = 2 * mebibyte);
+                    const std::function<std::unique_ptr<chunk_parser>(unsigned worker)>& make_parser,
+                    std::uint64_t chunk_bytes = 0);
 
 /// Shows every row of a small file to `take`, in order.
 void scan_rows(const csv_file& file, const std::function<void(const csv_row&)>& take);
@@ -49740,19 +51433,46 @@ process_pairing pair_processes(std::span<const process_marks> ranks, std::vector
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
 #include <unordered_map>
 #include <utility>
 
 namespace wavemeter::detail {
 
-WAVEMETER_INLINE std::vector<row_index> rows_by_id(const pass_data& pass) {
-  std::vector<row_index> rows(pass.launches.size());
-  std::iota(rows.begin(), rows.end(), row_index{0});
-  const auto id = [&](row_index row) { return pass.launches[row].id; };
-  if (!std::ranges::is_sorted(rows, {}, id))
-    sort_stably(rows, [&](row_index a, row_index b) { return id(a) < id(b); });
-  return rows;
+WAVEMETER_INLINE row_map::row_map(std::vector<row_index> rows)
+    : size_{rows.size()}, absent_{static_cast<std::size_t>(std::ranges::count(rows, absent_row))} {
+  const bool is_in_step = rows.empty() || (rows.back() == rows.size() - 1 && std::ranges::is_sorted(rows));
+  if (!is_in_step) rows_ = std::move(rows);
+}
+
+WAVEMETER_INLINE row_map rows_by_id(const pass_data& pass) {
+  if (pass.launches.is_in_id_order()) return row_map{pass.launches.size()};
+  std::vector<std::pair<std::uint64_t, row_index>> ids;
+  ids.reserve(pass.launches.size());
+  for (const launch& each : pass.launches) ids.emplace_back(each.id, ids.size());
+  std::ranges::sort(ids);
+  std::vector<row_index> rows;
+  rows.reserve(ids.size());
+  for (const auto& [id, row] : ids) rows.push_back(row);
+  return row_map{std::move(rows)};
+}
+
+WAVEMETER_INLINE launch_table launches_in(const pass_data& pass, const row_map& rows) {
+  if (rows.listed().empty()) return pass.launches;
+  launch_table launches;
+  launch_table::walker all{pass.launches};
+  for (const row_index row : rows.listed()) launches.push_back(all[row]);
+  return launches;
+}
+
+WAVEMETER_INLINE launch_table with_times_of(const launch_table& launches, const pass_data& pass,
+                                            const row_map& rows) {
+  launch_table timed;
+  launch_table::walker times{pass.launches};
+  for (launch each : launches) {
+    if (const row_index row = rows[timed.size()]; row != absent_row) copy_times(times[row], each);
+    timed.push_back(each);
+  }
+  return timed;
 }
 
 struct launch_key {
@@ -49785,13 +51505,13 @@ class launch_keys {
     for (const std::string& name : *pass.kernel_names) kernel_in_main_.push_back(names.number_of(name));
   }
 
-  [[nodiscard]] launch_key of_main(const launch& each) const {
+  [[nodiscard, gnu::always_inline]] launch_key of_main(const launch& each) const {
     const std::uint64_t correlation = by_correlation_ ? each.correlation : 0;
     return {by_id_ ? each.id : correlation, by_gpu_ ? each.gpu : 0, each.kernel,
             by_grid_ && !is_missing(each.grid) ? each.grid : -1};
   }
 
-  [[nodiscard]] launch_key of_pass(const launch& each) const {
+  [[nodiscard, gnu::always_inline]] launch_key of_pass(const launch& each) const {
     launch_key key = of_main(each);
     key.kernel = kernel_in_main_[each.kernel];
     if (gpu_in_main_.empty()) return key;
@@ -49812,31 +51532,36 @@ class launch_keys {
   std::vector<std::uint32_t> kernel_in_main_;
 };
 
-WAVEMETER_INLINE std::vector<row_index> matching_rows(std::span<const launch> launches, const pass_data& main,
-                                                      const pass_data& pass, launch_identity identity) {
+WAVEMETER_INLINE row_map matching_rows(const launch_table& launches, const pass_data& main,
+                                       const pass_data& pass, launch_identity identity) {
   const launch_keys keys{main, pass, identity};
-  const auto main_key = [&](const launch& each) { return keys.of_main(each); };
-  const auto pass_key = [&](row_index row) { return keys.of_pass(pass.launches[row]); };
-  std::vector<row_index> rows = rows_by_id(pass);
-  if (std::ranges::equal(launches, rows, {}, main_key, pass_key)) return rows;
+  launch_table::walker of_main{launches};
+  launch_table::walker of_pass{pass.launches};
+  row_map by_id = rows_by_id(pass);
+  std::size_t in_step = 0;
+  while (launches.size() == by_id.size() && in_step < by_id.size() &&
+         keys.of_main(of_main[in_step]) == keys.of_pass(of_pass[by_id[in_step]]))
+    ++in_step;
+  if (in_step == launches.size() && in_step == by_id.size()) return by_id;
 
   // For each key, a list of the rows that wait for a launch.
   std::unordered_map<launch_key, row_index, launch_key_hash> first;
-  std::vector<row_index> next(rows.size());
-  std::for_each(rows.rbegin(), rows.rend(), [&](row_index row) {
-    next[row] = std::exchange(first.try_emplace(pass_key(row), absent_row).first->second, row);
-  });
-  rows.assign(launches.size(), absent_row);
-  for (std::size_t i = 0; i < launches.size(); ++i) {
-    const auto waiting = first.find(main_key(launches[i]));
+  std::vector<row_index> next(by_id.size());
+  for (std::size_t i = by_id.size(); i-- > 0;) {
+    const row_index row = by_id[i];
+    next[row] = std::exchange(first.try_emplace(keys.of_pass(of_pass[row]), absent_row).first->second, row);
+  }
+  std::vector<row_index> rows(launches.size(), absent_row);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const auto waiting = first.find(keys.of_main(of_main[i]));
     if (waiting != first.end() && waiting->second != absent_row)
       rows[i] = std::exchange(waiting->second, next[waiting->second]);
   }
-  return rows;
+  return row_map{std::move(rows)};
 }
 
-WAVEMETER_INLINE std::string lack_in(std::span<const row_index> rows, std::string_view what) {
-  const auto lacking = std::ranges::count(rows, absent_row);
+WAVEMETER_INLINE std::string lack_in(const row_map& rows, std::string_view what) {
+  const std::size_t lacking = rows.absent();
   if (lacking == 0) return {};
   return fmt::format("it lacks {} of {}, for which its {} missing", lacking,
                      counted(rows.size(), "dispatch", "dispatches"), what);
@@ -49970,6 +51695,75 @@ WAVEMETER_INLINE std::shared_ptr<const column_source> make_joined_source(std::ve
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/read/join/median_times.hpp
+
+// Each pass of a long profile times the dispatch again.
+
+
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// The median of durations that each count `rows` times, from those of one dispatch in rising order.
+inline double weighted_median(std::span<const timing> timings) {
+  std::uint64_t total = 0;
+  for (const timing& each : timings) total += each.rows;
+  const auto at = [&](std::uint64_t position) {
+    auto each = timings.begin();
+    for (; position >= each->rows; ++each) position -= each->rows;
+    return each->duration;
+  };
+  return at((total - 1) / 2) / 2 + at(total / 2) / 2;
+}
+
+/// The timings of the dispatches from `first` up to `last`, sorted. `rows` has each pass's rows by dispatch.
+inline std::vector<timing> timings_between(std::size_t first, std::size_t last,
+                                           std::span<pass_data* const> passes,
+                                           std::span<const row_map> rows) {
+  std::vector<timing> found;
+  for (std::size_t index = 0; index < passes.size(); ++index) {
+    if (rows[index].empty() || passes[index]->timings.empty()) continue;
+    std::vector<row_index> dispatch_of(passes[index]->launches.size(), absent_row);
+    for (std::size_t i = first; i < last; ++i) {
+      if (rows[index][i] != absent_row) dispatch_of[rows[index][i]] = static_cast<row_index>(i);
+    }
+    passes[index]->timings.for_each([&](timing each) {
+      each.dispatch = dispatch_of[each.dispatch];
+      if (each.dispatch != absent_row && !is_missing(each.duration)) found.push_back(each);
+    });
+  }
+  std::ranges::sort(found, {}, [](const timing& each) { return std::pair{each.dispatch, each.duration}; });
+  return found;
+}
+
+/// `launches`, each with the median of the durations that the passes give it.
+inline launch_table with_median_durations(const launch_table& launches, std::span<pass_data* const> passes,
+                                          std::span<const row_map> rows) {
+  // A part at a time, as all the timings unpacked would take more memory than the counters.
+  constexpr std::size_t most_parts = 16;
+  const std::size_t part = std::max(launches.size() / most_parts + 1, std::size_t{1} << 16U);
+  launch_table timed;
+  launch_table::walker all{launches};
+  while (timed.size() < launches.size()) {
+    const std::size_t last = std::min(launches.size(), timed.size() + part);
+    const std::vector<timing> timings = timings_between(timed.size(), last, passes, rows);
+    for (auto first = timings.begin(); timed.size() < last;) {
+      const auto end =
+          std::find_if(first, timings.end(), [&](auto& each) { return each.dispatch != timed.size(); });
+      launch each = all[timed.size()];
+      if (first != end) each.duration = weighted_median({first, end});
+      timed.push_back(each);
+      first = end;
+    }
+  }
+  return timed;
+}
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/read/join/traces.hpp
 
 // What a kernel trace adds to the counters of its own run: times, and dynamic LDS.
@@ -49989,7 +51783,7 @@ std::vector<double> lds_sizes(const pass_data& pass);
 bool has_total_lds(const pass_data& pass);
 
 /// Gives `counters` what it lacks and `trace` has. Returns the trace's row for each of its launches.
-std::vector<row_index> take_from_trace(pass_data& counters, const pass_data& trace);
+row_map take_from_trace(pass_data& counters, const pass_data& trace);
 
 /// Does that for each trace that lies beside the counters of its process. Returns the passes that are left.
 std::vector<pass_data*> absorb_traces(std::span<pass_data* const> passes, std::vector<std::string>& warnings);
@@ -50007,29 +51801,18 @@ std::string trace_without_counters(const pass_data& trace);
 
 namespace wavemeter::detail {
 
-/// The median of durations that each count `rows` times, from those of one dispatch in rising order.
-inline double weighted_median(std::span<const timing> timings) {
-  std::uint64_t total = 0;
-  for (const timing& each : timings) total += each.rows;
-  const auto at = [&](std::uint64_t position) {
-    auto each = timings.begin();
-    for (; position >= each->rows; ++each) position -= each->rows;
-    return each->duration;
-  };
-  return at((total - 1) / 2) / 2 + at(total / 2) / 2;
-}
-
 /// How much of a pass no dispatch of the profile stands for: "2 of its 9 dispatches (80% of its time, ...)".
-inline std::string unmatched_part(const pass_data& pass, std::span<const row_index> matched) {
+inline std::string unmatched_part(const pass_data& pass, const row_map& matched) {
   std::vector<bool> is_matched(pass.launches.size());
-  for (const row_index row : matched) {
-    if (row != absent_row) is_matched[row] = true;
+  for (std::size_t i = 0; i < matched.size(); ++i) {
+    if (matched[i] != absent_row) is_matched[matched[i]] = true;
   }
   double all = 0;
   double lost = 0;
   std::vector<double> lost_by_kernel(pass.kernel_names->size());
+  launch_table::walker launches{pass.launches};
   for (std::size_t row = 0; row < pass.launches.size(); ++row) {
-    const launch& each = pass.launches[row];
+    const launch each = launches[row];
     if (is_missing(each.duration)) continue;
     all += each.duration;
     if (is_matched[row]) continue;
@@ -50049,22 +51832,24 @@ class pass_joiner {
  public:
   explicit pass_joiner(std::span<pass_data* const> passes) : passes_{passes}, rows_(passes.size()) {}
 
-  rank_table join() && {
+  rank_table join(unsigned threads) && {
     const pass_data& main = *passes_.front();
     rows_.front() = rows_by_id(main);
     table_.kernel_names = main.kernel_names;
     table_.rank.size = main.launches.size();
-    table_.launches.reserve(main.launches.size());
-    for (const row_index row : rows_.front()) table_.launches.push_back(main.launches[row]);
+    table_.launches = launches_in(main, rows_.front());
     warn_of_repeated_ids();
 
     const auto timed = std::ranges::find_if(passes_, &pass_data::has_times);
     const auto timed_index = static_cast<std::size_t>(timed - passes_.begin());
     const auto lds_index = static_cast<std::size_t>(
         std::ranges::find_if(passes_, [](auto* pass) { return has_total_lds(*pass); }) - passes_.begin());
-    for (std::size_t i = 1; i < passes_.size(); ++i) {
-      if (passes_[i]->has_counters() || i == timed_index || i == lds_index) match(i, i == timed_index);
-    }
+    constexpr std::size_t worth_threads = 10'000;
+    parallel_for(passes_.size(), main.launches.size() < worth_threads ? 1 : threads,
+                 [&](std::size_t i, unsigned) {
+                   if (i != 0 && (passes_[i]->has_counters() || i == timed_index || i == lds_index)) match(i);
+                 });
+    for (std::size_t i = 1; i < passes_.size(); ++i) warn_of_lack(i, i == timed_index);
     warn_of_other_gpus();
     warn_of_extra_dispatches();
     if (timed != passes_.end()) take_times(timed_index);
@@ -50080,11 +51865,13 @@ class pass_joiner {
   }
 
   void warn_of_repeated_ids() {
-    const auto repeat = std::ranges::adjacent_find(
-        table_.launches, [](const launch& a, const launch& b) { return a.id == b.id && a.gpu == b.gpu; });
-    if (repeat != table_.launches.end())
-      warn(*passes_.front(),
-           fmt::format("dispatch id {} repeats; each row counts as a dispatch", repeat->id));
+    std::optional<std::pair<std::uint64_t, std::uint32_t>> before;
+    for (const launch& each : table_.launches) {
+      const std::pair current{each.id, each.gpu};
+      if (std::exchange(before, current) != current) continue;
+      warn(*passes_.front(), fmt::format("dispatch id {} repeats; each row counts as a dispatch", each.id));
+      break;
+    }
     const auto repeating = std::ranges::find_if(passes_, &pass_data::repeats_counters);
     if (repeating != passes_.end())
       warn(**repeating,
@@ -50092,17 +51879,21 @@ class pass_joiner {
            "processes, give it a column Guid or give each its own file");
   }
 
-  void match(std::size_t index, bool gives_times) {
+  void match(std::size_t index) {
     const pass_data& main = *passes_.front();
     const pass_data& pass = *passes_[index];
-    std::vector<row_index>& rows = rows_[index];
+    row_map& rows = rows_[index];
     // A launch range hides launches from the counters and not from a trace, so counting them would mislead.
     if (is_kernel_trace(pass) && pass.launches.size() > main.launches.size())
       rows = matching_rows(table_.launches, main, pass, launch_identity::id);
-    if (rows.empty() || std::ranges::count(rows, absent_row) != 0)
+    if (rows.empty() || rows.absent() != 0)
       rows = matching_rows(table_.launches, main, pass, launch_identity::order);
+  }
+
+  void warn_of_lack(std::size_t index, bool gives_times) {
+    const pass_data& pass = *passes_[index];
     const std::string_view traced = gives_times ? "times are" : "dynamic LDS is";
-    const std::string lack = lack_in(rows, pass.has_counters() ? "counters are" : traced);
+    const std::string lack = lack_in(rows_[index], pass.has_counters() ? "counters are" : traced);
     if (!lack.empty()) warn(pass, lack);
   }
 
@@ -50137,8 +51928,7 @@ class pass_joiner {
     std::size_t fullest = 0;
     for (std::size_t i = 1; i < passes_.size(); ++i) {
       if (rows_[i].empty()) continue;
-      const std::size_t matched =
-          rows_[i].size() - static_cast<std::size_t>(std::ranges::count(rows_[i], absent_row));
+      const std::size_t matched = rows_[i].size() - rows_[i].absent();
       if (passes_[i]->launches.size() - matched <= most) continue;
       most = passes_[i]->launches.size() - matched;
       fullest = i;
@@ -50152,14 +51942,14 @@ class pass_joiner {
 
   void take_times(std::size_t index) {
     const pass_data& pass = *passes_[index];
-    for (std::size_t i = 0; i < table_.launches.size(); ++i) {
-      if (rows_[index][i] != absent_row) copy_times(pass.launches[rows_[index][i]], table_.launches[i]);
-    }
-    if (!pass.timings.empty()) take_median_durations();
+    if (index != 0) table_.launches = with_times_of(table_.launches, pass, rows_[index]);
+    if (!pass.timings.empty() && is_timed_again())
+      table_.launches = with_median_durations(table_.launches, passes_, rows_);
     std::size_t faulty = 0;
+    launch_table::walker launches{table_.launches};
     for (std::size_t i = 0; i < table_.launches.size(); ++i) {
-      const bool is_untraced = pass.is_timed_by_trace && is_missing(table_.launches[i].start);
-      if (rows_[index][i] != absent_row && !is_untraced && is_missing(table_.launches[i].duration)) ++faulty;
+      if (rows_[index][i] == absent_row || !is_missing(launches[i].duration)) continue;
+      if (!pass.is_timed_by_trace || !is_missing(launches[i].start)) ++faulty;
     }
     if (faulty == 0) return;
     warn(pass, fmt::format("the timestamps of {} give no duration: they are empty, rounded (by a "
@@ -50167,26 +51957,10 @@ class pass_joiner {
                            counted(faulty, "dispatch", "dispatches")));
   }
 
-  /// Each pass of a long profile times the dispatch again.
-  void take_median_durations() {
-    std::vector<timing> all;
-    for (std::size_t index = 0; index < passes_.size(); ++index) {
-      std::vector<row_index> dispatch_of(passes_[index]->launches.size(), absent_row);
-      for (row_index i = 0; i < rows_[index].size(); ++i) {
-        if (rows_[index][i] != absent_row) dispatch_of[rows_[index][i]] = i;
-      }
-      for (timing each : passes_[index]->timings) {
-        each.dispatch = dispatch_of[each.dispatch];
-        if (each.dispatch != absent_row && each.rows != 0 && !is_missing(each.duration)) all.push_back(each);
-      }
-    }
-    std::ranges::sort(all, {}, [](const timing& each) { return std::pair{each.dispatch, each.duration}; });
-    for (auto first = all.begin(); first != all.end();) {
-      const auto last =
-          std::find_if(first, all.end(), [&](auto& each) { return each.dispatch != first->dispatch; });
-      table_.launches[first->dispatch].duration = weighted_median({first, last});
-      first = last;
-    }
+  [[nodiscard]] bool is_timed_again() const {
+    const auto has_timings = [](const pass_data* pass) { return !pass->timings.empty(); };
+    return std::ranges::count_if(passes_, has_timings) > 1 ||
+           std::ranges::any_of(passes_, &pass_data::has_several_timings);
   }
 
   void add_column(std::string name, pass_id pass, std::size_t column) {
@@ -50196,24 +51970,19 @@ class pass_joiner {
   }
 
   void add_launch_columns(bool has_times) {
-    const auto source = std::make_shared<memory_source>();
-    const auto add = [&](const char* name, auto field) {
-      std::vector<double> values;
-      values.reserve(table_.launches.size());
-      for (const launch& each : table_.launches) values.push_back(static_cast<double>(each.*field));
-      source->own(std::move(values));
-      add_column(name, 0, table_.columns.size());
+    const auto add = [&](const char* name, launch_column field) {
+      add_column(name, 0, static_cast<column_id>(field));
     };
-    add("Dispatch_ID", &launch::id);
-    add("GPU_ID", &launch::gpu);
-    if (passes_.front()->has_grid) add("Grid_Size", &launch::grid);
-    if (passes_.front()->has_workgroup) add("Workgroup_Size", &launch::workgroup);
+    add("Dispatch_ID", launch_column::id);
+    add("GPU_ID", launch_column::gpu);
+    if (passes_.front()->has_grid) add("Grid_Size", launch_column::grid);
+    if (passes_.front()->has_workgroup) add("Workgroup_Size", launch_column::workgroup);
     if (has_times) {
-      add("Duration", &launch::duration);
-      add("Start_Timestamp", &launch::start);
-      add("End_Timestamp", &launch::end);
+      add("Duration", launch_column::duration);
+      add("Start_Timestamp", launch_column::start);
+      add("End_Timestamp", launch_column::end);
     }
-    table_.rank.passes.push_back({source});
+    table_.rank.passes.push_back({table_.launches.as_columns()});
   }
 
   /// The main table's sizes may be the static ones only.
@@ -50245,10 +52014,7 @@ class pass_joiner {
       if (rows_[index].empty()) continue;
       if (own_files.contains(to_upper(file_stem(passes_[index]->path)))) add_own_duration(index, first_pass);
       first_pass = add_columns_of(*passes_[index], first_pass, own_files);
-      std::vector<row_index>& rows = rows_[index];
-      const bool same_rows = rows.back() == rows.size() - 1 && std::ranges::is_sorted(rows);
-      table_.rank.passes.push_back(
-          {passes_[index]->source, same_rows ? std::vector<row_index>{} : std::move(rows)});
+      table_.rank.passes.push_back({passes_[index]->source, rows_[index].listed()});
     }
   }
 
@@ -50256,14 +52022,8 @@ class pass_joiner {
   void add_own_duration(std::size_t index, pass_id id) {
     const pass_data& pass = *passes_[index];
     if (!pass.has_times || !pass.timings.empty()) return;
-    std::vector<double> durations;
-    durations.reserve(rows_[index].size());
-    for (const row_index row : rows_[index])
-      durations.push_back(row == absent_row ? missing_value : pass.launches[row].duration);
-    const auto source = std::make_shared<memory_source>();
-    source->own(std::move(durations));
-    add_column("Duration", id, 0);
-    table_.rank.passes.push_back({source});
+    add_column("Duration", id, static_cast<column_id>(launch_column::duration));
+    table_.rank.passes.push_back({pass.launches.as_columns(), rows_[index].listed()});
   }
 
   /// Returns the next free pass id. An accumulator in `own_files` comes from the file named after it.
@@ -50289,13 +52049,13 @@ class pass_joiner {
 
   std::span<pass_data* const> passes_;
   /// For each pass that takes part, its row for each dispatch.
-  std::vector<std::vector<row_index>> rows_;
+  std::vector<row_map> rows_;
   rank_table table_;
   bool has_own_lds_ = false;
 };
 
-WAVEMETER_INLINE rank_table join_passes(std::span<pass_data* const> passes) {
-  return pass_joiner{passes}.join();
+WAVEMETER_INLINE rank_table join_passes(std::span<pass_data* const> passes, unsigned threads) {
+  return pass_joiner{passes}.join(threads);
 }
 
 }  // namespace wavemeter::detail
@@ -50425,10 +52185,10 @@ class pass_holdings {
     if (sets.size() < 2 || policy) return sets.size() > 1;
     const std::vector<set_id> set_of = sets_of_launches(sets);
     std::map<std::uint32_t, set_id> first_on_gpu;
+    launch_table::walker launches{pass->launches};
     for (std::size_t row = 0; row < set_of.size(); ++row) {
       if (set_of[row] == no_set) continue;
-      if (first_on_gpu.try_emplace(pass->launches[row].gpu, set_of[row]).first->second != set_of[row])
-        return true;
+      if (first_on_gpu.try_emplace(launches[row].gpu, set_of[row]).first->second != set_of[row]) return true;
     }
     return false;
   }
@@ -50548,6 +52308,25 @@ WAVEMETER_INLINE void complete_multiplexed_passes(profile_files& files) {
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/core/drop_repeats.hpp
+
+#include <set>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Keeps the first of equal items, in their order.
+template <class Item>
+void drop_repeats(std::vector<Item>& items) {
+  std::set<Item> seen;
+  for (Item& each : std::exchange(items, {})) {
+    if (seen.insert(each).second) items.push_back(std::move(each));
+  }
+}
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/read/discover/users_tables.hpp
 
 // Tells a profiler's counter files from the tables that users keep beside them.
@@ -50576,27 +52355,44 @@ std::set<std::filesystem::path> sort_out_users_tables(found_folders& found);
 
 
 #include <algorithm>
+#include <iterator>
+#include <map>
 #include <memory>
 #include <vector>
 
 namespace wavemeter::detail {
 
-/// Those of its name, as one run of rocprofv3 writes them, and those of a process that its ranges name.
-inline std::vector<pass_data*> passes_annotated_by(const found_file& notes, found_folder& folder) {
-  const auto has_ranges_of = [&](const process_name& process) {
-    return !process.guid.empty() && notes.content.ranges &&
-           std::ranges::count(*notes.content.ranges, process.guid, &process_ranges::guid) != 0;
-  };
-  const std::string prefix = process_prefix(notes.path);
-  std::vector<pass_data*> owners;
-  for (found_file& file : folder.files) {
-    const bool is_namesake = !file.content.passes.empty() && process_prefix(file.path) == prefix;
-    for (pass_data& pass : file.content.passes) {
-      if (is_namesake || std::ranges::any_of(pass.processes, has_ranges_of)) owners.push_back(&pass);
+/// A folder's passes, by the run and by the process that they are of.
+class pass_finder {
+ public:
+  explicit pass_finder(found_folder& folder) {
+    for (found_file& file : folder.files) {
+      for (pass_data& pass : file.content.passes) {
+        add(file, pass);
+        for (const process_name& process : pass.processes) {
+          if (!process.guid.empty()) by_guid_[process.guid].push_back(&pass);
+        }
+      }
     }
   }
-  return owners;
-}
+
+  /// Those of its name, as one run of rocprofv3 writes them, and those of a process that its ranges name.
+  std::vector<pass_data*> annotated_by(const found_file& notes) {
+    std::vector<pass_data*> owners = by_prefix_[process_prefix(notes.path)];
+    if (!notes.content.ranges) return owners;
+    for (const process_ranges& process : *notes.content.ranges)
+      std::ranges::copy(by_guid_[process.guid], std::back_inserter(owners));
+    return owners;
+  }
+
+  void add(const found_file& file, pass_data& pass) {
+    by_prefix_[process_prefix(file.path)].push_back(&pass);
+  }
+
+ private:
+  std::map<std::string, std::vector<pass_data*>> by_prefix_;
+  std::map<std::string, std::vector<pass_data*>> by_guid_;
+};
 
 /// rocprof-compute keeps a copy of each pass beside its ranges. Only its correlation ids are news.
 inline void demote_copied_passes(found_folder& folder) {
@@ -50612,7 +52408,7 @@ inline void demote_copied_passes(found_folder& folder) {
       pass.counter_set = 0;
       pass.has_times = pass.repeats_counters = pass.lacks_rows = false;
       pass.columns.clear();
-      pass.timings.clear();
+      pass.timings = {};
     }
   }
 }
@@ -50635,16 +52431,19 @@ inline void add_sampled_dispatches(found_file& file) {
       file.path.string()));
 }
 
-inline void attach_annotation(found_file& file, found_folder& folder, bool stands_alone) {
+inline void attach_annotation(found_file& file, pass_finder& passes, bool stands_alone) {
   identified_content& content = file.content;
-  const std::vector<pass_data*> owners = passes_annotated_by(file, folder);
+  const std::vector<pass_data*> owners = passes.annotated_by(file);
   for (pass_data* pass : owners) {
     // A JSON file has the same samples as the CSV file beside it, with their addresses.
     if (content.samples && (!pass->samples || !content.passes.empty())) pass->samples = content.samples;
     if (content.ranges) pass->ranges = content.ranges;
   }
   if (!owners.empty()) return;
-  if (content.samples && stands_alone) return add_sampled_dispatches(file);
+  if (content.samples && stands_alone) {
+    add_sampled_dispatches(file);
+    return passes.add(file, content.passes.back());
+  }
   content.refusal = content.samples
                         ? refusal_of_samples
                         : "no counters or kernel trace beside it are of the process that has these ranges";
@@ -50658,9 +52457,11 @@ inline void attach_annotations(found_folders& found, bool takes_samples_alone) {
   });
   for (auto& [path, folder] : found) {
     demote_copied_passes(folder);
+    std::optional<pass_finder> passes;
     for (found_file& file : folder.files) {
       if (file.content.samples || file.content.ranges)
-        attach_annotation(file, folder, takes_samples_alone && !has_passes);
+        attach_annotation(file, passes ? *passes : passes.emplace(folder),
+                          takes_samples_alone && !has_passes);
     }
   }
 }
@@ -50690,27 +52491,40 @@ void read_split_passes(std::span<found_folder* const> folders, const load_option
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 #include <system_error>
 #include <utility>
 
 namespace wavemeter::detail {
 
+inline bool is_named_for_machine(const std::filesystem::path& file) {
+  const std::string stem = to_upper(file_stem(file));
+  return stem == "SYSINFO" || stem.ends_with("AGENT_INFO");
+}
+
 /// A large text file is shared among the workers; other files get one each.
-inline void read_files(const std::vector<found_file*>& files, file_origin origin,
-                       const load_options& options) {
+inline void read_files(std::vector<found_file*> files, file_origin origin, const load_options& options,
+                       column_keeper& keeper) {
   constexpr std::uintmax_t kept_bytes = 16 * mebibyte;
   constexpr std::uintmax_t shared_bytes = 8 * mebibyte;
   std::uintmax_t total = 0;
   for (const found_file* file : files) total += file->size;
   const auto read = [&](found_file& file, const execution& run) {
-    load_options own = options;
-    own.run = run;
+    const load_options own{.formats = options.formats, .run = run};
     const auto has_header = [&](const input_text& start) { return starts_as_profile(start, options); };
     file.content =
-        read_any_file(input_text::of_file(file.path, total <= kept_bytes, has_header), origin, own);
+        read_any_file(input_text::of_file(file.path, total <= kept_bytes, has_header), origin, own, keeper);
     file.is_read = true;
   };
+
+  // Which counters a job needs depends on the arch.
+  const auto machine = std::ranges::find_if(files, is_named_for_machine, &found_file::path);
+  if (machine != files.end() && origin == file_origin::found_in_folder) {
+    read(**machine, {});
+    keeper.meet((*machine)->content);
+    files.erase(machine);
+  }
 
   std::vector<found_file*> others;
   double done = 0;
@@ -50737,7 +52551,8 @@ inline const found_file* completing_file(const found_folder& folder) {
   return found != folder.files.end() ? &*found : nullptr;
 }
 
-inline void read_folders(const std::vector<found_folder*>& folders, const load_options& options) {
+inline void read_folders(const std::vector<found_folder*>& folders, const load_options& options,
+                         column_keeper& keeper) {
   read_split_passes(folders, options);
   std::vector<found_file*> files;
   for (found_folder* folder : folders) {
@@ -50745,12 +52560,13 @@ inline void read_folders(const std::vector<found_folder*>& folders, const load_o
       if (!file.is_read) files.push_back(&file);
     }
   }
-  read_files(files, file_origin::found_in_folder, options);
+  read_files(files, file_origin::found_in_folder, options, keeper);
 }
 
 /// A level at a time, so that the files of many ranks are read in parallel.
 inline found_folders search_folders(const std::filesystem::path& root, const load_options& options) {
   found_folders found;
+  column_keeper keeper{options};
   std::set<std::filesystem::path> visited;
   std::vector<std::filesystem::path> level{root};
   for (std::size_t depth = 0; depth <= max_folder_depth && !level.empty(); ++depth) {
@@ -50763,7 +52579,7 @@ inline found_folders search_folders(const std::filesystem::path& root, const loa
         throw error{{.file = root.string()},
                     fmt::format("it has more folders than the limit of {}", max_folders)};
     }
-    read_folders(listed, options);
+    read_folders(listed, options, keeper);
     for (const found_folder* folder : listed) {
       if (completing_file(*folder) == nullptr)
         level.insert(level.end(), folder->subfolders.begin(), folder->subfolders.end());
@@ -50781,7 +52597,7 @@ inline bool belongs_to_profile(const std::filesystem::path& file) {
 
 /// Reads a file that the user named. One of the tables of a pass brings the others.
 inline found_file read_named_file(const std::filesystem::path& path, bool is_regular,
-                                  const load_options& options) {
+                                  const load_options& options, column_keeper& keeper) {
   if (is_regular && split_table_name_of(path)) {
     found_folder tables = list_folder(path.parent_path(), [&](const std::filesystem::path& name) {
       return has_table_extension(name) && is_same_split_pass(name, path);
@@ -50793,14 +52609,15 @@ inline found_file read_named_file(const std::filesystem::path& path, bool is_reg
   }
   std::error_code ignored;
   found_file file{path, is_regular ? std::filesystem::file_size(path, ignored) : 0};
-  read_files({&file}, file_origin::named_by_user, options);
+  read_files({&file}, file_origin::named_by_user, options, keeper);
   return file;
 }
 
 inline found_folders read_one_file(const std::filesystem::path& path, const load_options& options) {
   std::error_code failure;
   const bool is_regular = std::filesystem::is_regular_file(path, failure);
-  found_file file = read_named_file(path, is_regular, options);
+  column_keeper keeper{options};
+  found_file file = read_named_file(path, is_regular, options, keeper);
   const bool is_of_samples = file.content.passes.empty() && file.content.samples;
   if (file.content.passes.empty() && !(is_of_samples && options.samples_alone)) {
     const std::string refusal = is_of_samples ? std::string{refusal_of_samples} : file.content.refusal;
@@ -50823,28 +52640,30 @@ inline found_folders read_one_file(const std::filesystem::path& path, const load
   if (is_regular) folder = list_folder(path.parent_path(), completes_it);
   folder.subfolders.clear();
   std::erase_if(folder.broken_links, [&](const auto& link) { return !completes_it(link.filename()); });
-  read_folders({&folder}, options);
+  read_folders({&folder}, options, keeper);
   folder.files.push_back(std::move(file));
   found_folders found;
   found[path.parent_path()] = std::move(folder);
   return found;
 }
 
-inline void take_file(const found_folders& found, found_file& file, profile_files& into) {
+inline void take_file(const std::map<std::filesystem::path, machine_files>& machines, found_file& file,
+                      profile_files& into) {
   identified_content& content = file.content;
   if (!content.refusal.empty() && is_main_table(file.path))
     throw error{{.file = file.path.string()}, content.refusal};
   if (!content.refusal.empty() && !content.is_own_output && belongs_to_profile(file.path))
     into.warnings.push_back(fmt::format("{} is left out: {}", file.path.string(), content.refusal));
-  for (const std::string& warning : content.warnings) add_once(into.warnings, warning);
+  into.warnings.insert(into.warnings.end(), content.warnings.begin(), content.warnings.end());
   into.labels.insert(content.labels.begin(), content.labels.end());
   if (into.ceilings.empty()) into.ceilings = content.ceilings;
   if (content.passes.empty()) return;
 
   const file_content* machine = nullptr;
-  for (auto folder = found.find(file.path.parent_path()); folder != found.end() && machine == nullptr;) {
-    machine = describing_file(folder->second, file);
-    folder = folder->first == into.root ? found.end() : found.find(folder->first.parent_path());
+  for (auto folder = machines.find(file.path.parent_path());
+       folder != machines.end() && machine == nullptr;) {
+    machine = folder->second.describing(file);
+    folder = folder->first == into.root ? machines.end() : machines.find(folder->first.parent_path());
   }
   if (machine != nullptr) attach_machine(*machine, content.passes);
   for (pass_data& pass : content.passes) into.passes.push_back(std::move(pass));
@@ -50910,10 +52729,13 @@ WAVEMETER_INLINE profile_files find_profile_files(const std::filesystem::path& p
   found_folders found = is_folder ? search_folders(files.root, options) : read_one_file(path, options);
   attach_annotations(found, options.samples_alone);
   const std::set<std::filesystem::path> users_tables = sort_out_users_tables(found);
+  std::map<std::filesystem::path, machine_files> machines;
+  for (const auto& [name, folder] : found) machines.emplace(name, folder);
   for (auto& [name, folder] : found) {
     note_unread(folder, files.warnings);
-    for (found_file& file : folder.files) take_file(found, file, files);
+    for (found_file& file : folder.files) take_file(machines, file, files);
   }
+  drop_repeats(files.warnings);
   if (files.passes.empty()) throw no_profile_in(files.root, found);
   sort_stably(files.passes, [&](const pass_data& a, const pass_data& b) {
     // The first pass decides which dispatches there are, which is not for a user's table to do.
@@ -51254,7 +53076,7 @@ class rank_finder {
       "nothing tells which process of one pass is which of another, so they are paired in the order of their "
       "names or rows; give each rank its own folder, or keep all files apart with --files-are ranks";
 
-  void note(std::string_view text) { add_once(*warnings_, text); }
+  void note(std::string_view text) { warnings_->emplace_back(text); }
 
   static std::set<std::size_t> counter_sets_of(const pass_group& rank) {
     std::set<std::size_t> sets;
@@ -51459,11 +53281,143 @@ WAVEMETER_INLINE std::vector<rank_passes> group_ranks(profile_files& files, file
   for (pass_data* pass : absorb_traces(distinct_passes(files), files.warnings))
     all.push_back(place_pass(*pass, files.root));
   const std::vector<pass_group> groups = rank_finder{role, files.warnings}.find(all);
+  drop_repeats(files.warnings);
   std::vector<rank_passes> ranks;
   ranks.reserve(groups.size());
   for (const pass_group& group : groups) ranks.push_back({.passes = in_order_of_priority(group)});
   if (ranks.size() > 1) name_ranks(groups, role, ranks);
   return ranks;
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/data/spooled_cells.ipp
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// A value, and the number of its remark.
+inline constexpr std::size_t spooled_cell_bytes = sizeof(double) + sizeof(std::uint32_t);
+
+WAVEMETER_INLINE bool spooled_cells::take_on(std::size_t groups, std::map<std::string, table_cells> tables) {
+  std::size_t cells = 0;
+  for (const auto& [id, table] : tables) cells = std::max(cells, table.first + table.rows * table.columns);
+  spool_.reset();
+  if (groups < 2 || groups * cells <= most_held_) return false;
+  groups_ = groups;
+  batch_groups_ = std::max<std::size_t>(1, most_held_ / 8 / cells);
+  tables_ = std::move(tables);
+  latest_ = std::vector<std::atomic<const numbered_remark*>>(cells);
+  numbers_.clear();
+  remarks_ = {nullptr};
+  open_.clear();
+  offsets_.assign((groups + batch_groups_ - 1) / batch_groups_, 0);
+  spool_.emplace("the report");
+  return true;
+}
+
+WAVEMETER_INLINE std::uint32_t spooled_cells::number_of(const remark* said, std::size_t cell) {
+  if (said == nullptr) return 0;
+  const auto content = [](const remark& of) {
+    return std::tie(of.cause, of.text, of.lacks, of.launches, of.unit);
+  };
+  const numbered_remark* const latest = latest_[cell].load(std::memory_order_acquire);
+  if (latest != nullptr && content(*latest->said) == content(*said)) return latest->number;
+  const std::lock_guard guard{lock_};
+  const auto [entry, is_new] = numbers_.try_emplace(content(*said));
+  if (is_new) {
+    remarks_.push_back(std::make_shared<const remark>(*said));
+    entry->second = {static_cast<std::uint32_t>(remarks_.size() - 1), remarks_.back().get()};
+  }
+  latest_[cell].store(&entry->second, std::memory_order_release);
+  return entry->second.number;
+}
+
+WAVEMETER_INLINE void spooled_cells::put(std::size_t group, std::span<const result> cells) {
+  const std::size_t batch = group / batch_groups_;
+  const std::size_t groups = groups_in(batch);
+  std::unique_lock guard{lock_};
+  open_batch& open = open_[batch];
+  if (open.bytes.empty()) open.bytes.resize(groups * latest_.size() * spooled_cell_bytes);
+  guard.unlock();
+
+  for (const auto& [id, table] : tables_) {
+    for (std::size_t first = table.first; first < table.first + table.rows * table.columns;
+         first += table.columns) {
+      char* out = &open.bytes[(first * groups + group % batch_groups_ * table.columns) * spooled_cell_bytes];
+      for (std::size_t cell = first; cell < first + table.columns; ++cell, out += spooled_cell_bytes) {
+        const double value = *cells[cell];
+        const std::uint32_t number = number_of(remark_of(cells[cell]), cell);
+        std::memcpy(out, &value, sizeof value);
+        std::memcpy(out + sizeof value, &number, sizeof number);
+      }
+    }
+  }
+
+  guard.lock();
+  if (++open.groups_put < groups) return;
+  offsets_[batch] = spool_.value().size();
+  spool_.value().append(open.bytes);
+  open_.erase(batch);
+}
+
+WAVEMETER_INLINE bool spooled_cells::finish() {
+  if (spool_) written_ = std::move(*spool_).finish();
+  return written_.has_value();
+}
+
+WAVEMETER_INLINE void spooled_cells::read(
+    const table_cells& table, std::size_t batch, std::size_t first_row, std::size_t rows,
+    const std::function<result*(std::size_t, std::size_t)>& place_of) const {
+  const std::size_t groups = groups_in(batch);
+  std::string bytes(rows * groups * table.columns * spooled_cell_bytes, '\0');
+  input_text::reader{written_.value()}.read(
+      offsets_[batch] + (table.first + first_row * table.columns) * groups * spooled_cell_bytes, bytes);
+  const char* in = bytes.data();
+  for (std::size_t i = 0; i < rows * groups; ++i) {
+    for (result& cell : std::span{place_of(first_row + i / groups, i % groups), table.columns}) {
+      double value = 0;
+      std::uint32_t number = 0;
+      std::memcpy(&value, in, sizeof value);
+      std::memcpy(&number, in + sizeof value, sizeof number);
+      cell = result{value, remarks_[number]};
+      in += spooled_cell_bytes;
+    }
+  }
+}
+
+WAVEMETER_INLINE void spooled_cells::fill(report_table& table, std::size_t batch) const {
+  table.values.resize(groups_in(batch) * table.rows.size() * table.columns.size());
+  read(tables_.at(table.id), batch, 0, table.rows.size(),
+       [&](std::size_t row, std::size_t group) { return &table.values[table.index_of(row, 0, group)]; });
+}
+
+WAVEMETER_INLINE report_table spooled_cells::row_alone(const report_table& table, std::size_t row) const {
+  report_table alone{.grouped = true, .columns = table.columns, .rows = {table.rows[row]}};
+  alone.values.resize(groups_ * table.columns.size());
+  for (std::size_t batch = 0; batch < batches(); ++batch) {
+    read(tables_.at(table.id), batch, row, 1, [&](std::size_t, std::size_t group) {
+      return &alone.values[alone.index_of(0, 0, first_group(batch) + group)];
+    });
+  }
+  return alone;
+}
+
+WAVEMETER_INLINE void for_each_batch(
+    const report& found, const spooled_cells* spooled, const report_table& table,
+    const std::function<bool(const report_table&, std::size_t, std::size_t)>& visit) {
+  if (spooled == nullptr) {
+    visit(table, 0, found.groups.size());
+    return;
+  }
+  report_table part = table;
+  for (std::size_t batch = 0; batch < spooled->batches(); ++batch) {
+    spooled->fill(part, batch);
+    if (!visit(part, spooled->first_group(batch), spooled->groups_in(batch))) return;
+  }
 }
 
 }  // namespace wavemeter::detail
@@ -52546,12 +54500,14 @@ WAVEMETER_INLINE std::vector<sheet> sheet_maker::grouped(const report_table& tab
     parts.push_back(next_groups(whole, next, style_.width));
   constexpr std::size_t metric_width = 18;
   if (parts.size() > 1 && whole.rows.size() <= style_.width / metric_width) parts = {transposed(whole)};
-  if (options_->descriptions) {
-    sheet& meanings = parts.emplace_back(sheet{{{"Id"}, {"Description", column_fit::wrap}}, {}});
-    for (const std::size_t row : rows.first(table.per_channel ? 1 : rows.size()))
-      meanings.rows.push_back({{table.rows[row].id, tone::faint}, table.rows[row].description});
-  }
   return parts;
+}
+
+WAVEMETER_INLINE sheet row_descriptions(const report_table& table, std::span<const std::size_t> rows) {
+  sheet meanings{{{"Id"}, {"Description", column_fit::wrap}}, {}};
+  for (const std::size_t row : rows.first(table.per_channel ? 1 : rows.size()))
+    meanings.rows.push_back({{table.rows[row].id, tone::faint}, table.rows[row].description});
+  return meanings;
 }
 
 }  // namespace wavemeter::detail
@@ -53340,7 +55296,7 @@ WAVEMETER_INLINE std::size_t counter_set_of(std::span<const column_info> columns
   std::size_t hash = 0;
   for (const column_info& column : columns) {
     const std::string key = header_key(column.name);
-    if (is_counter_key(key) && !column.is_label) hash += string_hash{}(key);
+    if ((is_instance(key) || is_counter_key(key)) && !column.is_label) hash += string_hash{}(key);
   }
   return hash;
 }
@@ -54496,6 +56452,8 @@ void name_processes(std::vector<pass_data>& passes);
 
 // ---- wavemeter/read/formats/launch_parser.hpp
 
+#include <array>
+#include <optional>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -54503,7 +56461,7 @@ namespace wavemeter::detail {
 /// Reads which dispatch a row of a chunk is about. Kernels and processes are numbered within the chunk.
 class launch_parser {
  public:
-  launch_parser(const csv_file& file, const column_roles& roles) : file_{&file}, roles_{&roles} {}
+  launch_parser(const csv_file& file, const column_roles& roles);
 
   /// The fields of a wide file that `parse` looks at.
   static std::vector<std::uint32_t> parsed_fields(const column_roles& roles);
@@ -54525,9 +56483,13 @@ class launch_parser {
   [[nodiscard]] double size(const csv_row& row, column_role first_dimension) const;
   [[nodiscard]] cell timestamp(const csv_row& row, column_role role) const;
   void read_times(const csv_row& row, launch& into) const;
+  /// The numbers of a row that has them all as plain digits. False for any other.
+  bool read_plain_numbers(const csv_row& row, launch& into) const;
 
   const csv_file* file_;
   const column_roles* roles_;
+  /// The fields of the id, the GPU, the grid, the workgroup, the start and the end, if there is one of each.
+  std::optional<std::array<std::size_t, 6>> plain_fields_;
   name_pool kernel_fields_;
   process_pool processes_;
   bool numbers_gpus_by_type_ = false;
@@ -54565,13 +56527,14 @@ class long_form_builder {
   void add(std::uint32_t counter, double value);
 
   /// A pass for each process, or an empty one.
-  [[nodiscard]] std::vector<pass_data> finish();
+  [[nodiscard]] std::vector<pass_data> finish(unsigned threads = 1);
 
  private:
   struct process_table;
 
   void claim_cells(std::size_t count);
-  [[nodiscard]] pass_data finish(process_table& table) const;
+  void close_timing();
+  [[nodiscard]] pass_data finish(process_table& table, unsigned threads) const;
 
   kernel_pool kernels_;
   process_pool process_names_;
@@ -54579,7 +56542,9 @@ class long_form_builder {
   std::vector<std::string> counter_names_;
   std::map<std::uint64_t, std::unique_ptr<process_table>> processes_;
   process_table* current_ = nullptr;
-  std::uint32_t current_timing_ = 0;
+  /// What the rows since the last `begin` say, and which pass of its dispatch that is.
+  timing current_timing_{};
+  std::uint64_t current_pass_ = 0;
   std::size_t values_ = 0;
   std::size_t cells_ = 0;
 };
@@ -54871,12 +56836,12 @@ WAVEMETER_INLINE std::vector<pass_data> read_long_csv(const csv_file& file, cons
     throw error{{.file = file.text.name()}, "a file with one row per counter needs a column Dispatch_ID"};
   long_form_builder builder;
   bool numbers_gpus_by_type = false;
-  scan_in_chunks(file, {}, run, [&] {
+  scan_in_chunks(file, {}, run, [&](unsigned) {
     return std::make_unique<long_chunk_parser>(file, roles, builder, numbers_gpus_by_type);
   });
   std::vector<pass_data> passes;
   try {
-    passes = builder.finish();
+    passes = builder.finish(run.threads);
   } catch (const error& fault) {
     throw error{{.file = file.text.name()}, fault.cause()};
   }
@@ -54892,7 +56857,7 @@ WAVEMETER_INLINE std::vector<pass_data> read_long_csv(const csv_file& file, cons
 
 // ---- wavemeter/read/csv/count_tile.hpp
 
-// Counts from several rows at once, with AVX2.
+// Several counts at once, with AVX2.
 
 
 #include <array>
@@ -54909,27 +56874,21 @@ using row_tile = std::array<csv_row, 8>;
 void quick_counts(const row_tile& rows, std::span<const column_id> fields, block_buffer& out,
                   std::size_t first, std::vector<column_id>& declined);
 
+/// The same for one row, whose values go to `out` in the order of `fields`. It declines in fours, and
+/// returns how many places it wrote to `declined`, which has room for all.
+std::size_t quick_counts(const csv_row& row, std::span<const column_id> fields, double* out,
+                         column_id* declined);
+
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/read/io/scatter_cache.hpp
+// ---- wavemeter/read/wide/wide_source.hpp
 
+// The values of a file with one row per dispatch. A column's id is the number of its field.
+
+
+#include <cstdint>
 #include <memory>
-
-namespace wavemeter::detail {
-
-/// For a file of short rows, where a system call for one row costs as much as parsing ten. Once enough
-/// scattered rows have been asked for, as a report by kernel does, the opened columns are parsed whole and
-/// kept while they have readers.
-std::shared_ptr<const column_source> with_scatter_cache(std::shared_ptr<const column_source> file,
-                                                        std::size_t rows);
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/read/formats/wide_csv.ipp
-
-#include <algorithm>
-#include <array>
-#include <utility>
+#include <vector>
 
 namespace wavemeter::detail {
 
@@ -54939,170 +56898,203 @@ struct row_extent {
   std::uint64_t end = 0;
 };
 
-/// Fetches a block's rows, and parses the opened fields.
-class wide_block_reader final : public block_reader {
- public:
-  wide_block_reader(const csv_file& file, std::span<const row_extent> extents,
-                    std::span<const column_id> fields)
-      : file_{&file},
-        extents_{extents},
-        fields_(fields.begin(), fields.end()),
-        wanted_{fields, file.named_columns},
-        reader_{file.text} {}
+/// Parses the file a block at a time, for whoever reads it.
+std::shared_ptr<const column_source> source_in_file(csv_file file, std::vector<row_extent> extents);
 
-  void read(row_block block, std::span<const double*> out) override {
-    values_.make_room(fields_.size(), block.rows.size());
-    try {
-      for (std::size_t done = 0; done < block.rows.size();) {
-        const std::size_t fetched = fetch(block.rows.subspan(done));
-        for (std::size_t first = 0; first < fetched; first += tile_rows) {
-          const std::size_t count = std::min(tile_rows, fetched - first);
-          split_tile(first, count);
-          parse_tile(count, done + first);
-        }
-        done += fetched;
-      }
-    } catch (const row_fault& fault) {
-      throw fault.located_in(file_->text);
-    }
-    for (std::size_t i = 0; i < fields_.size(); ++i) out[i] = values_.column(i);
+/// Some of a file's fields, parsed already.
+struct kept_fields {
+  std::vector<column_id> fields{};
+  /// Beside them: whether some cell is not a number, which is an error only for those who ask for its row.
+  std::vector<bool> is_faulty{};
+  packed_table values{};
+};
+
+/// Reads from `kept`. For any other field it goes back to the file, which has so many rows.
+std::shared_ptr<const column_source> source_in_memory(csv_file file, std::size_t rows, kept_fields kept);
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/wide/field_packer.hpp
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// One thread's room for parsing some fields of row after row, and packing them.
+class field_packer {
+ public:
+  field_packer(const csv_file& file, std::span<const column_id> fields, common_layout& layout)
+      : file_{&file}, fields_{fields}, layout_{&layout}, declined_(fields.size()) {}
+
+  /// Forgets any rows that a fault has left behind.
+  void start() {
+    used_ = 0;
+    done_ = {.is_faulty = std::vector<bool>(fields_.size())};
+  }
+
+  void take(const csv_row& row) {
+    if (fields_.empty()) return;
+    if (values_.size() < used_ + fields_.size()) values_.resize(used_ + fields_.size());
+    double* const out = &values_[used_];
+    const std::size_t count = quick_counts(row, fields_, out, declined_.data());
+    for (const column_id place : std::span{declined_}.first(count)) out[place] = parse(row, place);
+    used_ += fields_.size();
+    const std::size_t rows = used_ / fields_.size();
+    if (rows == block_rows || (used_ >= cached_values && rows >= least_rows)) pack();
+  }
+
+  [[nodiscard]] kept_fields finish() {
+    pack();
+    return std::move(done_);
   }
 
  private:
-  static constexpr std::size_t tile_rows = std::tuple_size_v<row_tile>;
-  static constexpr std::size_t fetch_bytes = mebibyte / 8;
-  /// Copying this much costs less than another system call.
-  static constexpr std::size_t largest_gap = 2048;
+  /// What fits a core's cache beside the text; but each block costs as much as a few rows.
+  static constexpr std::size_t cached_values = 50'000;
+  static constexpr std::size_t least_rows = 32;
 
-  struct fetched_row {
-    row_extent extent;
-    std::size_t at;
-  };
-
-  /// Copies the first of `rows` into `text_`, each with a newline after it, and returns how many.
-  std::size_t fetch(std::span<const row_index> rows) {
-    fetched_.clear();
-    std::size_t used = 0;
-    const auto has_room = [&](std::size_t bytes) {
-      const bool mid_tile = fetched_.size() % tile_rows != 0;
-      return fetched_.size() < rows.size() && (bytes < fetch_bytes || mid_tile);
-    };
-    while (has_room(used)) {
-      row_extent run = extents_[rows[fetched_.size()]];
-      fetched_.push_back({run, used});
-      while (has_room(used + run.end - run.begin)) {
-        const row_extent next = extents_[rows[fetched_.size()]];
-        if (next.begin < run.end || next.begin > run.end + largest_gap) break;
-        fetched_.push_back({next, used + next.begin - run.begin});
-        run.end = next.end;
-      }
-      const std::size_t size = run.end - run.begin;
-      text_.reserve(used + size + 1);
-      reader_.read(run.begin, {text_.data() + used, size});
-      text_.data()[used + size] = '\n';
-      used += size + 1;
-    }
-    return fetched_.size();
+  double parse(const csv_row& row, column_id place) {
+    const std::string_view field = row.field(fields_[place]);
+    if (const std::int64_t count = quick_count(field); count != not_a_count)
+      return static_cast<double>(count);
+    if (done_.is_faulty[place]) return missing_value;
+    const cell read = read_cell(field, file_->style);
+    if (read.kind != cell_kind::number && read.kind != cell_kind::blank) done_.is_faulty[place] = true;
+    return read.value;
   }
 
-  void split_tile(std::size_t first, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) {
-      const auto& [extent, at] = fetched_[first + i];
-      csv_row& row = tile_.at(i);
-      const std::string_view text{text_.data() + at, extent.end - extent.begin + 1};
-      if (!split_quickly(text, file_->delimiter, wanted_, row)) split_plainly(text, file_->delimiter, row);
-      if (row.fields < file_->named_columns) throw changed_file(file_->text);
-      row.offset = extent.begin;
-    }
-  }
-
-  void parse_tile(std::size_t count, std::size_t first_value) {
-    const auto parse_column = [&](std::size_t column) {
-      double* const into = values_.column(column) + first_value;
-      for (std::size_t i = 0; i < count; ++i) into[i] = file_->number(tile_[i], fields_[column]);
-    };
-    if (count < tile_rows) {
-      for (std::size_t column = 0; column < fields_.size(); ++column) parse_column(column);
-      return;
-    }
-    quick_counts(tile_, fields_, values_, first_value, declined_);
-    for (const column_id column : declined_) parse_column(column);
+  void pack() {
+    done_.values.add_block(std::span{values_}.first(std::exchange(used_, 0)), fields_.size(), layout_);
   }
 
   const csv_file* file_;
-  std::span<const row_extent> extents_;
-  std::vector<column_id> fields_;
-  field_filter wanted_;
-  input_text::reader reader_;
-  padded_buffer text_;
-  std::vector<fetched_row> fetched_;
-  row_tile tile_{};
+  std::span<const column_id> fields_;
+  common_layout* layout_;
   std::vector<column_id> declined_;
-  block_buffer values_;
+  std::vector<double> values_;
+  std::size_t used_ = 0;
+  kept_fields done_;
 };
 
-/// One column per field.
-class wide_source final : public column_source {
- public:
-  wide_source(csv_file file, std::vector<row_extent> extents)
-      : file_{std::move(file)}, extents_{std::move(extents)} {}
+}  // namespace wavemeter::detail
 
-  [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const override {
-    return std::make_unique<wide_block_reader>(file_, extents_, columns);
-  }
+// ---- wavemeter/read/wide/wide_csv.ipp
 
- private:
-  csv_file file_;
-  std::vector<row_extent> extents_;
-};
+#include <algorithm>
+#include <exception>
+#include <utility>
 
+namespace wavemeter::detail {
+
+/// What one reading of a wide file gives: either the `kept` fields, or the `extents` to find any.
 struct wide_index {
-  std::vector<launch> launches{};
+  std::optional<kept_fields> kept{};
   std::vector<row_extent> extents{};
+  launch_table launches{};
   kernel_pool kernels{};
   process_pool processes{};
   bool numbers_gpus_by_type = false;
+  /// Of the keeper's limit.
+  std::int64_t claimed_bytes = 0;
 };
+
+struct too_much_to_keep : std::exception {};
 
 class wide_indexer final : public chunk_parser {
  public:
-  wide_indexer(const csv_file& file, const column_roles& roles, wide_index& all)
-      : parser_{file, roles}, file_bytes_{file.text.size()}, all_{&all} {}
+  /// `packer` is null if no fields are kept.
+  wide_indexer(const csv_file& file, const column_roles& roles, field_packer* packer, column_keeper& keeper,
+               wide_index& all)
+      : parser_{file, roles}, file_bytes_{file.text.size()}, packer_{packer}, keeper_{&keeper}, all_{&all} {
+    if (packer_ != nullptr) packer_->start();
+  }
 
   void take(const csv_row& row) override {
     launches_.push_back(parser_.parse(row));
-    extents_.push_back({row.offset, row.offset + row.text.size()});
+    end_ = row.offset + row.text.size();
+    if (packer_ != nullptr) return packer_->take(row);
+    extents_.push_back({row.offset, end_});
+  }
+
+  void finish() override {
+    launches_.seal();
+    if (packer_ != nullptr) kept_ = packer_->finish();
   }
 
   void hand_over() override {
-    if (all_->launches.empty() && !launches_.empty()) reserve_for_file();
-    const std::vector<std::uint32_t> kernels = parser_.kernel_numbers_in(all_->kernels);
-    const std::vector<std::uint32_t> processes = parser_.process_numbers_in(all_->processes);
-    for (launch& each : launches_) {
-      each.kernel = kernels[each.kernel];
-      each.process = processes[each.process];
-    }
+    if (launches_.empty()) return;
+    all_->launches.append(
+        launches_, {parser_.kernel_numbers_in(all_->kernels), parser_.process_numbers_in(all_->processes)});
     if (parser_.numbers_gpus_by_type()) all_->numbers_gpus_by_type = true;
-    all_->launches.insert(all_->launches.end(), launches_.begin(), launches_.end());
+    if (all_->kept) return hand_over_fields(*all_->kept);
+    // From the length of the first rows, within bounds in case they mislead.
+    constexpr double most_rows = 2e6;
+    if (all_->extents.empty())
+      all_->extents.reserve(
+          static_cast<std::size_t>(std::min(most_rows, 1.06 * for_whole_file(extents_.size()))));
     all_->extents.insert(all_->extents.end(), extents_.begin(), extents_.end());
   }
 
  private:
-  /// From the length of the first rows, within bounds in case they mislead.
-  void reserve_for_file() {
-    constexpr std::uint64_t most_rows = 2'000'000;
-    const std::uint64_t row_bytes = extents_.back().end / extents_.size();
-    const std::uint64_t rows = std::min(most_rows, (file_bytes_ + file_bytes_ / 16) / row_bytes);
-    all_->launches.reserve(rows);
-    all_->extents.reserve(rows);
+  /// What an amount that has been reached at the end of this chunk comes to at the end of the file.
+  [[nodiscard]] double for_whole_file(std::size_t so_far) const {
+    return static_cast<double>(so_far) * static_cast<double>(file_bytes_) / static_cast<double>(end_);
+  }
+
+  void hand_over_fields(kept_fields& whole) {
+    whole.values.append(kept_.values);
+    for (std::size_t i = 0; i < whole.is_faulty.size(); ++i) {
+      if (kept_.is_faulty[i]) whole.is_faulty[i] = true;
+    }
+    const auto expected = static_cast<std::int64_t>(for_whole_file(whole.values.bytes()));
+    if (!keeper_->claim(expected - all_->claimed_bytes)) throw too_much_to_keep{};
+    all_->claimed_bytes = expected;
   }
 
   launch_parser parser_;
   std::uint64_t file_bytes_;
+  field_packer* packer_;
+  column_keeper* keeper_;
   wide_index* all_;
-  std::vector<launch> launches_;
+  launch_table launches_;
+  std::uint64_t end_ = 0;
   std::vector<row_extent> extents_;
+  kept_fields kept_;
 };
+
+inline wide_index index_wide_file(const csv_file& file, const column_roles& roles,
+                                  const std::optional<std::vector<column_id>>& kept, column_keeper& keeper,
+                                  const execution& run) {
+  wide_index index;
+  std::vector<std::uint32_t> parsed = launch_parser::parsed_fields(roles);
+  common_layout layout;
+  std::vector<field_packer> packers;
+  if (kept) {
+    index.kept = {.fields = *kept, .is_faulty = std::vector<bool>(kept->size())};
+    parsed.insert(parsed.end(), kept->begin(), kept->end());
+    packers.resize(worker_count(run.threads), {file, *kept, layout});
+  }
+  try {
+    scan_in_chunks(file, {parsed, file.named_columns}, run, [&](unsigned worker) {
+      return std::make_unique<wide_indexer>(file, roles, kept ? &packers[worker] : nullptr, keeper, index);
+    });
+    return index;
+  } catch (const too_much_to_keep&) {
+    keeper.claim(-std::exchange(index, {}).claimed_bytes);
+    return index_wide_file(file, roles, std::nullopt, keeper, run);
+  }
+}
+
+inline launch_table numbered_in_order(const launch_table& launches) {
+  launch_table numbered;
+  for (launch each : launches) {
+    each.id = numbered.size();
+    numbered.push_back(each);
+  }
+  return numbered;
+}
 
 WAVEMETER_INLINE std::vector<column_info> labelled_columns(const csv_file& file) {
   constexpr std::size_t sampled_bytes = mebibyte / 16;
@@ -55134,18 +57126,18 @@ WAVEMETER_INLINE std::vector<column_info> labelled_columns(const csv_file& file)
   return columns;
 }
 
-WAVEMETER_INLINE pass_data read_wide_csv(const csv_file& file, const execution& run) {
+WAVEMETER_INLINE pass_data read_wide_csv(const csv_file& file, column_keeper& keeper, const execution& run) {
   const column_roles roles{file.names};
-  wide_index index;
-  scan_in_chunks(file, {launch_parser::parsed_fields(roles), file.named_columns}, run,
-                 [&] { return std::make_unique<wide_indexer>(file, roles, index); });
-  if (!roles.has(column_role::id)) {
-    for (std::size_t row = 0; row < index.launches.size(); ++row) index.launches[row].id = row;
-  }
-  pass_data pass{.launches = std::move(index.launches),
+  std::vector<column_info> columns = labelled_columns(file);
+  const auto needed = file.text.is_in_memory() ? std::nullopt
+                                               : keeper.needed(std::span{columns}.first(file.named_columns),
+                                                               to_upper(file_stem(file.text.name())));
+  wide_index index = index_wide_file(file, roles, needed, keeper, run);
+  pass_data pass{.launches = roles.has(column_role::id) ? index.launches : numbered_in_order(index.launches),
                  .kernel_names = std::make_shared<std::vector<std::string>>(index.kernels.names()),
-                 .columns = labelled_columns(file),
-                 .source = std::make_shared<wide_source>(file, std::move(index.extents)),
+                 .columns = std::move(columns),
+                 .source = index.kept ? source_in_memory(file, index.launches.size(), std::move(*index.kept))
+                                      : source_in_file(file, std::move(index.extents)),
                  .has_grid = roles.has(column_role::grid),
                  .has_workgroup = roles.has(column_role::workgroup),
                  .has_times = roles.has_times(),
@@ -55157,10 +57149,6 @@ WAVEMETER_INLINE pass_data read_wide_csv(const csv_file& file, const execution& 
   if (const auto lds = roles[column_role::lds]; lds && header_key(file.names[*lds]) == "GROUP_SEGMENT_SIZE")
     pass.total_lds_column = static_cast<column_id>(*lds);
   pass.counter_set = counter_set_of(pass.columns);
-  constexpr std::size_t short_row_bytes = 512;
-  const std::size_t rows = pass.launches.size();
-  if (rows > block_rows && file.text.size() < rows * short_row_bytes)
-    pass.source = with_scatter_cache(pass.source, rows);
   return pass;
 }
 
@@ -55168,6 +57156,7 @@ WAVEMETER_INLINE pass_data read_wide_csv(const csv_file& file, const execution& 
 
 // ---- wavemeter/read/csv/csv_scan.ipp
 
+#include <algorithm>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -55179,7 +57168,7 @@ namespace wavemeter::detail {
 /// guess against the end of the one before, and parses it again if need be.
 class chunked_scan {
  public:
-  using parser_maker = std::function<std::unique_ptr<chunk_parser>()>;
+  using parser_maker = std::function<std::unique_ptr<chunk_parser>(unsigned worker)>;
 
   chunked_scan(const csv_file& file, const parser_maker& make_parser, std::uint64_t chunk_bytes)
       : file_{&file},
@@ -55193,10 +57182,10 @@ class chunked_scan {
     parallel_for(waiting_.size(), how.threads, [&](std::size_t index, unsigned worker) {
       text_cursor& cursor =
           cursors[worker] ? *cursors[worker] : cursors[worker].emplace(file_->text, 0, wanted);
-      parsed_chunk chunk = guess(index, cursor);
+      parsed_chunk chunk = guess(index, cursor, worker);
       const std::lock_guard guard{lock_};
       waiting_[index] = std::move(chunk);
-      while (next_chunk_ < waiting_.size() && waiting_[next_chunk_]) hand_over_next(cursor);
+      while (next_chunk_ < waiting_.size() && waiting_[next_chunk_]) hand_over_next(cursor, worker);
       if (how.progress) how.progress(static_cast<double>(next_chunk_) / static_cast<double>(waiting_.size()));
     });
   }
@@ -55214,30 +57203,31 @@ class chunked_scan {
     return file_->first_row_offset + index * chunk_bytes_;
   }
 
-  parsed_chunk parse(std::size_t index, text_cursor& cursor) const {
-    parsed_chunk chunk{.begin = cursor.offset(), .parser = (*make_parser_)()};
+  parsed_chunk parse(std::size_t index, text_cursor& cursor, unsigned worker) const {
+    parsed_chunk chunk{.begin = cursor.offset(), .parser = (*make_parser_)(worker)};
     for (csv_row row; cursor.next_row(*file_, boundary(index + 1), row);) chunk.parser->take(row);
+    chunk.parser->finish();
     chunk.end = cursor.offset();
     return chunk;
   }
 
   /// Takes the first newline to end a row, which is wrong only inside quotes.
-  parsed_chunk guess(std::size_t index, text_cursor& cursor) const {
+  parsed_chunk guess(std::size_t index, text_cursor& cursor, unsigned worker) const {
     try {
       cursor.move_to(boundary(index) - 1);
       cursor.next_line();
-      return parse(index, cursor);
+      return parse(index, cursor, worker);
     } catch (const row_fault&) {
       return {.parser = nullptr};
     }
   }
 
   /// If this throws, the chunk is gone, and so no later one is handed over.
-  void hand_over_next(text_cursor& cursor) {
+  void hand_over_next(text_cursor& cursor, unsigned worker) {
     parsed_chunk chunk = *std::exchange(waiting_[next_chunk_], std::nullopt);
     if (!chunk.parser || chunk.begin != next_row_) {
       cursor.move_to(next_row_);
-      chunk = parse(next_chunk_, cursor);
+      chunk = parse(next_chunk_, cursor, worker);
     }
     chunk.parser->hand_over();
     next_row_ = chunk.end;
@@ -55253,14 +57243,21 @@ class chunked_scan {
   std::uint64_t next_row_;
 };
 
-WAVEMETER_INLINE void scan_in_chunks(const csv_file& file, const field_filter& wanted, const execution& run,
-                                     const std::function<std::unique_ptr<chunk_parser>()>& make_parser,
-                                     std::uint64_t chunk_bytes) {
+WAVEMETER_INLINE void scan_in_chunks(
+    const csv_file& file, const field_filter& wanted, const execution& run,
+    const std::function<std::unique_ptr<chunk_parser>(unsigned worker)>& make_parser,
+    std::uint64_t chunk_bytes) {
+  constexpr std::uint64_t chunks_per_worker = 8;
+  if (chunk_bytes == 0) {
+    chunk_bytes = std::clamp<std::uint64_t>(
+        file.text.size() / (chunks_per_worker * worker_count(run.threads)), mebibyte / 4, 2 * mebibyte);
+  }
   try {
     chunked_scan{file, make_parser, chunk_bytes}.run(wanted, run);
   } catch (const row_fault& fault) {
     throw fault.located_in(file.text);
   }
+  file.text.require_unchanged();
 }
 
 WAVEMETER_INLINE void scan_rows(const csv_file& file, const std::function<void(const csv_row&)>& take) {
@@ -55270,6 +57267,7 @@ WAVEMETER_INLINE void scan_rows(const csv_file& file, const std::function<void(c
   } catch (const row_fault& fault) {
     throw fault.located_in(file.text);
   }
+  file.text.require_unchanged();
 }
 
 }  // namespace wavemeter::detail
@@ -55457,26 +57455,32 @@ WAVEMETER_INLINE std::vector<double> lds_sizes(const pass_data& pass) {
   return whole_column(pass, static_cast<column_id>(column - pass.columns.begin()));
 }
 
-WAVEMETER_INLINE std::vector<row_index> take_from_trace(pass_data& counters, const pass_data& trace) {
-  const std::vector<row_index> own_rows = rows_by_id(counters);
-  std::vector<launch> launches;
-  launches.reserve(own_rows.size());
-  for (const row_index row : own_rows) launches.push_back(counters.launches[row]);
-  std::vector<row_index> rows = matching_rows(launches, counters, trace, launch_identity::id);
+/// `rows`, which is in the order of `own_rows`, in the order of the file.
+inline row_map by_own_row(const row_map& rows, const row_map& own_rows) {
+  if (own_rows.listed().empty()) return rows;
+  std::vector<row_index> reordered(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) reordered[own_rows[i]] = rows[i];
+  return row_map{std::move(reordered)};
+}
 
-  const bool takes_times = !counters.has_times && trace.has_times;
-  const bool takes_lds = !has_total_lds(counters) && has_total_lds(trace);
-  const std::vector<double> lds = takes_lds ? lds_sizes(trace) : std::vector<double>{};
-  if (takes_lds) {
+WAVEMETER_INLINE row_map take_from_trace(pass_data& counters, const pass_data& trace) {
+  const row_map own_rows = rows_by_id(counters);
+  row_map rows = matching_rows(launches_in(counters, own_rows), counters, trace, launch_identity::id);
+  const row_map traced_rows = by_own_row(rows, own_rows);
+
+  if (!has_total_lds(counters) && has_total_lds(trace)) {
+    const std::vector<double> lds = lds_sizes(trace);
     counters.traced_lds = lds_sizes(counters);
     counters.traced_lds.resize(rows.size(), missing_value);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      if (traced_rows[row] != absent_row && !is_missing(lds[traced_rows[row]]))
+        counters.traced_lds[row] = lds[traced_rows[row]];
+    }
   }
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (rows[i] == absent_row) continue;
-    if (takes_lds && !is_missing(lds[rows[i]])) counters.traced_lds[own_rows[i]] = lds[rows[i]];
-    if (takes_times) copy_times(trace.launches[rows[i]], counters.launches[own_rows[i]]);
+  if (!counters.has_times && trace.has_times) {
+    counters.launches = with_times_of(counters.launches, trace, traced_rows);
+    counters.has_times = counters.is_timed_by_trace = true;
   }
-  if (takes_times) counters.has_times = counters.is_timed_by_trace = true;
   return rows;
 }
 
@@ -55499,7 +57503,9 @@ class trace_absorber {
     std::vector<std::size_t> counters_of_row(trace.launches.size());
     bool is_shared = false;
     for (pass_data* owner : owners) {
-      for (const row_index row : give(trace, *owner)) {
+      const row_map rows = give(trace, *owner);
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        const row_index row = rows[i];
         if (row != absent_row &&
             std::exchange(counters_of_row[row], owner->counter_set) == owner->counter_set)
           is_shared = true;
@@ -55541,10 +57547,10 @@ class trace_absorber {
     return owners;
   }
 
-  std::vector<row_index> give(const pass_data& trace, pass_data& owner) {
+  row_map give(const pass_data& trace, pass_data& owner) {
     const bool needs_times = !owner.has_times;
     const bool needs_lds = !has_total_lds(owner) && has_total_lds(trace);
-    std::vector<row_index> rows = take_from_trace(owner, trace);
+    row_map rows = take_from_trace(owner, trace);
     const std::string lack = lack_in(rows, needs_times ? "times are" : "dynamic LDS is");
     if (!lack.empty() && (needs_times || needs_lds)) warn(trace, lack);
     return rows;
@@ -55607,8 +57613,11 @@ inline std::vector<std::vector<row_index>> groups_of_like_launches(const pass_da
   const auto bits = [](double size) { return std::bit_cast<std::uint64_t>(size); };
   std::unordered_map<likeness, std::size_t, likeness::hash> places;
   std::vector<std::vector<row_index>> groups;
-  for (const row_index row : rows_by_id(pass)) {
-    const launch& each = pass.launches[row];
+  const row_map rows = rows_by_id(pass);
+  launch_table::walker launches{pass.launches};
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const row_index row = rows[i];
+    const launch each = launches[row];
     const likeness key{std::uint64_t{each.process} << 32U | each.gpu, each.kernel, bits(each.grid),
                        bits(each.workgroup), lds.empty() ? 0 : bits(lds[row])};
     const auto [place, is_new] = places.try_emplace(key.under(alike), groups.size());
@@ -55719,14 +57728,14 @@ WAVEMETER_INLINE void fill_from_rounds(pass_data& pass, const counter_sets& sets
   const std::vector<multiplexed_column> columns = multiplexed_columns(sets);
   donor_rows donors;
   for (const multiplexed_column& column : columns) donors[column.sets].resize(pass.launches.size());
+  launch_table::walker launches{pass.launches};
   for (const std::vector<row_index>& group : groups_of_like_launches(pass, alike)) {
     double nanoseconds = 0;
     for (const row_index row : group) {
-      if (!is_missing(pass.launches[row].duration)) nanoseconds += pass.launches[row].duration;
+      if (!is_missing(launches[row].duration)) nanoseconds += launches[row].duration;
     }
     const std::size_t met = find_donors(group, set_of, donors);
-    tally.add_group((*pass.kernel_names)[pass.launches[group.front()].kernel], group.size(), met,
-                    nanoseconds);
+    tally.add_group((*pass.kernel_names)[launches[group.front()].kernel], group.size(), met, nanoseconds);
   }
   filled_pass filled{pass};
   filled.add_counters(columns, std::move(donors));
@@ -55788,6 +57797,7 @@ class folder_census {
   explicit folder_census(const found_folders& found) : found_{&found} {
     for (const auto& [path, folder] : found) {
       for (const found_file& file : folder.files) count(path, folder, file);
+      if (holds_one_process(folder)) of_one_process_.insert(&folder);
     }
   }
 
@@ -55797,7 +57807,7 @@ class folder_census {
     // In a pass folder without a profiler's file, whatever has numbers is the pass.
     const std::filesystem::path pass_folder = pass_folder_of(*found_, path);
     if (!pass_folder.empty()) return filled_.contains(pass_folder) ? verdict::users_table : verdict::pass;
-    if (holds_one_process(folder)) return verdict::extra_columns;
+    if (of_one_process_.contains(&folder)) return verdict::extra_columns;
     if (has_passes_ || (!traced_.empty() && !traced_.contains(path))) return verdict::users_table;
     for (auto above = path; above.has_filename() && found_->contains(above.parent_path());) {
       above = above.parent_path();
@@ -55810,8 +57820,7 @@ class folder_census {
   [[nodiscard]] bool has_spare_times(const found_folder& folder, const found_file& file) const {
     return has_timed_passes_ && std::ranges::any_of(file.content.passes, &pass_data::has_times) &&
            !is_named_by_profiler(file.path) && !is_workload_pass(file.path) &&
-           std::ranges::none_of(folder.files, has_counter_pass) &&
-           pass_folder_of(*found_, file.path.parent_path()).empty();
+           !with_counters_.contains(&folder) && pass_folder_of(*found_, file.path.parent_path()).empty();
   }
 
  private:
@@ -55822,6 +57831,7 @@ class folder_census {
     }
     const std::filesystem::path pass_folder = pass_folder_of(*found_, path);
     const bool is_sure = is_profilers_pass(folder, file);
+    with_counters_.insert(&folder);
     has_passes_ = has_passes_ || is_sure || !pass_folder.empty();
     has_timed_passes_ = has_timed_passes_ || (is_sure && file.content.passes.front().has_times);
     if (is_sure) filled_.insert(pass_folder);
@@ -55835,6 +57845,8 @@ class folder_census {
   std::set<std::filesystem::path> filled_;
   std::set<std::filesystem::path> traced_;
   std::set<std::filesystem::path> doubtful_;
+  std::set<const found_folder*> of_one_process_;
+  std::set<const found_folder*> with_counters_;
 };
 
 inline void leave_out(found_file& file, std::string_view cause) {
@@ -56009,13 +58021,14 @@ WAVEMETER_INLINE void read_split_passes(std::span<found_folder* const> folders, 
 namespace wavemeter::detail {
 
 inline std::vector<pass_data> processes_in(pass_data whole) {
-  const std::vector<launch> launches = std::exchange(whole.launches, {});
+  const launch_table launches = std::exchange(whole.launches, {});
   const std::vector<process_name> names = std::exchange(whole.processes, {});
   std::vector<pass_data> parts(names.size(), whole);
   std::vector<std::vector<row_index>> rows(names.size());
-  for (row_index row = 0; row < launches.size(); ++row) {
-    parts[launches[row].process].launches.push_back(launches[row]);
-    rows[launches[row].process].push_back(row);
+  row_index row = 0;
+  for (const launch& each : launches) {
+    parts[each.process].launches.push_back(each);
+    rows[each.process].push_back(row++);
   }
   std::vector<column_place> places(whole.columns.size());
   for (column_id column = 0; column < places.size(); ++column) places[column] = {0, column};
@@ -56061,8 +58074,8 @@ WAVEMETER_INLINE pass_data stack_processes(std::span<const pass_data* const> par
   pass_data whole = *parts.front();
   whole.process.clear();
   whole.processes.clear();
-  whole.launches.clear();
-  whole.timings.clear();
+  whole.launches = {};
+  whole.timings = {};
   whole.traced_lds.clear();
   name_pool kernels;
   std::vector<joined_rank> sources;
@@ -56070,8 +58083,15 @@ WAVEMETER_INLINE pass_data stack_processes(std::span<const pass_data* const> par
     const auto first = static_cast<row_index>(whole.launches.size());
     std::vector<std::uint32_t> numbers;
     for (const std::string& name : *part->kernel_names) numbers.push_back(kernels.number_of(name));
-    for (const launch& each : part->launches) whole.launches.emplace_back(each).kernel = numbers[each.kernel];
-    for (const timing& each : part->timings) whole.timings.emplace_back(each).dispatch += first;
+    for (launch each : part->launches) {
+      each.kernel = numbers[each.kernel];
+      whole.launches.push_back(each);
+    }
+    part->timings.for_each([&](timing each) {
+      each.dispatch += first;
+      whole.timings.push_back(each);
+    });
+    whole.has_several_timings = whole.has_several_timings || part->has_several_timings;
     whole.traced_lds.insert(whole.traced_lds.end(), part->traced_lds.begin(), part->traced_lds.end());
     whole.traced_lds.resize(whole.launches.size(), missing_value);
     whole.has_times = whole.has_times || part->has_times;
@@ -56225,10 +58245,25 @@ WAVEMETER_INLINE std::vector<std::filesystem::path> find_profile_folders(const s
 
 // ---- wavemeter/read/formats/launch_parser.ipp
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
 namespace wavemeter::detail {
+
+WAVEMETER_INLINE launch_parser::launch_parser(const csv_file& file, const column_roles& roles)
+    : file_{&file}, roles_{&roles} {
+  constexpr column_role grid = column_role::grid;
+  constexpr column_role workgroup = column_role::workgroup;
+  constexpr std::array plain_roles{column_role::id, column_role::gpu,   grid,
+                                   workgroup,       column_role::start, column_role::end};
+  const auto has = [&](column_role role) { return roles.has(role); };
+  const std::array dimensions{role_after(grid, 1), role_after(grid, 2), role_after(workgroup, 1),
+                              role_after(workgroup, 2)};
+  if (!std::ranges::all_of(plain_roles, has) || std::ranges::any_of(dimensions, has)) return;
+  std::ranges::transform(plain_roles, plain_fields_.emplace().begin(),
+                         [&](column_role role) { return *roles[role]; });
+}
 
 WAVEMETER_INLINE std::uint64_t launch_parser::id(const csv_row& row, column_role role) const {
   const auto field = (*roles_)[role];
@@ -56328,18 +58363,38 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
   return fields;
 }
 
+[[gnu::flatten]] WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row,
+                                                                         launch& into) const {
+  if (!plain_fields_) return false;
+  const auto digits = [&](std::size_t index) { return quick_digits(row.field((*plain_fields_)[index])); };
+  const std::array numbers{digits(0), digits(1), digits(2), digits(3), digits(4), digits(5)};
+  const auto [dispatch, gpu, grid, workgroup, start, end] = numbers;
+  if ((dispatch | gpu | grid | workgroup | start | end) < 0 ||
+      gpu > std::numeric_limits<std::uint32_t>::max())
+    return false;
+  into.id = static_cast<std::uint64_t>(dispatch);
+  into.gpu = static_cast<std::uint32_t>(gpu);
+  into.grid = static_cast<double>(grid);
+  into.workgroup = static_cast<double>(workgroup);
+  into.start = static_cast<double>(start);
+  into.end = static_cast<double>(end);
+  into.duration = time_between(static_cast<std::uint64_t>(start), static_cast<std::uint64_t>(end));
+  return true;
+}
+
 WAVEMETER_INLINE launch launch_parser::parse(const csv_row& row) {
-  const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
   if (kernel_fields_.names().empty())
     numbers_gpus_by_type_ = equal_ignoring_case(bare_field(text(row, column_role::gpu)).substr(0, 3), "GPU");
   launch parsed{
-      .id = id(row, by_correlation ? column_role::correlation : column_role::id),
       .kernel = kernel_fields_.number_of(text(row, column_role::kernel)),
-      .gpu = static_cast<std::uint32_t>(id(row, column_role::gpu)),
       .process = processes_.number_of(text(row, column_role::process), text(row, column_role::guid)),
-      .correlation = correlation(row),
-      .grid = size(row, column_role::grid),
-      .workgroup = size(row, column_role::workgroup)};
+      .correlation = correlation(row)};
+  if (read_plain_numbers(row, parsed)) return parsed;
+  const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
+  parsed.id = id(row, by_correlation ? column_role::correlation : column_role::id);
+  parsed.gpu = static_cast<std::uint32_t>(id(row, column_role::gpu));
+  parsed.grid = size(row, column_role::grid);
+  parsed.workgroup = size(row, column_role::workgroup);
   read_times(row, parsed);
   return parsed;
 }
@@ -56400,10 +58455,131 @@ WAVEMETER_INLINE void name_processes(std::vector<pass_data>& passes) {
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/read/formats/dispatch_index.hpp
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// Finds the dispatch that a row of a long file is about. While ids rise, and later passes follow the order
+/// of the first, that takes no memory but the launches' own.
+class dispatch_index {
+ public:
+  /// Its row, and whether that is new.
+  std::pair<row_index, bool> row_of(const launch& dispatch) {
+    const auto next = static_cast<row_index>(launches.size());
+    latest_ = next != 0 && dispatch.id <= highest_id_ ? find(key_of(dispatch)) : next;
+    if (latest_ != next) return {latest_, false};
+    if (!rows_.empty()) rows_.emplace(key_of(dispatch), next);
+    highest_id_ = std::max(highest_id_, dispatch.id);
+    launches.push_back(dispatch);
+    return {next, true};
+  }
+
+  launch_table launches;
+
+ private:
+  struct key {
+    std::uint64_t id;
+    std::uint32_t kernel;
+    std::uint32_t gpu;
+    bool operator==(const key&) const = default;
+  };
+  struct key_hash {
+    std::size_t operator()(const key& of) const {
+      return of.id + (std::size_t{of.gpu} << 24U) + (std::size_t{of.kernel} << 40U);
+    }
+  };
+
+  static key key_of(const launch& each) { return {each.id, each.kernel, each.gpu}; }
+
+  /// One past the last row if it is not there.
+  row_index find(const key& wanted) {
+    if (rows_.empty()) {
+      launch_table::walker known{launches};
+      for (const row_index guess : {latest_ + 1, latest_, row_index{0}}) {
+        if (guess < launches.size() && key_of(known[guess]) == wanted) return guess;
+      }
+      for (const launch& each : launches) rows_.emplace(key_of(each), rows_.size());
+    }
+    const auto found = rows_.find(wanted);
+    return found != rows_.end() ? found->second : static_cast<row_index>(launches.size());
+  }
+
+  std::unordered_map<key, row_index, key_hash> rows_;
+  std::uint64_t highest_id_ = 0;
+  row_index latest_ = 0;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/growing_column.hpp
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// A column that is packed as it grows. A value may still be set later, which unpacks its block for good.
+class growing_column {
+ public:
+  [[nodiscard]] std::size_t size() const { return full_.size() * block_rows + last_.size(); }
+
+  /// Missing past the end.
+  [[nodiscard]] double at(std::size_t row) const {
+    if (row >= size()) return missing_value;
+    if (row / block_rows == full_.size()) return last_[row % block_rows];
+    const full_block& block = full_[row / block_rows];
+    return block.packed ? block.packed->at(row % block_rows, 0) : block.plain[row % block_rows];
+  }
+
+  /// Any rows between the end and this one are missing.
+  void set(std::size_t row, double value) {
+    while (size() < row) push_back(missing_value);
+    if (row == size()) return push_back(value);
+    (row / block_rows == full_.size() ? last_ : unpacked(full_[row / block_rows]))[row % block_rows] = value;
+  }
+
+  /// Frees a block of rows, which must not be used again.
+  void release(std::size_t block) {
+    if (block < full_.size()) full_[block] = {};
+  }
+
+ private:
+  struct full_block {
+    std::optional<packed_block> packed{};
+    std::vector<double> plain{};
+  };
+
+  void push_back(double value) {
+    if (last_.size() == block_rows) {
+      full_.push_back({.packed = packed_block{last_, tightest_layout(last_, 1)}});
+      last_.clear();
+    }
+    last_.push_back(value);
+  }
+
+  static std::vector<double>& unpacked(full_block& block) {
+    if (const std::optional<packed_block> packed = std::exchange(block.packed, std::nullopt)) {
+      for (std::size_t row = 0; row < block_rows; ++row) block.plain.push_back(packed->at(row, 0));
+    }
+    return block.plain;
+  }
+
+  std::vector<full_block> full_;
+  std::vector<double> last_;
+};
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/read/formats/long_form.ipp
 
 #include <algorithm>
-#include <bit>
+#include <array>
+#include <deque>
 #include <unordered_map>
 #include <utility>
 
@@ -56412,35 +58588,44 @@ namespace wavemeter::detail {
 struct long_form_builder::process_table {
   static constexpr std::uint32_t none = ~std::uint32_t{0};
 
-  struct dispatch_key {
-    std::uint64_t id;
-    std::uint32_t kernel;
-    std::uint32_t gpu;
-    bool operator==(const dispatch_key&) const = default;
-  };
-  struct key_hash {
-    std::size_t operator()(const dispatch_key& key) const {
-      return key.id + (std::size_t{key.gpu} << 24U) + (std::size_t{key.kernel} << 40U);
-    }
-  };
+  /// A dispatch's first pass has the number of its row, and the later ones count on from this.
+  static constexpr std::uint64_t first_later_pass = std::uint64_t{1} << 32U;
+
   struct latest_pass {
-    std::uint32_t timing;
+    std::uint64_t number;
     double start;
+    double duration;
   };
   /// A counter has a column for each pass that collected it.
   struct column {
     std::uint32_t counter = 0;
-    std::uint32_t first_timing = 0;
-    std::uint32_t last_timing = none;
+    std::uint64_t first_pass = 0;
+    std::uint64_t last_pass = 0;
     std::uint32_t next_of_counter = none;
-    std::vector<double> values{};
+    growing_column values{};
   };
 
-  std::unordered_map<dispatch_key, row_index, key_hash> rows{};
-  std::vector<launch> launches{};
-  std::vector<launch_resources> resources{};
-  std::vector<latest_pass> latest{};
-  std::vector<timing> timings{};
+  /// The number of the pass in which a known dispatch has these times.
+  std::uint64_t pass_of(row_index row, const launch& dispatch) {
+    const auto same = [](double a, double b) { return a == b || (is_missing(a) && is_missing(b)); };
+    const auto first_pass = [&](std::size_t of) {
+      const launch first = dispatches.launches.at(of);
+      return latest_pass{of, first.start, first.duration};
+    };
+    const latest_pass before = row < latest.size() ? latest[row] : first_pass(row);
+    if (same(before.start, dispatch.start) && same(before.duration, dispatch.duration)) return before.number;
+    while (latest.size() <= row) latest.push_back(first_pass(latest.size()));
+    latest[row] = {first_later_pass + later_passes++, dispatch.start, dispatch.duration};
+    return latest[row].number;
+  }
+
+  dispatch_index dispatches{};
+  std::array<growing_column, resource_names.size()> resources{};
+  std::array<bool, resource_names.size()> has_resource{};
+  /// By row, up to the last that has had a second pass.
+  std::deque<latest_pass> latest{};
+  std::uint64_t later_passes = 0;
+  timing_list timings{};
   std::vector<column> columns{};
   std::vector<std::uint32_t> first_of_counter{};
   std::size_t values = 0;
@@ -56472,34 +58657,31 @@ WAVEMETER_INLINE void long_form_builder::claim_cells(std::size_t count) {
 WAVEMETER_INLINE void long_form_builder::begin(std::uint64_t process, const launch& dispatch,
                                                const launch_resources& resources) {
   constexpr std::size_t cells_per_process = 256;
+  close_timing();
   std::unique_ptr<process_table>& slot = processes_[process];
   if (!slot) {
     claim_cells(cells_per_process);
     slot = std::make_unique<process_table>();
   }
   process_table& table = *(current_ = slot.get());
-  const auto [entry, is_new] = table.rows.try_emplace({dispatch.id, dispatch.kernel, dispatch.gpu},
-                                                      static_cast<row_index>(table.launches.size()));
-  if (is_new) {
-    table.launches.push_back(dispatch);
-    table.resources.push_back(resources);
-    table.latest.emplace_back();
+  const auto [row, is_new] = table.dispatches.row_of(dispatch);
+  for (std::size_t i = 0; i < resources.size() && is_new; ++i) {
+    table.resources.at(i).set(row, resources.at(i));
+    if (!is_missing(resources.at(i))) table.has_resource.at(i) = true;
   }
-  process_table::latest_pass& latest = table.latest[entry->second];
-  const auto same = [](double a, double b) { return a == b || (is_missing(a) && is_missing(b)); };
-  if (is_new || !same(latest.start, dispatch.start) ||
-      !same(table.timings[latest.timing].duration, dispatch.duration)) {
-    latest = {static_cast<std::uint32_t>(table.timings.size()), dispatch.start};
-    table.timings.push_back({.dispatch = entry->second, .duration = dispatch.duration});
-  }
-  current_timing_ = latest.timing;
+  current_pass_ = is_new ? row : table.pass_of(row, dispatch);
+  current_timing_ = {.dispatch = row, .duration = dispatch.duration};
+}
+
+WAVEMETER_INLINE void long_form_builder::close_timing() {
+  if (current_timing_.rows != 0) current_->timings.push_back(std::exchange(current_timing_, {}));
 }
 
 WAVEMETER_INLINE void long_form_builder::add(std::uint32_t counter, double value) {
   constexpr std::size_t most_passes = 256;
   process_table& table = *current_;
-  const row_index row = table.timings[current_timing_].dispatch;
-  ++table.timings[current_timing_].rows;
+  const row_index row = current_timing_.dispatch;
+  ++current_timing_.rows;
   ++values_;
   ++table.values;
   if (counter >= table.first_of_counter.size()) {
@@ -56510,53 +58692,68 @@ WAVEMETER_INLINE void long_form_builder::add(std::uint32_t counter, double value
   std::uint32_t* link = &table.first_of_counter[counter];
   for (std::size_t passes = 1; *link != process_table::none; ++passes) {
     process_table::column& column = table.columns[*link];
-    if (row >= column.values.size() || is_missing(column.values[row])) break;
-    if (column.last_timing == current_timing_ || passes == most_passes) {
+    if (is_missing(column.values.at(row))) break;
+    if (column.last_pass == current_pass_ || passes == most_passes) {
       throw error{fmt::format(
           "dispatch {} has counter {} twice in one pass; sum its instances, or name them NAME[0], NAME[1]",
-          table.launches[row].id, shown_field(counter_names_[counter]))};
+          table.dispatches.launches.at(row).id, shown_field(counter_names_[counter]))};
     }
     link = &column.next_of_counter;
   }
   const std::uint32_t index = *link = std::min(*link, static_cast<std::uint32_t>(table.columns.size()));
-  if (index == table.columns.size()) table.columns.push_back({counter, current_timing_});
+  if (index == table.columns.size()) table.columns.push_back({counter, current_pass_});
 
   process_table::column& column = table.columns[index];
-  column.last_timing = current_timing_;
-  if (row > column.values.size()) {
-    claim_cells(row - column.values.size());
-    column.values.resize(row, missing_value);
-  }
-  (row == column.values.size() ? column.values.emplace_back() : column.values[row]) = value;
+  column.last_pass = current_pass_;
+  if (row > column.values.size()) claim_cells(row - column.values.size());
+  column.values.set(row, value);
   if (is_missing(value)) table.blank_cells.emplace_back(row, index);
 }
 
-WAVEMETER_INLINE pass_data long_form_builder::finish(process_table& table) const {
+/// Puts the columns side by side, and frees them on the way.
+inline packed_table joined_columns(std::span<growing_column* const> columns, std::size_t rows,
+                                   unsigned threads) {
+  std::vector<packed_table> blocks((rows + block_rows - 1) / block_rows);
+  common_layout layout;
+  parallel_for(blocks.size(), threads, [&](std::size_t block, unsigned) {
+    const std::size_t first = block * block_rows;
+    std::vector<double> values(std::min(block_rows, rows - first) * columns.size());
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      for (std::size_t at = i, row = first; at < values.size(); at += columns.size(), ++row)
+        values[at] = columns[i]->at(row);
+      columns[i]->release(block);
+    }
+    blocks[block].add_block(values, columns.size(), &layout);
+  });
+  packed_table whole;
+  for (const packed_table& block : blocks) whole.append(block);
+  return whole;
+}
+
+WAVEMETER_INLINE pass_data long_form_builder::finish(process_table& table, unsigned threads) const {
+  pass_data pass{.launches = std::move(table.dispatches.launches),
+                 .has_several_timings = table.later_passes != 0};
   const auto any_has = [&](double launch::* field) {
-    return std::ranges::any_of(table.launches, [&](const launch& each) { return !is_missing(each.*field); });
+    return std::ranges::any_of(pass.launches, [&](const launch& each) { return !is_missing(each.*field); });
   };
-  pass_data pass{.has_grid = any_has(&launch::grid),
-                 .has_workgroup = any_has(&launch::workgroup),
-                 .has_times = any_has(&launch::start) || any_has(&launch::duration)};
-  const auto source = std::make_shared<memory_source>();
+  pass.has_grid = any_has(&launch::grid);
+  pass.has_workgroup = any_has(&launch::workgroup);
+  pass.has_times = any_has(&launch::start) || any_has(&launch::duration);
+  std::vector<growing_column*> values;
   for (std::size_t i = 0; i < resource_names.size(); ++i) {
-    std::vector<double> values(table.resources.size());
-    for (std::size_t row = 0; row < values.size(); ++row) values[row] = table.resources[row].at(i);
-    if (std::ranges::all_of(values, is_missing)) continue;
-    source->own(std::move(values));
+    if (!table.has_resource.at(i)) continue;
+    values.push_back(&table.resources.at(i));
     pass.columns.push_back({std::string{resource_names.at(i)}});
   }
-  pass.lacks_rows = table.timings.size() == table.launches.size() &&
-                    table.values < table.columns.size() * table.launches.size();
+  pass.lacks_rows = table.later_passes == 0 && table.values < table.columns.size() * pass.launches.size();
   pass.blank_cells = std::move(table.blank_cells);
   for (auto& [row, column] : pass.blank_cells) column += static_cast<column_id>(pass.columns.size());
   // Columns that first appear together, under one pair of timestamps, are of one pass.
-  std::unordered_map<std::uint32_t, pass_id> passes;
+  std::unordered_map<std::uint64_t, pass_id> passes;
   for (process_table::column& column : table.columns) {
-    column.values.resize(table.launches.size(), missing_value);
-    source->own(std::move(column.values));
+    values.push_back(&column.values);
     const pass_id id =
-        passes.try_emplace(column.first_timing, static_cast<pass_id>(passes.size())).first->second;
+        passes.try_emplace(column.first_pass, static_cast<pass_id>(passes.size())).first->second;
     pass.columns.push_back({counter_names_[column.counter], id});
   }
   pass.counter_set = counter_set_of(pass.columns);
@@ -56564,19 +58761,20 @@ WAVEMETER_INLINE pass_data long_form_builder::finish(process_table& table) const
       !table.columns.empty() && std::ranges::all_of(table.first_of_counter, [&](std::uint32_t first) {
         return first == process_table::none || table.columns[first].next_of_counter != process_table::none;
       });
-  pass.source = source;
-  pass.launches = std::move(table.launches);
-  if (!table.columns.empty()) pass.timings = std::move(table.timings);
+  pass.source = as_source(joined_columns(values, pass.launches.size(), threads));
+  pass.timings = std::move(table.timings);
   return pass;
 }
 
-WAVEMETER_INLINE std::vector<pass_data> long_form_builder::finish() {
+WAVEMETER_INLINE std::vector<pass_data> long_form_builder::finish(unsigned threads) {
+  close_timing();
   if (processes_.empty()) processes_[0] = std::make_unique<process_table>();
   const auto kernel_names = std::make_shared<const std::vector<std::string>>(kernels_.names());
   std::vector<pass_data> passes;
   for (const auto& [process, table] : processes_) {
-    for (const auto& column : table->columns) claim_cells(table->launches.size() - column.values.size());
-    pass_data& pass = passes.emplace_back(finish(*table));
+    for (const auto& column : table->columns)
+      claim_cells(table->dispatches.launches.size() - column.values.size());
+    pass_data& pass = passes.emplace_back(finish(*table, threads));
     pass.kernel_names = kernel_names;
     if (process >= process_names_.names().size()) continue;
     const process_name& name = process_names_.names()[process];
@@ -56611,11 +58809,19 @@ inline constexpr auto digit_masks = [] {
   return bytes;
 }();
 
+/// A row's text and starts, which the compiler would otherwise load again after every store.
+struct row_fields {
+  const char* text;
+  const std::uint32_t* starts;
+
+  explicit row_fields(const csv_row& row) : text{row.text.data()}, starts{row.starts.data()} {}
+};
+
 /// A field's digits as numbers, flush right. `lengths` gathers the bits of each length less one.
-[[gnu::target("avx2")]] inline __m128i digits_of(const csv_row& row, column_id field,
-                                                 std::uint32_t& lengths) {
-  const char* const end = row.text.data() + row.starts[field + 1] - 1;
-  const std::uint32_t size = row.starts[field + 1] - row.starts[field] - 1;
+[[gnu::target("avx2")]] inline __m128i digits_of(row_fields row, column_id field, std::uint32_t& lengths) {
+  const std::uint32_t* const start = row.starts + field;
+  const char* const end = row.text + start[1] - 1;
+  const std::uint32_t size = start[1] - start[0] - 1;
   const std::uint32_t suffix = std::memcmp(end - 2, ".0", 2) == 0 ? 2 : 0;
   const std::uint32_t last = size - suffix - 1;
   lengths |= last;
@@ -56631,13 +58837,11 @@ inline constexpr auto digit_masks = [] {
                            _mm256_set1_epi32(0x00010064));
 }
 
-/// Writes a field of four rows, and tells whether all were counts.
-[[gnu::target("avx2")]] inline bool four_counts(const csv_row* rows, column_id field, double* out) {
-  std::uint32_t lengths = 0;
-  const __m256i even =
-      _mm256_set_m128i(digits_of(rows[2], field, lengths), digits_of(rows[0], field, lengths));
-  const __m256i odd =
-      _mm256_set_m128i(digits_of(rows[3], field, lengths), digits_of(rows[1], field, lengths));
+/// Writes the numbers of four fields, and tells whether all were counts.
+[[gnu::target("avx2")]] inline bool four_counts(__m128i a, __m128i b, __m128i c, __m128i d,
+                                                const std::uint32_t& lengths, double* out) {
+  const __m256i even = _mm256_set_m128i(c, a);
+  const __m256i odd = _mm256_set_m128i(d, b);
   const __m256i eights =
       _mm256_madd_epi16(_mm256_packus_epi32(in_fours(even), in_fours(odd)), _mm256_set1_epi32(0x00012710));
   const __m256i halves = _mm256_permutevar8x32_epi32(eights, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
@@ -56646,6 +58850,65 @@ inline constexpr auto digit_masks = [] {
   _mm256_storeu_pd(out, _mm256_add_pd(high, _mm256_cvtepi32_pd(_mm256_extracti128_si256(halves, 1))));
   const __m256i excess = _mm256_subs_epu8(_mm256_max_epu8(even, odd), _mm256_set1_epi8(9));
   return lengths < most_count_digits && _mm256_testz_si256(excess, excess) != 0;
+}
+
+[[gnu::target("avx2")]] inline bool counts_of_four_rows(const csv_row* rows, column_id field, double* out) {
+  std::uint32_t lengths = 0;
+  return four_counts(digits_of(row_fields{rows[0]}, field, lengths),
+                     digits_of(row_fields{rows[1]}, field, lengths),
+                     digits_of(row_fields{rows[2]}, field, lengths),
+                     digits_of(row_fields{rows[3]}, field, lengths), lengths, out);
+}
+
+/// The same in half the time for four fields side by side, of up to eight bytes each. False for any others.
+[[gnu::target("avx2")]] inline bool four_short_counts(row_fields row, const column_id* four, double* out) {
+  const std::uint32_t* const start = row.starts + four[0];
+  const __m128i gaps =
+      _mm_sub_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(four)),
+                    _mm_add_epi32(_mm_set1_epi32(static_cast<int>(four[0])), _mm_setr_epi32(0, 1, 2, 3)));
+  // A row's starts have room past its last field.
+  const __m128i sizes_and_one = _mm_sub_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(start + 1)),
+                                              _mm_loadu_si128(reinterpret_cast<const __m128i*>(start)));
+  const __m128i unused_bytes = _mm_sub_epi32(_mm_set1_epi32(9), sizes_and_one);
+  const __m128i unfit = _mm_or_si128(gaps, _mm_srli_epi32(unused_bytes, 3));
+  if (_mm_testz_si128(unfit, unfit) == 0) return false;
+
+  std::array<long long, 4> words{};
+  for (std::size_t i = 0; i < words.size(); ++i)
+    std::memcpy(&words[i], row.text + start[i + 1] - 9, sizeof words[i]);
+  const __m256i text =
+      _mm256_xor_si256(_mm256_setr_epi64x(words[0], words[1], words[2], words[3]), _mm256_set1_epi8('0'));
+  const __m256i has_suffix = _mm256_cmpeq_epi64(_mm256_srli_epi64(text, 48), _mm256_set1_epi64x('.' ^ '0'));
+  const __m256i suffix_bits = _mm256_and_si256(has_suffix, _mm256_set1_epi64x(16));
+  const __m256i unused_bits =
+      _mm256_add_epi64(_mm256_cvtepu32_epi64(_mm_slli_epi32(unused_bytes, 3)), suffix_bits);
+  const __m256i digits = _mm256_and_si256(_mm256_sllv_epi64(text, suffix_bits),
+                                          _mm256_sllv_epi64(_mm256_set1_epi8(-1), unused_bits));
+  const __m256i fours = in_fours(digits);
+  const __m256i numbers =
+      _mm256_add_epi64(_mm256_mul_epu32(fours, _mm256_set1_epi64x(10000)), _mm256_srli_epi64(fours, 32));
+  const __m256d bias = _mm256_set1_pd(0x1p52);
+  _mm256_storeu_pd(out, _mm256_sub_pd(_mm256_or_pd(_mm256_castsi256_pd(numbers), bias), bias));
+  const __m256i faults =
+      _mm256_or_si256(_mm256_subs_epu8(digits, _mm256_set1_epi8(9)), _mm256_srli_epi64(unused_bits, 6));
+  return _mm256_testz_si256(faults, faults) != 0;
+}
+
+/// Returns how many of the first fields, a multiple of four, it declined.
+[[gnu::target("avx2"), gnu::flatten]] inline std::size_t counts_with_avx2(row_fields row,
+                                                                          std::span<const column_id> fields,
+                                                                          double* out, column_id* declined) {
+  std::size_t count = 0;
+  for (column_id at = 0; at + 4 <= fields.size(); at += 4) {
+    const column_id* const four = &fields[at];
+    if (four_short_counts(row, four, out + at)) continue;
+    std::uint32_t lengths = 0;
+    if (four_counts(digits_of(row, four[0], lengths), digits_of(row, four[1], lengths),
+                    digits_of(row, four[2], lengths), digits_of(row, four[3], lengths), lengths, out + at))
+      continue;
+    for (column_id i = 0; i < 4; ++i) declined[count++] = at + i;
+  }
+  return count;
 }
 
 /// Returns how many columns it declined.
@@ -56657,8 +58920,9 @@ inline constexpr auto digit_masks = [] {
   std::size_t count = 0;
   for (column_id column = 0; column < fields.size(); ++column) {
     double* const values = out.column(column) + first;
-    const bool upper = four_counts(rows.data(), fields[column], values);
-    if (!four_counts(rows.data() + 4, fields[column], values + 4) || !upper) declined[count++] = column;
+    const bool upper = counts_of_four_rows(rows.data(), fields[column], values);
+    if (!counts_of_four_rows(rows.data() + 4, fields[column], values + 4) || !upper)
+      declined[count++] = column;
   }
   return count;
 }
@@ -56674,6 +58938,214 @@ WAVEMETER_INLINE void quick_counts([[maybe_unused]] const row_tile& rows, std::s
     return declined.resize(counts_with_avx2(rows, fields, out, first, declined.data()));
 #endif
   std::iota(declined.begin(), declined.end(), column_id{0});
+}
+
+WAVEMETER_INLINE std::size_t quick_counts([[maybe_unused]] const csv_row& row,
+                                          std::span<const column_id> fields, [[maybe_unused]] double* out,
+                                          column_id* declined) {
+  std::size_t count = 0;
+  std::size_t done = 0;
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) {
+    count = counts_with_avx2(row_fields{row}, fields, out, declined);
+    done = fields.size() - fields.size() % 4;
+  }
+#endif
+  for (; done < fields.size(); ++done) declined[count++] = static_cast<column_id>(done);
+  return count;
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/io/scatter_cache.hpp
+
+#include <memory>
+
+namespace wavemeter::detail {
+
+/// For a file of short rows, where a system call for one row costs as much as parsing ten. Once enough
+/// scattered rows have been asked for, as a report by kernel does, the opened columns are parsed whole and
+/// kept while they have readers.
+std::shared_ptr<const column_source> with_scatter_cache(std::shared_ptr<const column_source> file,
+                                                        std::size_t rows);
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/wide/wide_source.ipp
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// Fetches a block's rows, and parses the opened fields.
+class wide_block_reader final : public block_reader {
+ public:
+  wide_block_reader(const csv_file& file, std::span<const row_extent> extents,
+                    std::span<const column_id> fields)
+      : file_{&file},
+        extents_{extents},
+        fields_(fields.begin(), fields.end()),
+        wanted_{fields, file.named_columns},
+        reader_{file.text} {}
+
+  void read(row_block block, std::span<const double*> out) override {
+    values_.make_room(fields_.size(), block.rows.size());
+    try {
+      for (std::size_t done = 0; done < block.rows.size();) {
+        const std::size_t fetched = fetch(block.rows.subspan(done));
+        for (std::size_t first = 0; first < fetched; first += tile_rows) {
+          const std::size_t count = std::min(tile_rows, fetched - first);
+          split_tile(first, count);
+          parse_tile(count, done + first);
+        }
+        done += fetched;
+      }
+    } catch (const row_fault& fault) {
+      throw fault.located_in(file_->text);
+    }
+    for (std::size_t i = 0; i < fields_.size(); ++i) out[i] = values_.column(i);
+  }
+
+ private:
+  static constexpr std::size_t tile_rows = std::tuple_size_v<row_tile>;
+  static constexpr std::size_t fetch_bytes = mebibyte / 8;
+  /// Copying this much costs less than another system call.
+  static constexpr std::size_t largest_gap = 2048;
+
+  struct fetched_row {
+    row_extent extent;
+    std::size_t at;
+  };
+
+  /// Copies the first of `rows` into `text_`, each with a newline after it, and returns how many.
+  std::size_t fetch(std::span<const row_index> rows) {
+    fetched_.clear();
+    std::size_t used = 0;
+    const auto has_room = [&](std::size_t bytes) {
+      const bool mid_tile = fetched_.size() % tile_rows != 0;
+      return fetched_.size() < rows.size() && (bytes < fetch_bytes || mid_tile);
+    };
+    while (has_room(used)) {
+      row_extent run = extents_[rows[fetched_.size()]];
+      fetched_.push_back({run, used});
+      while (has_room(used + run.end - run.begin)) {
+        const row_extent next = extents_[rows[fetched_.size()]];
+        if (next.begin < run.end || next.begin > run.end + largest_gap) break;
+        fetched_.push_back({next, used + next.begin - run.begin});
+        run.end = next.end;
+      }
+      const std::size_t size = run.end - run.begin;
+      text_.reserve(used + size + 1);
+      reader_.read(run.begin, {text_.data() + used, size});
+      text_.data()[used + size] = '\n';
+      used += size + 1;
+    }
+    return fetched_.size();
+  }
+
+  void split_tile(std::size_t first, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto& [extent, at] = fetched_[first + i];
+      csv_row& row = tile_.at(i);
+      const std::string_view text{text_.data() + at, extent.end - extent.begin + 1};
+      if (!split_quickly(text, file_->delimiter, wanted_, row)) split_plainly(text, file_->delimiter, row);
+      if (row.fields < file_->named_columns) throw changed_file(file_->text);
+      row.offset = extent.begin;
+    }
+  }
+
+  void parse_tile(std::size_t count, std::size_t first_value) {
+    const auto parse_column = [&](std::size_t column) {
+      double* const into = values_.column(column) + first_value;
+      for (std::size_t i = 0; i < count; ++i) into[i] = file_->number(tile_[i], fields_[column]);
+    };
+    if (count < tile_rows) {
+      for (std::size_t column = 0; column < fields_.size(); ++column) parse_column(column);
+      return;
+    }
+    quick_counts(tile_, fields_, values_, first_value, declined_);
+    for (const column_id column : declined_) parse_column(column);
+  }
+
+  const csv_file* file_;
+  std::span<const row_extent> extents_;
+  std::vector<column_id> fields_;
+  field_filter wanted_;
+  input_text::reader reader_;
+  padded_buffer text_;
+  std::vector<fetched_row> fetched_;
+  row_tile tile_{};
+  std::vector<column_id> declined_;
+  block_buffer values_;
+};
+
+class wide_source final : public column_source {
+ public:
+  wide_source(csv_file file, std::vector<row_extent> extents)
+      : file_{std::move(file)}, extents_{std::move(extents)} {}
+
+  [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const override {
+    return std::make_unique<wide_block_reader>(file_, extents_, columns);
+  }
+
+ private:
+  csv_file file_;
+  std::vector<row_extent> extents_;
+};
+
+WAVEMETER_INLINE std::shared_ptr<const column_source> source_in_file(csv_file file,
+                                                                     std::vector<row_extent> extents) {
+  constexpr std::size_t short_row_bytes = 512;
+  const std::size_t rows = extents.size();
+  const bool has_short_rows = rows > block_rows && file.text.size() < rows * short_row_bytes;
+  file.text = file.text.without_start();
+  const auto source = std::make_shared<wide_source>(std::move(file), std::move(extents));
+  return has_short_rows ? with_scatter_cache(source, rows) : source;
+}
+
+class kept_source final : public column_source {
+ public:
+  kept_source(csv_file file, std::size_t rows, kept_fields kept)
+      : file_{std::move(file)}, rows_{rows}, kept_{std::move(kept)} {}
+
+  [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const override {
+    std::vector<column_id> places;
+    for (const column_id field : columns) {
+      const auto found = std::ranges::lower_bound(kept_.fields, field);
+      const auto place = static_cast<column_id>(found - kept_.fields.begin());
+      if (found == kept_.fields.end() || *found != field || kept_.is_faulty[place])
+        return in_file().open(columns);
+      places.push_back(place);
+    }
+    return kept_.values.open(places);
+  }
+
+ private:
+  const column_source& in_file() const {
+    const std::lock_guard guard{lock_};
+    if (in_file_) return *in_file_;
+    std::vector<row_extent> extents;
+    extents.reserve(rows_);
+    scan_rows(file_,
+              [&](const csv_row& row) { extents.push_back({row.offset, row.offset + row.text.size()}); });
+    if (extents.size() != rows_) throw changed_file(file_.text);
+    in_file_ = source_in_file(file_, std::move(extents));
+    return *in_file_;
+  }
+
+  csv_file file_;
+  std::size_t rows_;
+  kept_fields kept_;
+  mutable std::mutex lock_;
+  mutable std::shared_ptr<const column_source> in_file_;
+};
+
+WAVEMETER_INLINE std::shared_ptr<const column_source> source_in_memory(csv_file file, std::size_t rows,
+                                                                       kept_fields kept) {
+  file.text = file.text.without_start();
+  return std::make_shared<kept_source>(std::move(file), rows, std::move(kept));
 }
 
 }  // namespace wavemeter::detail

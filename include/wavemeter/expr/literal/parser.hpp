@@ -45,7 +45,8 @@ class literal_parser {
     skip();
     start_ = rest_.size();
     found_.root = conditional().place;
-    if (!rest_.empty()) fail(rest_.front() == ')' ? literal_fault::parentheses : literal_fault::lacks_operator);
+    if (!rest_.empty())
+      fail(rest_.front() == ')' ? literal_fault::parentheses : literal_fault::lacks_operator);
     return found_;
   }
 
