@@ -72,7 +72,7 @@ class RocpdTables(ProgramTest):
             "UPDATE {pmc} SET value = '12 waves' WHERE id = 1",
             "UPDATE {dispatch} SET dispatch_id = 1",
             "UPDATE {dispatch} SET tid = 99 WHERE id = 1",
-            "DELETE FROM {pmc}",
+            "DELETE FROM {pmc} WHERE event_id != 1",
         ):
             with self.subTest(edit=edit):
                 self.assertEqual(self.report(edit, ""), self.report(edit, " HAVING 1"))

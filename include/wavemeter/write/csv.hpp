@@ -45,5 +45,4 @@ std::vector<named_file> table_files(std::span<const report> reports);
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
 #include <wavemeter/write/data/csv.ipp>
-#include <wavemeter/write/data/wide_table.ipp>
 #endif

@@ -16,6 +16,7 @@ namespace wavemeter {
 /// Those of `to_text`, `to_markdown`, `to_csv`, `write_wide_csv` and `to_json`.
 enum class report_format { text, markdown, csv, wide_csv, json };
 
+/// How a report is written.
 struct write_options {
   report_format format = report_format::text;
   /// For text and Markdown.
@@ -23,6 +24,7 @@ struct write_options {
   table_options tables{};
 };
 
+/// Hands the text to `write` in pieces.
 void write_report(const report& found, const text_sink& write, const write_options& how = {});
 void write_report(const comparison& compared, const text_sink& write, const write_options& how = {});
 

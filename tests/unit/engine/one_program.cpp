@@ -70,6 +70,8 @@ wm::any_profile mixed_profile(std::size_t rows, const std::shared_ptr<counting_s
 TEST_CASE("panels, the kernel list, the roofline and the rules meet each dispatch once") {
   const auto source = std::make_shared<counting_source>();
   const wm::any_profile profile = mixed_profile(1500, source);
+  // The table keeps these after their first use.
+  CHECK(table_of(profile).durations().size() == 1500);
   source->rows_read = 0;
   const wm::analyze_options options{.blocks = {"0", "2", "4"},
                                     .by = GENERATE(wm::grouping::none, wm::grouping::gpu)};

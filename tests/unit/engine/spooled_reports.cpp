@@ -30,12 +30,16 @@ wm::any_profile uneven_profile() {
                           {.system = wm::system_of_gpu("MI210"), .schema = wm::find_schema("gfx90a")});
 }
 
-std::set<std::string_view> words_in(std::string_view text) {
-  std::set<std::string_view> words;
-  for (const std::string_view line : wm::detail::split(text, '\n')) {
-    for (const std::string_view word : wm::detail::split(line, ' ')) words.insert(word);
+/// The lines outside tables, and the values within them.
+std::set<std::string_view> content_of(std::string_view markdown) {
+  std::set<std::string_view> content;
+  for (const std::string_view line : wm::detail::split(markdown, '\n')) {
+    if (!line.starts_with('|')) content.insert(line);
+    for (const std::string_view word : wm::detail::split(line, ' ')) {
+      if (std::ranges::count(word, '.') == 1) content.insert(word);
+    }
   }
-  return words;
+  return content;
 }
 
 }  // namespace
@@ -55,7 +59,7 @@ TEST_CASE("a spooled report is written as one in memory is") {
                               {format}, {});
     REQUIRE((store.batches() > 2 && store.batches() < 30));
     // Text starts a new table with each batch.
-    CHECK((format == markdown ? std::ranges::includes(words_in(found), words_in(expected))
-                              : found == expected));
+    if (format == markdown) CHECK(content_of(found) == content_of(expected));
+    if (format != markdown) CHECK(found == expected);
   }
 }

@@ -69,19 +69,21 @@ TEST_CASE("the vectorised splitter agrees with the plain one, and takes every or
   padded_buffer buffer;
   csv_row plain;
   csv_row quick{.starts = std::vector<std::uint32_t>(1000)};
-  const bool has_fast_path = split_quickly(surrounded(buffer, "a\n", ' '), ',', {}, quick);
-  const std::string alphabet = std::string(90, 'x') + std::string(30, ',') + "\"\"\"\"\r\n\xFF";
-  for (int round = 0; round < 5000; ++round) {
+  const splitter with = std::min(GENERATE(splitter::avx2, splitter::avx512), best_splitter());
+  const bool has_fast_path = with != splitter::plain;
+  const std::string alphabet =
+      std::string(90, 'x') + std::string(GENERATE(30U, 120U), ',') + "\"\"\"\"\r\n\xFF";
+  for (int round = 0; round < 1500; ++round) {
     const auto text = surrounded(buffer, random_text(random, random() % 400, alphabet), ",\n\""[round % 3]);
     const bool ordinary = split_plainly(text, ',', plain) == split_end::at_newline && !plain.spans_lines;
-    REQUIRE(split_quickly(text, ',', {}, quick) == (ordinary && has_fast_path));
+    REQUIRE(split_quickly(text, ',', {}, quick, with) == (ordinary && has_fast_path));
     if (!ordinary || !has_fast_path) continue;
     REQUIRE(quick.text == plain.text);
     REQUIRE(fields_of(quick) == fields_of(plain));
 
     const auto field = static_cast<std::uint32_t>(random() % plain.fields);
     std::ranges::fill(quick.starts, 0);
-    REQUIRE(split_quickly(text, ',', {std::span{&field, 1}, plain.fields}, quick));
+    REQUIRE(split_quickly(text, ',', {std::span{&field, 1}, plain.fields}, quick, with));
     REQUIRE(quick.fields == plain.fields);
     REQUIRE(quick.field(field) == plain.field(field));
   }

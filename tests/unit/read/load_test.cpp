@@ -108,7 +108,7 @@ TEST_CASE("a small profile outlives its files, and a file that is read later mus
   const auto text = wm::detail::input_text::of_file(path, false);
   folder.write("p.csv", "something else");
   CHECK(table_of(profile).values("A")[0] == 5);
-  CHECK_THROWS_WITH(text.head(1), mentions("changed while it was in use"));
+  CHECK_THROWS_WITH(text.without_start().head(1), mentions("changed while it was in use"));
 }
 
 TEST_CASE("a faulty roofline.csv costs only the ceilings") {

@@ -123,12 +123,14 @@ template <class Lanes>
   for (std::size_t i = 0; i < rows; ++i) out[i] = apply(code, a[i], b[i], c[i]);
 }
 
-enum class fold_kind { sum, count, min, max, spread };
+enum class fold_kind { plain_sum, sum, count, min, max, spread };
 
-/// Folds one more value, or one more in each lane, into `total`. Missing values change nothing.
+/// Folds one more value, or one more in each lane, into `total`. Missing values change nothing, but for a
+/// plain sum.
 template <fold_kind Kind, class Value>
 [[gnu::always_inline]] inline void fold_in(Value& total, const Value& x, double mean) {
   const Value zero{};
+  if constexpr (Kind == fold_kind::plain_sum) total += x;
   if constexpr (Kind == fold_kind::sum) total += x == x ? x : zero;
   if constexpr (Kind == fold_kind::count) total += x == x ? zero + 1.0 : zero;
   if constexpr (Kind == fold_kind::min) total = x < total ? x : total;
@@ -191,8 +193,12 @@ struct running_fold {
 template <class Lanes>
 [[gnu::always_inline]] inline moments moments_of(operand values, std::size_t rows, const series_plan& plan) {
   moments block;
-  block.sum = running_fold<fold_kind::sum, Lanes>::over(values, rows);
-  block.count = running_fold<fold_kind::count, Lanes>::over(values, rows);
+  block.sum = running_fold<fold_kind::plain_sum, Lanes>::over(values, rows);
+  block.count = static_cast<double>(rows);
+  if (is_missing(block.sum)) {
+    block.sum = running_fold<fold_kind::sum, Lanes>::over(values, rows);
+    block.count = running_fold<fold_kind::count, Lanes>::over(values, rows);
+  }
   if (plan.needs_extremes) {
     block.min = running_fold<fold_kind::min, Lanes>::over(values, rows);
     block.max = running_fold<fold_kind::max, Lanes>::over(values, rows);

@@ -64,15 +64,34 @@ struct csv_row {
   }
 };
 
+/// A splitter writes up to this many starts past the last.
+inline constexpr std::size_t spare_starts = 66;
+
+/// The last step of every splitter: the row has so many fields, and its newline is at `end`.
+inline void close_row(std::string_view text, std::size_t end, std::size_t fields, csv_row& row) {
+  const bool carriage_return = end > 0 && text[end - 1] == '\r';
+  row.text = text.substr(0, end);
+  row.fields = fields;
+  row.starts[0] = 0;
+  row.starts[fields] = static_cast<std::uint32_t>(carriage_return ? end : end + 1);
+}
+
 /// How the text ended.
 enum class split_end { at_newline, without_newline, in_quotes };
 
 /// Splits the first row of `text`, a byte at a time.
 split_end split_plainly(std::string_view text, char delimiter, csv_row& row);
 
-/// The same for the wanted fields, 64 bytes at a time. It declines a row that spans lines, has no newline or
-/// outgrows `row.starts`, and every row on a CPU without AVX2.
-bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted, csv_row& row);
+/// How a CPU can split rows. All give the same fields.
+enum class splitter { plain, avx2, avx512 };
+
+/// The fastest that this CPU has. It has those before it too.
+splitter best_splitter();
+
+/// `split_plainly` for the wanted fields, 64 bytes at a time. It declines a row that spans lines, has no
+/// newline or outgrows `row.starts`, and with the plain splitter every row.
+bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted, csv_row& row,
+                   splitter with = best_splitter());
 
 /// A field without its padding and its outer quotes. Quotes inside stay doubled.
 std::string_view bare_field(std::string_view field);
@@ -87,4 +106,5 @@ std::string shown_field(std::string_view field);
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
 #include <wavemeter/read/csv/csv_row.ipp>
+#include <wavemeter/read/csv/quick_split.ipp>
 #endif

@@ -3,9 +3,14 @@
 #include <wavemeter/read/packed/row_layout.hpp>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace wavemeter::detail {
+
+constexpr std::uint64_t differing_bits(double a, double b) {
+  return std::bit_cast<std::uint64_t>(a) ^ std::bit_cast<std::uint64_t>(b);
+}
 
 /// By column, the bits that some value has set.
 struct column_survey {
@@ -16,21 +21,41 @@ struct column_survey {
   std::vector<std::uint64_t> varying;
 };
 
-[[gnu::always_inline]] inline void survey_rows(std::span<const double> values, std::span<const double> bases,
-                                               column_survey& found) {
+/// Takes several rows at once, which spares most of the loads and stores of what is found.
+template <std::size_t Rows>
+[[gnu::always_inline]] inline void survey_some(const double* rows, const double* first_row,
+                                               std::span<const double> bases, column_survey& found) {
   constexpr double bias = 0x1p52;
-  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
   std::uint64_t* __restrict const used = found.used.data();
   std::uint64_t* __restrict const inexact = found.inexact.data();
   std::uint64_t* __restrict const varying = found.varying.data();
-  for (const double* row = values.data(); row != values.data() + values.size(); row += bases.size()) {
-    for (std::size_t i = 0; i < bases.size(); ++i) {
-      const double biased = row[i] - bases[i] + bias;
-      used[i] |= bits(biased) ^ bits(bias);
-      inexact[i] |= bits(bases[i] + (biased - bias)) ^ bits(row[i]);
-      varying[i] |= bits(values[i]) ^ bits(row[i]);
+  const std::size_t columns = bases.size();
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC ivdep
+#endif
+  for (std::size_t i = 0; i < columns; ++i) {
+    std::array<std::uint64_t, 3> seen{used[i], inexact[i], varying[i]};
+#pragma GCC unroll 4
+    for (std::size_t row = 0; row < Rows; ++row) {
+      const double value = rows[row * columns + i];
+      const double biased = value - bases[i] + bias;
+      seen[0] |= differing_bits(biased, bias);
+      seen[1] |= differing_bits(bases[i] + (biased - bias), value);
+      seen[2] |= differing_bits(first_row[i], value);
     }
+    used[i] = seen[0];
+    inexact[i] = seen[1];
+    varying[i] = seen[2];
   }
+}
+
+[[gnu::always_inline]] inline void survey_rows(std::span<const double> values, std::span<const double> bases,
+                                               column_survey& found) {
+  std::size_t done = 0;
+  for (; done + 4 * bases.size() <= values.size(); done += 4 * bases.size())
+    survey_some<4>(&values[done], values.data(), bases, found);
+  for (; done < values.size(); done += bases.size())
+    survey_some<1>(&values[done], values.data(), bases, found);
 }
 
 #if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
@@ -94,13 +119,12 @@ WAVEMETER_INLINE std::shared_ptr<const row_layout> tightest_layout(std::span<con
 
 /// A field for the values of both. Those of some width have the base 0.
 inline packed_field field_for_both(const packed_field& a, const packed_field& b) {
-  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
-  if (a.width == 0 && b.width == 0 && bits(a.base) == bits(b.base)) return a;
+  if (a.width == 0 && b.width == 0 && differing_bits(a.base, b.base) == 0) return a;
   std::uint64_t used = 0;
   for (const packed_field& each : {a, b}) {
     const bool is_count = each.base >= 0 && each.base < 0x1p52;
     const auto whole = static_cast<std::uint64_t>(is_count ? each.base : 0);
-    if (each.width == packed_field::whole_word || bits(static_cast<double>(whole)) != bits(each.base))
+    if (each.width == packed_field::whole_word || differing_bits(static_cast<double>(whole), each.base) != 0)
       return {.width = packed_field::whole_word};
     used |= whole | each.mask() << each.power;
   }

@@ -5,6 +5,7 @@
 
 #include <wavemeter/catalog/compare.hpp>
 #include <wavemeter/core/files.hpp>
+#include <wavemeter/write/data/json_writer.hpp>
 #include <wavemeter/write/data/spooled_cells.hpp>
 
 #include <span>
@@ -17,10 +18,13 @@ void stream_wide_csv(std::span<const report> reports, const spooled_cells* spool
 void stream_json(std::span<const report> runs, const comparison& compared, const spooled_cells* spooled,
                  const text_sink& write);
 
+/// The members that every JSON file starts with.
+void write_header(json_writer& json, std::string_view format);
+
 }  // namespace wavemeter::detail
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION
-#include <wavemeter/write/data/csv.ipp>
-#include <wavemeter/write/data/json.ipp>
+#include <wavemeter/write/data/csv_rows.ipp>
+#include <wavemeter/write/data/report_json.ipp>
 #include <wavemeter/write/data/wide_table.ipp>
 #endif

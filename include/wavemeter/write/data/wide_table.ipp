@@ -1,7 +1,6 @@
 #pragma once
 
 #include <wavemeter/core/text.hpp>
-#include <wavemeter/write/csv.hpp>
 #include <wavemeter/write/data/report_files.hpp>
 #include <wavemeter/write/escape.hpp>
 
@@ -10,8 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace wavemeter {
-namespace detail {
+namespace wavemeter::detail {
 
 /// The metrics of some reports as columns: each key once, with its average where a table has that.
 class metric_columns {
@@ -138,11 +136,4 @@ WAVEMETER_INLINE void stream_wide_csv(std::span<const report> reports, const spo
   }
 }
 
-}  // namespace detail
-
-WAVEMETER_INLINE void write_wide_csv(std::span<const report> reports,
-                                     const std::function<void(std::string_view)>& write) {
-  detail::stream_wide_csv(reports, nullptr, write);
-}
-
-}  // namespace wavemeter
+}  // namespace wavemeter::detail

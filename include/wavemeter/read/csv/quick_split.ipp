@@ -1,0 +1,177 @@
+#pragma once
+
+#include <wavemeter/read/csv/csv_row.hpp>
+
+#include <array>
+#include <bit>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace wavemeter::detail {
+
+#ifdef __x86_64__
+
+inline constexpr std::size_t mask_bytes = 64;
+
+/// Sets the bits from each opening quote up to its closing one.
+constexpr std::uint64_t between_quotes(std::uint64_t quotes) {
+  for (unsigned shift = 1; shift < mask_bytes; shift *= 2) quotes ^= quotes << shift;
+  return quotes;
+}
+
+/// For each byte, the indices of its set bits, a byte each.
+inline constexpr auto bit_positions = [] {
+  std::array<std::uint64_t, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned bit = 8; bit-- > 0;) {
+      if ((byte >> bit & 1U) != 0) table.at(byte) = table.at(byte) << 8U | bit;
+    }
+  }
+  return table;
+}();
+
+struct bytes_with_avx2 {
+  static constexpr bool writes_freely = false;
+
+  /// A bit for each of 64 bytes, set where the byte is `wanted`.
+  [[gnu::target("avx2")]] static std::uint64_t byte_mask(const char* bytes, char wanted) {
+    const auto* const halves = reinterpret_cast<const __m256i*>(bytes);
+    const __m256i all = _mm256_set1_epi8(wanted);
+    const int low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves), all));
+    const int high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves + 1), all));
+    return static_cast<std::uint32_t>(low) | (std::uint64_t{static_cast<std::uint32_t>(high)} << 32U);
+  }
+
+  [[gnu::target("avx2")]] static bool may_have_quote_or_newline(const char* bytes) {
+    const auto* const halves = reinterpret_cast<const __m256i*>(bytes);
+    // Digits and most delimiters lie above both, so the least byte of each pair rules out nearly all.
+    const __m256i least = _mm256_min_epu8(_mm256_loadu_si256(halves), _mm256_loadu_si256(halves + 1));
+    return _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(least, _mm256_set1_epi8('"')), least)) != 0;
+  }
+
+  /// Writes `base` plus the index of each set bit, without a branch to mispredict.
+  [[gnu::target("avx2,popcnt")]] static void write_positions(std::uint64_t bits, std::size_t base,
+                                                             std::uint32_t* out) {
+    __m256i first = _mm256_set1_epi32(static_cast<int>(base));
+#pragma GCC unroll 8
+    for (unsigned shift = 0; shift < mask_bytes; shift += 8) {
+      const auto byte = static_cast<std::uint8_t>(bits >> shift);
+      const __m128i positions = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(&bit_positions[byte]));
+      _mm256_storeu_si256(reinterpret_cast<__m256i*>(out),
+                          _mm256_add_epi32(first, _mm256_cvtepu8_epi32(positions)));
+      first = _mm256_add_epi32(first, _mm256_set1_epi32(8));
+      out += std::popcount(std::uint32_t{byte});
+    }
+  }
+};
+
+struct bytes_with_avx512 {
+  /// Writing the starts costs less than a wrong guess at whether they are needed.
+  static constexpr bool writes_freely = true;
+
+  [[gnu::target("avx512bw")]] static std::uint64_t byte_mask(const char* bytes, char wanted) {
+    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8(wanted));
+  }
+
+  [[gnu::target("avx512bw")]] static bool may_have_quote_or_newline(const char* bytes) {
+    return _mm512_cmple_epu8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8('"')) != 0;
+  }
+
+  [[gnu::target("avx512bw,avx512vbmi,avx512vbmi2,popcnt")]] static void write_positions(std::uint64_t bits,
+                                                                                        std::size_t base,
+                                                                                        std::uint32_t* out) {
+    static constexpr auto counting = [] {
+      std::array<std::uint8_t, mask_bytes> bytes{};
+      for (std::size_t i = 0; i < bytes.size(); ++i) bytes.at(i) = static_cast<std::uint8_t>(i);
+      return bytes;
+    }();
+    constexpr std::uint64_t low_bytes = 0x1111111111111111;
+    const __m512i positions = _mm512_maskz_compress_epi8(bits, _mm512_loadu_si512(counting.data()));
+    const __m512i first = _mm512_set1_epi32(static_cast<int>(base));
+    const __m512i sixteen = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    // No two delimiters touch unless a field is empty, so half of the bits is the usual most.
+    const int written = std::popcount(bits) <= 32 ? 32 : 64;
+    for (int done = 0; done < written; done += 16) {
+      const __m512i chosen = _mm512_add_epi32(sixteen, _mm512_set1_epi32(done));
+      _mm512_storeu_si512(
+          out + done, _mm512_add_epi32(first, _mm512_maskz_permutexvar_epi8(low_bytes, chosen, positions)));
+    }
+  }
+};
+
+/// Where a row ends and how many fields it has; none if it was declined.
+struct row_shape {
+  std::size_t end = 0;
+  std::size_t fields = 0;
+};
+
+template <class Bytes>
+[[gnu::always_inline]] inline row_shape split_by_masks(std::string_view text, char delimiter,
+                                                       const field_filter& wanted,
+                                                       std::span<std::uint32_t> starts) {
+  std::size_t fields = 1;
+  std::uint64_t still_quoted = 0;
+  for (std::size_t at = 0; at < text.size() && fields + spare_starts <= starts.size(); at += mask_bytes) {
+    const char* const bytes = text.data() + at;
+    std::uint64_t delimiters = Bytes::byte_mask(bytes, delimiter);
+    std::uint64_t newlines = 0;
+    if (still_quoted != 0 || Bytes::may_have_quote_or_newline(bytes)) {
+      const std::uint64_t quoted = between_quotes(Bytes::byte_mask(bytes, '"')) ^ still_quoted;
+      still_quoted = 0 - (quoted >> (mask_bytes - 1));
+      newlines = Bytes::byte_mask(bytes, '\n');
+      const std::uint64_t before_newline = (newlines - 1) & ~newlines;
+      if ((quoted & (before_newline + 1)) != 0) return {};
+      delimiters &= ~quoted & before_newline;
+    }
+    const auto count = static_cast<std::size_t>(std::popcount(delimiters));
+    if (Bytes::writes_freely || (count != 0 && wanted.needs_any(fields, count)))
+      Bytes::write_positions(delimiters, at + 1, starts.data() + fields);
+    fields += count;
+    if (newlines != 0) return {at + static_cast<std::size_t>(std::countr_zero(newlines)), fields};
+  }
+  return {};
+}
+
+// These call nothing: after a call, g++ 12 leaves the vector registers in a state that stalls the caller.
+
+[[gnu::target("avx2,popcnt"), gnu::flatten]] inline row_shape split_with_avx2(
+    std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
+  return split_by_masks<bytes_with_avx2>(text, delimiter, wanted, starts);
+}
+
+[[gnu::target("avx512bw,avx512vbmi,avx512vbmi2,popcnt"), gnu::flatten]] inline row_shape split_with_avx512(
+    std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
+  return split_by_masks<bytes_with_avx512>(text, delimiter, wanted, starts);
+}
+
+WAVEMETER_INLINE splitter best_splitter() {
+  if (!__builtin_cpu_supports("avx2")) return splitter::plain;
+  const bool has_avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
+                          __builtin_cpu_supports("avx512vbmi2");
+  return has_avx512 ? splitter::avx512 : splitter::avx2;
+}
+
+WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted,
+                                    csv_row& row, splitter with) {
+  if (with == splitter::plain) return false;
+  const row_shape shape = with == splitter::avx512 ? split_with_avx512(text, delimiter, wanted, row.starts)
+                                                   : split_with_avx2(text, delimiter, wanted, row.starts);
+  if (shape.fields == 0 || shape.end >= text.size()) return false;
+  row.spans_lines = false;
+  close_row(text, shape.end, shape.fields, row);
+  return true;
+}
+
+#else
+
+WAVEMETER_INLINE splitter best_splitter() { return splitter::plain; }
+
+WAVEMETER_INLINE bool split_quickly(std::string_view, char, const field_filter&, csv_row&, splitter) {
+  return false;
+}
+
+#endif
+
+}  // namespace wavemeter::detail
