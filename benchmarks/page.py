@@ -18,7 +18,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from scale import run_once
+from costs import run_once
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT / "tests/page"))

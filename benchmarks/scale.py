@@ -105,7 +105,8 @@ class Bench:
         return [str(self.args.wavemeter.resolve()), verb, "-p", str(profile), *flags]
 
     def median(self, measure: Measure) -> Cost:
-        return sorted(measure() for _ in range(self.args.rounds))[self.args.rounds // 2]
+        costs = sorted(measure() for _ in range(self.args.rounds))
+        return costs[len(costs) // 2]
 
     def against_polars(self, what: str, target: float, profile: Path, *flags: str) -> tuple[Line, Cost]:
         baseline = [self.args.python, str(self.shared / "tools/polars_baseline.py")]
@@ -160,7 +161,9 @@ def linear_long(bench: Bench) -> Iterator[Line]:
     plan = subprocess.check_output([bench.args.wavemeter, "explain", "--arch", "gfx90a", "2"], text=True)
     names = set(re.findall(r"\w+", plan))
     profile = bench.made("long_panel", lambda out: scale_inputs.write_long(bench.source, out, 1_000_000, names))
-    yield memory_line("1,000,000 dispatches in long form, `-b 2`, memory", bench.median(bench.ours(profile, "-b", "2")), 200)
+    yield memory_line(
+        "1,000,000 dispatches in long form, `-b 2`, memory", bench.median(bench.ours(profile, "-b", "2")), 200
+    )
 
 
 def once(bench: Bench) -> Iterator[Line]:
@@ -182,8 +185,12 @@ def once(bench: Bench) -> Iterator[Line]:
 
 def page(bench: Bench) -> Iterator[Line]:
     profile = bench.wide(100_000)
-    html, report = bench.race(partial(run_once, bench.command("analyze", profile, "--format", "html")), bench.ours(profile))
-    yield Line("The page of 100,000 dispatches", str(html), f"CSV: {report}", html.seconds / report.seconds, at_most=1.5)
+    html, report = bench.race(
+        partial(run_once, bench.command("analyze", profile, "--format", "html")), bench.ours(profile)
+    )
+    yield Line(
+        "The page of 100,000 dispatches", str(html), f"CSV: {report}", html.seconds / report.seconds, at_most=1.5
+    )
 
 
 def serial(bench: Bench) -> Iterator[Line]:
@@ -199,7 +206,9 @@ def serial(bench: Bench) -> Iterator[Line]:
 
 def streamed(bench: Bench) -> Iterator[Line]:
     output = ("-o", str(bench.inputs / "report"))
-    by_kernel = run_once(bench.command("analyze", bench.wide(10_000, kernels=5_000), "--by", "kernel", "--format", "csv", *output))
+    by_kernel = run_once(
+        bench.command("analyze", bench.wide(10_000, kernels=5_000), "--by", "kernel", "--format", "csv", *output)
+    )
     yield memory_line("`--by kernel` on 5,000 to a file, memory", by_kernel, 400)
     for flags in (["--format", "wide-csv"], *(["-b", "2", "--format", name] for name in ("csv", "json", "text"))):
         cost = run_once(bench.command("analyze", bench.wide(100_000), "--by", "dispatch", *flags, *output))
@@ -211,7 +220,9 @@ def ranks(bench: Bench) -> Iterator[Line]:
     sample = bench.shared / "workloads/vcopy_mi200"
     many, few = (bench.made(f"ranks_{n}", partial(scale_inputs.write_ranks, sample, ranks=n)) for n in (10_000, 1_000))
     large, base = bench.race(bench.ours(many, "--gpu", "MI210"), bench.ours(few, "--gpu", "MI210"))
-    yield Line("10,000 rank files in one folder", str(large), f"1,000: {base}", large.seconds / base.seconds, at_most=12)
+    yield Line(
+        "10,000 rank files in one folder", str(large), f"1,000: {base}", large.seconds / base.seconds, at_most=12
+    )
 
 
 def logs(bench: Bench) -> Iterator[Line]:
@@ -259,15 +270,38 @@ def json(bench: Bench) -> Iterator[Line]:
     ):
         write = partial(scale_inputs.write_json, bench.shared / "newest" / sample, list_name=list_name, megabytes=1000)
         folder = bench.made(list_name, write)
+        read = partial(run_once, bench.command("eval", folder, "-e", "SUM(1)", "--threads", "1"))
         count_lines = partial(run_once, ["wc", "-l", str(folder / "1_results.json")])
-        ours, peer = bench.race(bench.ours(folder, "-b", "0", "--threads", "1"), count_lines)
+        ours, peer = bench.race(read, count_lines)
         rate = megabytes_in(folder) / ours.seconds
         yield Line(
             f"1 GB of JSON with {what}, one thread, MB/s", str(ours), f"wc -l: {peer.seconds:.3f} s", rate, at_least=500
         )
 
 
-ROWS = {row.__name__: row for row in (small, yaml, full, block, skipped, once, page, serial, grouped, streamed, linear, linear_long, long, rocprofv3, rocpd, json, ranks, logs)}
+ROWS = {
+    row.__name__: row
+    for row in (
+        small,
+        yaml,
+        full,
+        block,
+        skipped,
+        once,
+        page,
+        serial,
+        grouped,
+        streamed,
+        linear,
+        linear_long,
+        long,
+        rocprofv3,
+        rocpd,
+        json,
+        ranks,
+        logs,
+    )
+}
 
 
 def main() -> int:

@@ -23,6 +23,7 @@ class Json(ProgramTest):
         layouts = {
             "line/7_results.json": results(),
             "indented/7_results.json": results(indent=2).replace("\n", "\r\n"),
+            "spread/7_results.json": results(indent=60),
             "sorted/7_results.json": results(sort_keys=True),
             "backwards/7_results.json": results({"later": [{"a": None}], **backwards}),
             "marked/7_results.json": "\ufeff" + results(),

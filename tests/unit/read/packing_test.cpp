@@ -126,7 +126,11 @@ TEST_CASE("a growing column takes values in any order") {
   REQUIRE(column.size() == expected.size());
   for (std::size_t row = 0; row < expected.size(); ++row)
     REQUIRE(pattern_of(column.at(row)) == pattern_of(expected[row]));
-  CHECK(is_missing(column.at(expected.size())));
+  std::vector<double> part(expected.size() - 99);
+  column.read(100, part.size(), part.data());
+  CHECK(is_missing(part.back()));
+  CHECK(std::ranges::equal(std::span{part}.first(part.size() - 1), std::span{expected}.subspan(100), {},
+                           pattern_of, pattern_of));
 }
 
 TEST_CASE("a table of launches gives each one back, and knows their order") {

@@ -4,13 +4,17 @@
 // other by ids, and come in any order.
 
 #include <wavemeter/core/fmt.hpp>
+#include <wavemeter/ext/formats/json_pieces.hpp>
 #include <wavemeter/read/annotations/pc_samples.hpp>
 #include <wavemeter/read/formats/long_form.hpp>
 #include <wavemeter/read/formats/pass.hpp>
+#include <wavemeter/read/packed/growing_column.hpp>
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <map>
+#include <numeric>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -19,23 +23,12 @@
 
 namespace wavemeter::detail {
 
-/// An error at a byte of the file, since all of it may be one line.
-class json_fault : public error {
- public:
-  json_fault(std::uint64_t offset, const std::string& cause) : error{cause}, offset_{offset} {}
-
-  [[nodiscard]] error located_in(const input_text& text) const {
-    return text.error_at(offset_, 0, concat("at byte ", offset_, ": ", cause()));
-  }
-
- private:
-  std::uint64_t offset_;
-};
-
 struct json_kernel {
   std::string name{};
   /// Vector, accumulation and scalar.
   std::array<double, 3> registers{missing_value, missing_value, missing_value};
+  /// The builder's, once it has been launched.
+  std::optional<std::uint32_t> number{};
 };
 
 struct json_counter {
@@ -56,8 +49,15 @@ struct json_dispatch {
   double workgroup = missing_value;
   double lds = missing_value;
   double scratch = missing_value;
-  /// A counter's id and the value of one instance.
-  std::vector<std::pair<std::uint64_t, double>> records{};
+  /// Where its part of the process's `runs` ends.
+  std::size_t runs_end = 0;
+};
+
+/// Records of one counter that follow each other: so many of the process's `values`, from `first` on.
+struct json_run {
+  std::uint64_t counter = 0;
+  std::size_t first = 0;
+  std::size_t count = 0;
 };
 
 struct json_site {
@@ -75,8 +75,11 @@ struct json_process {
   std::unordered_map<std::uint64_t, json_kernel> kernels{};
   /// By the counter's id, then the agent's handle.
   std::map<std::array<std::uint64_t, 2>, json_counter> counters{};
-  std::vector<json_dispatch> traced{};
-  std::vector<json_dispatch> counted{};
+  std::deque<json_dispatch> traced{};
+  std::deque<json_dispatch> counted{};
+  std::deque<json_run> runs{};
+  /// Each is of one instance.
+  growing_column values{};
   std::vector<std::string> instructions{};
   std::vector<std::string> comments{};
   /// Where each site is first seen in the file, and its samples by dispatch.
@@ -112,12 +115,18 @@ class json_pass_maker {
 
   void add_dispatches() {
     std::unordered_map<std::uint64_t, const json_dispatch*> traced;
-    for (const json_dispatch& each : process_->traced) traced.emplace(id_of(each), &each);
-    for (json_dispatch& each : process_->counted.empty() ? process_->traced : process_->counted) {
+    const auto times_of = [&](const json_dispatch& each) -> const json_dispatch& {
+      if (each.end != 0 || process_->counted.empty()) return each;
+      if (traced.empty()) {
+        for (const json_dispatch& other : process_->traced) traced.emplace(id_of(other), &other);
+      }
       const auto same = traced.find(id_of(each));
-      begin(each, each.end == 0 && same != traced.end() ? *same->second : each);
-      add_counters(each);
-      each.records = decltype(each.records){};
+      return same != traced.end() ? *same->second : each;
+    };
+    std::size_t first_run = 0;
+    for (const json_dispatch& each : process_->counted.empty() ? process_->traced : process_->counted) {
+      begin(each, times_of(each));
+      if (each.runs_end > first_run) add_counters(each, std::exchange(first_run, each.runs_end));
     }
   }
 
@@ -140,8 +149,9 @@ class json_pass_maker {
     const auto agent = process_->agents.find(each.agent);
     if (agent == process_->agents.end())
       throw json_fault{each.offset, concat("agents has no GPU ", each.agent)};
+    if (!kernel->second.number) kernel->second.number = builder_->kernels().number_of(kernel->second.name);
     launch dispatch{.id = id_of(each),
-                    .kernel = builder_->kernels().number_of(kernel->second.name),
+                    .kernel = *kernel->second.number,
                     .gpu = agent->second.id,
                     .correlation = static_cast<std::uint32_t>(each.correlation),
                     .grid = each.grid,
@@ -169,31 +179,39 @@ class json_pass_maker {
     return columns_.emplace(key, std::move(made)).first->second;
   }
 
-  void add_counters(json_dispatch& dispatch) {
-    auto& records = dispatch.records;
-    const auto by_id = [](const auto& a, const auto& b) { return a.first < b.first; };
-    if (!std::is_sorted(records.begin(), records.end(), by_id))
-      std::stable_sort(records.begin(), records.end(), by_id);
-    for (auto first = records.begin(); first != records.end();) {
-      const std::span own{first, std::upper_bound(first, records.end(), *first, by_id)};
-      const counter_columns& columns = columns_of(dispatch, first->first, own.size());
-      double sum = 0;
-      for (const auto& [id, value] : own) sum += value;
+  void add_counters(const json_dispatch& dispatch, std::size_t first_run) {
+    runs_.clear();
+    for (std::size_t i = first_run; i < dispatch.runs_end; ++i) runs_.push_back(process_->runs[i]);
+    std::ranges::sort(runs_, {}, [](const json_run& each) { return std::pair{each.counter, each.first}; });
+    for (auto run = runs_.begin(); run != runs_.end();) {
+      const std::uint64_t counter = run->counter;
+      own_.clear();
+      for (; run != runs_.end() && run->counter == counter; ++run) {
+        own_.resize(own_.size() + run->count);
+        process_->values.read(run->first, run->count, &own_[own_.size() - run->count]);
+      }
+      const counter_columns& columns = columns_of(dispatch, counter, own_.size());
+      const double sum = std::accumulate(own_.begin(), own_.end(), 0.0);
       try {
         builder_->add(columns.total, std::isfinite(sum) ? sum : missing_value);
         for (std::size_t i = 0; i < columns.of_records.size(); ++i)
-          builder_->add(columns.of_records[i], own[i].second);
+          builder_->add(columns.of_records[i], own_[i]);
       } catch (const error& fault) {
         throw json_fault{dispatch.offset, fault.cause()};
       }
-      first += std::ssize(own);
     }
+    const json_run& last = process_->runs[dispatch.runs_end - 1];
+    for (; released_blocks_ < (last.first + last.count) / block_rows; ++released_blocks_)
+      process_->values.release(released_blocks_);
   }
 
   json_process* process_;
   long_form_builder* builder_;
   std::uint32_t number_;
   std::map<std::array<std::uint64_t, 3>, counter_columns> columns_;
+  std::vector<json_run> runs_;
+  std::vector<double> own_;
+  std::size_t released_blocks_ = 0;
 };
 
 /// Null if it has none.
@@ -213,7 +231,7 @@ inline std::shared_ptr<const sample_set> samples_of(const json_process& process)
   return std::make_shared<const sample_set>(std::move(samples).finish());
 }
 
-inline file_content content_of(std::span<json_process> processes, const std::string& file_name) {
+inline file_content content_of(std::deque<json_process>& processes, const std::string& file_name) {
   file_content content;
   long_form_builder builder;
   for (json_process& process : processes) {

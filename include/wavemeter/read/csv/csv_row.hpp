@@ -76,6 +76,12 @@ inline void close_row(std::string_view text, std::size_t end, std::size_t fields
   row.starts[fields] = static_cast<std::uint32_t>(carriage_return ? end : end + 1);
 }
 
+/// Sets the bits from each opening quote up to its closing one.
+constexpr std::uint64_t between_quotes(std::uint64_t quotes) {
+  for (unsigned shift = 1; shift < 64; shift *= 2) quotes ^= quotes << shift;
+  return quotes;
+}
+
 /// How the text ended.
 enum class split_end { at_newline, without_newline, in_quotes };
 

@@ -15,12 +15,6 @@ namespace wavemeter::detail {
 
 inline constexpr std::size_t mask_bytes = 64;
 
-/// Sets the bits from each opening quote up to its closing one.
-constexpr std::uint64_t between_quotes(std::uint64_t quotes) {
-  for (unsigned shift = 1; shift < mask_bytes; shift *= 2) quotes ^= quotes << shift;
-  return quotes;
-}
-
 /// For each byte, the indices of its set bits, a byte each.
 inline constexpr auto bit_positions = [] {
   std::array<std::uint64_t, 256> table{};

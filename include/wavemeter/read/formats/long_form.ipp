@@ -152,8 +152,7 @@ inline packed_table joined_columns(std::span<growing_column* const> columns, std
     const std::size_t first = block * block_rows;
     std::vector<double> values(std::min(block_rows, rows - first) * columns.size());
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      for (std::size_t at = i, row = first; at < values.size(); at += columns.size(), ++row)
-        values[at] = columns[i]->at(row);
+      columns[i]->read(first, values.size() / columns.size(), &values[i], columns.size());
       columns[i]->release(block);
     }
     blocks[block].add_block(values, columns.size(), &layout);

@@ -20,7 +20,7 @@ inline constexpr std::size_t max_headless_pipe_bytes = 16 * mebibyte;
 inline constexpr std::size_t max_recoded_bytes = 256 * mebibyte;
 /// Long files with 5,000-character names shrink about 100 times; deflate itself stops at 1,032.
 inline constexpr std::size_t max_gzip_expansion = 400;
-/// It is parsed in memory, with offsets of 32 bits.
+/// All of it may have to be parsed in memory, with offsets of 32 bits.
 inline constexpr std::size_t max_json_bytes = 4'000'000'000;
 /// Of the counters that one load packs for a job. Those of further files are read again instead.
 inline constexpr std::size_t max_packed_bytes = 1024 * mebibyte;

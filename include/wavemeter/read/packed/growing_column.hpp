@@ -4,6 +4,7 @@
 #include <wavemeter/data/column_source.hpp>
 #include <wavemeter/read/packed/packed_block.hpp>
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -21,6 +22,26 @@ class growing_column {
     if (row / block_rows == full_.size()) return last_[row % block_rows];
     const full_block& block = full_[row / block_rows];
     return block.packed ? block.packed->at(row % block_rows, 0) : block.plain[row % block_rows];
+  }
+
+  /// Writes `count` values from row `first` on to every `step`-th place of `out`.
+  void read(std::size_t first, std::size_t count, double* out, std::size_t step = 1) const {
+    while (count != 0) {
+      const std::size_t index = first / block_rows;
+      const std::size_t some = std::min(count, block_rows - first % block_rows);
+      if (index < full_.size() && full_[index].packed) {
+        full_[index].packed->read(0, first % block_rows, some, out, step);
+      } else {
+        for (std::size_t i = 0; i < some; ++i) out[i * step] = at(first + i);
+      }
+      if ((count -= some) != 0) out += some * step;
+      first += some;
+    }
+  }
+
+  void push_back(double value) {
+    if (last_.size() == block_rows) pack_last();
+    last_.push_back(value);
   }
 
   /// Any rows between the end and this one are missing.
@@ -41,17 +62,15 @@ class growing_column {
     std::vector<double> plain{};
   };
 
-  void push_back(double value) {
-    if (last_.size() == block_rows) {
-      full_.push_back({.packed = packed_block{last_, tightest_layout(last_, 1)}});
-      last_.clear();
-    }
-    last_.push_back(value);
+  [[gnu::noinline]] void pack_last() {
+    full_.push_back({.packed = packed_block{last_, tightest_layout(last_, 1)}});
+    last_.clear();
   }
 
   static std::vector<double>& unpacked(full_block& block) {
     if (const std::optional<packed_block> packed = std::exchange(block.packed, std::nullopt)) {
-      for (std::size_t row = 0; row < block_rows; ++row) block.plain.push_back(packed->at(row, 0));
+      block.plain.resize(block_rows);
+      packed->read(0, 0, block_rows, block.plain.data(), 1);
     }
     return block.plain;
   }

@@ -38,15 +38,26 @@ class packed_block {
   }
 
   [[nodiscard, gnu::always_inline]] double at(std::size_t row, std::size_t column) const {
-    const packed_field& field = layout_->fields[column];
+    return value_in(row_at(row), layout_->fields[column]);
+  }
+
+  /// Writes a column's `count` values from row `first` on to every `step`-th place of `out`.
+  void read(std::size_t column, std::size_t first, std::size_t count, double* out, std::size_t step) const {
+    const packed_field field = layout_->fields[column];
+    const unsigned char* const bytes = row_at(first);
+    const std::size_t row_bytes = layout_->row_bytes;
+    for (std::size_t i = 0; i < count; ++i) out[i * step] = value_in(bytes + i * row_bytes, field);
+  }
+
+ private:
+  [[gnu::always_inline]] static double value_in(const unsigned char* row, const packed_field& field) {
     if (field.width == 0) return field.base;
-    const std::uint64_t word = word_at(row_at(row) + field.byte);
+    const std::uint64_t word = word_at(row + field.byte);
     if (field.width == packed_field::whole_word) return std::bit_cast<double>(word);
     return field.base +
            static_cast<double>(static_cast<std::int64_t>((word >> field.bit & field.mask()) << field.power));
   }
 
- private:
   /// What storing a field takes, worked out once per block.
   struct field_writer {
     double base;

@@ -111,8 +111,10 @@ inline std::shared_ptr<const row_layout> layout_from(std::span<const double> bas
 WAVEMETER_INLINE std::shared_ptr<const row_layout> tightest_layout(std::span<const double> values,
                                                                    std::size_t columns) {
   std::vector<double> least(values.data(), values.data() + columns);
-  for (std::size_t first = 0; first < values.size(); first += columns) {
-    for (std::size_t i = 0; i < columns; ++i) least[i] = std::min(least[i], values[first + i]);
+  for (std::size_t i = 0; i < columns; ++i) {
+    double so_far = least[i];
+    for (std::size_t at = i; at < values.size(); at += columns) so_far = std::min(so_far, values[at]);
+    least[i] = so_far;
   }
   return layout_from(least, values);
 }
