@@ -4,7 +4,7 @@
 // which keeps the text in a core's cache and out of memory.
 
 #include <wavemeter/core/text.hpp>
-#include <wavemeter/read/csv/csv_row.hpp>
+#include <wavemeter/ext/formats/json_brackets.hpp>
 #include <wavemeter/read/io/input_text.hpp>
 
 #include <algorithm>
@@ -14,10 +14,6 @@
 #include <string_view>
 #include <utility>
 #include <vector>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 namespace wavemeter::detail {
 
@@ -37,55 +33,6 @@ class json_fault : public error {
 inline json_fault json_cut_short(const input_text& text) {
   return {text.size() - 1, "the JSON is cut short, or lacks a quote or a bracket"};
 }
-
-/// Finds the brackets that are outside strings, in one stretch of a text after another.
-class bracket_finder {
- public:
-  static constexpr std::size_t step = 64;
-
-  /// A bit for each among the next bytes, which are `step` or fewer.
-  [[gnu::always_inline]] std::uint64_t brackets_in(std::string_view bytes) {
-#ifdef __SSE2__
-    if (bytes.size() == step && !is_escaped_) {
-      std::uint64_t quotes = 0;
-      std::uint64_t brackets = 0;
-      __m128i backslashes = _mm_setzero_si128();
-#pragma GCC unroll 4
-      for (unsigned at = 0; at < step; at += sizeof(__m128i)) {
-        const __m128i some = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes.data() + at));
-        const __m128i braces = _mm_or_si128(some, _mm_set1_epi8(to_brace));
-        const auto bits = [at](__m128i matches) {
-          return static_cast<std::uint64_t>(_mm_movemask_epi8(matches)) << at;
-        };
-        quotes |= bits(_mm_cmpeq_epi8(some, _mm_set1_epi8('"')));
-        brackets |= bits(_mm_or_si128(_mm_cmpeq_epi8(braces, _mm_set1_epi8('{')),
-                                      _mm_cmpeq_epi8(braces, _mm_set1_epi8('}'))));
-        backslashes = _mm_or_si128(backslashes, _mm_cmpeq_epi8(some, _mm_set1_epi8('\\')));
-      }
-      if (_mm_movemask_epi8(backslashes) == 0) {
-        const std::uint64_t quoted = between_quotes(quotes) ^ (is_quoted_ ? ~std::uint64_t{0} : 0);
-        is_quoted_ = quoted >> (step - 1) != 0;
-        return brackets & ~quoted;
-      }
-    }
-#endif
-    std::uint64_t brackets = 0;
-    for (std::size_t at = 0; at < bytes.size(); ++at) {
-      if (std::exchange(is_escaped_, false)) continue;
-      is_escaped_ = bytes[at] == '\\';
-      if (bytes[at] == '"') is_quoted_ = !is_quoted_;
-      const int brace = bytes[at] | to_brace;
-      if (!is_quoted_ && (brace == '{' || brace == '}')) brackets |= std::uint64_t{1} << at;
-    }
-    return brackets;
-  }
-
- private:
-  static constexpr char to_brace = '[' ^ '{';
-
-  bool is_quoted_ = false;
-  bool is_escaped_ = false;
-};
 
 /// Some whole records of a list.
 struct json_piece {
@@ -124,6 +71,8 @@ class json_list_cutter {
       reader.read(read, {&window_[kept], count});
       read += count;
       follow_brackets(kept);
+      if (!is_in_list_) add_to_frame(filled_);
+      if (const std::size_t end = is_in_list_ ? last_record_end(kept) : 0; end > used_) hand_over(end);
       std::memmove(window_.data(), window_.data() + used_, filled_ - used_);
       filled_ -= used_;
       window_offset_ += std::exchange(used_, 0);
@@ -137,35 +86,56 @@ class json_list_cutter {
   // {"rocprofiler-sdk-tool": [{"buffer_records": {"kernel_dispatch": [{
   enum level : int { root = 1, processes, process, records, list, record };
 
-  void follow_brackets(std::size_t from) {
-    const std::string_view text{window_.data(), filled_};
-    bracket_finder finder = brackets_;
-    std::int64_t depth = depth_;
-    std::size_t record_end = 0;
-    for (std::size_t first = from; first < text.size(); first += bracket_finder::step) {
-      for (auto bits = finder.brackets_in(text.substr(first, bracket_finder::step)); bits != 0;
-           bits &= bits - 1) {
-        const std::size_t at = first + static_cast<std::size_t>(std::countr_zero(bits));
-        // This bit tells opening brackets of both kinds from closing ones, so that within a list nothing
-        // branches.
-        const std::int64_t opens = (text[at] >> 1) & 1;
-        const std::int64_t inner = depth + opens;
-        depth = inner + opens - 1;
-        record_end = depth == list ? at + 1 : record_end;
-        if (inner < record) meet_outer_bracket(at, inner, opens != 0);
+  [[gnu::always_inline]] void follow_each(std::size_t from) {
+    const std::string_view text = std::string_view{window_}.substr(from, filled_ - from);
+    masks_.resize((text.size() + bracket_finder::step - 1) / bracket_finder::step);
+    for (std::size_t step = 0; step < masks_.size(); ++step) {
+      const bracket_masks found =
+          brackets_.in_next(text.substr(step * bracket_finder::step, bracket_finder::step));
+      masks_[step] = {found.opening, found.closing};
+      if (is_in_list_ && !found.has_end_of_list) {
+        depth_ += std::popcount(found.opening) - std::popcount(found.closing);
+        continue;
+      }
+      for (std::uint64_t bits = found.opening | found.closing; bits != 0; bits &= bits - 1) {
+        const int bit = std::countr_zero(bits);
+        meet_bracket(from + step * bracket_finder::step + static_cast<std::size_t>(bit),
+                     (found.opening >> bit & 1U) != 0);
       }
     }
-    brackets_ = finder;
-    depth_ = depth;
-    if (!is_in_list_) add_to_frame(filled_);
-    if (is_in_list_ && record_end > used_) hand_over(record_end);
   }
 
-  [[gnu::noinline]] void meet_outer_bracket(std::size_t at, std::int64_t depth, bool opens) {
+#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
+  [[gnu::target("avx2,popcnt")]] void follow_with_avx2(std::size_t from) { follow_each(from); }
+  void follow_brackets(std::size_t from) {
+    __builtin_cpu_supports("avx2") ? follow_with_avx2(from) : follow_each(from);
+  }
+#else
+  void follow_brackets(std::size_t from) { follow_each(from); }
+#endif
+
+  /// Goes back through the brackets that `follow_brackets` has met. 0 if no record ends among them.
+  [[nodiscard]] std::size_t last_record_end(std::size_t from) const {
+    std::int64_t depth = depth_;
+    for (std::size_t step = masks_.size(); step-- > 0;) {
+      const auto [opening, closing] = masks_[step];
+      for (std::uint64_t bits = opening | closing; bits != 0; bits ^= std::bit_floor(bits)) {
+        const bool closes = (closing & std::bit_floor(bits)) != 0;
+        const auto after = static_cast<std::size_t>(std::bit_width(bits));
+        if (depth == list) return closes ? from + step * bracket_finder::step + after : 0;
+        depth += closes ? 1 : -1;
+      }
+    }
+    return 0;
+  }
+
+  void meet_bracket(std::size_t at, bool opens) {
+    const std::int64_t depth = opens ? ++depth_ : depth_--;
+    if (depth >= record || (is_in_list_ && opens)) return;
     if (is_past_processes_) return;
     if (opens) return open(at, depth);
     if (depth <= processes) is_past_processes_ = true;
-    if (depth != list || !std::exchange(is_in_list_, false)) return;
+    if (!std::exchange(is_in_list_, false)) return;
     hand_over(at);
     frame_.list_ends.emplace_back(frame_.text.size(), window_offset_ + at);
   }
@@ -207,6 +177,8 @@ class json_list_cutter {
 
   std::function<void(const json_piece&)> take_;
   bracket_finder brackets_;
+  /// The opening and the closing ones in each step of what was read last.
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> masks_;
   json_frame frame_;
 
   std::string window_;

@@ -39,6 +39,8 @@ class long_form_builder {
 
   void claim_cells(std::size_t count);
   void close_timing();
+  /// For any value but a number at the end of its counter's first column.
+  void add_elsewhere(std::uint32_t counter, double value);
   [[nodiscard]] pass_data finish(process_table& table, unsigned threads) const;
 
   kernel_pool kernels_;

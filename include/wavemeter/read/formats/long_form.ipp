@@ -111,12 +111,23 @@ WAVEMETER_INLINE void long_form_builder::close_timing() {
 }
 
 WAVEMETER_INLINE void long_form_builder::add(std::uint32_t counter, double value) {
-  constexpr std::size_t most_passes = 256;
   process_table& table = *current_;
   const row_index row = current_timing_.dispatch;
   ++current_timing_.rows;
   ++values_;
   ++table.values;
+  const std::uint32_t first =
+      counter < table.first_of_counter.size() ? table.first_of_counter[counter] : process_table::none;
+  if (first == process_table::none || table.columns[first].values.size() != row || is_missing(value))
+    return add_elsewhere(counter, value);
+  table.columns[first].last_pass = current_pass_;
+  table.columns[first].values.push_back(value);
+}
+
+WAVEMETER_INLINE void long_form_builder::add_elsewhere(std::uint32_t counter, double value) {
+  constexpr std::size_t most_passes = 256;
+  process_table& table = *current_;
+  const row_index row = current_timing_.dispatch;
   if (counter >= table.first_of_counter.size()) {
     claim_cells(counter + 1 - table.first_of_counter.size());
     table.first_of_counter.resize(counter + 1, process_table::none);
