@@ -113,11 +113,15 @@ flag_group metric_flags::flags() {
 }
 
 wm::catalog metric_flags::catalog_for(std::string_view arch) const {
-  const std::string_view key = config_dir.empty() ? "" : arch;
-  if (const auto known = catalogs_.find(key); known != catalogs_.end()) return known->second;
-  wm::catalog metrics = config_dir.empty() ? wm::catalog::builtin() : wm::load_panel_files(config_dir, arch);
-  for (const std::string& file : metric_files) metrics.add_file(file);
-  return catalogs_.emplace(key, metrics).first->second;
+  const auto read = [&] {
+    wm::catalog metrics =
+        config_dir.empty() ? wm::catalog::builtin() : wm::load_panel_files(config_dir, arch);
+    for (const std::string& file : metric_files) metrics.add_file(file);
+    return metrics;
+  };
+  std::shared_future<wm::catalog>& known = catalogs_[std::string{config_dir.empty() ? "" : arch}];
+  if (!known.valid()) known = std::async(std::launch::deferred, read);
+  return known.get();
 }
 
 std::function<wm::counter_needs(std::string_view)> metric_flags::needs_of(wm::analyze_options options) const {

@@ -13,6 +13,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <map>
 #include <optional>
 #include <string>
@@ -81,9 +82,9 @@ struct metric_flags {
       wavemeter::analyze_options options) const;
 
  private:
-  /// By arch; without --config-dir there is one. A file of metrics may be a pipe, which can be read only
-  /// once.
-  mutable std::map<std::string, wavemeter::catalog, std::less<>> catalogs_;
+  /// Or its error, by arch; without --config-dir there is one. A file of metrics may be a pipe, which can be
+  /// read only once.
+  mutable std::map<std::string, std::shared_future<wavemeter::catalog>> catalogs_;
 };
 
 /// Tells whether a name holds a match of one of the regular expressions. It is empty if there are none.

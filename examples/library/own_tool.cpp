@@ -2,6 +2,7 @@
 // CSV
 
 #include <wavemeter/catalog/analyze.hpp>
+#include <wavemeter/catalog/needs_of.hpp>
 #include <wavemeter/core/numbers.hpp>
 #include <wavemeter/read/load.hpp>
 #include <wavemeter/write/escape.hpp>
@@ -16,8 +17,11 @@ namespace wm = wavemeter;
 int main(int argc, char** argv) try {
   if (argc != 3) throw wm::error{"usage: example_own_tool PROFILE CSV"};
   wm::progress_bar bar;
-  const wm::any_profile profile = wm::load(argv[1], {.run = {.progress = bar.track("reading")}});
-  const wm::report found = wm::analyze(profile, {.blocks = {"l2.hit_rate"}, .by = wm::grouping::kernel});
+  const wm::analyze_options job{.blocks = {"l2.hit_rate"}, .by = wm::grouping::kernel};
+  const auto needs = [&](std::string_view arch) { return wm::needs_of(job, arch); };
+  const wm::any_profile profile =
+      wm::load(argv[1], {.run = {.progress = bar.track("reading")}, .needs = needs});
+  const wm::report found = wm::analyze(profile, job);
   bar.clear();
 
   wm::text_table table{{{"Kernel", wm::column_fit::cut}, {"L2 hits, %", wm::column_fit::right}}};

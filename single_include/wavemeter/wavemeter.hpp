@@ -21223,7 +21223,7 @@ struct load_options {
   bool samples_alone = false;
   /// What will be read of a profile of this arch, which is empty if it is not known yet; `needs_of` tells.
   /// Those counters of a large file are parsed while it is loaded, so that it is read only once. No result
-  /// depends on it, and an `error` from it is ignored.
+  /// depends on it. It is called at most once, on any worker, and an `error` from it is ignored.
   std::function<counter_needs(std::string_view arch)> needs{};
 };
 
@@ -21944,6 +21944,7 @@ namespace wavemeter {
 /// Those of `to_text`, `to_markdown`, `to_csv`, `write_wide_csv` and `to_json`.
 enum class report_format { text, markdown, csv, wide_csv, json };
 
+/// How a report is written.
 struct write_options {
   report_format format = report_format::text;
   /// For text and Markdown.
@@ -21951,6 +21952,7 @@ struct write_options {
   table_options tables{};
 };
 
+/// Hands the text to `write` in pieces.
 void write_report(const report& found, const text_sink& write, const write_options& how = {});
 void write_report(const comparison& compared, const text_sink& write, const write_options& how = {});
 
@@ -33330,15 +33332,26 @@ class packed_block {
   }
 
   [[nodiscard, gnu::always_inline]] double at(std::size_t row, std::size_t column) const {
-    const packed_field& field = layout_->fields[column];
+    return value_in(row_at(row), layout_->fields[column]);
+  }
+
+  /// Writes a column's `count` values from row `first` on to every `step`-th place of `out`.
+  void read(std::size_t column, std::size_t first, std::size_t count, double* out, std::size_t step) const {
+    const packed_field field = layout_->fields[column];
+    const unsigned char* const bytes = row_at(first);
+    const std::size_t row_bytes = layout_->row_bytes;
+    for (std::size_t i = 0; i < count; ++i) out[i * step] = value_in(bytes + i * row_bytes, field);
+  }
+
+ private:
+  [[gnu::always_inline]] static double value_in(const unsigned char* row, const packed_field& field) {
     if (field.width == 0) return field.base;
-    const std::uint64_t word = word_at(row_at(row) + field.byte);
+    const std::uint64_t word = word_at(row + field.byte);
     if (field.width == packed_field::whole_word) return std::bit_cast<double>(word);
     return field.base +
            static_cast<double>(static_cast<std::int64_t>((word >> field.bit & field.mask()) << field.power));
   }
 
- private:
   /// What storing a field takes, worked out once per block.
   struct field_writer {
     double base;
@@ -33892,15 +33905,40 @@ struct csv_row {
   }
 };
 
+/// A splitter writes up to this many starts past the last.
+inline constexpr std::size_t spare_starts = 66;
+
+/// The last step of every splitter: the row has so many fields, and its newline is at `end`.
+inline void close_row(std::string_view text, std::size_t end, std::size_t fields, csv_row& row) {
+  const bool carriage_return = end > 0 && text[end - 1] == '\r';
+  row.text = text.substr(0, end);
+  row.fields = fields;
+  row.starts[0] = 0;
+  row.starts[fields] = static_cast<std::uint32_t>(carriage_return ? end : end + 1);
+}
+
+/// Sets the bits from each opening quote up to its closing one.
+constexpr std::uint64_t between_quotes(std::uint64_t quotes) {
+  for (unsigned shift = 1; shift < 64; shift *= 2) quotes ^= quotes << shift;
+  return quotes;
+}
+
 /// How the text ended.
 enum class split_end { at_newline, without_newline, in_quotes };
 
 /// Splits the first row of `text`, a byte at a time.
 split_end split_plainly(std::string_view text, char delimiter, csv_row& row);
 
-/// The same for the wanted fields, 64 bytes at a time. It declines a row that spans lines, has no newline or
-/// outgrows `row.starts`, and every row on a CPU without AVX2.
-bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted, csv_row& row);
+/// How a CPU can split rows. All give the same fields.
+enum class splitter { plain, avx2, avx512 };
+
+/// The fastest that this CPU has. It has those before it too.
+splitter best_splitter();
+
+/// `split_plainly` for the wanted fields, 64 bytes at a time. It declines a row that spans lines, has no
+/// newline or outgrows `row.starts`, and with the plain splitter every row.
+bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted, csv_row& row,
+                   splitter with = best_splitter());
 
 /// A field without its padding and its outer quotes. Quotes inside stay doubled.
 std::string_view bare_field(std::string_view field);
@@ -34154,7 +34192,7 @@ inline constexpr std::size_t max_headless_pipe_bytes = 16 * mebibyte;
 inline constexpr std::size_t max_recoded_bytes = 256 * mebibyte;
 /// Long files with 5,000-character names shrink about 100 times; deflate itself stops at 1,032.
 inline constexpr std::size_t max_gzip_expansion = 400;
-/// It is parsed in memory, with offsets of 32 bits.
+/// All of it may have to be parsed in memory, with offsets of 32 bits.
 inline constexpr std::size_t max_json_bytes = 4'000'000'000;
 /// Of the counters that one load packs for a job. Those of further files are read again instead.
 inline constexpr std::size_t max_packed_bytes = 1024 * mebibyte;
@@ -35491,6 +35529,9 @@ void stream_wide_csv(std::span<const report> reports, const spooled_cells* spool
 void stream_json(std::span<const report> runs, const comparison& compared, const spooled_cells* spooled,
                  const text_sink& write);
 
+/// The members that every JSON file starts with.
+void write_header(json_writer& json, std::string_view format);
+
 }  // namespace wavemeter::detail
 
 // ---- wavemeter/write/data/csv.ipp
@@ -35500,114 +35541,6 @@ void stream_json(std::span<const report> runs, const comparison& compared, const
 
 namespace wavemeter {
 namespace detail {
-
-/// Writes a report's rows. What repeats from group to group is escaped once.
-class csv_writer {
- public:
-  explicit csv_writer(const std::function<void(std::string_view)>& write) : write_{&write} {}
-
-  void add(const report& found, const spooled_cells* spooled = nullptr) {
-    std::vector<std::string> starts;
-    starts.reserve(found.groups.size());
-    const std::string run = csv_field(found.run);
-    for (const report_group& group : found.groups)
-      starts.push_back(concat(run, ',', csv_field(group.name), ','));
-    for (const report_table& table : found.tables) {
-      prepare(table);
-      if (!table.grouped) {
-        add_group(table, 0, run + ",,");
-        continue;
-      }
-      for_each_batch(found, spooled, table,
-                     [&](const report_table& part, std::size_t first, std::size_t groups) {
-                       for (std::size_t group = 0; group < groups; ++group)
-                         add_group(part, group, starts[first + group]);
-                       return true;
-                     });
-    }
-  }
-
-  void flush() {
-    (*write_)(pending_);
-    pending_.clear();
-  }
-
- private:
-  /// Where the fields before and after a cell's value stand in `fields_`.
-  struct cell_frame {
-    std::size_t before;
-    std::size_t after;
-    std::size_t end;
-    bool is_text;
-  };
-
-  void add_field(std::string_view text) {
-    append_csv_field(fields_, text);
-    fields_ += ',';
-  }
-
-  void prepare(const report_table& table) {
-    frames_.clear();
-    fields_.clear();
-    std::vector<std::string> titles;
-    titles.reserve(table.columns.size());
-    for (const report_column& column : table.columns) titles.push_back(csv_field(column.title) + ',');
-    for (const report_row& row : table.rows) {
-      std::size_t label_bytes = 0;
-      for (std::size_t i = 0; i < table.columns.size(); ++i) {
-        const std::size_t before = fields_.size();
-        if (i > 0 && row.key_in(i) == row.key_in(i - 1)) {
-          fields_.append(fields_, frames_.back().before, label_bytes);
-        } else {
-          add_field(row.id);
-          add_field(row.key_in(i));
-          add_field(row.name);
-          label_bytes = fields_.size() - before;
-        }
-        fields_ += titles[i];
-        add_field(row.text_in(i));
-        const std::size_t after = fields_.size() - 1;
-        add_field(table.unit_of(row, i));
-        frames_.push_back({before, after, fields_.size(), !row.text_in(i).empty()});
-      }
-    }
-  }
-
-  void add_group(const report_table& table, std::size_t group, std::string_view start) {
-    constexpr std::size_t piece_bytes = std::size_t{1} << 16U;
-    for (std::size_t cell = 0; cell < frames_.size(); ++cell) {
-      const cell_frame& frame = frames_[cell];
-      const result& value = table.values[group * frames_.size() + cell];
-      pending_.append(start).append(fields_.data() + frame.before, frame.after - frame.before);
-      if (value && !frame.is_text) pending_ += exact_number(*value);
-      pending_.append(fields_.data() + frame.after, frame.end - frame.after);
-      if (const auto launches = value.launches(); launches && !frame.is_text) {
-        add_note(concat(value.note(), value.note().empty() ? "" : "; ", "rests on ",
-                        counted(*launches, "launch", "launches")));
-      } else if (!frame.is_text) {
-        add_note(value ? value.note() : value.why());
-      }
-      pending_ += '\n';
-      if (pending_.size() >= piece_bytes) flush();
-    }
-  }
-
-  void add_note(std::string_view note) {
-    if (note.empty()) return;
-    if (note != last_note_) {
-      last_note_ = note;
-      last_note_field_ = csv_field(note);
-    }
-    pending_ += last_note_field_;
-  }
-
-  const std::function<void(std::string_view)>* write_;
-  std::string pending_ = "run,group,metric_id,key,metric,column,value,unit,note\n";
-  std::string fields_;
-  std::vector<cell_frame> frames_;
-  std::string last_note_;
-  std::string last_note_field_;
-};
 
 inline std::string table_file_name(const report_table& table) {
   constexpr std::size_t longest = 160;
@@ -35672,14 +35605,6 @@ inline void add_table_files(std::vector<named_file>& files, const report& found,
   }
 }
 
-WAVEMETER_INLINE void stream_csv(std::span<const report> runs, const comparison& compared,
-                                 const spooled_cells* spooled, const text_sink& write) {
-  csv_writer writer{write};
-  for (const report& found : runs) writer.add(found, spooled);
-  for (std::size_t run = 1; run < compared.runs.size(); ++run) writer.add(changes_of(compared, run));
-  writer.flush();
-}
-
 }  // namespace detail
 
 WAVEMETER_INLINE std::vector<named_file> table_files(std::span<const report> reports) {
@@ -35699,154 +35624,15 @@ WAVEMETER_INLINE void write_csv(std::span<const report> reports,
   detail::stream_csv(reports, {}, nullptr, write);
 }
 
+WAVEMETER_INLINE void write_wide_csv(std::span<const report> reports,
+                                     const std::function<void(std::string_view)>& write) {
+  detail::stream_wide_csv(reports, nullptr, write);
+}
+
 WAVEMETER_INLINE std::string to_csv(const report& found) {
   std::string out;
   write_csv({&found, 1}, [&out](std::string_view piece) { out += piece; });
   return out;
-}
-
-}  // namespace wavemeter
-
-// ---- wavemeter/write/data/wide_table.ipp
-
-#include <optional>
-#include <string>
-#include <unordered_map>
-#include <vector>
-
-namespace wavemeter {
-namespace detail {
-
-/// The metrics of some reports as columns: each key once, with its average where a table has that.
-class metric_columns {
- public:
-  struct cell {
-    /// Its place in the report, unless the report lacks the metric.
-    std::optional<std::size_t> table{};
-    std::size_t row = 0;
-    std::size_t column = 0;
-  };
-
-  std::vector<std::string> names;
-  /// By report, then by name.
-  std::vector<std::vector<cell>> cells;
-
-  explicit metric_columns(std::span<const report> reports) {
-    for (const report& found : reports) {
-      cells.emplace_back();
-      for (std::size_t i = 0; i < found.tables.size(); ++i) {
-        if (found.tables[i].grouped) add(found.tables[i], i);
-      }
-    }
-    for (std::vector<cell>& of_report : cells) of_report.resize(names.size());
-  }
-
- private:
-  void add(const report_table& table, std::size_t index) {
-    const std::vector<std::size_t> main = main_columns(table);
-    for (std::size_t row = 0; row < table.rows.size(); ++row) {
-      for (const std::size_t column : main) {
-        const report_column& shown = table.columns[column];
-        // The rows of AMD's panel files have no keys.
-        const std::string_view key = table.rows[row].key_in(column);
-        std::string name{key.empty() ? table.rows[row].id : key};
-        const bool is_plain = shown.role == column_kind::average && (!key.empty() || main.size() == 1);
-        if (!is_plain) name += concat(' ', shown.title);
-        const auto [place, is_new] = places_.try_emplace(name, names.size());
-        if (is_new) names.push_back(name);
-        cells.back().resize(names.size());
-        if (!cells.back()[place->second].table) cells.back()[place->second] = {index, row, column};
-      }
-    }
-  }
-
-  std::unordered_map<std::string, std::size_t> places_;
-};
-
-inline std::string wide_labels_header(const report& found) {
-  const std::string_view launch = "kernel_id,kernel,grid_size,workgroup_size";
-  switch (found.by) {
-    case grouping::kernel: return "run,kernel_id,kernel,dispatches";
-    case grouping::grid: return concat("run,", launch, ",dispatches");
-    case grouping::dispatch:
-      return concat("run,node,dispatch_id,gpu_id,", launch, ",duration_", name_of(found.time));
-    case grouping::gpu: return "run,gpu_id,dispatches";
-    case grouping::node: return "run,node,dispatches";
-    case grouping::operator_path: return "run,operator,dispatches";
-    default: return "run,dispatches";
-  }
-}
-
-inline std::string wide_labels(const report& found, const report_group& group) {
-  const auto number = [](std::optional<double> value, double unit = 1) {
-    return value ? exact_number(*value / unit) : "";
-  };
-  if (found.by == grouping::none) return concat(group.dispatches);
-  if (found.by == grouping::kernel)
-    return concat(group.kernel ? concat(group.kernel->value) : "", ',', csv_field(group.name), ',',
-                  group.dispatches);
-  if (found.by == grouping::gpu || found.by == grouping::node || found.by == grouping::operator_path)
-    return concat(csv_field(group.name), ',', group.dispatches);
-  if (!group.launch)
-    throw error{concat("the group ", group.name, " does not say what was launched"), error_kind::usage};
-
-  const group_launch& launch = *group.launch;
-  const std::string shape =
-      concat(launch.kernel.value, ',', csv_field(found.kernel_names.at(launch.kernel.value)), ',',
-             number(launch.grid_size), ',', number(launch.workgroup_size));
-  if (!launch.dispatch || !launch.gpu) return concat(shape, ',', group.dispatches);
-  return concat(csv_field(launch.node), ',', launch.dispatch->value, ',', launch.gpu->value, ',', shape, ',',
-                number(launch.duration, nanoseconds_in(found.time)));
-}
-
-/// `tables` have the values of so many of the report's groups, from `first` on.
-inline void write_wide_rows(const report& found, std::span<const report_table> tables, std::size_t first,
-                            std::size_t groups, std::span<const metric_columns::cell> cells,
-                            const text_sink& write) {
-  std::string line;
-  for (std::size_t group = 0; group < groups; ++group) {
-    line = concat(csv_field(found.run), ',', wide_labels(found, found.groups[first + group]));
-    for (const auto& [table, row, column] : cells) {
-      line += ',';
-      if (table && tables[*table].at(row, column, group))
-        line += exact_number(*tables[*table].at(row, column, group));
-    }
-    write(line += '\n');
-  }
-}
-
-WAVEMETER_INLINE void stream_wide_csv(std::span<const report> reports, const spooled_cells* spooled,
-                                      const text_sink& write) {
-  if (reports.empty()) return;
-  for (const report& found : reports) {
-    if (found.by != reports[0].by || found.time != reports[0].time)
-      throw error{"the reports of one table need the same grouping and unit of time", error_kind::usage};
-  }
-  const metric_columns columns{reports};
-  std::string line = wide_labels_header(reports[0]);
-  for (const std::string& name : columns.names) line += ',' + csv_field(name);
-  write(line += '\n');
-  if (spooled == nullptr) {
-    for (std::size_t run = 0; run < reports.size(); ++run)
-      write_wide_rows(reports[run], reports[run].tables, 0, reports[run].groups.size(), columns.cells[run],
-                      write);
-    return;
-  }
-  std::vector<report_table> tables = reports[0].tables;
-  for (std::size_t batch = 0; batch < spooled->batches(); ++batch) {
-    for (report_table& table : tables) {
-      if (table.grouped) spooled->fill(table, batch);
-    }
-    write_wide_rows(reports[0], tables, spooled->first_group(batch), spooled->groups_in(batch),
-                    columns.cells[0], write);
-  }
-}
-
-}  // namespace detail
-
-WAVEMETER_INLINE void write_wide_csv(std::span<const report> reports,
-                                     const std::function<void(std::string_view)>& write) {
-  detail::stream_wide_csv(reports, nullptr, write);
 }
 
 }  // namespace wavemeter
@@ -39583,243 +39369,10 @@ WAVEMETER_INLINE std::string to_html(std::size_t runs, const std::function<surve
 
 // ---- wavemeter/write/data/json.ipp
 
-#include <array>
-#include <map>
 #include <span>
-#include <vector>
 
 namespace wavemeter {
 namespace detail {
-
-inline constexpr int json_version = 1;
-
-// Indexed by `statistic` and by `missing_cause`.
-inline constexpr std::array<std::string_view, 11> json_statistics{
-    "avg", "min", "max", "median", "q1", "q3", "sum", "std_dev", "peak", "percent_of_peak", "other"};
-inline constexpr std::array<std::string_view, 7> json_causes{
-    "none", "not_collected", "not_on_arch", "unknown_spec", "zero_divisor", "bad_formula", "no_value"};
-
-inline void write_header(json_writer& json, std::string_view format) {
-  json.key("format").value(format);
-  json.key("version").value(json_version);
-}
-
-inline void write_system(json_writer& json, const system_info& system) {
-  json.key("gpu_arch").value(system.gpu_arch);
-  json.key("gpu_model").value(system.gpu_model);
-  for (const spec_field& field : spec_fields)
-    json.key(field.name).value(result{(system.*field.member).value_or(missing_value)});
-  json.key("details").object([&] {
-    for (const auto& [name, text] : system.details) json.key(name).value(text);
-  });
-}
-
-/// The reasons and notes of a row, each once, with the cells that it applies to.
-inline void write_notes(json_writer& json, const report_table& table, std::size_t row, std::size_t groups) {
-  std::map<std::pair<missing_cause, std::string_view>, std::vector<std::array<std::size_t, 2>>> notes;
-  for (std::size_t group = 0; group < groups; ++group) {
-    for (std::size_t column = 0; column < table.columns.size(); ++column) {
-      const result& value = table.at(row, column, group);
-      const std::string_view text = value ? value.note() : value.why();
-      if (!text.empty() && table.rows[row].text_in(column).empty())
-        notes[{value.cause(), text}].push_back({group, column});
-    }
-  }
-  json.objects(notes, [&](const auto& note) {
-    json.key("cause").value(json_causes.at(static_cast<std::size_t>(note.first.first)));
-    json.key("text").value(note.first.second);
-    json.key("cells").array([&] {
-      for (const auto& cell : note.second) json.values(cell);
-    });
-  });
-}
-
-inline void write_cells(json_writer& json, const report_table& table, std::size_t row, std::size_t group) {
-  for (std::size_t column = 0; column < table.columns.size(); ++column) {
-    if (const std::string_view text = table.rows[row].text_in(column); !text.empty()) {
-      json.value(text);
-    } else {
-      json.value(table.at(row, column, group));
-    }
-  }
-}
-
-/// Beside `values`, for a row of multiplexed counters.
-inline void write_launches(json_writer& json, const report_table& table, std::size_t row,
-                           std::size_t groups) {
-  const std::size_t columns = table.columns.size();
-  const auto launches = [&](std::size_t cell) {
-    return table.at(row, cell % columns, cell / columns).launches();
-  };
-  std::size_t first = 0;
-  while (first < groups * columns && !launches(first)) ++first;
-  if (first == groups * columns) return;
-  json.key("launches").array([&] {
-    for (std::size_t group = 0; group < groups; ++group) {
-      json.array([&] {
-        for (std::size_t column = 0; column < columns; ++column) {
-          const auto count = launches(group * columns + column);
-          json.value(count ? result{static_cast<double>(*count)} : result{});
-        }
-      });
-    }
-  });
-}
-
-inline void write_values(json_writer& json, const report_table& table, std::size_t row, std::size_t groups) {
-  json.key("values").array([&] {
-    for (std::size_t group = 0; group < groups; ++group)
-      json.array([&] { write_cells(json, table, row, group); });
-  });
-  write_notes(json.key("notes"), table, row, groups);
-  write_launches(json, table, row, groups);
-}
-
-inline void write_table(json_writer& json, const report_table& table, std::size_t groups,
-                        const spooled_cells* spooled) {
-  json.key("id").value(table.id);
-  json.key("title").value(table.title);
-  json.key("panel_id").value(table.panel_id);
-  json.key("panel_title").value(table.panel_title);
-  json.key("style").value(table_style_names.at(static_cast<std::size_t>(table.style)));
-  json.key("per_channel").value(table.per_channel);
-  json.key("grouped").value(table.grouped);
-  if (is_annotation(table.style)) json.key("rows_left_out").value(table.rows_left_out);
-  json.key("columns").objects(table.columns, [&](const report_column& column) {
-    json.key("title").value(column.title);
-    json.key("statistic").value(json_statistics.at(static_cast<std::size_t>(column.shows)));
-    json.key("unit").value(column.unit);
-  });
-  json.key("rows").objects(table.rows, [&](const report_row& row) {
-    const auto index = static_cast<std::size_t>(&row - table.rows.data());
-    json.key("id").value(row.id);
-    json.key("name").value(row.name);
-    json.key("unit").value(row.unit);
-    json.key("description").value(row.description);
-    json.key("keys").array([&] {
-      for (std::size_t column = 0; column < table.columns.size(); ++column) json.value(row.key_in(column));
-    });
-    if (spooled != nullptr && table.grouped)
-      return write_values(json, spooled->row_alone(table, index), 0, groups);
-    write_values(json, table, index, groups);
-  });
-}
-
-inline void write_roofline(json_writer& json, const roofline_model& model) {
-  const auto write_ceiling = [&](const ceiling& limit) {
-    json.key("name").value(limit.name);
-    json.key("rate").value(limit.rate);
-    json.key("measured").value(limit.measured);
-  };
-  json.key("operation").value(model.operation);
-  json.key("memory").objects(model.memory, write_ceiling);
-  json.key("compute").objects(model.compute, write_ceiling);
-  json.key("kernels").objects(model.kernels, [&](const roofline_kernel& kernel) {
-    json.key("id").value(kernel.id.value);
-    json.key("name").value(kernel.name);
-    json.key("performance").value(kernel.performance);
-    json.key("bound").value(kernel.bound);
-    json.key("memory_bound").value(kernel.memory_bound);
-    json.key("percent_of_roof").value(kernel.percent_of_roof);
-    json.key("verdict").value(name_of_kind(kernel.verdict));
-    json.key("points").objects(kernel.points, [&](const roofline_point& point) {
-      json.key("intensity").value(point.intensity);
-      json.key("bandwidth").value(point.bandwidth);
-    });
-  });
-}
-
-inline void write_group(json_writer& json, const report& found, const report_group& group) {
-  json.key("name").value(group.name);
-  json.key("dispatches").value(group.dispatches);
-  if (group.kernel) json.key("kernel").value(group.kernel->value);
-  if (!found.sorted_by.empty()) json.key("sort_value").value(group.sort_value);
-  if (!group.launch) return;
-  const group_launch& launch = *group.launch;
-  json.key("launch").object([&] {
-    json.key("kernel").value(launch.kernel.value);
-    json.key("kernel_name").value(found.kernel_names.at(launch.kernel.value));
-    json.key("grid_size").value(result{launch.grid_size.value_or(missing_value)});
-    json.key("workgroup_size").value(result{launch.workgroup_size.value_or(missing_value)});
-    if (!launch.dispatch || !launch.gpu) return;
-    json.key("dispatch").value(launch.dispatch->value);
-    json.key("gpu").value(launch.gpu->value);
-    json.key("node").value(launch.node);
-    json.key("duration").value(result{launch.duration.value_or(missing_value)});
-  });
-}
-
-inline void write_run(json_writer& json, const report& found, const spooled_cells* spooled) {
-  json.key("run").value(found.run);
-  json.key("system").object([&] { write_system(json, found.system); });
-  json.key("normalization").value(name_of(found.per));
-  json.key("average").value(name_of(found.average));
-  json.key("by").value(name_of_grouping(found.by));
-  json.key("dispatches").value(found.dispatches);
-  json.key("kernels").value(found.kernels);
-  json.key("warnings").values(found.warnings);
-  json.key("groups").objects(found.groups,
-                             [&](const report_group& group) { write_group(json, found, group); });
-  if (!found.sorted_by.empty()) {
-    json.key("sorted_by").value(found.sorted_by);
-    json.key("groups_left_out").value(found.groups_left_out);
-  }
-  json.key("better").object([&] {
-    for (const auto& [key, better] : found.better) json.key(key).value(name_of_direction(better));
-  });
-  json.key("tables").objects(found.tables, [&](const report_table& table) {
-    write_table(json, table, table.grouped ? found.groups.size() : 1, spooled);
-  });
-  if (found.roofline) json.key("roofline").object([&] { write_roofline(json, *found.roofline); });
-  if (found.advised) json.key("advice").object([&] { write_advice(json, *found.advised); });
-}
-
-inline void write_change(json_writer& json, const change& each) {
-  json.key("run").value(each.run);
-  json.key("group").value(each.group);
-  json.key("id").value(each.id);
-  json.key("metric").value(each.metric);
-  json.key("key").value(each.key);
-  json.key("unit").value(each.unit);
-  json.key("baseline").value(each.baseline);
-  json.key("value").value(each.value);
-  json.key("percent").value(each.percent);
-  json.key("verdict").value(name_of_trend(each.verdict));
-}
-
-inline void write_changes(json_writer& json, const comparison& compared) {
-  const auto write_one = [&](const change& each) { write_change(json, each); };
-  json.key("changes").objects(compared.changes, write_one);
-  json.key("kernel_changes").objects(compared.kernels, [&](const kernel_change& each) {
-    json.key("run").value(each.run);
-    json.key("name").value(each.name);
-    json.key("baseline_dispatches").value(each.baseline_dispatches);
-    json.key("dispatches").value(each.dispatches);
-    json.key("baseline").value(each.baseline);
-    json.key("value").value(each.value);
-    json.key("percent").value(each.percent);
-    json.key("verdict").value(name_of_trend(each.verdict));
-    json.key("causes").objects(each.causes, write_one);
-  });
-  json.key("losses").objects(compared.losses, [&](const loss& each) {
-    json.key("run").value(each.run);
-    json.key("kind").value(name_of_grouping(each.kind));
-    json.key("group").value(each.group);
-    json.key("metric").value(each.metric);
-    json.key("why").value(each.why);
-  });
-}
-
-WAVEMETER_INLINE void stream_json(std::span<const report> runs, const comparison& compared,
-                                  const spooled_cells* spooled, const text_sink& write) {
-  json_writer json{write};
-  json.object([&] {
-    write_header(json, "wavemeter-report");
-    json.key("runs").objects(runs, [&](const report& found) { write_run(json, found, spooled); });
-    write_changes(json, compared);
-  });
-  write(json.take());
-}
 
 inline std::string runs_to_json(std::span<const report> runs, const comparison& compared) {
   std::string out;
@@ -43700,12 +43253,14 @@ template <class Lanes>
   for (std::size_t i = 0; i < rows; ++i) out[i] = apply(code, a[i], b[i], c[i]);
 }
 
-enum class fold_kind { sum, count, min, max, spread };
+enum class fold_kind { plain_sum, sum, count, min, max, spread };
 
-/// Folds one more value, or one more in each lane, into `total`. Missing values change nothing.
+/// Folds one more value, or one more in each lane, into `total`. Missing values change nothing, but for a
+/// plain sum.
 template <fold_kind Kind, class Value>
 [[gnu::always_inline]] inline void fold_in(Value& total, const Value& x, double mean) {
   const Value zero{};
+  if constexpr (Kind == fold_kind::plain_sum) total += x;
   if constexpr (Kind == fold_kind::sum) total += x == x ? x : zero;
   if constexpr (Kind == fold_kind::count) total += x == x ? zero + 1.0 : zero;
   if constexpr (Kind == fold_kind::min) total = x < total ? x : total;
@@ -43768,8 +43323,12 @@ struct running_fold {
 template <class Lanes>
 [[gnu::always_inline]] inline moments moments_of(operand values, std::size_t rows, const series_plan& plan) {
   moments block;
-  block.sum = running_fold<fold_kind::sum, Lanes>::over(values, rows);
-  block.count = running_fold<fold_kind::count, Lanes>::over(values, rows);
+  block.sum = running_fold<fold_kind::plain_sum, Lanes>::over(values, rows);
+  block.count = static_cast<double>(rows);
+  if (is_missing(block.sum)) {
+    block.sum = running_fold<fold_kind::sum, Lanes>::over(values, rows);
+    block.count = running_fold<fold_kind::count, Lanes>::over(values, rows);
+  }
   if (plan.needs_extremes) {
     block.min = running_fold<fold_kind::min, Lanes>::over(values, rows);
     block.max = running_fold<fold_kind::max, Lanes>::over(values, rows);
@@ -50066,9 +49625,14 @@ WAVEMETER_INLINE std::shared_ptr<const column_source> as_source(packed_table val
 // ---- wavemeter/read/packed/row_layout.ipp
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace wavemeter::detail {
+
+constexpr std::uint64_t differing_bits(double a, double b) {
+  return std::bit_cast<std::uint64_t>(a) ^ std::bit_cast<std::uint64_t>(b);
+}
 
 /// By column, the bits that some value has set.
 struct column_survey {
@@ -50079,21 +49643,41 @@ struct column_survey {
   std::vector<std::uint64_t> varying;
 };
 
-[[gnu::always_inline]] inline void survey_rows(std::span<const double> values, std::span<const double> bases,
-                                               column_survey& found) {
+/// Takes several rows at once, which spares most of the loads and stores of what is found.
+template <std::size_t Rows>
+[[gnu::always_inline]] inline void survey_some(const double* rows, const double* first_row,
+                                               std::span<const double> bases, column_survey& found) {
   constexpr double bias = 0x1p52;
-  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
   std::uint64_t* __restrict const used = found.used.data();
   std::uint64_t* __restrict const inexact = found.inexact.data();
   std::uint64_t* __restrict const varying = found.varying.data();
-  for (const double* row = values.data(); row != values.data() + values.size(); row += bases.size()) {
-    for (std::size_t i = 0; i < bases.size(); ++i) {
-      const double biased = row[i] - bases[i] + bias;
-      used[i] |= bits(biased) ^ bits(bias);
-      inexact[i] |= bits(bases[i] + (biased - bias)) ^ bits(row[i]);
-      varying[i] |= bits(values[i]) ^ bits(row[i]);
+  const std::size_t columns = bases.size();
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC ivdep
+#endif
+  for (std::size_t i = 0; i < columns; ++i) {
+    std::array<std::uint64_t, 3> seen{used[i], inexact[i], varying[i]};
+#pragma GCC unroll 4
+    for (std::size_t row = 0; row < Rows; ++row) {
+      const double value = rows[row * columns + i];
+      const double biased = value - bases[i] + bias;
+      seen[0] |= differing_bits(biased, bias);
+      seen[1] |= differing_bits(bases[i] + (biased - bias), value);
+      seen[2] |= differing_bits(first_row[i], value);
     }
+    used[i] = seen[0];
+    inexact[i] = seen[1];
+    varying[i] = seen[2];
   }
+}
+
+[[gnu::always_inline]] inline void survey_rows(std::span<const double> values, std::span<const double> bases,
+                                               column_survey& found) {
+  std::size_t done = 0;
+  for (; done + 4 * bases.size() <= values.size(); done += 4 * bases.size())
+    survey_some<4>(&values[done], values.data(), bases, found);
+  for (; done < values.size(); done += bases.size())
+    survey_some<1>(&values[done], values.data(), bases, found);
 }
 
 #if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
@@ -50149,21 +49733,22 @@ inline std::shared_ptr<const row_layout> layout_from(std::span<const double> bas
 WAVEMETER_INLINE std::shared_ptr<const row_layout> tightest_layout(std::span<const double> values,
                                                                    std::size_t columns) {
   std::vector<double> least(values.data(), values.data() + columns);
-  for (std::size_t first = 0; first < values.size(); first += columns) {
-    for (std::size_t i = 0; i < columns; ++i) least[i] = std::min(least[i], values[first + i]);
+  for (std::size_t i = 0; i < columns; ++i) {
+    double so_far = least[i];
+    for (std::size_t at = i; at < values.size(); at += columns) so_far = std::min(so_far, values[at]);
+    least[i] = so_far;
   }
   return layout_from(least, values);
 }
 
 /// A field for the values of both. Those of some width have the base 0.
 inline packed_field field_for_both(const packed_field& a, const packed_field& b) {
-  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
-  if (a.width == 0 && b.width == 0 && bits(a.base) == bits(b.base)) return a;
+  if (a.width == 0 && b.width == 0 && differing_bits(a.base, b.base) == 0) return a;
   std::uint64_t used = 0;
   for (const packed_field& each : {a, b}) {
     const bool is_count = each.base >= 0 && each.base < 0x1p52;
     const auto whole = static_cast<std::uint64_t>(is_count ? each.base : 0);
-    if (each.width == packed_field::whole_word || bits(static_cast<double>(whole)) != bits(each.base))
+    if (each.width == packed_field::whole_word || differing_bits(static_cast<double>(whole), each.base) != 0)
       return {.width = packed_field::whole_word};
     used |= whole | each.mask() << each.power;
   }
@@ -50198,6 +49783,7 @@ WAVEMETER_INLINE std::shared_ptr<const row_layout> common_layout::fitting(std::s
 // ---- wavemeter/read/formats/table_kind.ipp
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 namespace wavemeter::detail {
@@ -50206,6 +49792,11 @@ namespace wavemeter::detail {
 inline table_kind kind_of_lookalike(std::span<const std::string> names, const column_roles& roles) {
   const auto has = [&](std::string_view key) { return field_named(names, key).has_value(); };
   if (has("SAMPLE_TIMESTAMP")) return table_kind::pc_samples;
+  // A wide report by dispatch, which may have counters among its columns.
+  constexpr std::array<std::string_view, 6> own_start{"run",    "node",      "dispatch_id",
+                                                      "gpu_id", "kernel_id", "kernel"};
+  if (std::ranges::equal(names.first(std::min(names.size(), own_start.size())), own_start))
+    return table_kind::own_output;
   // Beside what a profiler measured of single dispatches, any of the names below is just a label.
   const bool has_id = roles.has(column_role::id);
   if (roles.has_timestamps() ||
@@ -50561,32 +50152,14 @@ WAVEMETER_INLINE char proven_decimal_mark(std::string_view field) {
 // ---- wavemeter/read/csv/csv_row.ipp
 
 #include <algorithm>
-#include <array>
-#include <bit>
-
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
 
 namespace wavemeter::detail {
-
-inline constexpr std::size_t mask_bytes = 64;
-/// The fast path writes a whole mask's worth of starts before it counts them.
-inline constexpr std::size_t spare_starts = mask_bytes + 2;
 
 WAVEMETER_INLINE field_filter::field_filter(std::span<const std::uint32_t> fields, std::size_t rest)
     : unneeded_from_(rest + 1, 1) {
   for (const std::uint32_t field : fields) unneeded_from_.at(field) = unneeded_from_.at(field + 1) = 0;
   unneeded_from_[rest] = 0;
   for (std::size_t i = rest; i-- > 0;) unneeded_from_[i] *= unneeded_from_[i + 1] + 1;
-}
-
-inline void close_row(std::string_view text, std::size_t end, std::size_t fields, csv_row& row) {
-  const bool carriage_return = end > 0 && text[end - 1] == '\r';
-  row.text = text.substr(0, end);
-  row.fields = fields;
-  row.starts[0] = 0;
-  row.starts[fields] = static_cast<std::uint32_t>(carriage_return ? end : end + 1);
 }
 
 WAVEMETER_INLINE split_end split_plainly(std::string_view text, char delimiter, csv_row& row) {
@@ -50608,104 +50181,6 @@ WAVEMETER_INLINE split_end split_plainly(std::string_view text, char delimiter, 
   if (at < text.size()) return split_end::at_newline;
   return quoted ? split_end::in_quotes : split_end::without_newline;
 }
-
-#ifdef __x86_64__
-
-/// A bit for each of 64 bytes, set where the byte is `wanted`.
-[[gnu::target("avx2")]] inline std::uint64_t byte_mask(const char* bytes, char wanted) {
-  const auto* const halves = reinterpret_cast<const __m256i*>(bytes);
-  const __m256i all = _mm256_set1_epi8(wanted);
-  const int low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves), all));
-  const int high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves + 1), all));
-  return static_cast<std::uint32_t>(low) | (std::uint64_t{static_cast<std::uint32_t>(high)} << 32U);
-}
-
-[[gnu::target("avx2")]] inline bool may_have_quote_or_newline(const char* bytes) {
-  const auto* const halves = reinterpret_cast<const __m256i*>(bytes);
-  // Digits and most delimiters lie above both, so the least byte of each pair rules out nearly all.
-  const __m256i least = _mm256_min_epu8(_mm256_loadu_si256(halves), _mm256_loadu_si256(halves + 1));
-  return _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(least, _mm256_set1_epi8('"')), least)) != 0;
-}
-
-/// Sets the bits from each opening quote up to its closing one.
-constexpr std::uint64_t between_quotes(std::uint64_t quotes) {
-  for (unsigned shift = 1; shift < mask_bytes; shift *= 2) quotes ^= quotes << shift;
-  return quotes;
-}
-
-/// For each byte, the indices of its set bits, a byte each.
-inline constexpr auto bit_positions = [] {
-  std::array<std::uint64_t, 256> table{};
-  for (unsigned byte = 0; byte < table.size(); ++byte) {
-    for (unsigned bit = 8; bit-- > 0;) {
-      if ((byte >> bit & 1U) != 0) table.at(byte) = table.at(byte) << 8U | bit;
-    }
-  }
-  return table;
-}();
-
-/// Writes `base` plus the index of each set bit, without a branch to mispredict.
-[[gnu::target("avx2,popcnt")]] inline void write_positions(std::uint64_t bits, std::size_t base,
-                                                           std::uint32_t* out) {
-  __m256i first = _mm256_set1_epi32(static_cast<int>(base));
-#pragma GCC unroll 8
-  for (unsigned shift = 0; shift < mask_bytes; shift += 8) {
-    const auto byte = static_cast<std::uint8_t>(bits >> shift);
-    const __m128i positions = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(&bit_positions[byte]));
-    _mm256_storeu_si256(reinterpret_cast<__m256i*>(out),
-                        _mm256_add_epi32(first, _mm256_cvtepu8_epi32(positions)));
-    first = _mm256_add_epi32(first, _mm256_set1_epi32(8));
-    out += std::popcount(std::uint32_t{byte});
-  }
-}
-
-/// Where a row ends and how many fields it has; none if it was declined.
-struct row_shape {
-  std::size_t end = 0;
-  std::size_t fields = 0;
-};
-
-/// It calls nothing: after a call, g++ 12 leaves the vector registers in a state that stalls the caller.
-[[gnu::target("avx2,popcnt"), gnu::flatten]] inline row_shape split_with_avx2(
-    std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
-  std::size_t fields = 1;
-  std::uint64_t still_quoted = 0;
-  for (std::size_t at = 0; at < text.size() && fields + spare_starts <= starts.size(); at += mask_bytes) {
-    const char* const bytes = text.data() + at;
-    std::uint64_t delimiters = byte_mask(bytes, delimiter);
-    std::uint64_t newlines = 0;
-    if (still_quoted != 0 || may_have_quote_or_newline(bytes)) {
-      const std::uint64_t quoted = between_quotes(byte_mask(bytes, '"')) ^ still_quoted;
-      still_quoted = 0 - (quoted >> (mask_bytes - 1));
-      newlines = byte_mask(bytes, '\n');
-      const std::uint64_t before_newline = (newlines - 1) & ~newlines;
-      if ((quoted & (before_newline + 1)) != 0) return {};
-      delimiters &= ~quoted & before_newline;
-    }
-    const auto count = static_cast<std::size_t>(std::popcount(delimiters));
-    if (count != 0 && wanted.needs_any(fields, count))
-      write_positions(delimiters, at + 1, starts.data() + fields);
-    fields += count;
-    if (newlines != 0) return {at + static_cast<std::size_t>(std::countr_zero(newlines)), fields};
-  }
-  return {};
-}
-
-WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted,
-                                    csv_row& row) {
-  if (!__builtin_cpu_supports("avx2")) return false;
-  const row_shape shape = split_with_avx2(text, delimiter, wanted, row.starts);
-  if (shape.fields == 0 || shape.end >= text.size()) return false;
-  row.spans_lines = false;
-  close_row(text, shape.end, shape.fields, row);
-  return true;
-}
-
-#else
-
-WAVEMETER_INLINE bool split_quickly(std::string_view, char, const field_filter&, csv_row&) { return false; }
-
-#endif
 
 inline std::string_view without_padding(std::string_view text) {
   constexpr std::string_view no_break_space = "\xC2\xA0";
@@ -50733,6 +50208,176 @@ WAVEMETER_INLINE std::string shown_field(std::string_view field) {
   std::replace_if(shown.begin(), shown.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
   return fmt::format("'{}{}'", shown, bare.size() > longest ? "..." : "");
 }
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/csv/quick_split.ipp
+
+#include <array>
+#include <bit>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace wavemeter::detail {
+
+#ifdef __x86_64__
+
+inline constexpr std::size_t mask_bytes = 64;
+
+/// For each byte, the indices of its set bits, a byte each.
+inline constexpr auto bit_positions = [] {
+  std::array<std::uint64_t, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned bit = 8; bit-- > 0;) {
+      if ((byte >> bit & 1U) != 0) table.at(byte) = table.at(byte) << 8U | bit;
+    }
+  }
+  return table;
+}();
+
+struct bytes_with_avx2 {
+  static constexpr bool writes_freely = false;
+
+  /// A bit for each of 64 bytes, set where the byte is `wanted`.
+  [[gnu::target("avx2")]] static std::uint64_t byte_mask(const char* bytes, char wanted) {
+    const auto* const halves = reinterpret_cast<const __m256i*>(bytes);
+    const __m256i all = _mm256_set1_epi8(wanted);
+    const int low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves), all));
+    const int high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves + 1), all));
+    return static_cast<std::uint32_t>(low) | (std::uint64_t{static_cast<std::uint32_t>(high)} << 32U);
+  }
+
+  [[gnu::target("avx2")]] static bool may_have_quote_or_newline(const char* bytes) {
+    const auto* const halves = reinterpret_cast<const __m256i*>(bytes);
+    // Digits and most delimiters lie above both, so the least byte of each pair rules out nearly all.
+    const __m256i least = _mm256_min_epu8(_mm256_loadu_si256(halves), _mm256_loadu_si256(halves + 1));
+    return _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(least, _mm256_set1_epi8('"')), least)) != 0;
+  }
+
+  /// Writes `base` plus the index of each set bit, without a branch to mispredict.
+  [[gnu::target("avx2,popcnt")]] static void write_positions(std::uint64_t bits, std::size_t base,
+                                                             std::uint32_t* out) {
+    __m256i first = _mm256_set1_epi32(static_cast<int>(base));
+#pragma GCC unroll 8
+    for (unsigned shift = 0; shift < mask_bytes; shift += 8) {
+      const auto byte = static_cast<std::uint8_t>(bits >> shift);
+      const __m128i positions = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(&bit_positions[byte]));
+      _mm256_storeu_si256(reinterpret_cast<__m256i*>(out),
+                          _mm256_add_epi32(first, _mm256_cvtepu8_epi32(positions)));
+      first = _mm256_add_epi32(first, _mm256_set1_epi32(8));
+      out += std::popcount(std::uint32_t{byte});
+    }
+  }
+};
+
+struct bytes_with_avx512 {
+  /// Writing the starts costs less than a wrong guess at whether they are needed.
+  static constexpr bool writes_freely = true;
+
+  [[gnu::target("avx512bw")]] static std::uint64_t byte_mask(const char* bytes, char wanted) {
+    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8(wanted));
+  }
+
+  [[gnu::target("avx512bw")]] static bool may_have_quote_or_newline(const char* bytes) {
+    return _mm512_cmple_epu8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8('"')) != 0;
+  }
+
+  [[gnu::target("avx512bw,avx512vbmi,avx512vbmi2,popcnt")]] static void write_positions(std::uint64_t bits,
+                                                                                        std::size_t base,
+                                                                                        std::uint32_t* out) {
+    static constexpr auto counting = [] {
+      std::array<std::uint8_t, mask_bytes> bytes{};
+      for (std::size_t i = 0; i < bytes.size(); ++i) bytes.at(i) = static_cast<std::uint8_t>(i);
+      return bytes;
+    }();
+    constexpr std::uint64_t low_bytes = 0x1111111111111111;
+    const __m512i positions = _mm512_maskz_compress_epi8(bits, _mm512_loadu_si512(counting.data()));
+    const __m512i first = _mm512_set1_epi32(static_cast<int>(base));
+    const __m512i sixteen = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    // No two delimiters touch unless a field is empty, so half of the bits is the usual most.
+    const int written = std::popcount(bits) <= 32 ? 32 : 64;
+    for (int done = 0; done < written; done += 16) {
+      const __m512i chosen = _mm512_add_epi32(sixteen, _mm512_set1_epi32(done));
+      _mm512_storeu_si512(
+          out + done, _mm512_add_epi32(first, _mm512_maskz_permutexvar_epi8(low_bytes, chosen, positions)));
+    }
+  }
+};
+
+/// Where a row ends and how many fields it has; none if it was declined.
+struct row_shape {
+  std::size_t end = 0;
+  std::size_t fields = 0;
+};
+
+template <class Bytes>
+[[gnu::always_inline]] inline row_shape split_by_masks(std::string_view text, char delimiter,
+                                                       const field_filter& wanted,
+                                                       std::span<std::uint32_t> starts) {
+  std::size_t fields = 1;
+  std::uint64_t still_quoted = 0;
+  for (std::size_t at = 0; at < text.size() && fields + spare_starts <= starts.size(); at += mask_bytes) {
+    const char* const bytes = text.data() + at;
+    std::uint64_t delimiters = Bytes::byte_mask(bytes, delimiter);
+    std::uint64_t newlines = 0;
+    if (still_quoted != 0 || Bytes::may_have_quote_or_newline(bytes)) {
+      const std::uint64_t quoted = between_quotes(Bytes::byte_mask(bytes, '"')) ^ still_quoted;
+      still_quoted = 0 - (quoted >> (mask_bytes - 1));
+      newlines = Bytes::byte_mask(bytes, '\n');
+      const std::uint64_t before_newline = (newlines - 1) & ~newlines;
+      if ((quoted & (before_newline + 1)) != 0) return {};
+      delimiters &= ~quoted & before_newline;
+    }
+    const auto count = static_cast<std::size_t>(std::popcount(delimiters));
+    if (Bytes::writes_freely || (count != 0 && wanted.needs_any(fields, count)))
+      Bytes::write_positions(delimiters, at + 1, starts.data() + fields);
+    fields += count;
+    if (newlines != 0) return {at + static_cast<std::size_t>(std::countr_zero(newlines)), fields};
+  }
+  return {};
+}
+
+// These call nothing: after a call, g++ 12 leaves the vector registers in a state that stalls the caller.
+
+[[gnu::target("avx2,popcnt"), gnu::flatten]] inline row_shape split_with_avx2(
+    std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
+  return split_by_masks<bytes_with_avx2>(text, delimiter, wanted, starts);
+}
+
+[[gnu::target("avx512bw,avx512vbmi,avx512vbmi2,popcnt"), gnu::flatten]] inline row_shape split_with_avx512(
+    std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
+  return split_by_masks<bytes_with_avx512>(text, delimiter, wanted, starts);
+}
+
+WAVEMETER_INLINE splitter best_splitter() {
+  if (!__builtin_cpu_supports("avx2")) return splitter::plain;
+  const bool has_avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
+                          __builtin_cpu_supports("avx512vbmi2");
+  return has_avx512 ? splitter::avx512 : splitter::avx2;
+}
+
+WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted,
+                                    csv_row& row, splitter with) {
+  if (with == splitter::plain) return false;
+  const row_shape shape = with == splitter::avx512 ? split_with_avx512(text, delimiter, wanted, row.starts)
+                                                   : split_with_avx2(text, delimiter, wanted, row.starts);
+  if (shape.fields == 0 || shape.end >= text.size()) return false;
+  row.spans_lines = false;
+  close_row(text, shape.end, shape.fields, row);
+  return true;
+}
+
+#else
+
+WAVEMETER_INLINE splitter best_splitter() { return splitter::plain; }
+
+WAVEMETER_INLINE bool split_quickly(std::string_view, char, const field_filter&, csv_row&, splitter) {
+  return false;
+}
+
+#endif
 
 }  // namespace wavemeter::detail
 
@@ -53287,6 +52932,507 @@ WAVEMETER_INLINE std::vector<rank_passes> group_ranks(profile_files& files, file
   for (const pass_group& group : groups) ranks.push_back({.passes = in_order_of_priority(group)});
   if (ranks.size() > 1) name_ranks(groups, role, ranks);
   return ranks;
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/data/csv_rows.ipp
+
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Writes a report's rows. What repeats from group to group is escaped once.
+class csv_writer {
+ public:
+  explicit csv_writer(const std::function<void(std::string_view)>& write) : write_{&write} {}
+
+  void add(const report& found, const spooled_cells* spooled = nullptr) {
+    std::vector<std::string> starts;
+    starts.reserve(found.groups.size());
+    const std::string run = csv_field(found.run);
+    for (const report_group& group : found.groups)
+      starts.push_back(concat(run, ',', csv_field(group.name), ','));
+    for (const report_table& table : found.tables) {
+      prepare(table);
+      if (!table.grouped) {
+        add_group(table, 0, run + ",,");
+        continue;
+      }
+      for_each_batch(found, spooled, table,
+                     [&](const report_table& part, std::size_t first, std::size_t groups) {
+                       for (std::size_t group = 0; group < groups; ++group)
+                         add_group(part, group, starts[first + group]);
+                       return true;
+                     });
+    }
+  }
+
+  void flush() {
+    (*write_)(pending_);
+    pending_.clear();
+  }
+
+ private:
+  /// Where the fields before and after a cell's value stand in `fields_`.
+  struct cell_frame {
+    std::size_t before;
+    std::size_t after;
+    std::size_t end;
+    bool is_text;
+  };
+
+  void add_field(std::string_view text) {
+    append_csv_field(fields_, text);
+    fields_ += ',';
+  }
+
+  void prepare(const report_table& table) {
+    frames_.clear();
+    fields_.clear();
+    std::vector<std::string> titles;
+    titles.reserve(table.columns.size());
+    for (const report_column& column : table.columns) titles.push_back(csv_field(column.title) + ',');
+    for (const report_row& row : table.rows) {
+      std::size_t label_bytes = 0;
+      for (std::size_t i = 0; i < table.columns.size(); ++i) {
+        const std::size_t before = fields_.size();
+        if (i > 0 && row.key_in(i) == row.key_in(i - 1)) {
+          fields_.append(fields_, frames_.back().before, label_bytes);
+        } else {
+          add_field(row.id);
+          add_field(row.key_in(i));
+          add_field(row.name);
+          label_bytes = fields_.size() - before;
+        }
+        fields_ += titles[i];
+        add_field(row.text_in(i));
+        const std::size_t after = fields_.size() - 1;
+        add_field(table.unit_of(row, i));
+        frames_.push_back({before, after, fields_.size(), !row.text_in(i).empty()});
+      }
+    }
+  }
+
+  void add_group(const report_table& table, std::size_t group, std::string_view start) {
+    constexpr std::size_t piece_bytes = std::size_t{1} << 16U;
+    for (std::size_t cell = 0; cell < frames_.size(); ++cell) {
+      const cell_frame& frame = frames_[cell];
+      const result& value = table.values[group * frames_.size() + cell];
+      pending_.append(start).append(fields_.data() + frame.before, frame.after - frame.before);
+      if (value && !frame.is_text) pending_ += exact_number(*value);
+      pending_.append(fields_.data() + frame.after, frame.end - frame.after);
+      if (const auto launches = value.launches(); launches && !frame.is_text) {
+        add_note(concat(value.note(), value.note().empty() ? "" : "; ", "rests on ",
+                        counted(*launches, "launch", "launches")));
+      } else if (!frame.is_text) {
+        add_note(value ? value.note() : value.why());
+      }
+      pending_ += '\n';
+      if (pending_.size() >= piece_bytes) flush();
+    }
+  }
+
+  void add_note(std::string_view note) {
+    if (note.empty()) return;
+    if (note != last_note_) {
+      last_note_ = note;
+      last_note_field_ = csv_field(note);
+    }
+    pending_ += last_note_field_;
+  }
+
+  const std::function<void(std::string_view)>* write_;
+  std::string pending_ = "run,group,metric_id,key,metric,column,value,unit,note\n";
+  std::string fields_;
+  std::vector<cell_frame> frames_;
+  std::string last_note_;
+  std::string last_note_field_;
+};
+
+WAVEMETER_INLINE void stream_csv(std::span<const report> runs, const comparison& compared,
+                                 const spooled_cells* spooled, const text_sink& write) {
+  csv_writer writer{write};
+  for (const report& found : runs) writer.add(found, spooled);
+  for (std::size_t run = 1; run < compared.runs.size(); ++run) writer.add(changes_of(compared, run));
+  writer.flush();
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/data/report_json.ipp
+
+#include <array>
+#include <map>
+#include <span>
+#include <vector>
+
+namespace wavemeter::detail {
+
+inline constexpr int json_version = 1;
+
+// Indexed by `statistic` and by `missing_cause`.
+inline constexpr std::array<std::string_view, 11> json_statistics{
+    "avg", "min", "max", "median", "q1", "q3", "sum", "std_dev", "peak", "percent_of_peak", "other"};
+inline constexpr std::array<std::string_view, 7> json_causes{
+    "none", "not_collected", "not_on_arch", "unknown_spec", "zero_divisor", "bad_formula", "no_value"};
+
+WAVEMETER_INLINE void write_header(json_writer& json, std::string_view format) {
+  json.key("format").value(format);
+  json.key("version").value(json_version);
+}
+
+inline void write_system(json_writer& json, const system_info& system) {
+  json.key("gpu_arch").value(system.gpu_arch);
+  json.key("gpu_model").value(system.gpu_model);
+  for (const spec_field& field : spec_fields)
+    json.key(field.name).value(result{(system.*field.member).value_or(missing_value)});
+  json.key("details").object([&] {
+    for (const auto& [name, text] : system.details) json.key(name).value(text);
+  });
+}
+
+/// The reasons and notes of a row, each once, with the cells that it applies to.
+inline void write_notes(json_writer& json, const report_table& table, std::size_t row, std::size_t groups) {
+  std::map<std::pair<missing_cause, std::string_view>, std::vector<std::array<std::size_t, 2>>> notes;
+  for (std::size_t group = 0; group < groups; ++group) {
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+      const result& value = table.at(row, column, group);
+      const std::string_view text = value ? value.note() : value.why();
+      if (!text.empty() && table.rows[row].text_in(column).empty())
+        notes[{value.cause(), text}].push_back({group, column});
+    }
+  }
+  json.objects(notes, [&](const auto& note) {
+    json.key("cause").value(json_causes.at(static_cast<std::size_t>(note.first.first)));
+    json.key("text").value(note.first.second);
+    json.key("cells").array([&] {
+      for (const auto& cell : note.second) json.values(cell);
+    });
+  });
+}
+
+inline void write_cells(json_writer& json, const report_table& table, std::size_t row, std::size_t group) {
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    if (const std::string_view text = table.rows[row].text_in(column); !text.empty()) {
+      json.value(text);
+    } else {
+      json.value(table.at(row, column, group));
+    }
+  }
+}
+
+/// Beside `values`, for a row of multiplexed counters.
+inline void write_launches(json_writer& json, const report_table& table, std::size_t row,
+                           std::size_t groups) {
+  const std::size_t columns = table.columns.size();
+  const auto launches = [&](std::size_t cell) {
+    return table.at(row, cell % columns, cell / columns).launches();
+  };
+  std::size_t first = 0;
+  while (first < groups * columns && !launches(first)) ++first;
+  if (first == groups * columns) return;
+  json.key("launches").array([&] {
+    for (std::size_t group = 0; group < groups; ++group) {
+      json.array([&] {
+        for (std::size_t column = 0; column < columns; ++column) {
+          const auto count = launches(group * columns + column);
+          json.value(count ? result{static_cast<double>(*count)} : result{});
+        }
+      });
+    }
+  });
+}
+
+inline void write_values(json_writer& json, const report_table& table, std::size_t row, std::size_t groups) {
+  json.key("values").array([&] {
+    for (std::size_t group = 0; group < groups; ++group)
+      json.array([&] { write_cells(json, table, row, group); });
+  });
+  write_notes(json.key("notes"), table, row, groups);
+  write_launches(json, table, row, groups);
+}
+
+inline void write_table(json_writer& json, const report_table& table, std::size_t groups,
+                        const spooled_cells* spooled) {
+  json.key("id").value(table.id);
+  json.key("title").value(table.title);
+  json.key("panel_id").value(table.panel_id);
+  json.key("panel_title").value(table.panel_title);
+  json.key("style").value(table_style_names.at(static_cast<std::size_t>(table.style)));
+  json.key("per_channel").value(table.per_channel);
+  json.key("grouped").value(table.grouped);
+  if (is_annotation(table.style)) json.key("rows_left_out").value(table.rows_left_out);
+  json.key("columns").objects(table.columns, [&](const report_column& column) {
+    json.key("title").value(column.title);
+    json.key("statistic").value(json_statistics.at(static_cast<std::size_t>(column.shows)));
+    json.key("unit").value(column.unit);
+  });
+  json.key("rows").objects(table.rows, [&](const report_row& row) {
+    const auto index = static_cast<std::size_t>(&row - table.rows.data());
+    json.key("id").value(row.id);
+    json.key("name").value(row.name);
+    json.key("unit").value(row.unit);
+    json.key("description").value(row.description);
+    json.key("keys").array([&] {
+      for (std::size_t column = 0; column < table.columns.size(); ++column) json.value(row.key_in(column));
+    });
+    if (spooled != nullptr && table.grouped)
+      return write_values(json, spooled->row_alone(table, index), 0, groups);
+    write_values(json, table, index, groups);
+  });
+}
+
+inline void write_roofline(json_writer& json, const roofline_model& model) {
+  const auto write_ceiling = [&](const ceiling& limit) {
+    json.key("name").value(limit.name);
+    json.key("rate").value(limit.rate);
+    json.key("measured").value(limit.measured);
+  };
+  json.key("operation").value(model.operation);
+  json.key("memory").objects(model.memory, write_ceiling);
+  json.key("compute").objects(model.compute, write_ceiling);
+  json.key("kernels").objects(model.kernels, [&](const roofline_kernel& kernel) {
+    json.key("id").value(kernel.id.value);
+    json.key("name").value(kernel.name);
+    json.key("performance").value(kernel.performance);
+    json.key("bound").value(kernel.bound);
+    json.key("memory_bound").value(kernel.memory_bound);
+    json.key("percent_of_roof").value(kernel.percent_of_roof);
+    json.key("verdict").value(name_of_kind(kernel.verdict));
+    json.key("points").objects(kernel.points, [&](const roofline_point& point) {
+      json.key("intensity").value(point.intensity);
+      json.key("bandwidth").value(point.bandwidth);
+    });
+  });
+}
+
+inline void write_group(json_writer& json, const report& found, const report_group& group) {
+  json.key("name").value(group.name);
+  json.key("dispatches").value(group.dispatches);
+  if (group.kernel) json.key("kernel").value(group.kernel->value);
+  if (!found.sorted_by.empty()) json.key("sort_value").value(group.sort_value);
+  if (!group.launch) return;
+  const group_launch& launch = *group.launch;
+  json.key("launch").object([&] {
+    json.key("kernel").value(launch.kernel.value);
+    json.key("kernel_name").value(found.kernel_names.at(launch.kernel.value));
+    json.key("grid_size").value(result{launch.grid_size.value_or(missing_value)});
+    json.key("workgroup_size").value(result{launch.workgroup_size.value_or(missing_value)});
+    if (!launch.dispatch || !launch.gpu) return;
+    json.key("dispatch").value(launch.dispatch->value);
+    json.key("gpu").value(launch.gpu->value);
+    json.key("node").value(launch.node);
+    json.key("duration").value(result{launch.duration.value_or(missing_value)});
+  });
+}
+
+inline void write_run(json_writer& json, const report& found, const spooled_cells* spooled) {
+  json.key("run").value(found.run);
+  json.key("system").object([&] { write_system(json, found.system); });
+  json.key("normalization").value(name_of(found.per));
+  json.key("average").value(name_of(found.average));
+  json.key("by").value(name_of_grouping(found.by));
+  json.key("dispatches").value(found.dispatches);
+  json.key("kernels").value(found.kernels);
+  json.key("warnings").values(found.warnings);
+  json.key("groups").objects(found.groups,
+                             [&](const report_group& group) { write_group(json, found, group); });
+  if (!found.sorted_by.empty()) {
+    json.key("sorted_by").value(found.sorted_by);
+    json.key("groups_left_out").value(found.groups_left_out);
+  }
+  json.key("better").object([&] {
+    for (const auto& [key, better] : found.better) json.key(key).value(name_of_direction(better));
+  });
+  json.key("tables").objects(found.tables, [&](const report_table& table) {
+    write_table(json, table, table.grouped ? found.groups.size() : 1, spooled);
+  });
+  if (found.roofline) json.key("roofline").object([&] { write_roofline(json, *found.roofline); });
+  if (found.advised) json.key("advice").object([&] { write_advice(json, *found.advised); });
+}
+
+inline void write_change(json_writer& json, const change& each) {
+  json.key("run").value(each.run);
+  json.key("group").value(each.group);
+  json.key("id").value(each.id);
+  json.key("metric").value(each.metric);
+  json.key("key").value(each.key);
+  json.key("unit").value(each.unit);
+  json.key("baseline").value(each.baseline);
+  json.key("value").value(each.value);
+  json.key("percent").value(each.percent);
+  json.key("verdict").value(name_of_trend(each.verdict));
+}
+
+inline void write_changes(json_writer& json, const comparison& compared) {
+  const auto write_one = [&](const change& each) { write_change(json, each); };
+  json.key("changes").objects(compared.changes, write_one);
+  json.key("kernel_changes").objects(compared.kernels, [&](const kernel_change& each) {
+    json.key("run").value(each.run);
+    json.key("name").value(each.name);
+    json.key("baseline_dispatches").value(each.baseline_dispatches);
+    json.key("dispatches").value(each.dispatches);
+    json.key("baseline").value(each.baseline);
+    json.key("value").value(each.value);
+    json.key("percent").value(each.percent);
+    json.key("verdict").value(name_of_trend(each.verdict));
+    json.key("causes").objects(each.causes, write_one);
+  });
+  json.key("losses").objects(compared.losses, [&](const loss& each) {
+    json.key("run").value(each.run);
+    json.key("kind").value(name_of_grouping(each.kind));
+    json.key("group").value(each.group);
+    json.key("metric").value(each.metric);
+    json.key("why").value(each.why);
+  });
+}
+
+WAVEMETER_INLINE void stream_json(std::span<const report> runs, const comparison& compared,
+                                  const spooled_cells* spooled, const text_sink& write) {
+  json_writer json{write};
+  json.object([&] {
+    write_header(json, "wavemeter-report");
+    json.key("runs").objects(runs, [&](const report& found) { write_run(json, found, spooled); });
+    write_changes(json, compared);
+  });
+  write(json.take());
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/data/wide_table.ipp
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// The metrics of some reports as columns: each key once, with its average where a table has that.
+class metric_columns {
+ public:
+  struct cell {
+    /// Its place in the report, unless the report lacks the metric.
+    std::optional<std::size_t> table{};
+    std::size_t row = 0;
+    std::size_t column = 0;
+  };
+
+  std::vector<std::string> names;
+  /// By report, then by name.
+  std::vector<std::vector<cell>> cells;
+
+  explicit metric_columns(std::span<const report> reports) {
+    for (const report& found : reports) {
+      cells.emplace_back();
+      for (std::size_t i = 0; i < found.tables.size(); ++i) {
+        if (found.tables[i].grouped) add(found.tables[i], i);
+      }
+    }
+    for (std::vector<cell>& of_report : cells) of_report.resize(names.size());
+  }
+
+ private:
+  void add(const report_table& table, std::size_t index) {
+    const std::vector<std::size_t> main = main_columns(table);
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+      for (const std::size_t column : main) {
+        const report_column& shown = table.columns[column];
+        // The rows of AMD's panel files have no keys.
+        const std::string_view key = table.rows[row].key_in(column);
+        std::string name{key.empty() ? table.rows[row].id : key};
+        const bool is_plain = shown.role == column_kind::average && (!key.empty() || main.size() == 1);
+        if (!is_plain) name += concat(' ', shown.title);
+        const auto [place, is_new] = places_.try_emplace(name, names.size());
+        if (is_new) names.push_back(name);
+        cells.back().resize(names.size());
+        if (!cells.back()[place->second].table) cells.back()[place->second] = {index, row, column};
+      }
+    }
+  }
+
+  std::unordered_map<std::string, std::size_t> places_;
+};
+
+inline std::string wide_labels_header(const report& found) {
+  const std::string_view launch = "kernel_id,kernel,grid_size,workgroup_size";
+  switch (found.by) {
+    case grouping::kernel: return "run,kernel_id,kernel,dispatches";
+    case grouping::grid: return concat("run,", launch, ",dispatches");
+    case grouping::dispatch:
+      return concat("run,node,dispatch_id,gpu_id,", launch, ",duration_", name_of(found.time));
+    case grouping::gpu: return "run,gpu_id,dispatches";
+    case grouping::node: return "run,node,dispatches";
+    case grouping::operator_path: return "run,operator,dispatches";
+    default: return "run,dispatches";
+  }
+}
+
+inline std::string wide_labels(const report& found, const report_group& group) {
+  const auto number = [](std::optional<double> value, double unit = 1) {
+    return value ? exact_number(*value / unit) : "";
+  };
+  if (found.by == grouping::none) return concat(group.dispatches);
+  if (found.by == grouping::kernel)
+    return concat(group.kernel ? concat(group.kernel->value) : "", ',', csv_field(group.name), ',',
+                  group.dispatches);
+  if (found.by == grouping::gpu || found.by == grouping::node || found.by == grouping::operator_path)
+    return concat(csv_field(group.name), ',', group.dispatches);
+  if (!group.launch)
+    throw error{concat("the group ", group.name, " does not say what was launched"), error_kind::usage};
+
+  const group_launch& launch = *group.launch;
+  const std::string shape =
+      concat(launch.kernel.value, ',', csv_field(found.kernel_names.at(launch.kernel.value)), ',',
+             number(launch.grid_size), ',', number(launch.workgroup_size));
+  if (!launch.dispatch || !launch.gpu) return concat(shape, ',', group.dispatches);
+  return concat(csv_field(launch.node), ',', launch.dispatch->value, ',', launch.gpu->value, ',', shape, ',',
+                number(launch.duration, nanoseconds_in(found.time)));
+}
+
+/// `tables` have the values of so many of the report's groups, from `first` on.
+inline void write_wide_rows(const report& found, std::span<const report_table> tables, std::size_t first,
+                            std::size_t groups, std::span<const metric_columns::cell> cells,
+                            const text_sink& write) {
+  std::string line;
+  for (std::size_t group = 0; group < groups; ++group) {
+    line = concat(csv_field(found.run), ',', wide_labels(found, found.groups[first + group]));
+    for (const auto& [table, row, column] : cells) {
+      line += ',';
+      if (table && tables[*table].at(row, column, group))
+        line += exact_number(*tables[*table].at(row, column, group));
+    }
+    write(line += '\n');
+  }
+}
+
+WAVEMETER_INLINE void stream_wide_csv(std::span<const report> reports, const spooled_cells* spooled,
+                                      const text_sink& write) {
+  if (reports.empty()) return;
+  for (const report& found : reports) {
+    if (found.by != reports[0].by || found.time != reports[0].time)
+      throw error{"the reports of one table need the same grouping and unit of time", error_kind::usage};
+  }
+  const metric_columns columns{reports};
+  std::string line = wide_labels_header(reports[0]);
+  for (const std::string& name : columns.names) line += ',' + csv_field(name);
+  write(line += '\n');
+  if (spooled == nullptr) {
+    for (std::size_t run = 0; run < reports.size(); ++run)
+      write_wide_rows(reports[run], reports[run].tables, 0, reports[run].groups.size(), columns.cells[run],
+                      write);
+    return;
+  }
+  std::vector<report_table> tables = reports[0].tables;
+  for (std::size_t batch = 0; batch < spooled->batches(); ++batch) {
+    for (report_table& table : tables) {
+      if (table.grouped) spooled->fill(table, batch);
+    }
+    write_wide_rows(reports[0], tables, spooled->first_group(batch), spooled->groups_in(batch),
+                    columns.cells[0], write);
+  }
 }
 
 }  // namespace wavemeter::detail
@@ -56534,6 +56680,8 @@ class long_form_builder {
 
   void claim_cells(std::size_t count);
   void close_timing();
+  /// For any value but a number at the end of its counter's first column.
+  void add_elsewhere(std::uint32_t counter, double value);
   [[nodiscard]] pass_data finish(process_table& table, unsigned threads) const;
 
   kernel_pool kernels_;
@@ -58517,6 +58665,7 @@ class dispatch_index {
 
 // ---- wavemeter/read/packed/growing_column.hpp
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -58534,6 +58683,26 @@ class growing_column {
     if (row / block_rows == full_.size()) return last_[row % block_rows];
     const full_block& block = full_[row / block_rows];
     return block.packed ? block.packed->at(row % block_rows, 0) : block.plain[row % block_rows];
+  }
+
+  /// Writes `count` values from row `first` on to every `step`-th place of `out`.
+  void read(std::size_t first, std::size_t count, double* out, std::size_t step = 1) const {
+    while (count != 0) {
+      const std::size_t index = first / block_rows;
+      const std::size_t some = std::min(count, block_rows - first % block_rows);
+      if (index < full_.size() && full_[index].packed) {
+        full_[index].packed->read(0, first % block_rows, some, out, step);
+      } else {
+        for (std::size_t i = 0; i < some; ++i) out[i * step] = at(first + i);
+      }
+      if ((count -= some) != 0) out += some * step;
+      first += some;
+    }
+  }
+
+  void push_back(double value) {
+    if (last_.size() == block_rows) pack_last();
+    last_.push_back(value);
   }
 
   /// Any rows between the end and this one are missing.
@@ -58554,17 +58723,15 @@ class growing_column {
     std::vector<double> plain{};
   };
 
-  void push_back(double value) {
-    if (last_.size() == block_rows) {
-      full_.push_back({.packed = packed_block{last_, tightest_layout(last_, 1)}});
-      last_.clear();
-    }
-    last_.push_back(value);
+  [[gnu::noinline]] void pack_last() {
+    full_.push_back({.packed = packed_block{last_, tightest_layout(last_, 1)}});
+    last_.clear();
   }
 
   static std::vector<double>& unpacked(full_block& block) {
     if (const std::optional<packed_block> packed = std::exchange(block.packed, std::nullopt)) {
-      for (std::size_t row = 0; row < block_rows; ++row) block.plain.push_back(packed->at(row, 0));
+      block.plain.resize(block_rows);
+      packed->read(0, 0, block_rows, block.plain.data(), 1);
     }
     return block.plain;
   }
@@ -58678,12 +58845,23 @@ WAVEMETER_INLINE void long_form_builder::close_timing() {
 }
 
 WAVEMETER_INLINE void long_form_builder::add(std::uint32_t counter, double value) {
-  constexpr std::size_t most_passes = 256;
   process_table& table = *current_;
   const row_index row = current_timing_.dispatch;
   ++current_timing_.rows;
   ++values_;
   ++table.values;
+  const std::uint32_t first =
+      counter < table.first_of_counter.size() ? table.first_of_counter[counter] : process_table::none;
+  if (first == process_table::none || table.columns[first].values.size() != row || is_missing(value))
+    return add_elsewhere(counter, value);
+  table.columns[first].last_pass = current_pass_;
+  table.columns[first].values.push_back(value);
+}
+
+WAVEMETER_INLINE void long_form_builder::add_elsewhere(std::uint32_t counter, double value) {
+  constexpr std::size_t most_passes = 256;
+  process_table& table = *current_;
+  const row_index row = current_timing_.dispatch;
   if (counter >= table.first_of_counter.size()) {
     claim_cells(counter + 1 - table.first_of_counter.size());
     table.first_of_counter.resize(counter + 1, process_table::none);
@@ -58719,8 +58897,7 @@ inline packed_table joined_columns(std::span<growing_column* const> columns, std
     const std::size_t first = block * block_rows;
     std::vector<double> values(std::min(block_rows, rows - first) * columns.size());
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      for (std::size_t at = i, row = first; at < values.size(); at += columns.size(), ++row)
-        values[at] = columns[i]->at(row);
+      columns[i]->read(first, values.size() / columns.size(), &values[i], columns.size());
       columns[i]->release(block);
     }
     blocks[block].add_block(values, columns.size(), &layout);

@@ -95,3 +95,8 @@ class Exploring(CatalogTest):
         ]
         joined = self.profile("gfx90a", *self.rows, passes={"SQ_LEVEL_WAVES": second_pass})
         self.assertEqual(listed(joined, "Idle Before"), ["", ""])
+
+    def test_a_wide_table_replaces_an_earlier_one(self):
+        for grouping in ("dispatch", "dispatch", "grid", "kernel", "gpu", "dispatch"):
+            self.analyze("--by", grouping, "-b", 1, 17.1, "--format", "wide-csv", "-o", "wide.csv")
+        self.assertIn("that wavemeter wrote", self.wavemeter("analyze", "-p", "wide.csv", status=1).stderr)

@@ -42,7 +42,7 @@ struct load_options {
   bool samples_alone = false;
   /// What will be read of a profile of this arch, which is empty if it is not known yet; `needs_of` tells.
   /// Those counters of a large file are parsed while it is loaded, so that it is read only once. No result
-  /// depends on it, and an `error` from it is ignored.
+  /// depends on it. It is called at most once, on any worker, and an `error` from it is ignored.
   std::function<counter_needs(std::string_view arch)> needs{};
 };
 

@@ -5,6 +5,7 @@
 #include <wavemeter/read/formats/table_kind.hpp>
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 namespace wavemeter::detail {
@@ -13,6 +14,11 @@ namespace wavemeter::detail {
 inline table_kind kind_of_lookalike(std::span<const std::string> names, const column_roles& roles) {
   const auto has = [&](std::string_view key) { return field_named(names, key).has_value(); };
   if (has("SAMPLE_TIMESTAMP")) return table_kind::pc_samples;
+  // A wide report by dispatch, which may have counters among its columns.
+  constexpr std::array<std::string_view, 6> own_start{"run",    "node",      "dispatch_id",
+                                                      "gpu_id", "kernel_id", "kernel"};
+  if (std::ranges::equal(names.first(std::min(names.size(), own_start.size())), own_start))
+    return table_kind::own_output;
   // Beside what a profiler measured of single dispatches, any of the names below is just a label.
   const bool has_id = roles.has(column_role::id);
   if (roles.has_timestamps() ||
