@@ -44339,6 +44339,7 @@ inline void add_sample_row(report_table& table, const sampled_code& spot, const 
     return number ? result{static_cast<double>(*number)} : spot.occupancy;
   };
   std::vector<std::string> reasons;
+  reasons.reserve(spot.stall_reasons.size());
   for (const auto& [name, samples] : spot.stall_reasons) reasons.push_back(concat(name, ':', samples));
   add_overview_row(table, table.rows.size(), kernel);
   table.values.insert(table.values.end(), {count(spot.samples), result{spot.share}, count(spot.issued),
@@ -53864,6 +53865,19 @@ WAVEMETER_INLINE void write_page_kernels(json_writer& json, page_store& store, c
 
 namespace wavemeter::detail {
 
+inline void write_column_shape(json_writer& json, const report_column& column, bool is_main) {
+  json.key("title").value(column.title);
+  json.key("unit").value(column.unit);
+  json.key("statistic").value(static_cast<int>(column.shows));
+  if (is_main) json.key("main").value(true);
+  if (column.role == column_kind::average) json.key("average").value(true);
+  if (column.role == column_kind::label || column.role == column_kind::place) json.key("text").value(true);
+  if (column.role == column_kind::depth) json.key("depth").value(true);
+  if (column.role == column_kind::share) json.key("share").value(true);
+  if (column.shows == statistic::peak) json.key("peak").value(true);
+  if (column.shows == statistic::percent_of_peak) json.key("of_peak").value(true);
+}
+
 inline void write_table_shape(json_writer& json, page_pool& shared, const report_table& table) {
   json.key("id").value(table.id);
   json.key("title").value(table.title);
@@ -53875,16 +53889,7 @@ inline void write_table_shape(json_writer& json, page_pool& shared, const report
   const std::vector<std::size_t> main = main_columns(table);
   std::size_t index = 0;
   json.key("columns").objects(table.columns, [&](const report_column& column) {
-    json.key("title").value(column.title);
-    json.key("unit").value(column.unit);
-    json.key("statistic").value(static_cast<int>(column.shows));
-    if (std::ranges::count(main, index++) != 0) json.key("main").value(true);
-    if (column.role == column_kind::average) json.key("average").value(true);
-    if (column.role == column_kind::label || column.role == column_kind::place) json.key("text").value(true);
-    if (column.role == column_kind::depth) json.key("depth").value(true);
-    if (column.role == column_kind::share) json.key("share").value(true);
-    if (column.shows == statistic::peak) json.key("peak").value(true);
-    if (column.shows == statistic::percent_of_peak) json.key("of_peak").value(true);
+    write_column_shape(json, column, std::ranges::count(main, index++) != 0);
   });
   json.key("rows").array([&] {
     for (const report_row& row : table.rows) {
@@ -58695,7 +58700,8 @@ class growing_column {
       } else {
         for (std::size_t i = 0; i < some; ++i) out[i * step] = at(first + i);
       }
-      if ((count -= some) != 0) out += some * step;
+      count -= some;
+      if (count != 0) out += some * step;
       first += some;
     }
   }

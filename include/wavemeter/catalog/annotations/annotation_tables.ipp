@@ -114,6 +114,7 @@ inline void add_sample_row(report_table& table, const sampled_code& spot, const 
     return number ? result{static_cast<double>(*number)} : spot.occupancy;
   };
   std::vector<std::string> reasons;
+  reasons.reserve(spot.stall_reasons.size());
   for (const auto& [name, samples] : spot.stall_reasons) reasons.push_back(concat(name, ':', samples));
   add_overview_row(table, table.rows.size(), kernel);
   table.values.insert(table.values.end(), {count(spot.samples), result{spot.share}, count(spot.issued),

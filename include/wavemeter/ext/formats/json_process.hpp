@@ -115,17 +115,18 @@ class json_pass_maker {
 
   void add_dispatches() {
     std::unordered_map<std::uint64_t, const json_dispatch*> traced;
-    const auto times_of = [&](const json_dispatch& each) -> const json_dispatch& {
-      if (each.end != 0 || process_->counted.empty()) return each;
+    const auto trace_of = [&](const json_dispatch& each) -> const json_dispatch* {
+      if (each.end != 0 || process_->counted.empty()) return nullptr;
       if (traced.empty()) {
         for (const json_dispatch& other : process_->traced) traced.emplace(id_of(other), &other);
       }
       const auto same = traced.find(id_of(each));
-      return same != traced.end() ? *same->second : each;
+      return same != traced.end() ? same->second : nullptr;
     };
     std::size_t first_run = 0;
     for (const json_dispatch& each : process_->counted.empty() ? process_->traced : process_->counted) {
-      begin(each, times_of(each));
+      const json_dispatch* const timed = trace_of(each);
+      begin(each, timed != nullptr ? *timed : each);
       if (each.runs_end > first_run) add_counters(each, std::exchange(first_run, each.runs_end));
     }
   }

@@ -34,7 +34,8 @@ class growing_column {
       } else {
         for (std::size_t i = 0; i < some; ++i) out[i * step] = at(first + i);
       }
-      if ((count -= some) != 0) out += some * step;
+      count -= some;
+      if (count != 0) out += some * step;
       first += some;
     }
   }
