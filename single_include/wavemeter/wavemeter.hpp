@@ -39775,8 +39775,10 @@ WAVEMETER_INLINE void add_annotation_table(document& out, const report_table& ta
   // These rows show no ids for a remark to name.
   cells.take_remarks();
   std::set<std::string_view> remarks;
-  for (const result& value : table.values)
-    remarks.insert(value ? value.note() : (is_tree ? value.why() : ""));
+  for (const result& value : table.values) {
+    // A cell of text, or one that is left blank, has no reason of its own.
+    if (value || (is_tree && remark_of(value) != nullptr)) remarks.insert(value ? value.note() : value.why());
+  }
   remarks.erase("");
   for (const std::string_view remark : remarks) out.prose(concat("Note: ", remark), tone::faint);
   if (is_tree)

@@ -51,6 +51,11 @@ class Synthetic(OperatorsTest):
         )
         self.assertEqual(list(self.tree("run", "--list-triton-operators", "--experimental")), ["step", "step/fused"])
 
+    def test_the_text_has_no_note_on_cells_that_are_blank(self):
+        text = self.wavemeter("analyze", "-p", "run", "--list-operators").stdout
+        self.assertIn("· · aten::mm", text)
+        self.assertNotIn("Note", text)
+
     def test_globs_select_dispatches(self):
         def time(*arguments):
             return self.value("run", "SUM(Duration)", *arguments)
