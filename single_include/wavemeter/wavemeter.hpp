@@ -33563,7 +33563,7 @@ class launch_table {
       duration,
       end_past_duration,
       /// Where the one before cannot give it.
-      end,
+      other_end,
       count
     };
   };
@@ -33586,7 +33586,7 @@ class launch_table {
                 .start = block.at(row, stored::start),
                 .duration = block.at(row, stored::duration)};
     read.end = read.start + read.duration + block.at(row, stored::end_past_duration);
-    if (is_missing(read.end)) read.end = block.at(row, stored::end);
+    if (is_missing(read.end)) read.end = block.at(row, stored::other_end);
     if (numbering != nullptr) {
       read.kernel = numbering->kernels[read.kernel];
       read.process = numbering->processes[read.process];
