@@ -34315,6 +34315,7 @@ bool starts_as_profile(const input_text& start, const load_options& options);
 
 // ---- wavemeter/read/discover/list_folder.hpp
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -34328,6 +34329,10 @@ struct found_file {
   identified_content content{};
   bool is_read = false;
 };
+
+inline bool has_counter_pass(const found_file& file) {
+  return std::ranges::any_of(file.content.passes, &pass_data::has_counters);
+}
 
 struct found_folder {
   std::vector<found_file> files{};
@@ -50766,11 +50771,8 @@ namespace wavemeter::detail {
 /// A column of a table whose header is fixed, found in any letter case.
 class named_field {
  public:
-  named_field(const csv_file& file, std::string_view name) : name_{name} {
-    for (std::size_t i = file.names.size(); i-- > 0;) {
-      if (header_key(file.names[i]) == header_key(name)) index_ = i;
-    }
-  }
+  named_field(const csv_file& file, std::string_view name)
+      : name_{name}, index_{field_named(file.names, header_key(name))} {}
 
   /// It is an error if the file lacks it.
   static named_field required(const csv_file& file, std::string_view name) {
@@ -52045,9 +52047,7 @@ class pass_finder {
 /// rocprof-compute keeps a copy of each pass beside its ranges. Only its correlation ids are news.
 inline void demote_copied_passes(found_folder& folder) {
   const auto is_copy = [](const found_file& file) { return is_copy_for_ranges(file.path); };
-  const auto is_original = [&](const found_file& file) {
-    return !is_copy(file) && std::ranges::any_of(file.content.passes, &pass_data::has_counters);
-  };
+  const auto is_original = [&](const found_file& file) { return !is_copy(file) && has_counter_pass(file); };
   if (std::ranges::none_of(folder.files, is_copy) || std::ranges::none_of(folder.files, is_original)) return;
   for (found_file& file : folder.files) {
     if (!is_copy(file)) continue;
@@ -57915,10 +57915,6 @@ WAVEMETER_INLINE bool completes_folder(const found_folder& folder, const std::fi
   if (promise < file_promise::numbers) return false;
   if (is_named_by_profiler(file) || is_workload_pass(file)) return true;
   return promise == file_promise::likely_counters && !folder.has_pass_folders();
-}
-
-inline bool has_counter_pass(const found_file& file) {
-  return std::ranges::any_of(file.content.passes, &pass_data::has_counters);
 }
 
 inline bool is_profilers_pass(const found_folder& folder, const found_file& file) {

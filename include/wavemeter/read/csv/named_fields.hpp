@@ -4,6 +4,7 @@
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/data/column_index.hpp>
 #include <wavemeter/read/csv/csv_file.hpp>
+#include <wavemeter/read/formats/column_names.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -15,11 +16,8 @@ namespace wavemeter::detail {
 /// A column of a table whose header is fixed, found in any letter case.
 class named_field {
  public:
-  named_field(const csv_file& file, std::string_view name) : name_{name} {
-    for (std::size_t i = file.names.size(); i-- > 0;) {
-      if (header_key(file.names[i]) == header_key(name)) index_ = i;
-    }
-  }
+  named_field(const csv_file& file, std::string_view name)
+      : name_{name}, index_{field_named(file.names, header_key(name))} {}
 
   /// It is an error if the file lacks it.
   static named_field required(const csv_file& file, std::string_view name) {

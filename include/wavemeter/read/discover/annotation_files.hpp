@@ -50,9 +50,7 @@ class pass_finder {
 /// rocprof-compute keeps a copy of each pass beside its ranges. Only its correlation ids are news.
 inline void demote_copied_passes(found_folder& folder) {
   const auto is_copy = [](const found_file& file) { return is_copy_for_ranges(file.path); };
-  const auto is_original = [&](const found_file& file) {
-    return !is_copy(file) && std::ranges::any_of(file.content.passes, &pass_data::has_counters);
-  };
+  const auto is_original = [&](const found_file& file) { return !is_copy(file) && has_counter_pass(file); };
   if (std::ranges::none_of(folder.files, is_copy) || std::ranges::none_of(folder.files, is_original)) return;
   for (found_file& file : folder.files) {
     if (!is_copy(file)) continue;

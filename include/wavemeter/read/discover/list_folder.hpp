@@ -2,6 +2,7 @@
 
 #include <wavemeter/read/formats/any_file.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -15,6 +16,10 @@ struct found_file {
   identified_content content{};
   bool is_read = false;
 };
+
+inline bool has_counter_pass(const found_file& file) {
+  return std::ranges::any_of(file.content.passes, &pass_data::has_counters);
+}
 
 struct found_folder {
   std::vector<found_file> files{};

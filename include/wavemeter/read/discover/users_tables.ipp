@@ -19,10 +19,6 @@ WAVEMETER_INLINE bool completes_folder(const found_folder& folder, const std::fi
   return promise == file_promise::likely_counters && !folder.has_pass_folders();
 }
 
-inline bool has_counter_pass(const found_file& file) {
-  return std::ranges::any_of(file.content.passes, &pass_data::has_counters);
-}
-
 inline bool is_profilers_pass(const found_folder& folder, const found_file& file) {
   return has_counter_pass(file) && completes_folder(folder, file.path, file.content.promise);
 }
