@@ -30,7 +30,7 @@ struct series_plan {
   node_id source = 0;
   bool needs_extremes = false;
   bool needs_deviation = false;
-  /// The quantiles wanted, ascending. If there are any, every value is kept.
+  /// The quantiles wanted, ascending. If there are any, values are kept.
   std::vector<double> fractions{};
   std::vector<node_id> reductions{};
 };
@@ -42,6 +42,8 @@ struct stage {
   std::size_t registers = 0;
   std::vector<step> steps{};
   std::vector<series_plan> series{};
+  /// The series that have `fractions`.
+  std::vector<std::uint32_t> with_quantiles{};
 };
 
 /// A scalar that a program gives.

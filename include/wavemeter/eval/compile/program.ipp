@@ -56,6 +56,7 @@ class stage_scheduler {
     if (reduction.code == op::min || reduction.code == op::max) plan.needs_extremes = true;
     if (reduction.code == op::std_dev) plan.needs_deviation = true;
     if (reduction.code == op::quantile) {
+      if (plan.fractions.empty()) out_.with_quantiles.push_back(series_[source]);
       plan.fractions.reserve(usual_reductions);
       plan.fractions.insert(std::lower_bound(plan.fractions.begin(), plan.fractions.end(), reduction.number),
                             reduction.number);

@@ -1,19 +1,16 @@
 #pragma once
 
+#include <wavemeter/core/cpu.hpp>
 #include <wavemeter/data/column_source.hpp>
 #include <wavemeter/eval/compile/program.hpp>
+#include <wavemeter/eval/run/quantile_sieve.hpp>
 #include <wavemeter/eval/run/stage_summary.hpp>
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
 namespace wavemeter::detail {
-
-/// Both give the same bits.
-enum class instruction_set { portable, avx2 };
-
-/// The fastest that this CPU has.
-instruction_set best_instruction_set();
 
 /// Consecutive rows of a block, and the summary that they go to.
 struct block_part {
@@ -31,6 +28,9 @@ class block_runner {
   /// Takes the stage's scalars from `by_node`, which is `scalar_values::by_node()`. Call it before `run`.
   void set_scalars(std::span<const double> by_node);
 
+  /// From now on keeps only the values that pass `sieve`, or all if it is null.
+  void set_sieve(const quantile_sieve* sieve) { sieve_ = sieve; }
+
   /// Adds `rows` (1 to `block_rows`) dispatches to `into`. `columns` follows `stage::columns`, and each is
   /// readable up to a multiple of `block_lanes`.
   void run(std::span<const double* const> columns, std::size_t rows, stage_summary& into) {
@@ -42,11 +42,29 @@ class block_runner {
   void run(std::span<const double* const> columns, std::span<const block_part> parts);
 
  private:
+  struct block_steps;
+  enum class summed : std::uint8_t { no, with_gaps, complete };
+
+  /// What a slot holds in the current block.
+  struct slot {
+    static constexpr slot_id no_column = ~slot_id{0};
+
+    const double* values = nullptr;
+    /// If not, `values` has `block_lanes` copies of the one value.
+    bool varies = false;
+    /// The column whose values these are, unchanged.
+    slot_id column = no_column;
+  };
+
   const stage* plan_;
   instruction_set isa_;
-  /// The scalars, each repeated over the lanes, then the registers.
-  std::vector<double> scratch_;
-  std::vector<const double*> slots_;
+  const quantile_sieve* sieve_ = nullptr;
+  std::vector<double> scalars_;
+  block_buffer registers_;
+  std::vector<slot> slots_;
+  /// By column and part, where `is_summed_`. Pooled averages ask for the same sums many times.
+  std::vector<double> column_sums_;
+  std::vector<summed> is_summed_;
 };
 
 }  // namespace wavemeter::detail

@@ -22,21 +22,23 @@ class group_runner {
   outcome run(const row_set& rows, progress_meter& progress, kernel_summaries& by_kernel) {
     scalars_.restart();
     if (passes_.empty()) return scalars_.finish();
-    pass_findings& found = passes_.front().summarize(scalars_, rows, progress);
-    by_kernel = std::move(found.by_kernel);
-    return complete(found.together, rows, progress);
+    by_kernel = passes_.front().complete(scalars_, rows, progress);
+    return finish(rows, progress);
   }
 
   /// Goes on from a first stage that has run already.
   outcome complete(stage_summary& first, const row_set& rows, progress_meter& progress) {
     scalars_.restart();
     scalars_.complete_stage(first, threads_);
-    for (stage_pass& pass : std::span{passes_}.subspan(1))
-      scalars_.complete_stage(pass.summarize(scalars_, rows, progress).together, threads_);
-    return scalars_.finish();
+    return finish(rows, progress);
   }
 
  private:
+  outcome finish(const row_set& rows, progress_meter& progress) {
+    for (stage_pass& pass : std::span{passes_}.subspan(1)) pass.complete(scalars_, rows, progress);
+    return scalars_.finish();
+  }
+
   scalar_values scalars_;
   unsigned threads_;
   std::vector<stage_pass> passes_;

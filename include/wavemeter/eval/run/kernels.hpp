@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/core/cpu.hpp>
 #include <wavemeter/core/result.hpp>
 #include <wavemeter/eval/run/stage_summary.hpp>
 #include <wavemeter/expr/arithmetic.hpp>
@@ -13,12 +14,6 @@
 // the instruction set of its caller, and vectors travel by reference because by value they change the ABI.
 
 namespace wavemeter::detail::kernels {
-
-using two_lanes [[gnu::vector_size(16)]] = double;
-using four_lanes [[gnu::vector_size(32)]] = double;
-
-template <class Lanes>
-inline constexpr std::size_t width = sizeof(Lanes) / sizeof(double);
 
 /// A block of values, or, with a mask of zero, one value repeated.
 struct operand {
@@ -91,7 +86,7 @@ template <op Code, class Lanes>
 
 template <op Code, class Lanes>
 [[gnu::always_inline]] inline void map(double* out, operand a, operand b, operand c, std::size_t rows) {
-  for (std::size_t i = 0; i < rows; i += width<Lanes>) {
+  for (std::size_t i = 0; i < rows; i += lane_count<Lanes>) {
     Lanes x;
     Lanes y;
     Lanes z;
@@ -146,7 +141,7 @@ inline constexpr std::size_t fold_parts = 16;
 /// One running fold, spread over `fold_parts` lanes.
 template <fold_kind Kind, class Lanes>
 struct running_fold {
-  static constexpr std::size_t vectors = fold_parts / width<Lanes>;
+  static constexpr std::size_t vectors = fold_parts / lane_count<Lanes>;
   static constexpr double start =
       Kind == fold_kind::min ? moments{}.min : (Kind == fold_kind::max ? moments{}.max : 0);
   static constexpr fold_kind joined_by =
@@ -175,14 +170,14 @@ struct running_fold {
 #pragma GCC unroll 8
       for (std::size_t v = 0; v < vectors; ++v) {
         Lanes x;
-        values.load(x, i + v * width<Lanes>);
+        values.load(x, i + v * lane_count<Lanes>);
         fold_in<Kind>(parts[v], x, mean);
       }
     }
     // The upper half joins the lower half, until one lane is left.
 #pragma GCC unroll 8
     for (std::size_t v = vectors - 1; v > 0; --v) join(parts[v - std::bit_floor(v)], parts[v]);
-    std::array<double, width<Lanes>> last{};
+    std::array<double, lane_count<Lanes>> last{};
     std::memcpy(last.data(), &parts[0], sizeof last);
 #pragma GCC unroll 4
     for (std::size_t v = last.size() - 1; v > 0; --v) join(last[v - std::bit_floor(v)], last[v]);
@@ -191,15 +186,23 @@ struct running_fold {
 };
 
 template <class Lanes>
-[[gnu::always_inline]] inline moments moments_of(operand values, std::size_t rows, const series_plan& plan) {
-  moments block;
-  block.sum = running_fold<fold_kind::plain_sum, Lanes>::over(values, rows);
-  block.count = static_cast<double>(rows);
+[[gnu::always_inline]] inline double plain_sum(operand values, std::size_t rows) {
+  return running_fold<fold_kind::plain_sum, Lanes>::over(values, rows);
+}
+
+/// `sum` is the values' `plain_sum`.
+template <class Lanes>
+[[gnu::always_inline]] inline moments moments_of(operand values, std::size_t rows, double sum,
+                                                 const series_plan& plan) {
+  moments block{.count = static_cast<double>(rows), .sum = sum};
   if (is_missing(block.sum)) {
+    if (values.index_mask == 0) return {};
     block.sum = running_fold<fold_kind::sum, Lanes>::over(values, rows);
     block.count = running_fold<fold_kind::count, Lanes>::over(values, rows);
   }
-  if (plan.needs_extremes) {
+  if (plan.needs_extremes && values.index_mask == 0) {
+    block.min = block.max = values[0];
+  } else if (plan.needs_extremes) {
     block.min = running_fold<fold_kind::min, Lanes>::over(values, rows);
     block.max = running_fold<fold_kind::max, Lanes>::over(values, rows);
   }

@@ -2,6 +2,7 @@
 
 #include <wavemeter/core/result.hpp>
 #include <wavemeter/eval/compile/program.hpp>
+#include <wavemeter/eval/run/quantile_sieve.hpp>
 #include <wavemeter/eval/run/stage_summary.hpp>
 
 #include <span>
@@ -28,13 +29,15 @@ class scalar_values {
   /// Starts on another group.
   void restart();
   /// Takes the summary of the next stage. Reorders its kept values, and may use `threads` to do so.
-  void complete_stage(stage_summary& summary, unsigned threads = 1);
+  /// `sieve` is the one that they have passed, if any.
+  void complete_stage(stage_summary& summary, unsigned threads = 1, const quantile_sieve* sieve = nullptr);
 
   [[nodiscard]] std::span<const double> by_node() const { return values_; }
   /// Once every stage is complete.
   [[nodiscard]] outcome finish() const;
 
  private:
+  void take_quantiles(const series_plan& plan, std::size_t series, stage_summary& summary, const quantile_sieve* sieve);
   void work_out_scalars();
   void add_partial_notes(std::vector<result>& values) const;
   void add_launch_counts(std::vector<result>& values) const;

@@ -30,11 +30,6 @@ struct common_reasons {
   }
 };
 
-inline double reduced_value(const node& reduction, const moments& series, std::span<const double> kept) {
-  if (reduction.code != op::quantile) return series.reduced(reduction.code);
-  return series.count == 0 ? missing_value : placed_quantile(kept, reduction.number);
-}
-
 WAVEMETER_INLINE scalar_values::scalar_values(const program& code)
     : program_{&code},
       values_(code.nodes().size()),
@@ -49,7 +44,21 @@ WAVEMETER_INLINE void scalar_values::restart() {
   partial_columns_.clear();
 }
 
-WAVEMETER_INLINE void scalar_values::complete_stage(stage_summary& summary, unsigned threads) {
+WAVEMETER_INLINE void scalar_values::take_quantiles(const series_plan& plan, std::size_t series,
+                                                    stage_summary& summary, const quantile_sieve* sieve) {
+  const std::vector<double> sifted = sieve != nullptr ? sieve->quantiles(series, summary) : std::vector<double>{};
+  if (sieve == nullptr) place_quantiles(summary.kept[series], plan.fractions);
+  for (const node_id id : plan.reductions) {
+    const node& reduction = program_->nodes()[id];
+    if (reduction.code != op::quantile) continue;
+    const auto place = std::ranges::lower_bound(plan.fractions, reduction.number) - plan.fractions.begin();
+    values_[id] = sieve != nullptr ? sifted[static_cast<std::size_t>(place)]
+                                   : placed_quantile(summary.kept[series], reduction.number);
+  }
+}
+
+WAVEMETER_INLINE void scalar_values::complete_stage(stage_summary& summary, unsigned threads,
+                                                    const quantile_sieve* sieve) {
   const stage& plan = program_->stages()[stages_run_++];
   has_dispatches_ = summary.dispatches != 0;
   for (std::size_t i = 0; i < plan.columns.size(); ++i) {
@@ -59,15 +68,18 @@ WAVEMETER_INLINE void scalar_values::complete_stage(stage_summary& summary, unsi
   std::sort(empty_columns_.begin(), empty_columns_.end());
 
   constexpr std::uint64_t worth_threads = 4096;
-  parallel_for(plan.series.size(), summary.dispatches < worth_threads ? 1 : threads,
-               [&](std::size_t i, unsigned) { place_quantiles(summary.kept[i], plan.series[i].fractions); });
+  parallel_for(plan.with_quantiles.size(), summary.dispatches < worth_threads ? 1 : threads,
+               [&](std::size_t index, unsigned) {
+                 const std::size_t series = plan.with_quantiles[index];
+                 take_quantiles(plan.series[series], series, summary, sieve);
+               });
 
   const common_reasons& common = common_reasons::get();
   for (std::size_t i = 0; i < plan.series.size(); ++i) {
     const moments& series = summary.series[i];
     const shared_remark why_empty = series.count == 0 ? why_series_is_empty(plan.series[i].source) : nullptr;
     for (const node_id id : plan.series[i].reductions) {
-      values_[id] = reduced_value(program_->nodes()[id], series, summary.kept[i]);
+      if (const op code = program_->nodes()[id].code; code != op::quantile) values_[id] = series.reduced(code);
       if (!reduced_.empty()) reduced_[id] = series.count;
       if (!is_missing(values_[id])) continue;
       reasons_[id] = why_empty ? why_empty : (series.count == 1 ? common.one_value : common.not_finite);

@@ -5,11 +5,11 @@
 #include <wavemeter/data/table.hpp>
 #include <wavemeter/eval/run/block_runner.hpp>
 #include <wavemeter/eval/run/kernel_splitter.hpp>
+#include <wavemeter/eval/run/merge_queue.hpp>
 #include <wavemeter/eval/run/scalar_values.hpp>
 
 #include <algorithm>
 #include <functional>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -40,29 +40,6 @@ class progress_meter {
   std::mutex lock_;
 };
 
-/// Takes numbered parts from several threads, and has them merged in the order of their numbers, so that
-/// sums do not depend on which thread was first.
-template <class Part>
-class merge_queue {
- public:
-  /// `merge` may move from a part. One that has to wait is moved from.
-  void add(std::size_t number, Part& part, const auto& merge) {
-    const std::lock_guard guard{lock_};
-    if (number != next_) {
-      early_.emplace(number, std::move(part));
-      return;
-    }
-    merge(part);
-    for (++next_; !early_.empty() && early_.begin()->first == next_; ++next_)
-      merge(early_.extract(early_.begin()).mapped());
-  }
-
- private:
-  std::mutex lock_;
-  std::size_t next_ = 0;
-  std::map<std::size_t, Part> early_;
-};
-
 /// What a pass finds in some rows.
 struct pass_findings {
   stage_summary together;
@@ -80,15 +57,27 @@ class stage_pass {
         workers_(worker_count(threads)),
         total_{stage_summary{plan}} {}
 
+  /// Keeps every value of the series with quantiles.
   pass_findings& summarize(const scalar_values& scalars, const row_set& rows, progress_meter& progress) {
-    clear(total_);
-    if (rows.size() > task_rows) {
-      summarize_in_tasks(scalars, rows, progress);
-    } else if (!rows.empty()) {
-      worker_at(0, scalars).run(rows, 0, rows.size(), total_);
-      progress.advance(rows.size());
-    }
+    sieve_.reset();
+    gather(scalars, rows, progress);
     return total_;
+  }
+
+  /// Completes the stage in `scalars`, and returns what the kernel part has gathered.
+  kernel_summaries complete(scalar_values& scalars, const row_set& rows, progress_meter& progress) {
+    const auto threads = static_cast<unsigned>(workers_.size());
+    const execution silent;
+    progress_meter unseen{silent, 0};
+    sieve_.reset();
+    if (const row_set sample = plan_->with_quantiles.empty() ? row_set{} : sampled_rows(rows); !sample.empty()) {
+      gather(scalars, sample, unseen);
+      sieve_.emplace(*plan_, total_.together, threads);
+    }
+    gather(scalars, rows, progress);
+    if (sieve_ && !sieve_->has_caught_all(total_.together)) gather(scalars, rows, unseen);
+    scalars.complete_stage(total_.together, threads, sieve_ ? &*sieve_ : nullptr);
+    return std::move(total_.by_kernel);
   }
 
  private:
@@ -125,16 +114,28 @@ class stage_pass {
     found.by_kernel.clear();
   }
 
+  void gather(const scalar_values& scalars, const row_set& rows, progress_meter& progress) {
+    clear(total_);
+    if (rows.size() > task_rows) {
+      summarize_in_tasks(scalars, rows, progress);
+    } else if (!rows.empty()) {
+      worker_at(0, scalars).run(rows, 0, rows.size(), total_);
+      progress.advance(rows.size());
+    }
+  }
+
   worker& worker_at(unsigned index, const scalar_values& scalars) {
     auto& slot = workers_[index];
     if (!slot) slot = std::make_unique<worker>(*plan_, by_kernel_, *data_);
     slot->runner.set_scalars(scalars.by_node());
+    slot->runner.set_sieve(sieve_ ? &*sieve_ : nullptr);
     return *slot;
   }
 
   void summarize_in_tasks(const scalar_values& scalars, const row_set& rows, progress_meter& progress) {
-    for (std::size_t i = 0; i < plan_->series.size(); ++i) {
-      if (!plan_->series[i].fractions.empty()) total_.together.kept[i].reserve(rows.size());
+    for (const std::size_t i : plan_->with_quantiles) {
+      const double share = sieve_ ? std::min(1.0, 1.15 * sieve_->passing_share(i)) : 1;
+      total_.together.kept[i].reserve(static_cast<std::size_t>(share * static_cast<double>(rows.size())));
     }
     const auto merge = [this](pass_findings& part) {
       total_.together.merge(part.together, *plan_);
@@ -157,6 +158,7 @@ class stage_pass {
   const table* data_;
   std::vector<std::unique_ptr<worker>> workers_;
   pass_findings total_;
+  std::optional<quantile_sieve> sieve_;
 };
 
 }  // namespace wavemeter::detail

@@ -22,6 +22,8 @@ struct stage_summary {
   std::vector<moments> series;
   /// By series: the values that are not missing, for those series that have quantiles.
   std::vector<std::vector<double>> kept;
+  /// What a `quantile_sieve` has counted, if `kept` has only the values that passed it.
+  std::vector<std::uint64_t> sifted{};
   /// By the stage's columns: what has been seen of each. It explains missing and doubtful results.
   std::vector<std::uint8_t> column_seen;
 
@@ -31,10 +33,11 @@ struct stage_summary {
 
   void merge(const stage_summary& other, const stage& plan) {
     dispatches += other.dispatches;
-    for (std::size_t i = 0; i < series.size(); ++i) {
-      series[i].merge(other.series[i], plan.series[i].needs_deviation);
-      if (!other.kept[i].empty()) kept[i].insert(kept[i].end(), other.kept[i].begin(), other.kept[i].end());
-    }
+    for (std::size_t i = 0; i < series.size(); ++i) series[i].merge(other.series[i], plan.series[i].needs_deviation);
+    for (const std::size_t i : plan.with_quantiles)
+      kept[i].insert(kept[i].end(), other.kept[i].begin(), other.kept[i].end());
+    sifted.resize(std::max(sifted.size(), other.sifted.size()));
+    for (std::size_t i = 0; i < other.sifted.size(); ++i) sifted[i] += other.sifted[i];
     for (std::size_t i = 0; i < column_seen.size(); ++i) column_seen[i] |= other.column_seen[i];
   }
 
@@ -43,6 +46,7 @@ struct stage_summary {
     dispatches = 0;
     std::fill(series.begin(), series.end(), moments{});
     for (auto& values : kept) values.clear();
+    sifted.clear();
     std::fill(column_seen.begin(), column_seen.end(), std::uint8_t{0});
   }
 };

@@ -3,6 +3,7 @@
 // Nearly all of rocprofv3's JSON is a few lists of records. They are cut out and parsed a piece at a time,
 // which keeps the text in a core's cache and out of memory.
 
+#include <wavemeter/core/cpu.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/ext/formats/json_brackets.hpp>
 #include <wavemeter/read/io/input_text.hpp>
@@ -105,10 +106,10 @@ class json_list_cutter {
     }
   }
 
-#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
+#ifdef WAVEMETER_X86
   [[gnu::target("avx2,popcnt")]] void follow_with_avx2(std::size_t from) { follow_each(from); }
   void follow_brackets(std::size_t from) {
-    __builtin_cpu_supports("avx2") ? follow_with_avx2(from) : follow_each(from);
+    best_instruction_set() >= instruction_set::avx2 ? follow_with_avx2(from) : follow_each(from);
   }
 #else
   void follow_brackets(std::size_t from) { follow_each(from); }

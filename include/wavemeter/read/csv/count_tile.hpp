@@ -1,6 +1,6 @@
 #pragma once
 
-// Several counts at once, with AVX2.
+// Several counts at once, with vector instructions.
 
 #include <wavemeter/data/column_source.hpp>
 #include <wavemeter/read/csv/csv_row.hpp>
@@ -19,10 +19,10 @@ using row_tile = std::array<csv_row, 8>;
 void quick_counts(const row_tile& rows, std::span<const column_id> fields, block_buffer& out,
                   std::size_t first, std::vector<column_id>& declined);
 
-/// The same for one row, whose values go to `out` in the order of `fields`. It declines in fours, and
-/// returns how many places it wrote to `declined`, which has room for all.
+/// The same for one row, whose values go to `out` in the order of `fields`. It may decline counts beside
+/// other fields. Returns how many places it wrote to `declined`, which has room for all.
 std::size_t quick_counts(const csv_row& row, std::span<const column_id> fields, double* out,
-                         column_id* declined);
+                         column_id* declined, instruction_set with = best_instruction_set());
 
 }  // namespace wavemeter::detail
 

@@ -1,18 +1,20 @@
 #pragma once
 
 #include <wavemeter/read/csv/count_tile.hpp>
+#include <wavemeter/read/csv/eight_counts.hpp>
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <numeric>
 
-#ifdef __x86_64__
+#ifdef WAVEMETER_X86
 #include <immintrin.h>
 #endif
 
 namespace wavemeter::detail {
 
-#ifdef __x86_64__
+#ifdef WAVEMETER_X86
 
 inline constexpr std::uint32_t most_count_digits = 16;
 
@@ -108,21 +110,42 @@ struct row_fields {
   return _mm256_testz_si256(faults, faults) != 0;
 }
 
-/// Returns how many of the first fields, a multiple of four, it declined.
-[[gnu::target("avx2"), gnu::flatten]] inline std::size_t counts_with_avx2(row_fields row,
-                                                                          std::span<const column_id> fields,
-                                                                          double* out, column_id* declined) {
-  std::size_t count = 0;
-  for (column_id at = 0; at + 4 <= fields.size(); at += 4) {
-    const column_id* const four = &fields[at];
-    if (four_short_counts(row, four, out + at)) continue;
-    std::uint32_t lengths = 0;
-    if (four_counts(digits_of(row, four[0], lengths), digits_of(row, four[1], lengths),
-                    digits_of(row, four[2], lengths), digits_of(row, four[3], lengths), lengths, out + at))
-      continue;
-    for (column_id i = 0; i < 4; ++i) declined[count++] = at + i;
+/// Parses the four fields from place `at` on, and returns the end of the places that are declined.
+[[gnu::target("avx2")]] inline column_id* counts_of_four_fields(row_fields row, const column_id* fields,
+                                                                column_id at, double* out, column_id* declined) {
+  const column_id* const four = fields + at;
+  std::uint32_t lengths = 0;
+  if (four_short_counts(row, four, out + at) ||
+      four_counts(digits_of(row, four[0], lengths), digits_of(row, four[1], lengths),
+                  digits_of(row, four[2], lengths), digits_of(row, four[3], lengths), lengths, out + at))
+    return declined;
+  std::iota(declined, declined + 4, at);
+  return declined + 4;
+}
+
+/// For a multiple of four fields.
+[[gnu::target("avx2"), gnu::flatten]] inline column_id* counts_with_avx2(row_fields row,
+                                                                         std::span<const column_id> fields,
+                                                                         double* out, column_id* declined) {
+  for (column_id at = 0; at < fields.size(); at += 4)
+    declined = counts_of_four_fields(row, fields.data(), at, out, declined);
+  return declined;
+}
+
+[[WAVEMETER_AVX512, gnu::flatten]] inline column_id* counts_with_avx512(row_fields row,
+                                                                        std::span<const column_id> fields,
+                                                                        double* out, column_id* declined) {
+  column_id at = 0;
+  for (; at + 8 <= fields.size(); at += 8) {
+    unsigned others = 0;
+    if (eight_counts(row.text, row.starts, &fields[at], out + at, others)) {
+      for (; others != 0; others &= others - 1) *declined++ = at + static_cast<column_id>(std::countr_zero(others));
+    } else {
+      declined = counts_of_four_fields(row, fields.data(), at, out, declined);
+      declined = counts_of_four_fields(row, fields.data(), at + 4, out, declined);
+    }
   }
-  return count;
+  return at < fields.size() ? counts_of_four_fields(row, fields.data(), at, out, declined) : declined;
 }
 
 /// Returns how many columns it declined.
@@ -147,8 +170,8 @@ WAVEMETER_INLINE void quick_counts([[maybe_unused]] const row_tile& rows, std::s
                                    [[maybe_unused]] block_buffer& out, [[maybe_unused]] std::size_t first,
                                    std::vector<column_id>& declined) {
   declined.resize(fields.size());
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2"))
+#ifdef WAVEMETER_X86
+  if (best_instruction_set() >= instruction_set::avx2)
     return declined.resize(counts_with_avx2(rows, fields, out, first, declined.data()));
 #endif
   std::iota(declined.begin(), declined.end(), column_id{0});
@@ -156,17 +179,18 @@ WAVEMETER_INLINE void quick_counts([[maybe_unused]] const row_tile& rows, std::s
 
 WAVEMETER_INLINE std::size_t quick_counts([[maybe_unused]] const csv_row& row,
                                           std::span<const column_id> fields, [[maybe_unused]] double* out,
-                                          column_id* declined) {
-  std::size_t count = 0;
+column_id* declined, [[maybe_unused]] instruction_set with) {
+  column_id* end = declined;
   std::size_t done = 0;
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) {
-    count = counts_with_avx2(row_fields{row}, fields, out, declined);
-    done = fields.size() - fields.size() % 4;
+#ifdef WAVEMETER_X86
+  if (with != instruction_set::portable) done = fields.size() - fields.size() % 4;
+  if (done != 0) {
+    end = with == instruction_set::avx512 ? counts_with_avx512(row_fields{row}, fields.first(done), out, end)
+                                          : counts_with_avx2(row_fields{row}, fields.first(done), out, end);
   }
 #endif
-  for (; done < fields.size(); ++done) declined[count++] = static_cast<column_id>(done);
-  return count;
+  for (; done < fields.size(); ++done) *end++ = static_cast<column_id>(done);
+  return static_cast<std::size_t>(end - declined);
 }
 
 }  // namespace wavemeter::detail

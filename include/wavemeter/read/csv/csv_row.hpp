@@ -3,6 +3,7 @@
 // Splitting a row of CSV into fields: a vectorised path for ordinary rows, and a plain one for all.
 
 #include <wavemeter/core/config.hpp>
+#include <wavemeter/core/cpu.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -14,7 +15,7 @@
 namespace wavemeter::detail {
 
 /// The fast paths load whole words, up to this many bytes before and after the text that they are given.
-inline constexpr std::size_t text_padding = 64;
+inline constexpr std::size_t text_padding = 128;
 
 /// Room for text, with that padding.
 class padded_buffer {
@@ -88,16 +89,10 @@ enum class split_end { at_newline, without_newline, in_quotes };
 /// Splits the first row of `text`, a byte at a time.
 split_end split_plainly(std::string_view text, char delimiter, csv_row& row);
 
-/// How a CPU can split rows. All give the same fields.
-enum class splitter { plain, avx2, avx512 };
-
-/// The fastest that this CPU has. It has those before it too.
-splitter best_splitter();
-
 /// `split_plainly` for the wanted fields, 64 bytes at a time. It declines a row that spans lines, has no
-/// newline or outgrows `row.starts`, and with the plain splitter every row.
+/// newline or outgrows `row.starts`, and without vector instructions every row.
 bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted, csv_row& row,
-                   splitter with = best_splitter());
+                   instruction_set with = best_instruction_set());
 
 /// A field without its padding and its outer quotes. Quotes inside stay doubled.
 std::string_view bare_field(std::string_view field);

@@ -5,13 +5,13 @@
 #include <array>
 #include <bit>
 
-#ifdef __x86_64__
+#ifdef WAVEMETER_X86
 #include <immintrin.h>
 #endif
 
 namespace wavemeter::detail {
 
-#ifdef __x86_64__
+#ifdef WAVEMETER_X86
 
 inline constexpr std::size_t mask_bytes = 64;
 
@@ -65,15 +65,15 @@ struct bytes_with_avx512 {
   /// Writing the starts costs less than a wrong guess at whether they are needed.
   static constexpr bool writes_freely = true;
 
-  [[gnu::target("avx512bw")]] static std::uint64_t byte_mask(const char* bytes, char wanted) {
+  [[WAVEMETER_AVX512]] static std::uint64_t byte_mask(const char* bytes, char wanted) {
     return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8(wanted));
   }
 
-  [[gnu::target("avx512bw")]] static bool may_have_quote_or_newline(const char* bytes) {
+  [[WAVEMETER_AVX512]] static bool may_have_quote_or_newline(const char* bytes) {
     return _mm512_cmple_epu8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8('"')) != 0;
   }
 
-  [[gnu::target("avx512bw,avx512vbmi,avx512vbmi2,popcnt")]] static void write_positions(std::uint64_t bits,
+  [[WAVEMETER_AVX512]] static void write_positions(std::uint64_t bits,
                                                                                         std::size_t base,
                                                                                         std::uint32_t* out) {
     static constexpr auto counting = [] {
@@ -135,22 +135,15 @@ template <class Bytes>
   return split_by_masks<bytes_with_avx2>(text, delimiter, wanted, starts);
 }
 
-[[gnu::target("avx512bw,avx512vbmi,avx512vbmi2,popcnt"), gnu::flatten]] inline row_shape split_with_avx512(
+[[WAVEMETER_AVX512, gnu::flatten]] inline row_shape split_with_avx512(
     std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
   return split_by_masks<bytes_with_avx512>(text, delimiter, wanted, starts);
 }
 
-WAVEMETER_INLINE splitter best_splitter() {
-  if (!__builtin_cpu_supports("avx2")) return splitter::plain;
-  const bool has_avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
-                          __builtin_cpu_supports("avx512vbmi2");
-  return has_avx512 ? splitter::avx512 : splitter::avx2;
-}
-
 WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted,
-                                    csv_row& row, splitter with) {
-  if (with == splitter::plain) return false;
-  const row_shape shape = with == splitter::avx512 ? split_with_avx512(text, delimiter, wanted, row.starts)
+                                    csv_row& row, instruction_set with) {
+  if (with == instruction_set::portable) return false;
+  const row_shape shape = with == instruction_set::avx512 ? split_with_avx512(text, delimiter, wanted, row.starts)
                                                    : split_with_avx2(text, delimiter, wanted, row.starts);
   if (shape.fields == 0 || shape.end >= text.size()) return false;
   row.spans_lines = false;
@@ -160,9 +153,7 @@ WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, const
 
 #else
 
-WAVEMETER_INLINE splitter best_splitter() { return splitter::plain; }
-
-WAVEMETER_INLINE bool split_quickly(std::string_view, char, const field_filter&, csv_row&, splitter) {
+WAVEMETER_INLINE bool split_quickly(std::string_view, char, const field_filter&, csv_row&, instruction_set) {
   return false;
 }
 

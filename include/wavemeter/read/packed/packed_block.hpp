@@ -27,7 +27,12 @@ class packed_block {
       : layout_{std::move(layout)}, rows_{values.size() / layout_->fields.size()} {
     // The last field is read and written as a whole word.
     bytes_.resize(rows_ * layout_->row_bytes + sizeof(std::uint64_t));
-    store(values);
+    if (!layout_->in_bytes) {
+      store_bits(values);
+      return;
+    }
+    for (std::size_t row = 0; row < rows_; ++row)
+      layout_->in_bytes->pack(&values[row * layout_->fields.size()], &bytes_[row * layout_->row_bytes]);
   }
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
@@ -42,7 +47,7 @@ class packed_block {
   }
 
   /// Writes a column's `count` values from row `first` on to every `step`-th place of `out`.
-  void read(std::size_t column, std::size_t first, std::size_t count, double* out, std::size_t step) const {
+  void read(std::size_t column, std::size_t first, std::size_t count, double* out, std::size_t step = 1) const {
     const packed_field field = layout_->fields[column];
     const unsigned char* const bytes = row_at(first);
     const std::size_t row_bytes = layout_->row_bytes;
@@ -71,7 +76,7 @@ class packed_block {
     bool is_whole_word;
   };
 
-  void store(std::span<const double> values) {
+  void store_bits(std::span<const double> values) {
     const std::size_t columns = layout_->fields.size();
     std::vector<field_writer> writers;
     for (std::uint32_t column = 0; column < columns; ++column) {

@@ -27,16 +27,11 @@ class packed_table {
     return static_cast<std::size_t>(std::ranges::upper_bound(first_rows_, row) - first_rows_.begin()) - 1;
   }
 
-  /// The reader does not outlive the table.
-  [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const;
-
  private:
   std::vector<std::shared_ptr<const packed_block>> blocks_;
   std::vector<std::size_t> first_rows_{0};
   std::size_t bytes_ = 0;
 };
-
-std::shared_ptr<const column_source> as_source(packed_table values);
 
 }  // namespace wavemeter::detail
 

@@ -1,40 +1,22 @@
 #pragma once
 
 #include <wavemeter/core/config.hpp>
+#include <wavemeter/read/packed/byte_packer.hpp>
 
-#include <bit>
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
 namespace wavemeter::detail {
 
-/// How a packed row holds one column. A value is `base` plus a whole number times a power of two; a column of
-/// no width is `base` throughout, and one of a whole word has its doubles as they are.
-struct packed_field {
-  static constexpr std::uint8_t whole_word = 64;
-  static constexpr unsigned fraction_bits = 52;
-
-  double base = 0;
-  /// The number lies in the word at `byte`, from `bit` on.
-  std::uint32_t byte = 0;
-  std::uint8_t bit = 0;
-  std::uint8_t width = 0;
-  std::uint8_t power = 0;
-
-  [[nodiscard]] std::uint64_t mask() const { return (std::uint64_t{1} << width) - 1; }
-  /// Added to a value's distance from the base, it leaves the number in the low bits of the sum.
-  [[nodiscard]] std::uint64_t bias_bits() const {
-    return std::bit_cast<std::uint64_t>(0x1p52) + (std::uint64_t{power} << fraction_bits);
-  }
-  [[nodiscard]] double bias() const { return std::bit_cast<double>(bias_bits()); }
-};
-
 struct row_layout {
   std::vector<packed_field> fields{};
   std::size_t row_bytes = 0;
+  /// Long rows are packed in whole bytes.
+  std::optional<byte_packer> in_bytes{};
 };
 
 /// The least room for `values`, which are one or more whole rows.
@@ -49,6 +31,7 @@ class common_layout {
  private:
   std::mutex lock_;
   std::shared_ptr<const row_layout> latest_;
+  std::size_t blocks_ = 0;
 };
 
 }  // namespace wavemeter::detail

@@ -8,10 +8,6 @@
 
 namespace wavemeter::detail {
 
-constexpr std::uint64_t differing_bits(double a, double b) {
-  return std::bit_cast<std::uint64_t>(a) ^ std::bit_cast<std::uint64_t>(b);
-}
-
 /// By column, the bits that some value has set.
 struct column_survey {
   /// Of its distance from the base, if that is a whole number.
@@ -49,34 +45,22 @@ template <std::size_t Rows>
   }
 }
 
-[[gnu::always_inline]] inline void survey_rows(std::span<const double> values, std::span<const double> bases,
-                                               column_survey& found) {
-  std::size_t done = 0;
-  for (; done + 4 * bases.size() <= values.size(); done += 4 * bases.size())
-    survey_some<4>(&values[done], values.data(), bases, found);
-  for (; done < values.size(); done += bases.size())
-    survey_some<1>(&values[done], values.data(), bases, found);
-}
+struct column_surveyor {
+  std::span<const double> values;
+  std::span<const double> bases;
 
-#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
-[[gnu::target("avx2")]] inline void survey_with_avx2(std::span<const double> values,
-                                                     std::span<const double> bases, column_survey& found) {
-  survey_rows(values, bases, found);
-}
-#endif
-
-inline column_survey survey_columns(std::span<const double> values, std::span<const double> bases) {
-  const std::vector<std::uint64_t> none(bases.size());
-  column_survey found{none, none, none};
-#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
-  if (__builtin_cpu_supports("avx2")) {
-    survey_with_avx2(values, bases, found);
+  template <class Lanes>
+  [[nodiscard, gnu::always_inline]] column_survey run() const {
+    const std::vector<std::uint64_t> none(bases.size());
+    column_survey found{none, none, none};
+    std::size_t done = 0;
+    for (; done + 4 * bases.size() <= values.size(); done += 4 * bases.size())
+      survey_some<4>(&values[done], values.data(), bases, found);
+    for (; done < values.size(); done += bases.size())
+      survey_some<1>(&values[done], values.data(), bases, found);
     return found;
   }
-#endif
-  survey_rows(values, bases, found);
-  return found;
-}
+};
 
 /// For distances from `base` that have these bits among them.
 inline packed_field field_for(double base, std::uint64_t used, bool is_exact) {
@@ -86,20 +70,33 @@ inline packed_field field_for(double base, std::uint64_t used, bool is_exact) {
   return {.base = base, .width = static_cast<std::uint8_t>(std::bit_width(used >> power)), .power = power};
 }
 
+/// The field that holds the same values in whole bytes.
+inline packed_field in_whole_bytes(const packed_field& field) {
+  if (field.width == 0) return field;
+  const unsigned width = (field.width + field.power + 7U) / 8 * 8;
+  if (width > packed_field::fraction_bits || field.base != 0) return {.width = packed_field::whole_word};
+  return {.width = static_cast<std::uint8_t>(width)};
+}
+
 inline std::shared_ptr<const row_layout> placed_fields(std::vector<packed_field> fields) {
+  constexpr std::size_t most_fields_in_bits = 128;
+  const bool in_bytes = fields.size() > most_fields_in_bits;
   std::size_t bit = 0;
   for (packed_field& field : fields) {
+    if (in_bytes) field = in_whole_bytes(field);
     if (field.width == packed_field::whole_word) bit = (bit + 7) / 8 * 8;
     field.byte = static_cast<std::uint32_t>(bit / 8);
     field.bit = static_cast<std::uint8_t>(bit % 8);
     bit += field.width;
   }
-  return std::make_shared<const row_layout>(row_layout{std::move(fields), (bit + 7) / 8});
+  row_layout layout{std::move(fields), (bit + 7) / 8};
+  if (in_bytes) layout.in_bytes.emplace(layout.fields);
+  return std::make_shared<const row_layout>(std::move(layout));
 }
 
 inline std::shared_ptr<const row_layout> layout_from(std::span<const double> bases,
                                                      std::span<const double> values) {
-  const column_survey found = survey_columns(values, bases);
+  const column_survey found = with_lanes(column_surveyor{values, bases});
   std::vector<packed_field> fields(bases.size());
   for (std::size_t i = 0; i < fields.size(); ++i) {
     fields[i] = found.varying[i] == 0 ? packed_field{.base = values[i]}
@@ -135,11 +132,16 @@ inline packed_field field_for_both(const packed_field& a, const packed_field& b)
 
 WAVEMETER_INLINE std::shared_ptr<const row_layout> common_layout::fitting(std::span<const double> values,
                                                                           std::size_t columns) {
-  const std::shared_ptr<const row_layout> own = layout_from(std::vector<double>(columns), values);
   std::unique_lock guard{lock_};
-  std::shared_ptr<const row_layout> before = latest_ ? latest_ : own;
+  std::shared_ptr<const row_layout> before = latest_;
+  // Only now and then is it worth finding out whether less room would do.
+  constexpr std::size_t blocks_between_surveys = 32;
+  const bool is_survey_due = ++blocks_ % blocks_between_surveys == 0;
   guard.unlock();
+  if (before && before->in_bytes && !is_survey_due && before->in_bytes->takes(values)) return before;
 
+  const std::shared_ptr<const row_layout> own = layout_from(std::vector<double>(columns), values);
+  if (!before) before = own;
   std::vector<packed_field> fields(columns);
   bool has_grown = false;
   for (std::size_t i = 0; i < columns; ++i) {

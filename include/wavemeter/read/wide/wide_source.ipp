@@ -4,6 +4,7 @@
 #include <wavemeter/read/csv/csv_scan.hpp>
 #include <wavemeter/read/io/limits.hpp>
 #include <wavemeter/read/io/scatter_cache.hpp>
+#include <wavemeter/read/packed/packed_source.hpp>
 #include <wavemeter/read/wide/wide_source.hpp>
 
 #include <algorithm>
@@ -152,7 +153,7 @@ class kept_source final : public column_source {
         return in_file().open(columns);
       places.push_back(place);
     }
-    return kept_.values.open(places);
+    return open_packed(kept_.values, places);
   }
 
  private:

@@ -1,0 +1,191 @@
+#pragma once
+
+#include <wavemeter/core/execution.hpp>
+#include <wavemeter/eval/run/quantile_sieve.hpp>
+#include <wavemeter/eval/run/quantiles.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+namespace wavemeter::detail {
+
+inline constexpr double unbounded = std::numeric_limits<double>::infinity();
+
+WAVEMETER_INLINE row_set sampled_rows(const row_set& rows) {
+  constexpr std::size_t worth_sifting = 32768;
+  row_set sample;
+  if (rows.size() < worth_sifting) return sample;
+  // This balances the sample against what passes.
+  const auto stretch = static_cast<std::size_t>(std::cbrt(static_cast<double>(rows.size())) / 2);
+  // One from anywhere in each stretch, since launches repeat in cycles.
+  std::uint64_t state = 0;
+  for (std::size_t first = 0; first + stretch <= rows.size(); first += stretch) {
+    state = state * 6364136223846793005U + 1442695040888963407U;
+    row_index row = 0;
+    rows.copy(first + (state >> 33U) % stretch, {&row, 1});
+    sample.append(row);
+  }
+  return sample;
+}
+
+WAVEMETER_INLINE quantile_sieve::series_brackets quantile_sieve::brackets_around(std::span<const double> fractions,
+                                                                                 std::span<double> sample) {
+  // In standard deviations of a quantile's rank in the sample: one bracket in 150,000 misses.
+  constexpr double reach = 4.5;
+  constexpr double least_margin = 8;
+  const auto size = static_cast<double>(sample.size());
+  std::vector<double> ends;
+  for (const double fraction : fractions) {
+    const double margin = reach * std::sqrt(size * fraction * (1 - fraction)) + least_margin;
+    ends.insert(ends.end(), {fraction * size - margin, fraction * size + margin});
+  }
+  std::vector<std::size_t> ranks;
+  for (const double end : ends) {
+    if (end >= 0 && end < size) ranks.push_back(static_cast<std::size_t>(end));
+  }
+  place_ranks(sample, ranks);
+  const auto value_at = [&](double end) {
+    return end < 0 ? -unbounded : (end < size ? sample[static_cast<std::size_t>(end)] : unbounded);
+  };
+
+  series_brackets made{.share = 0};
+  for (std::size_t i = 0; i < ends.size(); i += 2) {
+    bracket next{value_at(ends[i]), value_at(ends[i + 1])};
+    for (; !made.brackets.empty() && made.brackets.back().high >= next.low; made.brackets.pop_back())
+      next = {std::min(next.low, made.brackets.back().low), std::max(next.high, made.brackets.back().high)};
+    made.brackets.push_back(next);
+  }
+  for (const bracket& each : made.brackets) {
+    const auto passes = [&](double value) { return each.low <= value && value <= each.high; };
+    if (each.low < each.high) made.share += static_cast<double>(std::ranges::count_if(sample, passes)) / (size + 1);
+  }
+  return made;
+}
+
+WAVEMETER_INLINE quantile_sieve::quantile_sieve(const stage& plan, stage_summary& sample, unsigned threads)
+    : plan_{&plan}, series_(plan.series.size()) {
+  parallel_for(plan.with_quantiles.size(), threads, [&](std::size_t index, unsigned) {
+    const std::size_t series = plan.with_quantiles[index];
+    series_[series] = brackets_around(plan.series[series].fractions, sample.kept[series]);
+  });
+  for (series_brackets& each : series_) {
+    each.first_count = counts_;
+    counts_ += 2 * each.brackets.size();
+  }
+}
+
+struct quantile_sieve::block_sifter {
+  std::span<const bracket> brackets;
+  std::span<const double> values;
+  std::uint64_t* counts;
+  double* passed;
+
+  /// Returns how many passed.
+  template <class Lanes>
+  [[nodiscard, gnu::always_inline]] std::size_t run() const {
+    std::array<std::uint64_t, block_rows> passes;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::fill_n(passes.begin(), values.size(), 0);
+    for (std::size_t index = 0; index < brackets.size(); ++index) {
+      const auto [low, high] = brackets[index];
+      const std::uint64_t is_kept = low < high ? 1 : 0;
+      std::uint64_t below = 0;
+      std::uint64_t up_to_end = 0;
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        const std::uint64_t is_below = values[i] < low ? 1 : 0;
+        const std::uint64_t is_up_to_end = values[i] <= high ? 1 : 0;
+        below += is_below;
+        up_to_end += is_up_to_end;
+        passes[i] |= (is_up_to_end - is_below) & is_kept;
+      }
+      counts[2 * index] += below;
+      counts[2 * index + 1] += up_to_end;
+    }
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      passed[count] = values[i];
+      count += passes[i];
+    }
+    return count;
+  }
+};
+
+WAVEMETER_INLINE void quantile_sieve::sift(std::size_t series, std::span<const double> values, std::size_t rows,
+                                           stage_summary& into) const {
+  std::array<double, block_rows> passed;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  if (values.size() < rows) {
+    std::fill_n(passed.begin(), rows, values.front());
+    values = std::span{passed}.first(rows);
+  }
+  into.sifted.resize(counts_);
+  const series_brackets& own = series_[series];
+  const std::size_t count = with_lanes(block_sifter{own.brackets, values, &into.sifted[own.first_count], passed.data()});
+  into.kept[series].insert(into.kept[series].end(), passed.data(), passed.data() + count);
+}
+
+/// The value of some rank among all of a series' values: either known, or at a rank among the kept ones.
+struct quantile_sieve::ranked_value {
+  std::optional<double> known{};
+  std::optional<std::size_t> kept_rank{};
+};
+
+/// Two for each fraction. One that has neither member lies in no bracket.
+WAVEMETER_INLINE std::vector<quantile_sieve::ranked_value> quantile_sieve::wanted_values(
+    std::size_t series, const stage_summary& whole) const {
+  const auto find = [&](std::size_t rank) -> ranked_value {
+    const std::uint64_t* counts = &whole.sifted[series_[series].first_count];
+    std::size_t kept_before = 0;
+    for (const bracket& each : series_[series].brackets) {
+      const std::uint64_t below = *counts++;
+      const std::uint64_t up_to_end = *counts++;
+      const bool is_kept = each.low < each.high;
+      if (rank >= below && rank < up_to_end)
+        return is_kept ? ranked_value{.kept_rank = kept_before + rank - below} : ranked_value{each.low};
+      if (is_kept) kept_before += up_to_end - below;
+    }
+    return {};
+  };
+  std::vector<ranked_value> wanted;
+  const auto count = static_cast<std::size_t>(whole.series[series].count);
+  for (const double fraction : plan_->series[series].fractions) {
+    if (count == 0) break;
+    const quantile_place place{fraction, count};
+    wanted.insert(wanted.end(), {find(place.rank), find(place.last_rank())});
+  }
+  return wanted;
+}
+
+WAVEMETER_INLINE bool quantile_sieve::has_caught_all(const stage_summary& whole) {
+  bool has_all = true;
+  for (const std::size_t series : plan_->with_quantiles) {
+    if (std::ranges::all_of(wanted_values(series, whole), [](auto& each) { return each.known || each.kept_rank; }))
+      continue;
+    series_[series].brackets = {{-unbounded, unbounded}};
+    series_[series].share = 1;
+    has_all = false;
+  }
+  return has_all;
+}
+
+WAVEMETER_INLINE std::vector<double> quantile_sieve::quantiles(std::size_t series, stage_summary& whole) const {
+  const std::vector<ranked_value> wanted = wanted_values(series, whole);
+  std::vector<std::size_t> ranks;
+  for (const ranked_value& each : wanted) {
+    if (each.kept_rank) ranks.push_back(*each.kept_rank);
+  }
+  std::vector<double>& kept = whole.kept[series];
+  place_ranks(kept, ranks);
+  const auto value_of = [&](const ranked_value& each) { return each.kept_rank ? kept[*each.kept_rank] : each.known.value_or(missing_value); };
+  const std::vector<double>& fractions = plan_->series[series].fractions;
+  std::vector<double> found(fractions.size(), missing_value);
+  for (std::size_t i = 0; i < wanted.size() / 2; ++i) {
+    const quantile_place place{fractions[i], static_cast<std::size_t>(whole.series[series].count)};
+    found[i] = place.between(value_of(wanted[2 * i]), value_of(wanted[2 * i + 1]));
+  }
+  return found;
+}
+
+}  // namespace wavemeter::detail
