@@ -53,6 +53,9 @@ void prepare_memory() {
   };
   if (is_limited(RLIMIT_AS)) spare_address_space();
   use_huge_pages();
+  constexpr std::size_t small_bytes = (4 << 20) - 4096;
+  if (void* const region = std::malloc(small_bytes))
+    serve_small_blocks_from({static_cast<std::byte*>(region), small_bytes});
   // A thread's heap would otherwise grow a few pages at a time, each time stopping all the others.
   constexpr int thread_heap = 60 << 20;
   if (!is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA)) ::mallopt(M_TOP_PAD, thread_heap);

@@ -1,8 +1,14 @@
 #pragma once
 
+#include <cstddef>
+#include <span>
+
 namespace cli {
 
 /// Tunes glibc's heap and stacks for a short run. Call it before anything else.
 void prepare_memory();
+
+/// `region` is aligned for any type, and is never given back. Call it before any thread starts.
+void serve_small_blocks_from(std::span<std::byte> region);
 
 }  // namespace cli

@@ -4,6 +4,7 @@
 #include <wavemeter/core/numbers.hpp>
 
 #include <concepts>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -62,10 +63,30 @@ class nearest_name {
   std::size_t distance_to_beat_;
 };
 
-/// Lets a map with string keys be searched with a string_view.
+/// Lets a map with string keys be searched with a string_view. Every row of every file has a name to look up, and
+/// `std::hash` takes three times as long.
 struct string_hash {
   using is_transparent = void;
-  std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
+  std::size_t operator()(std::string_view text) const {
+    std::uint64_t hash = text.size();
+    const auto mix = [&](std::uint64_t word) {
+      hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+      hash ^= hash >> 29U;
+    };
+    std::uint64_t word = 0;
+    if (text.size() < sizeof word) {
+      for (const char c : text) word = word << 8U | static_cast<unsigned char>(c);
+    } else {
+      for (std::size_t at = 0; at + sizeof word < text.size(); at += sizeof word) {
+        __builtin_memcpy(&word, text.data() + at, sizeof word);
+        mix(word);
+      }
+      __builtin_memcpy(&word, text.data() + text.size() - sizeof word, sizeof word);
+    }
+    mix(word);
+    mix(0);
+    return hash;
+  }
 };
 
 }  // namespace wavemeter::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/core/name_pool.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/data/column_source.hpp>
 
@@ -7,7 +8,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -47,7 +47,9 @@ class column_index {
                                                  std::optional<double> channels) const;
 
   std::vector<column_info> columns_;
-  std::unordered_map<std::string, column_id, string_hash, std::equal_to<>> first_;
+  name_pool folded_names_;
+  /// By folded name.
+  std::vector<column_id> first_;
   /// The next column with the same name, or the column itself.
   std::vector<column_id> next_;
 };
@@ -57,6 +59,9 @@ std::string header_key(std::string_view name);
 
 /// The spelling under which two names of one column are equal.
 std::string folded_name(std::string_view name);
+
+/// What a counter, its sum and its instances have in common, folded.
+std::string counter_stem(std::string_view name);
 
 }  // namespace wavemeter::detail
 

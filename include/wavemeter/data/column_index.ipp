@@ -15,29 +15,45 @@ WAVEMETER_INLINE std::string header_key(std::string_view name) {
   return key;
 }
 
-WAVEMETER_INLINE std::string folded_name(std::string_view name) {
-  std::string folded = to_upper(name);
+/// Reuses the memory of `folded`.
+inline void fold_name(std::string_view name, std::string& folded) {
+  folded = name;
+  for (char& c : folded) c = to_upper(c);
   const listed_spelling spelt{folded};
-  if (!spelt.prefix.empty()) folded = spelt.whole();
+  if (!spelt.prefix.empty()) folded.replace(0, folded.size() - spelt.rest.size(), spelt.prefix);
+}
+
+WAVEMETER_INLINE std::string folded_name(std::string_view name) {
+  std::string folded;
+  fold_name(name, folded);
   return folded;
+}
+
+WAVEMETER_INLINE std::string counter_stem(std::string_view name) {
+  std::string stem = folded_name(name.substr(0, name.find('[')));
+  if (stem.ends_with(to_upper(sum_suffix))) stem.resize(stem.size() - sum_suffix.size());
+  return stem;
 }
 
 WAVEMETER_INLINE column_index::column_index(std::vector<column_info> columns)
     : columns_{std::move(columns)}, next_(columns_.size()) {
-  first_.reserve(columns_.size());
+  folded_names_.reserve(columns_.size());
+  std::string folded;
   for (auto id = static_cast<column_id>(columns_.size()); id-- > 0;) {
-    column_id& first = first_.try_emplace(folded_name(columns_[id].name), id).first->second;
-    next_[id] = std::exchange(first, id);
+    fold_name(columns_[id].name, folded);
+    const std::uint32_t name = folded_names_.number_of(folded);
+    if (name == first_.size()) first_.push_back(id);
+    next_[id] = std::exchange(first_[name], id);
   }
 }
 
 WAVEMETER_INLINE std::optional<column_id> column_index::find(std::string_view name, pass_id preferred) const {
-  // Most names are spelt so already, which spares a copy.
-  const bool is_folded = std::ranges::all_of(name, [](char c) { return c == to_upper(c); }) &&
-                         listed_spelling{name}.prefix.empty();
-  const auto found = is_folded ? first_.find(name) : first_.find(folded_name(name));
-  if (found == first_.end()) return std::nullopt;
-  column_id best = found->second;
+  // Most names are folded already.
+  std::optional<std::uint32_t> found = folded_names_.find(name);
+  if (!found) found = folded_names_.find(folded_name(name));
+  if (!found) return std::nullopt;
+  column_id best = first_[*found];
+  if (next_[best] == best) return best;
   for (column_id id = best;; id = next_[id]) {
     const column_info& column = columns_[id];
     const bool better_pass = column.pass == preferred && columns_[best].pass != preferred;

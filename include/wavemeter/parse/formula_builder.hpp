@@ -17,6 +17,9 @@ class formula_builder {
   formula_builder(std::shared_ptr<const source_text> source, std::size_t offset) {
     out_.source = std::move(source);
     out_.begin = out_.end = static_cast<std::uint32_t>(offset);
+    constexpr std::size_t usual_size = 8;
+    out_.code.reserve(usual_size);
+    open_.reserve(usual_size);
   }
 
   postfix take() { return std::move(out_); }

@@ -26,11 +26,7 @@ class scanner {
   [[nodiscard]] bool at(char sign) const { return !at_end() && text_[offset_] == sign; }
 
   /// The letters, digits and dots that come next.
-  [[nodiscard]] std::string_view next_word() const {
-    std::size_t end = offset_;
-    while (end < text_.size() && (is_name_part(text_[end]) || text_[end] == '.')) ++end;
-    return text_.substr(offset_, end - offset_);
-  }
+  [[nodiscard]] std::string_view next_word() const { return word_; }
 
   [[nodiscard]] error expected(std::string_view what) const {
     const std::string found = next_word().empty() ? "" : concat(", not '", next_word().substr(0, 60), '\'');
@@ -61,8 +57,10 @@ class scanner {
   /// The text between two signs on one line. A backslash keeps the character after it.
   std::string enclosed(char open, char close, std::string_view what) {
     if (!at(open)) throw expected(what);
-    std::string content;
-    for (std::size_t i = offset_ + 1; i < text_.size() && text_[i] != '\n'; ++i) {
+    std::string_view plain = text_.substr(offset_ + 1);
+    for (const char end : {close, '\n', '\\'}) plain = plain.substr(0, plain.find(end));
+    std::string content{plain};
+    for (std::size_t i = offset_ + 1 + plain.size(); i < text_.size() && text_[i] != '\n'; ++i) {
       if (text_[i] == close) {
         advance(i + 1 - offset_);
         return content;
@@ -74,7 +72,8 @@ class scanner {
   }
 
   std::string quoted(std::string_view what) {
-    return enclosed('"', '"', concat(what, " in straight double quotes"));
+    if (!at('"')) throw expected(concat(what, " in straight double quotes"));
+    return enclosed('"', '"', what);
   }
 
   postfix formula() {
@@ -89,12 +88,16 @@ class scanner {
     while (at('#') || (!at_end() && is_space(text_[offset_]))) {
       offset_ = at('#') ? std::min(text_.find('\n', offset_), text_.size()) : offset_ + 1;
     }
+    std::size_t end = offset_;
+    while (end < text_.size() && (is_name_part(text_[end]) || text_[end] == '.')) ++end;
+    word_ = text_.substr(offset_, end - offset_);
     return true;
   }
 
   std::shared_ptr<const source_text> source_;
   std::string_view text_;
   std::size_t offset_ = 0;
+  std::string_view word_;
 };
 
 }  // namespace wavemeter::detail

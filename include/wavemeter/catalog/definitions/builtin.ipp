@@ -21,6 +21,8 @@ inline first_release_names read_first_release(const catalog_lineage& lineage, st
 WAVEMETER_INLINE catalog_model read_builtin_catalog(std::span<const embedded_file> files,
                                                     std::uint64_t edition) {
   catalog_model model{{gpu_schemas().begin(), gpu_schemas().end()}};
+  constexpr std::size_t expected_entries = 1024;
+  model.entries.reserve(expected_entries);
   for (const embedded_file& file : files)
     read_metric_file(std::make_shared<const source_text>(source_text{file.name, file.text}), model);
   model.builtin_entries = model.entries.size();

@@ -31,6 +31,8 @@ WAVEMETER_INLINE catalog_model::catalog_model(std::vector<const schema_info*> ar
 }
 
 WAVEMETER_INLINE arch_set catalog_model::arch_of(const schema_info* schema) const {
+  if (const auto same = std::ranges::find(schemas, schema); same != schemas.end())
+    return arch_set{1} << (same - schemas.begin());
   for (std::size_t i = 0; schema != nullptr && i < schemas.size(); ++i) {
     if (schemas[i]->name == schema->name) return arch_set{1} << i;
   }

@@ -70,7 +70,7 @@ class name_gatherer {
   std::vector<std::string> finish() && {
     std::set<std::string> read;
     for (const std::string& name : names_)
-      read.insert(folded_name(without_sum_suffix(std::string_view{name}.substr(0, name.find('[')))));
+      read.insert(counter_stem(name));
     for (const doubt_spec& doubt : model_->doubts) {
       if (!read.contains(folded_name(doubt.counter))) continue;
       add(doubt.condition);

@@ -14,12 +14,13 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <tuple>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 namespace wavemeter::detail {
 
+struct builtin_variable;
 struct measured_ceilings;
 
 /// What names are resolved against. All of it must outlive the compiler, but not the program.
@@ -84,6 +85,24 @@ class compiler {
     bool checked;
   };
 
+  /// It is its own hash function.
+  struct formula_use {
+    const postfix* formula;
+    int channel;
+    pass_id pass;
+
+    bool operator==(const formula_use&) const = default;
+    std::size_t operator()(const formula_use& use) const noexcept {
+      return std::hash<const postfix*>{}(use.formula) * 131 + static_cast<std::size_t>(use.channel) + use.pass;
+    }
+  };
+
+  struct variable_value {
+    postfix formula;
+    /// If it reads no dispatch.
+    std::optional<node_id> figure;
+  };
+
   node_id take_cautions(node_id value);
   node_id with_extras(node_id value, const key_extras& extras, const frame& in);
   node_id translate(const frame& in);
@@ -93,6 +112,7 @@ class compiler {
   node_id counter(const frame& in, const instruction& at);
   node_id absent_counter(const frame& in, const instruction& at, int subscript);
   node_id variable(const frame& in, const instruction& at);
+  const variable_value& value_of(const builtin_variable& defined);
   node_id unknown(const frame& in, const instruction& at, const std::string& cause);
 
   /// Has it said if the sum of so many instances leaves some out.
@@ -100,17 +120,20 @@ class compiler {
   std::optional<node_id> find_columns(std::string_view name, int subscript, pass_id pass);
   node_id collected(std::string_view name, int subscript, pass_id pass);
   [[nodiscard]] pass_id accumulator_pass(const postfix& formula);
+  /// The same for a formula of the catalogue, which is remembered.
+  pass_id known_accumulator_pass(const postfix& formula);
 
   compile_context context_;
   graph graph_;
-  std::map<std::tuple<const postfix*, int, pass_id>, std::pair<node_id, caution_list>> expanded_;
+  std::unordered_map<formula_use, std::pair<node_id, caution_list>, formula_use> expanded_;
+  std::map<const builtin_variable*, variable_value> variables_;
   /// Those of the formula that is being compiled.
   caution_list cautions_;
   /// Those that no definition holds.
   std::list<caution> own_cautions_;
   shared_remark last_note_;
   std::vector<std::string> warnings_;
-  std::map<const postfix*, pass_id> let_passes_;
+  std::map<const postfix*, pass_id> known_passes_;
   std::set<std::string> unknown_names_;
 };
 

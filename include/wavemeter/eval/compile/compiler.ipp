@@ -35,11 +35,13 @@ WAVEMETER_INLINE node_id compiler::compile_checked(const postfix& formula, int c
 }
 
 WAVEMETER_INLINE node_id compiler::take_cautions(node_id value) {
+  last_note_ = nullptr;
+  if (cautions_.empty()) return value;
   std::vector<std::string> notes;
   for (const caution* said : std::exchange(cautions_, {})) {
     if (graph_[value].code != op::none) add_once(said->is_warning ? warnings_ : notes, said->text);
   }
-  last_note_ = notes.empty() ? nullptr : make_remark(missing_cause::none, join(notes, "; "));
+  if (!notes.empty()) last_note_ = make_remark(missing_cause::none, join(notes, "; "));
   return value;
 }
 
@@ -96,11 +98,15 @@ WAVEMETER_INLINE pass_id compiler::accumulator_pass(const postfix& formula) {
     if (!at.is_key() || context_.keys == nullptr) continue;
     const key_meaning key = context_.keys->meaning(at.name, context_.schema);
     if (key.is_metric || key.formula == nullptr) continue;
-    const auto [entry, is_new] = let_passes_.try_emplace(key.formula);
-    if (is_new) entry->second = accumulator_pass(*key.formula);
-    if (entry->second != any_pass) return entry->second;
+    if (const pass_id pass = known_accumulator_pass(*key.formula); pass != any_pass) return pass;
   }
   return any_pass;
+}
+
+WAVEMETER_INLINE pass_id compiler::known_accumulator_pass(const postfix& formula) {
+  const auto [entry, is_new] = known_passes_.try_emplace(&formula);
+  if (is_new) entry->second = accumulator_pass(formula);
+  return entry->second;
 }
 
 WAVEMETER_INLINE node_id compiler::reference(const frame& in, const instruction& at) {
@@ -133,11 +139,11 @@ WAVEMETER_INLINE node_id compiler::expand(std::string_view key, const key_meanin
   }
   if (!meaning.per_channel) channel = no_subscript;
   if (meaning.is_metric) pass = any_pass;
-  const std::tuple use{meaning.formula, channel, pass};
+  const formula_use use{meaning.formula, channel, pass};
   auto known = expanded_.find(use);
   if (known == expanded_.end()) {
     caution_list outer = std::exchange(cautions_, {});
-    const pass_id own = accumulator_pass(*meaning.formula);
+    const pass_id own = known_accumulator_pass(*meaning.formula);
     const frame in{meaning.formula, {.channel = channel}, own != any_pass ? own : pass, true};
     node_id value = translate(in);
     if (meaning.has_extras) value = with_extras(value, context_.keys->extras(key, context_.schema), in);
@@ -263,16 +269,24 @@ WAVEMETER_INLINE node_id compiler::variable(const frame& in, const instruction& 
   }
   const builtin_variable* const defined = find_builtin_variable(at.name, context_.per, in.scope.lenient);
   if (defined == nullptr) return unknown(in, at, unknown_variable_fault(at.name));
-  const postfix formula = to_postfix(defined->steps);
+  const variable_value& value = value_of(*defined);
+  return value.figure ? *value.figure : translate({&value.formula, {}, defined->per ? in.pass : any_pass, true});
+}
+
+WAVEMETER_INLINE const compiler::variable_value& compiler::value_of(const builtin_variable& defined) {
+  const auto [entry, is_new] = variables_.try_emplace(&defined);
+  variable_value& value = entry->second;
+  if (!is_new) return value;
+  value.formula = to_postfix(defined.steps);
   const auto reads_dispatches = [](const instruction& step) {
     return step.code == op::name || is_reduction(step.code) ||
            (step.code == op::variable && find_spec_field(step.name) == nullptr);
   };
-  if (std::any_of(formula.code.begin(), formula.code.end(), reads_dispatches))
-    return translate({&formula, {}, defined->per ? in.pass : any_pass, true});
+  if (std::ranges::any_of(value.formula.code, reads_dispatches)) return value;
   // Worked out aside: its parts would change the order of the nodes, which summaries of format 1 depend on.
-  const result figure = system_figure(formula, *context_.system);
-  return figure ? graph_.constant(*figure) : graph_.missing(figure.cause(), std::string{figure.why()});
+  const result figure = system_figure(value.formula, *context_.system);
+  value.figure = figure ? graph_.constant(*figure) : graph_.missing(figure.cause(), std::string{figure.why()});
+  return value;
 }
 
 WAVEMETER_INLINE result compiler::folded_value(node_id id) const {

@@ -8,7 +8,6 @@
 
 #include <cstddef>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -41,9 +40,9 @@ class program_builder : public compiler {
 
   /// Has the catalogue's doubts checked, for the counters that the outputs so far read.
   void add_doubts() {
-    const std::set<std::string> read = counters_read();
+    const name_pool read = counters_read();
     for (const doubt_spec& doubt : context().keys->doubts) {
-      if (!read.contains(folded_name(doubt.counter))) continue;
+      if (!read.find(folded_name(doubt.counter))) continue;
       const node_id holds = average(compile_checked(doubt.condition));
       const node_id shown = doubt.shown.code.empty() ? holds : average(compile_checked(doubt.shown));
       goals_.doubts.push_back({holds, shown, doubt.counter, doubt.text});
@@ -59,19 +58,21 @@ class program_builder : public compiler {
   }
 
  private:
-  std::set<std::string> counters_read() {
+  name_pool counters_read() {
     std::vector<node_id> roots;
     roots.reserve(goals_.outputs.size());
     for (const program_output& output : goals_.outputs) roots.push_back(output.value);
     for (const program_output& output : goals_.kernel_outputs.value_or(std::vector<program_output>{}))
       roots.push_back(output.value);
     const std::vector<bool> needed = needed_nodes(nodes(), roots);
-    std::set<std::string> names;
+    name_pool counters;
     for (node_id id = 0; id < needed.size(); ++id) {
-      if (!needed[id] || nodes()[id].code != op::name) continue;
+      if (nodes()[id].code != op::name || !needed[id]) continue;
       const std::string_view column = nodes().column_name(nodes()[id]);
-      names.insert(folded_name(without_sum_suffix(column.substr(0, column.find('[')))));
+      counters.number_of(column.substr(0, column.find('[')));
     }
+    name_pool names;
+    for (const std::string& counter : counters.names()) names.number_of(counter_stem(counter));
     return names;
   }
 

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -65,6 +66,8 @@ class block_runner {
   /// By column and part, where `is_summed_`. Pooled averages ask for the same sums many times.
   std::vector<double> column_sums_;
   std::vector<summed> is_summed_;
+  /// The series that need no more of this block than such sums.
+  std::vector<std::pair<std::size_t, const double*>> plain_sums_;
 };
 
 }  // namespace wavemeter::detail

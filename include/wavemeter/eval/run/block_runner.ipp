@@ -74,6 +74,15 @@ struct block_runner::block_steps {
         compute<Lanes>(next, first, second);
       }
     }
+    // A part at a time, as each has its own summary.
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+      const auto rows = static_cast<double>(parts[part].rows);
+      moments* const totals = parts[part].into->series.data();
+      for (const auto& [series, sums] : runner->plain_sums_) {
+        totals[series].count += rows;
+        totals[series].sum += sums[part];
+      }
+    }
   }
 
   [[gnu::always_inline]] static kernels::operand operand(const slot& of, std::size_t first = 0) {
@@ -120,11 +129,7 @@ struct block_runner::block_steps {
         source.column != slot::no_column ? &runner->column_sums_[source.column * parts.size()] : nullptr;
     if (sums != nullptr && runner->is_summed_[source.column] == summed::complete && !series.needs_extremes &&
         !series.needs_deviation && series.fractions.empty()) {
-      for (const block_part& part : parts) {
-        moments& total = part.into->series[index];
-        total.count += static_cast<double>(part.rows);
-        total.sum += *sums++;
-      }
+      runner->plain_sums_.emplace_back(index, sums);
       return;
     }
     for (const block_part& part : parts) {
@@ -134,7 +139,7 @@ struct block_runner::block_steps {
       part.into->series[index].merge(found, series.needs_deviation);
       if (series.fractions.empty() || found.count == 0) continue;
       if (runner->sieve_ != nullptr) {
-        runner->sieve_->sift(index, {values.values, source.varies ? part.rows : 1}, part.rows, *part.into);
+        runner->sieve_->sift(index, {values.values, source.varies ? part.rows : 1}, part.rows, *part.into, runner->isa_);
       } else {
         keep_values(values, part.rows, found.count, part.into->kept[index]);
       }
@@ -149,7 +154,9 @@ WAVEMETER_INLINE block_runner::block_runner(const stage& plan, instruction_set i
       registers_(plan.registers),
       slots_(plan.columns.size() + plan.scalars.size() + plan.registers),
       column_sums_(plan.columns.size()),
-      is_summed_(plan.columns.size()) {}
+      is_summed_(plan.columns.size()) {
+  plain_sums_.reserve(plan.series.size());
+}
 
 WAVEMETER_INLINE void block_runner::set_scalars(std::span<const double> by_node) {
   double* room = scalars_.data();
@@ -163,6 +170,7 @@ WAVEMETER_INLINE void block_runner::set_scalars(std::span<const double> by_node)
 WAVEMETER_INLINE void block_runner::run(std::span<const double* const> columns,
                                         std::span<const block_part> parts) {
   for (slot_id i = 0; i < columns.size(); ++i) slots_[i] = {columns[i], columns[i] != zero_block.data(), i};
+  plain_sums_.clear();
   is_summed_.assign(columns.size(), summed::no);
   column_sums_.resize(std::max(column_sums_.size(), columns.size() * parts.size()));
   for (const auto& [first, rows, into] : parts) {

@@ -36,26 +36,29 @@ class kernel_splitter {
 
   void run(std::span<const row_index> rows, std::span<const double* const> block, kernel_summaries& into) {
     order_.clear();
-    for (const row_index row : rows) order_.emplace_back(data_->kernel(row).value, order_.size());
+    for (const row_index row : rows) order_.push_back(std::uint64_t{data_->kernel(row).value} << 32U | order_.size());
     for (std::size_t i = 0; i < places_.size(); ++i) columns_[i] = block[places_[i]];
     if (!std::is_sorted(order_.begin(), order_.end())) sort_by_kernel();
 
     parts_.clear();
     for (std::size_t at = 0; at < order_.size(); ++at) {
-      if (at == 0 || order_[at].first != order_[at - 1].first)
-        parts_.push_back({at, 0, &into.try_emplace(kernel_id{order_[at].first}, *plan_).first->second});
+      if (at == 0 || kernel_at(at) != kernel_at(at - 1))
+        parts_.push_back({at, 0, &into.try_emplace(kernel_at(at), *plan_).first->second});
       ++parts_.back().rows;
     }
     runner_.run(columns_, parts_);
   }
 
  private:
+  [[nodiscard]] kernel_id kernel_at(std::size_t at) const { return kernel_id{static_cast<std::uint32_t>(order_[at] >> 32U)}; }
+
   void sort_by_kernel() {
     std::sort(order_.begin(), order_.end());
     sorted_.make_room(columns_.size(), order_.size());
     for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (columns_[i] == zero_block.data()) continue;
       double* const sorted = sorted_.column(i);
-      for (std::size_t at = 0; at < order_.size(); ++at) sorted[at] = columns_[i][order_[at].second];
+      for (std::size_t at = 0; at < order_.size(); ++at) sorted[at] = columns_[i][static_cast<std::uint32_t>(order_[at])];
       columns_[i] = sorted;
     }
   }
@@ -66,8 +69,8 @@ class kernel_splitter {
   /// By the stage's columns: where each is among the opened ones.
   std::vector<std::size_t> places_;
   std::vector<const double*> columns_;
-  /// Each row's kernel, and its place in the block.
-  std::vector<std::pair<std::uint32_t, std::size_t>> order_;
+  /// Each row's kernel, above its place in the block.
+  std::vector<std::uint64_t> order_;
   std::vector<block_part> parts_;
   block_buffer sorted_;
 };

@@ -3,6 +3,7 @@
 // Exact quantiles of many dispatches without keeping them all, after Floyd and Rivest: a sample tells roughly
 // where each lies, and of the other values only those near it are kept. The rest are counted.
 
+#include <wavemeter/core/cpu.hpp>
 #include <wavemeter/data/row_set.hpp>
 #include <wavemeter/eval/run/stage_summary.hpp>
 
@@ -24,7 +25,7 @@ class quantile_sieve {
   [[nodiscard]] double passing_share(std::size_t series) const { return series_[series].share; }
 
   /// Counts a block's `rows` values in `into.sifted`, and keeps those that pass. One value may stand for all.
-  void sift(std::size_t series, std::span<const double> values, std::size_t rows, stage_summary& into) const;
+  void sift(std::size_t series, std::span<const double> values, std::size_t rows, stage_summary& into, instruction_set with) const;
 
   /// Once all rows are sifted into `whole`: tells whether every quantile is among what passed. Where the sample
   /// has misled, which is very rare, it lets all values pass from now on.

@@ -6,10 +6,15 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <optional>
+
+#ifdef WAVEMETER_X86
+#include <immintrin.h>
+#endif
 
 namespace wavemeter::detail {
 
@@ -111,10 +116,50 @@ struct quantile_sieve::block_sifter {
     }
     return count;
   }
+
+#ifdef WAVEMETER_X86
+  /// For a multiple of eight values.
+  [[nodiscard, WAVEMETER_AVX512]] std::size_t run_with_avx512() const {
+    std::array<std::uint8_t, block_rows / 8> passes{};
+    const __m512i one = _mm512_set1_epi64(1);
+    for (std::size_t index = 0; index < brackets.size(); ++index) {
+      const auto [low, high] = brackets[index];
+      const unsigned kept_lanes = low < high ? 0xFF : 0;
+      __m512i below = _mm512_setzero_si512();
+      __m512i up_to_end = below;
+      for (std::size_t i = 0; i < values.size() / 8; ++i) {
+        const __m512d eight = _mm512_loadu_pd(&values[8 * i]);
+        const __mmask8 are_below = _mm512_cmp_pd_mask(eight, _mm512_set1_pd(low), _CMP_LT_OQ);
+        const __mmask8 are_up_to_end = _mm512_cmp_pd_mask(eight, _mm512_set1_pd(high), _CMP_LE_OQ);
+        below = _mm512_mask_add_epi64(below, are_below, below, one);
+        up_to_end = _mm512_mask_add_epi64(up_to_end, are_up_to_end, up_to_end, one);
+        passes[i] |= static_cast<std::uint8_t>(static_cast<unsigned>(are_up_to_end ^ are_below) & kept_lanes);
+      }
+      for (int lane = 0; lane < 8; ++lane) {
+        counts[2 * index] += static_cast<std::uint64_t>(below[lane]);
+        counts[2 * index + 1] += static_cast<std::uint64_t>(up_to_end[lane]);
+      }
+    }
+    double* end = passed;
+    for (std::size_t i = 0; i < values.size() / 8; ++i) {
+      const __m512d eight = _mm512_loadu_pd(&values[8 * i]);
+      _mm512_storeu_pd(end, _mm512_mask_compress_pd(eight, passes[i], eight));
+      end += std::popcount(passes[i]);
+    }
+    return static_cast<std::size_t>(end - passed);
+  }
+#endif
+
+  [[nodiscard]] std::size_t run_with(instruction_set isa) const {
+#ifdef WAVEMETER_X86
+    if (isa == instruction_set::avx512 && values.size() % 8 == 0) return run_with_avx512();
+#endif
+    return with_lanes(*this, isa);
+  }
 };
 
 WAVEMETER_INLINE void quantile_sieve::sift(std::size_t series, std::span<const double> values, std::size_t rows,
-                                           stage_summary& into) const {
+                                           stage_summary& into, instruction_set with) const {
   std::array<double, block_rows> passed;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   if (values.size() < rows) {
     std::fill_n(passed.begin(), rows, values.front());
@@ -122,7 +167,7 @@ WAVEMETER_INLINE void quantile_sieve::sift(std::size_t series, std::span<const d
   }
   into.sifted.resize(counts_);
   const series_brackets& own = series_[series];
-  const std::size_t count = with_lanes(block_sifter{own.brackets, values, &into.sifted[own.first_count], passed.data()});
+  const std::size_t count = block_sifter{own.brackets, values, &into.sifted[own.first_count], passed.data()}.run_with(with);
   into.kept[series].insert(into.kept[series].end(), passed.data(), passed.data() + count);
 }
 

@@ -7,9 +7,12 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <vector>
+
+#ifdef WAVEMETER_X86
+#include <immintrin.h>
+#endif
 
 namespace wavemeter::detail {
 
@@ -26,43 +29,48 @@ inline double* move_to_front(double* next, const double* last, double limit) {
 }
 
 #ifdef WAVEMETER_X86
-/// The same, eight at a time. The first and the last eight are set aside, which leaves room to write to both ends.
-/// It uses built-in functions, since the header of the intrinsics takes a second to compile.
+/// Writes the `lanes` that are below `limit` from `front` on, and the others up to `back`.
+[[WAVEMETER_AVX512]] inline void deal_to_ends(const __m512d& values, __mmask8 lanes, double limit, double*& front,
+                                              double*& back) {
+  const __mmask8 below = _mm512_mask_cmp_pd_mask(lanes, values, _mm512_set1_pd(limit), _CMP_LT_OQ);
+  const auto others = static_cast<__mmask8>(lanes ^ below);
+  const auto first_lanes = [](__mmask8 chosen) { return static_cast<__mmask8>((1U << std::popcount(chosen)) - 1); };
+  back -= std::popcount(others);
+  _mm512_mask_storeu_pd(front, first_lanes(below), _mm512_mask_compress_pd(values, below, values));
+  _mm512_mask_storeu_pd(back, first_lanes(others), _mm512_mask_compress_pd(values, others, values));
+  front += std::popcount(below);
+}
+
+inline constexpr std::ptrdiff_t split_stride = 32;
+
+/// The same for at least two strides. The first and the last are set aside, which leaves room to write to both ends.
 [[WAVEMETER_AVX512]] inline double* move_to_front_with_avx512(double* first, double* last, double limit) {
-  using eight [[gnu::vector_size(64)]] = double;
-  constexpr int less = 0x11;
-  constexpr int usual_rounding = 4;
-  std::array<double, 24> aside{};
-  std::copy_n(first, 8, aside.begin());
-  std::copy_n(last - 8, 8, aside.begin() + 8);
-  const eight limits = eight{} + limit;
-  const double* unread = first + 8;
-  const double* unread_end = last - 8;
-  while (unread_end - unread >= 8) {
+  std::array<double, 3 * split_stride> aside;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const double* unread = first + split_stride;
+  const double* unread_end = last - split_stride;
+  std::copy_n(first, split_stride, aside.data());
+  std::copy_n(unread_end, split_stride, aside.data() + split_stride);
+  while (unread_end - unread >= split_stride) {
     const bool from_front = unread - first <= last - unread_end;
-    eight values;
-    std::memcpy(&values, from_front ? unread : unread_end - 8, sizeof values);
-    unread += from_front ? 8 : 0;
-    unread_end -= from_front ? 0 : 8;
-    const auto below = static_cast<unsigned char>(__builtin_ia32_cmppd512_mask(values, limits, less, 0xFF, usual_rounding));
-    const int count = std::popcount(below);
-    const eight low = __builtin_ia32_compressdf512_mask(values, eight{}, below);
-    const eight high = __builtin_ia32_compressdf512_mask(values, eight{}, static_cast<unsigned char>(~below));
-    std::memcpy(first, &low, sizeof low);
-    first += count;
-    last -= 8 - count;
-    __builtin_ia32_storeupd512_mask(last, high, static_cast<unsigned char>(0xFFU >> count));
+    const double* const next = from_front ? unread : unread_end - split_stride;
+    unread += from_front ? split_stride : 0;
+    unread_end -= from_front ? 0 : split_stride;
+    const __m512d values[] = {_mm512_loadu_pd(next), _mm512_loadu_pd(next + 8), _mm512_loadu_pd(next + 16),
+                              _mm512_loadu_pd(next + 24)};
+    for (const __m512d& eight : values) deal_to_ends(eight, 0xFF, limit, first, last);
   }
-  double* const aside_end = std::copy(unread, unread_end, aside.data() + 16);
-  std::copy(aside.data(), aside_end, first);
-  return move_to_front(first, last, limit);
+  const double* const aside_end = std::copy(unread, unread_end, aside.data() + 2 * split_stride);
+  for (const double* next = aside.data(); next < aside_end; next += 8) {
+    const auto lanes = static_cast<__mmask8>(0xFFU >> std::max<std::ptrdiff_t>(0, 8 - (aside_end - next)));
+    deal_to_ends(_mm512_maskz_loadu_pd(lanes, next), lanes, limit, first, last);
+  }
+  return first;
 }
 #endif
 
 inline double* split_at(double* first, double* last, double limit, [[maybe_unused]] instruction_set with) {
 #ifdef WAVEMETER_X86
-  constexpr std::ptrdiff_t worth_vectors = 48;
-  if (with == instruction_set::avx512 && last - first >= worth_vectors)
+  if (with == instruction_set::avx512 && last - first >= 2 * split_stride)
     return move_to_front_with_avx512(first, last, limit);
 #endif
   return move_to_front(first, last, limit);

@@ -3,6 +3,7 @@
 #include <wavemeter/read/csv/count_tile.hpp>
 #include <wavemeter/read/csv/eight_counts.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -136,13 +137,18 @@ struct row_fields {
                                                                         std::span<const column_id> fields,
                                                                         double* out, column_id* declined) {
   column_id at = 0;
-  for (; at + 8 <= fields.size(); at += 8) {
-    unsigned others = 0;
-    if (eight_counts(row.text, row.starts, &fields[at], out + at, others)) {
-      for (; others != 0; others &= others - 1) *declined++ = at + static_cast<column_id>(std::countr_zero(others));
-    } else {
-      declined = counts_of_four_fields(row, fields.data(), at, out, declined);
-      declined = counts_of_four_fields(row, fields.data(), at + 4, out, declined);
+  while (at + 8 <= fields.size()) {
+    const std::size_t count = std::min((fields.size() - at) / 8, count_groups::most);
+    count_groups groups{row.text, row.starts, fields.subspan(at, 8 * count)};
+    groups.parse(out + at);
+    for (std::size_t group = 0; group < count; ++group, at += 8) {
+      if (!groups.is_close(group)) {
+        declined = counts_of_four_fields(row, fields.data(), at, out, declined);
+        declined = counts_of_four_fields(row, fields.data(), at + 4, out, declined);
+        continue;
+      }
+      for (unsigned others = groups.others(group); others != 0; others &= others - 1)
+        *declined++ = at + static_cast<column_id>(std::countr_zero(others));
     }
   }
   return at < fields.size() ? counts_of_four_fields(row, fields.data(), at, out, declined) : declined;

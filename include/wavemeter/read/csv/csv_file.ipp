@@ -128,9 +128,8 @@ WAVEMETER_INLINE bool text_cursor::next_row(const csv_file& file, std::uint64_t 
 /// The text as UTF-8 whose lines end in a newline.
 inline input_text recoded(const input_text& text) {
   const auto lacks_newlines = [](std::string_view start) {
-    const std::size_t first = start.find_first_of("\r\n");
-    return first != std::string_view::npos && start.find('\n') == std::string_view::npos &&
-           start.find_first_not_of('\r', first) != std::string_view::npos;
+    return start.find('\n') == std::string_view::npos &&
+           start.find_first_not_of('\r', start.find('\r')) != std::string_view::npos;
   };
   const std::string start = text.head(window_bytes);
   if (!is_utf16(start) && !lacks_newlines(start)) return text;

@@ -25,10 +25,13 @@ WAVEMETER_INLINE split_end split_plainly(std::string_view text, char delimiter, 
   row.spans_lines = false;
   bool quoted = false;
   std::size_t at = 0;
-  for (; at < text.size() && (quoted || text[at] != '\n'); ++at) {
-    if (text[at] == '"') quoted = !quoted;
-    if (text[at] == '\n') row.spans_lines = true;
-    if (text[at] == delimiter && !quoted) mark_start(at + 1);
+  for (; at < text.size(); ++at) {
+    const char next = text[at];
+    if (next == delimiter && !quoted) mark_start(at + 1);
+    if (next > '"') continue;
+    if (next == '\n' && !quoted) break;
+    if (next == '"') quoted = !quoted;
+    if (next == '\n') row.spans_lines = true;
   }
   close_row(text, at, fields, row);
   if (at < text.size()) return split_end::at_newline;
@@ -50,6 +53,7 @@ WAVEMETER_INLINE std::string_view bare_field(std::string_view field) {
 }
 
 WAVEMETER_INLINE std::string field_text(std::string_view field) {
+  if (!field.empty() && is_name_part(field.front()) && field.back() > '"' && field.back() <= '~') return std::string{field};
   const std::string_view bare = bare_field(field);
   return without_padding(field).starts_with('"') ? replace_all(bare, "\"\"", "\"") : std::string{bare};
 }

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -99,24 +98,29 @@ inline std::string offered_name(const std::string& name, column_role role) {
 WAVEMETER_INLINE std::vector<column_info> wide_columns(std::span<const std::string> names) {
   std::vector<column_info> columns;
   columns.reserve(names.size());
-  std::unordered_set<std::string, string_hash, std::equal_to<>> seen;
+  // The keys of the columns so far, which only a name with a pass's suffix needs.
+  name_pool seen;
+  std::size_t seen_columns = 0;
+  const auto was_seen = [&](std::string_view key) {
+    for (; seen_columns < columns.size(); ++seen_columns) seen.number_of(header_key(names[seen_columns]));
+    return seen.find(key).has_value();
+  };
   std::string pass_suffix;
   pass_id pass = 0;
   for (std::string name : names) {
     std::replace(name.begin(), name.end(), ' ', '_');
-    const std::string key = header_key(name);
+    const std::string key = is_instance(name) ? std::string{} : header_key(name);
     const auto [stem, suffix] = split_pass_suffix(key);
-    const column_role role = look_up_key(stem).role;
+    const column_role role = key.empty() ? column_role::counter : look_up_key(stem).role;
     if (role == column_role::pass_marker && !suffix.empty() && suffix != pass_suffix) {
       pass_suffix = suffix;
       ++pass;
     }
     if (role != column_role::counter) {
       name = suffix.empty() ? offered_name(name, role) : std::string{};
-    } else if (stem == raw_accumulator || (suffix == pass_suffix && seen.contains(stem))) {
+    } else if (!suffix.empty() && (stem == raw_accumulator || (suffix == pass_suffix && was_seen(stem)))) {
       name.resize(stem.size());
     }
-    seen.insert(key);
     columns.push_back({std::move(name), pass});
   }
   return columns;
@@ -132,15 +136,15 @@ WAVEMETER_INLINE std::optional<std::size_t> field_named(std::span<const std::str
 
 WAVEMETER_INLINE bool is_hardware_counter(std::string_view name) {
   static const auto& known = immortal([] {
-    std::unordered_set<std::string> names;
+    name_pool names;
     for (const schema_info* schema : gpu_schemas()) {
-      for (const counter_info& counter : schema->counters) names.insert(to_upper(counter.name));
+      for (const counter_info& counter : schema->counters) names.number_of(counter.name);
     }
-    return names;
+    name_pool stems;
+    for (const std::string& listed : names.names()) stems.number_of(to_upper(listed));
+    return stems;
   }());
-  std::string key = folded_name(header_key(name.substr(0, name.find('['))));
-  if (key.ends_with(to_upper(sum_suffix))) key.resize(key.size() - sum_suffix.size());
-  return known.contains(key);
+  return known.find(counter_stem(header_key(name))).has_value();
 }
 
 inline bool is_counter_key(std::string_view key) {

@@ -55,30 +55,6 @@ WAVEMETER_INLINE std::string clean_kernel_name(std::string_view written) {
   return demangled(std::string{name});
 }
 
-WAVEMETER_INLINE name_pool::slot& name_pool::slot_for(std::string_view name, std::uint32_t hash) {
-  for (std::size_t at = hash;; ++at) {
-    slot& each = slots_[at & (slots_.size() - 1)];
-    if (each.number_plus_one == 0 || (each.hash == hash && names_[each.number_plus_one - 1] == name))
-      return each;
-  }
-}
-
-WAVEMETER_INLINE std::uint32_t name_pool::number_of(std::string_view name) {
-  if (4 * names_.size() >= slots_.size()) {
-    for (const slot& each :
-         std::exchange(slots_, std::vector<slot>(std::max<std::size_t>(16, 4 * slots_.size())))) {
-      if (each.number_plus_one != 0) slot_for(names_[each.number_plus_one - 1], each.hash) = each;
-    }
-  }
-  const auto hash = static_cast<std::uint32_t>(string_hash{}(name));
-  slot& found = slot_for(name, hash);
-  if (found.number_plus_one == 0) {
-    names_.emplace_back(name);
-    found = {hash, static_cast<std::uint32_t>(names_.size())};
-  }
-  return found.number_plus_one - 1;
-}
-
 WAVEMETER_INLINE std::uint32_t kernel_pool::number_of(std::string_view written) {
   const std::uint32_t spelling = written_.number_of(written);
   if (spelling == clean_numbers_.size())

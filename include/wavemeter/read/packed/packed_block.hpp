@@ -26,13 +26,14 @@ class packed_block {
   packed_block(std::span<const double> values, std::shared_ptr<const row_layout> layout)
       : layout_{std::move(layout)}, rows_{values.size() / layout_->fields.size()} {
     // The last field is read and written as a whole word.
-    bytes_.resize(rows_ * layout_->row_bytes + sizeof(std::uint64_t));
+    bytes_.resize(rows_ * layout_->row_bytes + (layout_->in_bytes ? byte_packer::overrun : sizeof(std::uint64_t)));
     if (!layout_->in_bytes) {
       store_bits(values);
       return;
     }
+    const instruction_set with = best_instruction_set();
     for (std::size_t row = 0; row < rows_; ++row)
-      layout_->in_bytes->pack(&values[row * layout_->fields.size()], &bytes_[row * layout_->row_bytes]);
+      layout_->in_bytes->pack(&values[row * layout_->fields.size()], &bytes_[row * layout_->row_bytes], with);
   }
 
   [[nodiscard]] std::size_t rows() const { return rows_; }

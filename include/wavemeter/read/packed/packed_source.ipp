@@ -6,30 +6,34 @@
 #include <algorithm>
 #include <array>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
 namespace wavemeter::detail {
+
+using two_words [[gnu::vector_size(16)]] = std::uint64_t;
+using four_words [[gnu::vector_size(32)]] = std::uint64_t;
 
 /// Writes a field's value in each of `count` rows. Both are used up to a multiple of the lanes.
 template <class Lanes>
 [[gnu::always_inline]] inline void unpack_field(const packed_field field, const unsigned char* const* rows,
                                                 std::size_t count, double* out) {
-  using words = decltype(Lanes{} < Lanes{});
+  using words = std::conditional_t<lane_count<Lanes> == 2, two_words, four_words>;
   if (field.width == 0) {
     std::fill_n(out, count, field.base);
     return;
   }
   const bool is_word = field.width == packed_field::whole_word;
-  const auto mask = static_cast<std::int64_t>(is_word ? 0 : field.mask());
+  const std::uint64_t mask = is_word ? 0 : field.mask();
   for (std::size_t i = 0; i < count; i += lane_count<Lanes>) {
     words found{};
 #pragma GCC unroll 4
-    for (unsigned lane = 0; lane < lane_count<Lanes>; ++lane) found[lane] = static_cast<std::int64_t>(word_at(rows[i + lane] + field.byte));
+    for (unsigned lane = 0; lane < lane_count<Lanes>; ++lane) found[lane] = word_at(rows[i + lane] + field.byte);
     if (is_word) {
       std::memcpy(out + i, &found, sizeof found);
       continue;
     }
-    found = (found >> field.bit & mask) | static_cast<std::int64_t>(field.bias_bits());
+    found = (found >> field.bit & mask) | field.bias_bits();
     Lanes values;
     std::memcpy(&values, &found, sizeof found);
     values = values - field.bias() + field.base;

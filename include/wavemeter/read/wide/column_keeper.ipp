@@ -8,13 +8,6 @@
 
 namespace wavemeter::detail {
 
-/// What a counter, its sum and its instances have in common.
-inline std::string counter_stem(std::string_view name) {
-  std::string stem = folded_name(name.substr(0, name.find('[')));
-  if (stem.ends_with(to_upper(sum_suffix))) stem.resize(stem.size() - sum_suffix.size());
-  return stem;
-}
-
 WAVEMETER_INLINE void column_keeper::meet(const file_content& content) {
   if (!system_)
     system_ = content.system || content.agents.empty() ? content.system : content.agents.front().system;
