@@ -1,6 +1,7 @@
 #include "analyze_flags.hpp"
 #include "arch_flag.hpp"
 #include "commands.hpp"
+#include "side_job.hpp"
 #include "workload_names.hpp"
 
 #include <command_line/console.hpp>
@@ -19,8 +20,8 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <future>
 #include <memory>
+#include <optional>
 #include <set>
 #include <utility>
 
@@ -32,9 +33,8 @@ namespace wm = wavemeter;
 
 std::vector<subject> open_subjects(const analyze_flags& flags) {
   // For a small profile, parsing the catalogue takes as long as reading the files.
-  const auto policy = flags.input.loading.run.threads == 1 ? std::launch::deferred
-                                                           : std::launch::async | std::launch::deferred;
-  [[maybe_unused]] const auto catalogue = std::async(policy, [] { wm::catalog::builtin(); });
+  std::optional<side_job> catalogue;
+  if (flags.input.loading.run.threads != 1) catalogue.emplace([] { wm::catalog::builtin(); });
   const std::vector<wm::any_profile> profiles = flags.input.open();
   std::vector<subject> subjects;
   subjects.reserve(profiles.size());

@@ -24,13 +24,20 @@ void use_huge_pages() {
     return huge_page - reinterpret_cast<std::uintptr_t>(at) % huge_page;
   };
   ::mallopt(M_TRIM_THRESHOLD, 2 * reserve);
-  ::mallopt(M_MMAP_THRESHOLD, 2 * huge_page);
+  ::mallopt(M_MMAP_THRESHOLD, 8 * huge_page);
   ::mallopt(M_TOP_PAD, reserve);
-  // Grows the heap, and is kept, so that what follows lies in its first huge page.
-  static void* const filler = std::malloc(to_next_page(::sbrk(0)) + usual_padding);
+  // Grows the heap. It comes before the advice, so the page that it touches stays small.
+  constexpr std::size_t past_first_heap = std::size_t{2} * usual_padding;
+  static char* const filler = static_cast<char*>(std::malloc(past_first_heap));
   ::mallopt(M_TOP_PAD, usual_padding);
-  if (filler != nullptr)
-    ::madvise(static_cast<char*>(filler) + to_next_page(filler), reserve - huge_page, MADV_HUGEPAGE);
+  if (filler == nullptr) return;
+  const std::size_t gap = to_next_page(filler + past_first_heap);
+  ::madvise(filler + past_first_heap + gap, reserve - huge_page, MADV_HUGEPAGE);
+
+  constexpr std::size_t first_bytes = std::size_t{3} * huge_page;
+  static auto* const first = static_cast<std::byte*>(std::malloc(gap + first_bytes));
+  if (first != nullptr) serve_first_blocks_from({first + gap, first_bytes});
+  ::mallopt(M_MMAP_THRESHOLD, 2 * huge_page);
 }
 
 /// Login nodes have many cores and often a `ulimit -v`, of which each thread would reserve 72 MiB.
@@ -53,9 +60,6 @@ void prepare_memory() {
   };
   if (is_limited(RLIMIT_AS)) spare_address_space();
   use_huge_pages();
-  constexpr std::size_t small_bytes = (4 << 20) - 4096;
-  if (void* const region = std::malloc(small_bytes))
-    serve_small_blocks_from({static_cast<std::byte*>(region), small_bytes});
   // A thread's heap would otherwise grow a few pages at a time, each time stopping all the others.
   constexpr int thread_heap = 60 << 20;
   if (!is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA)) ::mallopt(M_TOP_PAD, thread_heap);

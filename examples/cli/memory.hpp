@@ -9,6 +9,6 @@ namespace cli {
 void prepare_memory();
 
 /// `region` is aligned for any type, and is never given back. Call it before any thread starts.
-void serve_small_blocks_from(std::span<std::byte> region);
+void serve_first_blocks_from(std::span<std::byte> region);
 
 }  // namespace cli

@@ -46,10 +46,16 @@ class column_index {
   [[nodiscard]] std::vector<column_id> instances(std::string_view name, pass_id preferred,
                                                  std::optional<double> channels) const;
 
+  /// `subscript` is negative for a name without one.
+  [[nodiscard]] std::optional<column_id> find(std::string_view stem, int subscript, pass_id preferred) const;
+
+  static constexpr column_id no_column = ~column_id{0};
+
   std::vector<column_info> columns_;
-  name_pool folded_names_;
-  /// By folded name.
-  std::vector<column_id> first_;
+  /// The folded names, without the subscripts of channels. Most columns differ only in those.
+  name_pool stems_;
+  /// By stem, the first column without a subscript, and then that of each channel.
+  std::vector<std::vector<column_id>> first_;
   /// The next column with the same name, or the column itself.
   std::vector<column_id> next_;
 };

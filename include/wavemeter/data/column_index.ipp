@@ -15,17 +15,10 @@ WAVEMETER_INLINE std::string header_key(std::string_view name) {
   return key;
 }
 
-/// Reuses the memory of `folded`.
-inline void fold_name(std::string_view name, std::string& folded) {
-  folded = name;
-  for (char& c : folded) c = to_upper(c);
-  const listed_spelling spelt{folded};
-  if (!spelt.prefix.empty()) folded.replace(0, folded.size() - spelt.rest.size(), spelt.prefix);
-}
-
 WAVEMETER_INLINE std::string folded_name(std::string_view name) {
-  std::string folded;
-  fold_name(name, folded);
+  std::string folded = to_upper(name);
+  const listed_spelling spelt{folded};
+  if (!spelt.prefix.empty()) folded = spelt.whole();
   return folded;
 }
 
@@ -35,34 +28,61 @@ WAVEMETER_INLINE std::string counter_stem(std::string_view name) {
   return stem;
 }
 
+/// "X[3]" as "X" and 3. Any name that `subscripted` does not give for a channel stays whole.
+inline std::pair<std::string_view, int> split_channel(std::string_view name) {
+  if (!name.ends_with(']')) return {name, no_subscript};
+  unsigned channel = 0;
+  std::size_t first = name.size() - 1;
+  for (unsigned scale = 1; first > 0 && is_digit(name[first - 1]) && scale <= max_channels; scale *= 10)
+    channel += scale * static_cast<unsigned>(name[--first] - '0');
+  const std::size_t digits = name.size() - 1 - first;
+  if (digits == 0 || first == 0 || name[first - 1] != '[' || (digits > 1 && name[first] == '0') || channel >= max_channels)
+    return {name, no_subscript};
+  return {name.substr(0, first - 1), static_cast<int>(channel)};
+}
+
+inline std::size_t place_of_channel(int subscript) { return subscript < 0 ? 0 : static_cast<std::size_t>(subscript) + 1; }
+
 WAVEMETER_INLINE column_index::column_index(std::vector<column_info> columns)
     : columns_{std::move(columns)}, next_(columns_.size()) {
-  folded_names_.reserve(columns_.size());
-  std::string folded;
+  name_pool spellings;
+  std::vector<std::uint32_t> stem_of_spelling;
   for (auto id = static_cast<column_id>(columns_.size()); id-- > 0;) {
-    fold_name(columns_[id].name, folded);
-    const std::uint32_t name = folded_names_.number_of(folded);
-    if (name == first_.size()) first_.push_back(id);
-    next_[id] = std::exchange(first_[name], id);
+    const auto [stem, subscript] = split_channel(columns_[id].name);
+    const std::uint32_t spelling = spellings.number_of(stem);
+    if (spelling == stem_of_spelling.size()) stem_of_spelling.push_back(stems_.number_of(folded_name(stem)));
+    first_.resize(stems_.names().size());
+    std::vector<column_id>& firsts = first_[stem_of_spelling[spelling]];
+    const std::size_t place = place_of_channel(subscript);
+    if (place >= firsts.size()) firsts.resize(place + 1, no_column);
+    next_[id] = firsts[place] == no_column ? id : firsts[place];
+    firsts[place] = id;
   }
 }
 
 WAVEMETER_INLINE std::optional<column_id> column_index::find(std::string_view name, pass_id preferred) const {
+  const auto [stem, subscript] = split_channel(name);
+  return find(stem, subscript, preferred);
+}
+
+WAVEMETER_INLINE std::optional<column_id> column_index::find(std::string_view stem, int subscript,
+                                                             pass_id preferred) const {
+  if (subscript >= static_cast<int>(max_channels)) return find(subscripted(stem, subscript), no_subscript, preferred);
   // Most names are folded already.
-  std::optional<std::uint32_t> found = folded_names_.find(name);
-  if (!found) found = folded_names_.find(folded_name(name));
-  if (!found) return std::nullopt;
-  column_id best = first_[*found];
-  if (next_[best] == best) return best;
-  for (column_id id = best;; id = next_[id]) {
-    const column_info& column = columns_[id];
-    const bool better_pass = column.pass == preferred && columns_[best].pass != preferred;
+  std::optional<std::uint32_t> found = stems_.find(stem);
+  if (!found) found = stems_.find(folded_name(stem));
+  const std::size_t place = place_of_channel(subscript);
+  if (!found || place >= first_[*found].size() || first_[*found][place] == no_column) return std::nullopt;
+  const auto is_spelt_so = [&](column_id id) { return split_channel(columns_[id].name).first == stem; };
+  column_id best = first_[*found][place];
+  for (column_id id = best; next_[id] != id;) {
+    id = next_[id];
+    const pass_id pass = columns_[id].pass;
+    const bool better_pass = pass == preferred && columns_[best].pass != preferred;
     // One pass may hold both `x` and `X`.
-    const bool better_spelling =
-        column.pass == columns_[best].pass && column.name == name && columns_[best].name != name;
-    if (better_pass || better_spelling) best = id;
-    if (next_[id] == id) return best;
+    if (better_pass || (pass == columns_[best].pass && is_spelt_so(id) && !is_spelt_so(best))) best = id;
   }
+  return best;
 }
 
 WAVEMETER_INLINE std::vector<column_id> column_index::instances(std::string_view name, pass_id preferred,
@@ -70,7 +90,7 @@ WAVEMETER_INLINE std::vector<column_id> column_index::instances(std::string_view
   std::vector<column_id> run;
   bool has_gap = false;
   for (unsigned i = 0; i < max_channels && i < channels.value_or(max_channels); ++i) {
-    const auto column = find(subscripted(name, static_cast<int>(i)), preferred);
+    const auto column = find(name, static_cast<int>(i), preferred);
     if (column && has_gap) return {};
     if (!column && (channels || i == 0)) return {};
     if (column) run.push_back(*column);
@@ -86,7 +106,10 @@ WAVEMETER_INLINE std::vector<column_id> column_index::resolve(std::string_view n
     const auto column = find(spelling, preferred);
     return column ? std::vector{*column} : std::vector<column_id>{};
   };
-  if (subscript >= 0) return single(subscripted(name, subscript));
+  if (subscript >= 0) {
+    const auto column = find(name, subscript, preferred);
+    return column ? std::vector{*column} : std::vector<column_id>{};
+  }
 
   const std::string_view plain = without_sum_suffix(name);
   // The channel count describes the L2 alone.
@@ -103,7 +126,7 @@ WAVEMETER_INLINE bool column_index::mentions(std::string_view name) const {
   const std::string_view plain = without_sum_suffix(name);
   if (find(plain) || find(concat(plain, sum_suffix))) return true;
   for (unsigned i = 0; i < max_channels; ++i) {
-    if (find(subscripted(plain, static_cast<int>(i)))) return true;
+    if (find(plain, static_cast<int>(i), any_pass)) return true;
   }
   return false;
 }

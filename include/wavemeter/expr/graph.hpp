@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -35,9 +36,12 @@ struct node {
 /// folded, and what is known to be missing collapses into a leaf that holds the reason.
 class graph {
  public:
+  /// Makes room for so many more nodes.
+  void reserve(std::size_t more);
+
   node_id constant(double value);
   node_id missing(missing_cause cause, const std::string& why, lack lacks = lack::other);
-  node_id column(std::uint32_t column, const std::string& name);
+  node_id column(std::uint32_t column, std::string_view name);
   /// A per-value operation. Unused operands are ignored.
   node_id apply(op code, node_id a, node_id b = 0, node_id c = 0);
   /// A reduction over dispatches, `op::pooled` included.
@@ -48,17 +52,26 @@ class graph {
   [[nodiscard]] const shared_remark& reason(const node& missing) const {
     return reasons_[missing.operands[0]];
   }
-  [[nodiscard]] const std::string& column_name(std::uint32_t column) const {
-    return column_names_.at(column);
+  [[nodiscard]] std::string_view column_name(std::uint32_t column) const {
+    const column_entry& entry = columns_.at(column);
+    return {column_names_.data() + entry.name_start, entry.name_size};
   }
-  [[nodiscard]] const std::string& column_name(const node& column) const {
-    return column_name(column.operands[0]);
-  }
+  [[nodiscard]] std::string_view column_name(const node& column) const { return column_name(column.operands[0]); }
 
   /// The per-dispatch nodes that `root` is made of, itself included, operands first.
   [[nodiscard]] std::vector<node_id> series_of(node_id root) const;
 
  private:
+  struct column_entry {
+    /// Its id plus one, or zero.
+    node_id node_plus_one = 0;
+    std::uint32_t name_size = 0;
+    std::size_t name_start = 0;
+  };
+
+  node_id append(const node& added);
+  void grow_slots(std::size_t nodes);
+  node_id& slot_for(const node& wanted);
   node_id intern(const node& wanted);
   /// With one operand, `b` repeats `a`.
   node_id fold(op code, node_id a, node_id b);
@@ -66,12 +79,14 @@ class graph {
   node_id pooled(node_id series);
 
   std::vector<node> nodes_;
-  /// An open-addressed set of the nodes: each slot is a node's id plus one, or zero.
+  /// An open-addressed set of the nodes but the columns: each slot is a node's id plus one, or zero.
   std::vector<node_id> slots_;
   std::vector<shared_remark> reasons_;
   std::unordered_map<std::string, node_id> missing_by_reason_;
   /// By column.
-  std::vector<std::string> column_names_;
+  std::vector<column_entry> columns_;
+  /// One after the other.
+  std::string column_names_;
 };
 
 }  // namespace wavemeter::detail

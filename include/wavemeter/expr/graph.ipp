@@ -22,24 +22,37 @@ inline std::uint64_t hash_of(const node& n) {
   return hash >> 32U;
 }
 
+WAVEMETER_INLINE node_id& graph::slot_for(const node& wanted) {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t at = hash_of(wanted) & mask;
+  while (slots_[at] != 0 && nodes_[slots_[at] - 1] != wanted) at = (at + 1) & mask;
+  return slots_[at];
+}
+
+WAVEMETER_INLINE void graph::grow_slots(std::size_t nodes) {
+  slots_.assign(std::bit_ceil(std::max<std::size_t>(64, 2 * nodes)), 0);
+  for (node_id id = 0; id < nodes_.size(); ++id) {
+    if (nodes_[id].code != op::name) slot_for(nodes_[id]) = id + 1;
+  }
+}
+
+WAVEMETER_INLINE void graph::reserve(std::size_t more) {
+  const std::size_t nodes = std::min(nodes_.size() + more, max_graph_nodes);
+  nodes_.reserve(nodes);
+  if (2 * nodes > slots_.size()) grow_slots(nodes);
+}
+
+WAVEMETER_INLINE node_id graph::append(const node& added) {
+  if (nodes_.size() > max_graph_nodes)
+    throw error{concat("the formulas are over the limit of ", max_graph_nodes, " operations")};
+  nodes_.push_back(added);
+  return static_cast<node_id>(nodes_.size() - 1);
+}
+
 WAVEMETER_INLINE node_id graph::intern(const node& wanted) {
-  const auto slot_for = [this](const node& n) -> node_id& {
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t at = hash_of(n) & mask;
-    while (slots_[at] != 0 && nodes_[slots_[at] - 1] != n) at = (at + 1) & mask;
-    return slots_[at];
-  };
-  if (nodes_.size() * 2 >= slots_.size()) {
-    if (nodes_.size() > max_graph_nodes)
-      throw error{concat("the formulas are over the limit of ", max_graph_nodes, " operations")};
-    slots_.assign(std::max<std::size_t>(64, slots_.size() * 4), 0);
-    for (node_id id = 0; id < nodes_.size(); ++id) slot_for(nodes_[id]) = id + 1;
-  }
+  if (nodes_.size() * 2 >= slots_.size()) grow_slots(2 * nodes_.size());
   node_id& slot = slot_for(wanted);
-  if (slot == 0) {
-    nodes_.push_back(wanted);
-    slot = static_cast<node_id>(nodes_.size());
-  }
+  if (slot == 0) slot = append(wanted) + 1;
   return slot - 1;
 }
 
@@ -57,10 +70,15 @@ WAVEMETER_INLINE node_id graph::missing(missing_cause cause, const std::string& 
   return entry->second;
 }
 
-WAVEMETER_INLINE node_id graph::column(std::uint32_t column, const std::string& name) {
-  if (column >= column_names_.size()) column_names_.resize(column + std::size_t{1});
-  if (column_names_[column].empty()) column_names_[column] = name;
-  return intern({.code = op::name, .per_dispatch = true, .operands = {column}});
+WAVEMETER_INLINE node_id graph::column(std::uint32_t column, std::string_view name) {
+  if (column >= columns_.size()) columns_.resize(column + std::size_t{1});
+  column_entry& entry = columns_[column];
+  if (entry.node_plus_one == 0) {
+    entry = {append({.code = op::name, .per_dispatch = true, .operands = {column}}) + 1,
+             static_cast<std::uint32_t>(name.size()), column_names_.size()};
+    column_names_ += name;
+  }
+  return entry.node_plus_one - 1;
 }
 
 inline constexpr node_id not_folded = ~node_id{0};

@@ -3,6 +3,7 @@
 // What takes the single dispatches of a profile, and so a summary cannot tell.
 
 #include <wavemeter/core/result.hpp>
+#include <wavemeter/data/read_blocks.hpp>
 #include <wavemeter/data/selection.hpp>
 #include <wavemeter/data/table.hpp>
 
@@ -30,35 +31,49 @@ struct slowest_launch {
 /// By `kernel_id`; empty for a profile without times.
 inline std::vector<slowest_launch> slowest_launches(const selection& dispatches) {
   const table& data = table_of(dispatches.profile());
-  const std::vector<double> times = data.durations();
-  if (times.empty()) return {};
-  const std::vector<double> grids = data.values("Grid_Size");
+  const auto duration = data.columns().find("Duration");
+  if (!duration || data.size() == 0) return {};
+  std::vector<column_id> columns{*duration};
+  if (const auto grid = data.columns().find("Grid_Size")) columns.push_back(*grid);
   struct like_launches {
     row_index slowest;
+    double slowest_time;
     double others = 0;
     double others_time = 0;
   };
-  std::map<std::tuple<std::uint32_t, double, std::uint32_t, std::uint32_t>, like_launches> alike;
-  rows_of(dispatches).for_each([&](row_index row) {
-    if (is_missing(times[row])) return;
-    const double grid = grids.empty() || is_missing(grids[row]) ? 0 : grids[row];
-    const auto [entry, is_new] = alike.try_emplace(
-        {data.kernel(row).value, grid, data.node(row), data.gpu(row).value}, like_launches{row});
-    if (is_new) return;
+  using launch_shape = std::tuple<std::uint32_t, double, std::uint32_t, std::uint32_t>;
+  std::map<launch_shape, like_launches> alike;
+  // By kernel, as most launch with the shape of the time before.
+  std::vector<decltype(alike)::value_type*> latest(data.kernel_names().size());
+  const auto take = [&](row_index row, double time, double grid) {
+    const launch_shape shape{data.kernel(row).value, is_missing(grid) ? 0 : grid, data.node(row), data.gpu(row).value};
+    auto*& entry = latest[std::get<0>(shape)];
+    if (entry == nullptr || entry->first != shape) {
+      const auto [found, is_new] = alike.try_emplace(shape, like_launches{row, time});
+      entry = &*found;
+      if (is_new) return;
+    }
     like_launches& seen = entry->second;
     ++seen.others;
-    seen.others_time += std::min(times[row], times[seen.slowest]);
-    if (times[row] > times[seen.slowest]) seen.slowest = row;
-  });
+    seen.others_time += std::min(time, seen.slowest_time);
+    if (time > seen.slowest_time) std::tie(seen.slowest, seen.slowest_time) = std::pair{row, time};
+  };
+  std::vector<const double*> block(columns.size());
+  read_blocks(*data.source().open(columns), rows_of(dispatches), 0, dispatches.size(), block,
+              [&](std::span<const row_index> rows) {
+                for (std::size_t i = 0; i < rows.size(); ++i) {
+                  if (!is_missing(block[0][i])) take(rows[i], block[0][i], block.size() > 1 ? block[1][i] : 0);
+                }
+              });
 
   std::vector<slowest_launch> kernels(data.kernel_names().size());
   for (const auto& [shape, seen] : alike) {
     if (seen.others_time <= 0) continue;
     slowest_launch& kernel = kernels[std::get<0>(shape)];
     const double usual = seen.others_time / seen.others;
-    kernel.excess += times[seen.slowest] - usual;
-    if (times[seen.slowest] / usual <= kernel.ratio) continue;
-    kernel.ratio = times[seen.slowest] / usual;
+    kernel.excess += seen.slowest_time - usual;
+    if (seen.slowest_time / usual <= kernel.ratio) continue;
+    kernel.ratio = seen.slowest_time / usual;
     kernel.dispatch = static_cast<double>(data.id(seen.slowest).value);
     kernel.launch = data.launch(seen.slowest);
   }

@@ -80,23 +80,47 @@ class panel_planner {
   }
 
  private:
+  /// A unit as it is shown, and as a remark.
+  struct known_unit {
+    std::string text;
+    shared_remark alone;
+  };
+
+  struct cell_metric {
+    const definition* metric;
+    const known_unit* unit;
+  };
+
+  /// Once for all the channels of a row.
+  void look_up_metrics(const row_spec& spec, std::span<const report_column> columns) {
+    const auto named = std::ranges::find_if(spec.keys, [](const auto& key) { return !key.empty(); });
+    first_metric_ = named != spec.keys.end() ? model_.find(*named) : nullptr;
+    row_unit_ = &unit_of(first_metric_ != nullptr ? first_metric_->unit : spec.unit);
+    cell_metrics_.clear();
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const definition* const metric = spec.keys.size() > 1 ? model_.find(spec.key_in(i)) : first_metric_;
+      const std::string_view unit = metric != nullptr ? metric->unit : spec.unit;
+      cell_metrics_.push_back({metric, &known(columns[i].shows == statistic::percent_of_peak ? "%" : unit)});
+    }
+  }
+
   void add_row(report_table& table, const placed_row& placed) {
     const row_spec& spec = *placed.spec;
-    const auto named =
-        std::find_if(spec.keys.begin(), spec.keys.end(), [](const auto& key) { return !key.empty(); });
-    const definition* const first = named != spec.keys.end() ? model_.find(*named) : nullptr;
+    is_new_spec_ = std::exchange(last_spec_, &spec) != &spec;
+    if (is_new_spec_) look_up_metrics(spec, table.columns);
+    const definition* const first = first_metric_;
     report_row row{.id = placed.id,
                    .name = placed.name,
-                   .unit = unit_of(first != nullptr ? first->unit : spec.unit),
+                   .unit = *row_unit_,
                    .description = first != nullptr ? first->description : spec.description};
     row.keys.reserve(table.columns.size());
     node_id value = 0;
     shared_remark note;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
       report_column& column = table.columns[i];
-      const definition* const metric = spec.keys.size() > 1 ? model_.find(spec.key_in(i)) : first;
+      const definition* const metric = cell_metrics_[i].metric;
       const std::string& unit = metric != nullptr ? metric->unit : spec.unit;
-      if (metric != nullptr && metric->unit != first->unit && column.unit.empty())
+      if (metric != nullptr && metric != first && metric->unit != first->unit && column.unit.empty())
         column.unit = unit_of(unit);
       const bool same_metric = i > 0 && spec.keys.size() <= 1;
       row.keys.push_back(same_metric ? row.keys.back() : key_of(metric, placed.channel));
@@ -109,8 +133,7 @@ class panel_planner {
           spec.cells.empty() ? metric_cell(metric, value, column.shows, placed.channel) : written(placed, i),
           unit, column.shows);
       if (column.role == column_kind::average) describe_average(metric, value, unit);
-      const known_unit& shown =
-          known(column.shows == statistic::percent_of_peak ? "%" : std::string_view{unit});
+      const known_unit& shown = *cell_metrics_[i].unit;
       compiler_.add(cell,
                     note && column.shows != statistic::peak ? note_and_unit(note, shown.text) : shown.alone);
     }
@@ -124,19 +147,13 @@ class panel_planner {
 
   /// What a comparison needs of it: its metric's direction, and its spread. `metric` is null in AMD's files.
   void describe_average(const definition* metric, node_id value, std::string_view unit) {
-    if (metric != nullptr && metric != std::exchange(last_described_, metric) &&
+    if (metric != nullptr && is_new_spec_ &&
         model_.direction_of(metric->key) != direction::neither)
       outline_.blank.better.emplace(metric->key, model_.direction_of(metric->key));
     if (!with_spreads_) return;
     const node_id spread = metric != nullptr ? nodes().reduce(op::std_dev, value) : value_of(nullptr, 0);
     spreads_.push_back(in_time_unit(spread, unit, statistic::std_dev));
   }
-
-  /// A unit as it is shown, and as a remark.
-  struct known_unit {
-    std::string text;
-    shared_remark alone;
-  };
 
   const known_unit& known(std::string_view unit) {
     if (const auto found = units_.find(unit); found != units_.end()) return found->second;
@@ -241,8 +258,12 @@ class panel_planner {
   std::vector<node_id> text_outputs_;
   std::vector<node_id> spreads_;
   /// The keys point into the catalogue.
-  std::unordered_map<std::string_view, known_unit> units_;
-  const definition* last_described_ = nullptr;
+  std::unordered_map<std::string_view, known_unit, string_hash> units_;
+  const row_spec* last_spec_ = nullptr;
+  bool is_new_spec_ = false;
+  const definition* first_metric_ = nullptr;
+  const std::string* row_unit_ = nullptr;
+  std::vector<cell_metric> cell_metrics_;
   const row_spec* last_faulty_ = nullptr;
 };
 
@@ -250,9 +271,11 @@ WAVEMETER_INLINE report_outline plan_panels(program_builder& code, const catalog
                                             std::span<const std::string> blocks, time_unit time,
                                             bool with_spreads) {
   panel_planner cells{code, model, time, with_spreads};
-  for (const placed_table& table :
-       lay_out(model, code.context().schema, blocks, channel_count(code.context())))
-    cells.add(table);
+  const std::vector<placed_table> tables = lay_out(model, code.context().schema, blocks, channel_count(code.context()));
+  std::size_t count = 0;
+  for (const placed_table& table : tables) count += table.rows.size() * table.spec->columns.size();
+  code.reserve(count);
+  for (const placed_table& table : tables) cells.add(table);
   return std::move(cells).finish();
 }
 

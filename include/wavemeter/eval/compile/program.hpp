@@ -71,8 +71,8 @@ struct program_goals {
   std::vector<std::string> warnings{};
 };
 
-/// By node: whether it is among `roots`, or needed for one.
-std::vector<bool> needed_nodes(const graph& nodes, std::span<const node_id> roots);
+/// Those that are among `roots`, or needed for one, ascending.
+std::vector<node_id> needed_nodes(const graph& nodes, std::span<const node_id> roots);
 
 /// A graph cut down to what its outputs need, and scheduled. Immutable, so threads share it.
 class program {
@@ -99,9 +99,9 @@ class program {
 
  private:
   program(std::shared_ptr<graph> nodes, program_goals goals);
-  [[nodiscard]] std::vector<bool> live_nodes() const;
-  void add_clamp_alarms();
-  void schedule(std::size_t least_stages);
+  [[nodiscard]] std::vector<node_id> live_nodes() const;
+  void add_clamp_alarms(std::span<const node_id> live);
+  void schedule(std::span<const node_id> live, std::size_t least_stages);
 
   std::shared_ptr<graph> graph_;
   std::shared_ptr<const program> by_kernel_;

@@ -10,8 +10,9 @@ namespace wavemeter::detail {
 /// Orders a stage's steps and reuses registers, so that the values in flight stay in the cache.
 class stage_scheduler {
  public:
-  stage_scheduler(const graph& nodes, stage& out)
+  stage_scheduler(const graph& nodes, std::span<const node_id> live, stage& out)
       : nodes_{nodes},
+ live_{live},
         out_{out},
         uses_(nodes.size()),
         slots_(nodes.size()),
@@ -21,8 +22,8 @@ class stage_scheduler {
     for (const node_id reduction : reductions) add_reduction(reduction);
     count_uses();
     assign_input_slots();
-    for (node_id id = 0; id < nodes_.size(); ++id) {
-      if (uses_[id] == 0) continue;
+    out_.steps.reserve(used_.size() + out_.series.size());
+    for (const node_id id : used_) {
       if (is_computed(id)) emit_operation(id);
       if (series_[id] == no_series) continue;
       out_.steps.push_back({.code = op::sum, .target = series_[id], .operands = {slots_[id]}});
@@ -64,20 +65,23 @@ class stage_scheduler {
   }
 
   void count_uses() {
-    for (auto id = static_cast<node_id>(nodes_.size()); id-- > 0;) {
-      if (uses_[id] == 0 || !is_computed(id)) continue;
-      for (const node_id operand : nodes_[id].inputs()) ++uses_[operand];
+    for (auto id = live_.rbegin(); id != live_.rend(); ++id) {
+      if (uses_[*id] == 0) continue;
+      used_.push_back(*id);
+      if (!is_computed(*id)) continue;
+      for (const node_id operand : nodes_[*id].inputs()) ++uses_[operand];
     }
+    std::reverse(used_.begin(), used_.end());
   }
 
   void assign_input_slots() {
-    for (node_id id = 0; id < nodes_.size(); ++id) {
-      if (uses_[id] == 0 || nodes_[id].code != op::name) continue;
+    for (const node_id id : used_) {
+      if (nodes_[id].code != op::name) continue;
       slots_[id] = first_register();
       out_.columns.push_back(nodes_[id].operands[0]);
     }
-    for (node_id id = 0; id < nodes_.size(); ++id) {
-      if (uses_[id] == 0 || nodes_[id].per_dispatch) continue;
+    for (const node_id id : used_) {
+      if (nodes_[id].per_dispatch) continue;
       slots_[id] = first_register();
       out_.scalars.push_back(id);
     }
@@ -100,7 +104,9 @@ class stage_scheduler {
   }
 
   const graph& nodes_;
+  std::span<const node_id> live_;
   stage& out_;
+  std::vector<node_id> used_;
   std::vector<std::uint32_t> uses_;
   std::vector<slot_id> slots_;
   std::vector<std::uint32_t> series_;
@@ -112,41 +118,46 @@ WAVEMETER_INLINE program::program(std::shared_ptr<graph> nodes, program_goals go
 
 WAVEMETER_INLINE program::program(graph nodes, program_goals goals)
     : program{std::make_shared<graph>(std::move(nodes)), std::move(goals)} {
-  add_clamp_alarms();
-  schedule(goals_.kernel_outputs ? 1 : 0);
+  std::vector<node_id> live = live_nodes();
+  add_clamp_alarms(live);
+  if (!clamp_alarms_.empty()) live = live_nodes();
+  schedule(live, goals_.kernel_outputs ? 1 : 0);
   if (!goals_.kernel_outputs) return;
   program part{graph_, {std::move(*goals_.kernel_outputs)}};
-  part.schedule(1);
+  part.schedule(part.live_nodes(), 1);
   by_kernel_ = std::make_shared<const program>(std::move(part));
 }
 
-WAVEMETER_INLINE void program::schedule(std::size_t least_stages) {
-  const std::vector<bool> live = live_nodes();
+WAVEMETER_INLINE void program::schedule(std::span<const node_id> live, std::size_t least_stages) {
   std::vector<std::vector<node_id>> reductions(least_stages);
   scalars_.resize(least_stages + 1);
-  for (node_id id = 0; id < graph_->size(); ++id) {
+  for (const node_id id : live) {
     const node& n = nodes()[id];
-    if (!live[id] || n.per_dispatch) continue;
+    if (n.per_dispatch) continue;
     if (n.stage > reductions.size()) {
       reductions.resize(n.stage);
       scalars_.resize(n.stage + std::size_t{1});
     }
     (is_reduction(n.code) ? reductions[n.stage - std::size_t{1}] : scalars_[n.stage]).push_back(id);
   }
-  for (const auto& of_stage : reductions) stage_scheduler{nodes(), stages_.emplace_back()}.schedule(of_stage);
+  for (const auto& of_stage : reductions) stage_scheduler{nodes(), live, stages_.emplace_back()}.schedule(of_stage);
 }
 
-WAVEMETER_INLINE std::vector<bool> needed_nodes(const graph& nodes, std::span<const node_id> roots) {
-  std::vector<bool> needed(nodes.size());
-  for (const node_id root : roots) needed[root] = true;
+WAVEMETER_INLINE std::vector<node_id> needed_nodes(const graph& nodes, std::span<const node_id> roots) {
+  std::vector<std::uint8_t> is_needed(nodes.size());
+  for (const node_id root : roots) is_needed[root] = 1;
+  std::vector<node_id> needed;
+  needed.reserve(std::min(nodes.size(), 4 * roots.size()));
   for (auto id = static_cast<node_id>(nodes.size()); id-- > 0;) {
-    if (!needed[id]) continue;
-    for (const node_id operand : nodes[id].inputs()) needed[operand] = true;
+    if (is_needed[id] == 0) continue;
+    needed.push_back(id);
+    for (const node_id operand : nodes[id].inputs()) is_needed[operand] = 1;
   }
+  std::reverse(needed.begin(), needed.end());
   return needed;
 }
 
-WAVEMETER_INLINE std::vector<bool> program::live_nodes() const {
+WAVEMETER_INLINE std::vector<node_id> program::live_nodes() const {
   std::vector<node_id> roots = clamp_alarms_;
   roots.insert(roots.end(), counted_.set_counts().begin(), counted_.set_counts().end());
   for (const program_output& output : outputs()) roots.push_back(output.value);
@@ -154,11 +165,10 @@ WAVEMETER_INLINE std::vector<bool> program::live_nodes() const {
   return needed_nodes(nodes(), roots);
 }
 
-WAVEMETER_INLINE void program::add_clamp_alarms() {
-  const std::vector<bool> live = live_nodes();
-  for (node_id id = 0; id < live.size(); ++id) {
+WAVEMETER_INLINE void program::add_clamp_alarms(std::span<const node_id> live) {
+  for (const node_id id : live) {
+    if (nodes()[id].code != op::noise_clamp) continue;
     const node clamp = nodes()[id];
-    if (!live[id] || clamp.code != op::noise_clamp) continue;
     const node_id difference = clamp.operands[0];
     const node_id scaled = graph_->apply(op::multiply, difference, graph_->constant(-100));
     const node_id alarm =

@@ -21,6 +21,12 @@ class program_builder : public compiler {
  public:
   using compiler::compiler;
 
+  /// Makes room for so many outputs of a few nodes each.
+  void reserve(std::size_t outputs) {
+    goals_.outputs.reserve(outputs + outputs / 8);
+    nodes().reserve(3 * outputs);
+  }
+
   std::size_t add(node_id value, shared_remark note = {}) {
     goals_.outputs.push_back({average(value), std::move(note)});
     return goals_.outputs.size() - 1;
@@ -64,10 +70,9 @@ class program_builder : public compiler {
     for (const program_output& output : goals_.outputs) roots.push_back(output.value);
     for (const program_output& output : goals_.kernel_outputs.value_or(std::vector<program_output>{}))
       roots.push_back(output.value);
-    const std::vector<bool> needed = needed_nodes(nodes(), roots);
     name_pool counters;
-    for (node_id id = 0; id < needed.size(); ++id) {
-      if (nodes()[id].code != op::name || !needed[id]) continue;
+    for (const node_id id : needed_nodes(nodes(), roots)) {
+      if (nodes()[id].code != op::name) continue;
       const std::string_view column = nodes().column_name(nodes()[id]);
       counters.number_of(column.substr(0, column.find('[')));
     }

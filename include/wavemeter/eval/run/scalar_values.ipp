@@ -124,7 +124,7 @@ WAVEMETER_INLINE shared_remark scalar_values::why_series_is_empty(node_id series
     const node& part = nodes[id];
     if (part.code == op::name &&
         std::binary_search(empty_columns_.begin(), empty_columns_.end(), part.operands[0])) {
-      const std::string& name = nodes.column_name(part);
+      const std::string_view name = nodes.column_name(part);
       if (name == "Duration") return common.no_times;
       const bool missed_its_turn = !reduced_.empty() && launch_field_name(name).empty();
       return make_remark(

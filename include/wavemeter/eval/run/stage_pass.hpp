@@ -133,10 +133,13 @@ class stage_pass {
   }
 
   void summarize_in_tasks(const scalar_values& scalars, const row_set& rows, progress_meter& progress) {
-    for (const std::size_t i : plan_->with_quantiles) {
-      const double share = sieve_ ? std::min(1.0, 1.15 * sieve_->passing_share(i)) : 1;
-      total_.together.kept[i].reserve(static_cast<std::size_t>(share * static_cast<double>(rows.size())));
-    }
+    // On all threads, since fresh pages cost more than filling them.
+    parallel_for(plan_->with_quantiles.size(), sieve_ ? static_cast<unsigned>(workers_.size()) : 1,
+                 [&](std::size_t index, unsigned) {
+                   const std::size_t series = plan_->with_quantiles[index];
+                   const double share = sieve_ ? std::min(1.0, 1.15 * sieve_->passing_share(series)) : 1;
+                   total_.together.kept[series].reserve(static_cast<std::size_t>(share * static_cast<double>(rows.size())));
+                 });
     const auto merge = [this](pass_findings& part) {
       total_.together.merge(part.together, *plan_);
       if (by_kernel_ != nullptr)

@@ -75,7 +75,7 @@ WAVEMETER_INLINE std::span<const series_plan> recording::series() const {
 WAVEMETER_INLINE std::vector<std::string> recording::column_names(std::size_t count) const {
   std::vector<std::string> names;
   for (const column_id column : std::span{columns}.first(count))
-    names.push_back(code.nodes().column_name(column));
+    names.emplace_back(code.nodes().column_name(column));
   return names;
 }
 

@@ -5,6 +5,7 @@
 #include <wavemeter/core/config.hpp>
 #include <wavemeter/core/cpu.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -40,12 +41,16 @@ class field_filter {
 
   /// Whether a wanted field starts or ends at one of `count` starts, from that of field `first` on.
   [[nodiscard]] bool needs_any(std::size_t first, std::size_t count) const {
-    return first >= unneeded_from_.size() || unneeded_from_[first] < count;
+    return unneeded_from_[std::min(first, unneeded_from_.size() - 1)] < count;
   }
 
+  /// Whether most of a row is not wanted.
+  [[nodiscard]] bool is_sparse() const { return is_sparse_; }
+
  private:
+  bool is_sparse_ = false;
   /// How many starts in a row are not needed, from each on.
-  std::vector<std::uint32_t> unneeded_from_;
+  std::vector<std::uint32_t> unneeded_from_{0};
 };
 
 /// A row, split where its delimiters lie outside quotes.

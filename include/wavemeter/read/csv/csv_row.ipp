@@ -9,7 +9,7 @@
 namespace wavemeter::detail {
 
 WAVEMETER_INLINE field_filter::field_filter(std::span<const std::uint32_t> fields, std::size_t rest)
-    : unneeded_from_(rest + 1, 1) {
+    : is_sparse_{rest > 8 * fields.size()}, unneeded_from_(rest + 1, 1) {
   for (const std::uint32_t field : fields) unneeded_from_.at(field) = unneeded_from_.at(field + 1) = 0;
   unneeded_from_[rest] = 0;
   for (std::size_t i = rest; i-- > 0;) unneeded_from_[i] *= unneeded_from_[i + 1] + 1;

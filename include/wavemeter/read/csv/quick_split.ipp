@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <utility>
 
 #ifdef WAVEMETER_X86
 #include <immintrin.h>
@@ -27,8 +28,6 @@ inline constexpr auto bit_positions = [] {
 }();
 
 struct bytes_with_avx2 {
-  static constexpr bool writes_freely = false;
-
   /// A bit for each of 64 bytes, set where the byte is `wanted`.
   [[gnu::target("avx2")]] static std::uint64_t byte_mask(const char* bytes, char wanted) {
     const auto* const halves = reinterpret_cast<const __m256i*>(bytes);
@@ -62,9 +61,6 @@ struct bytes_with_avx2 {
 };
 
 struct bytes_with_avx512 {
-  /// Writing the starts costs less than a wrong guess at whether they are needed.
-  static constexpr bool writes_freely = true;
-
   [[WAVEMETER_AVX512]] static std::uint64_t byte_mask(const char* bytes, char wanted) {
     return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8(wanted));
   }
@@ -101,12 +97,23 @@ struct row_shape {
   std::size_t fields = 0;
 };
 
-template <class Bytes>
+/// The delimiters of 64 bytes, which start the fields from `first_field` on.
+struct delimiter_mask {
+  std::uint64_t bits;
+  std::uint32_t past_first_byte;
+  std::uint32_t first_field;
+};
+
+/// Of a sparse row, it lists the masks that are wanted and writes their starts afterwards, since the CPU cannot
+/// guess which those are.
+template <class Bytes, bool IsSparse>
 [[gnu::always_inline]] inline row_shape split_by_masks(std::string_view text, char delimiter,
                                                        const field_filter& wanted,
                                                        std::span<std::uint32_t> starts) {
   std::size_t fields = 1;
   std::uint64_t still_quoted = 0;
+  std::array<delimiter_mask, mask_bytes> listed;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::size_t listed_count = 0;
   for (std::size_t at = 0; at < text.size() && fields + spare_starts <= starts.size(); at += mask_bytes) {
     const char* const bytes = text.data() + at;
     std::uint64_t delimiters = Bytes::byte_mask(bytes, delimiter);
@@ -120,8 +127,16 @@ template <class Bytes>
       delimiters &= ~quoted & before_newline;
     }
     const auto count = static_cast<std::size_t>(std::popcount(delimiters));
-    if (Bytes::writes_freely || (count != 0 && wanted.needs_any(fields, count)))
+    if constexpr (IsSparse) {
+      listed[listed_count] = {delimiters, static_cast<std::uint32_t>(at + 1), static_cast<std::uint32_t>(fields)};
+      listed_count += wanted.needs_any(fields, count) ? 1U : 0U;
+      if (newlines != 0 || listed_count == listed.size()) {
+        for (const delimiter_mask& each : std::span{listed}.first(std::exchange(listed_count, 0)))
+          Bytes::write_positions(each.bits, each.past_first_byte, starts.data() + each.first_field);
+      }
+    } else {
       Bytes::write_positions(delimiters, at + 1, starts.data() + fields);
+    }
     fields += count;
     if (newlines != 0) return {at + static_cast<std::size_t>(std::countr_zero(newlines)), fields};
   }
@@ -132,12 +147,12 @@ template <class Bytes>
 
 [[gnu::target("avx2,popcnt"), gnu::flatten]] inline row_shape split_with_avx2(
     std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
-  return split_by_masks<bytes_with_avx2>(text, delimiter, wanted, starts);
+  return wanted.is_sparse() ? split_by_masks<bytes_with_avx2, true>(text, delimiter, wanted, starts) : split_by_masks<bytes_with_avx2, false>(text, delimiter, wanted, starts);
 }
 
 [[WAVEMETER_AVX512, gnu::flatten]] inline row_shape split_with_avx512(
     std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
-  return split_by_masks<bytes_with_avx512>(text, delimiter, wanted, starts);
+  return wanted.is_sparse() ? split_by_masks<bytes_with_avx512, true>(text, delimiter, wanted, starts) : split_by_masks<bytes_with_avx512, false>(text, delimiter, wanted, starts);
 }
 
 WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted,

@@ -31,7 +31,6 @@ class launch_parser {
   [[nodiscard]] bool numbers_gpus_by_type() const { return numbers_gpus_by_type_; }
 
  private:
-  [[nodiscard]] std::string_view text(const csv_row& row, column_role role) const;
   [[nodiscard]] std::uint32_t correlation(const csv_row& row) const;
   [[nodiscard]] double number(const csv_row& row, column_role role) const;
   [[nodiscard]] double size(const csv_row& row, column_role first_dimension) const;

@@ -50,18 +50,12 @@ WAVEMETER_INLINE std::uint64_t launch_parser::id(const csv_row& row, column_role
                                     shown_field(file_->names[*field]), shown_field(row.field(*field)))};
 }
 
-WAVEMETER_INLINE std::string_view launch_parser::text(const csv_row& row, column_role role) const {
-  const auto field = (*roles_)[role];
-  return field ? row.field(*field) : std::string_view{};
-}
-
 /// Only a trace without dispatch ids needs it, so a faulty one is no error.
 WAVEMETER_INLINE std::uint32_t launch_parser::correlation(const csv_row& row) const {
-  const auto field = (*roles_)[column_role::correlation];
-  if (!field) return 0;
-  const std::int64_t count = quick_count(row.field(*field));
+  const std::string_view field = row.field((*roles_)[column_role::correlation].value_or(0));
+  const std::int64_t count = quick_count(field);
   if (count != not_a_count) return static_cast<std::uint32_t>(count);
-  const double value = read_cell(bare_field(row.field(*field)), file_->style).value;
+  const double value = read_cell(bare_field(field), file_->style).value;
   return value > 0 && value < 1e18 ? static_cast<std::uint32_t>(static_cast<std::uint64_t>(value)) : 0;
 }
 
@@ -142,12 +136,16 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
 }
 
 WAVEMETER_INLINE launch launch_parser::parse(const csv_row& row) {
+  const auto text = [&](column_role role) {
+    const auto field = (*roles_)[role];
+    return field ? row.field(*field) : std::string_view{};
+  };
   if (kernel_fields_.names().empty())
-    numbers_gpus_by_type_ = equal_ignoring_case(bare_field(text(row, column_role::gpu)).substr(0, 3), "GPU");
+    numbers_gpus_by_type_ = equal_ignoring_case(bare_field(text(column_role::gpu)).substr(0, 3), "GPU");
   launch parsed{
-      .kernel = kernel_fields_.number_of(text(row, column_role::kernel)),
-      .process = processes_.number_of(text(row, column_role::process), text(row, column_role::guid)),
-      .correlation = correlation(row)};
+      .kernel = kernel_fields_.number_of(text(column_role::kernel)),
+      .process = processes_.number_of(text(column_role::process), text(column_role::guid)),
+      .correlation = roles_->has(column_role::correlation) ? correlation(row) : 0};
   if (read_plain_numbers(row, parsed)) return parsed;
   const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
   parsed.id = id(row, by_correlation ? column_role::correlation : column_role::id);

@@ -84,7 +84,8 @@ class pass_joiner {
 
   void warn_of_repeated_ids() {
     std::optional<std::pair<std::uint64_t, std::uint32_t>> before;
-    for (const launch& each : table_.launches) {
+    for (auto next = table_.launches.begin(); table_.launches.repeats_ids() && next != table_.launches.end(); ++next) {
+      const launch each = *next;
       const std::pair current{each.id, each.gpu};
       if (std::exchange(before, current) != current) continue;
       warn(*passes_.front(), fmt::format("dispatch id {} repeats; each row counts as a dispatch", each.id));
@@ -163,6 +164,7 @@ class pass_joiner {
     if (index != 0) table_.launches = with_times_of(table_.launches, pass, rows_[index]);
     if (!pass.timings.empty() && is_timed_again())
       table_.launches = with_median_durations(table_.launches, passes_, rows_);
+    if (table_.launches.has_all_durations()) return;
     std::size_t faulty = 0;
     launch_table::walker launches{table_.launches};
     for (std::size_t i = 0; i < table_.launches.size(); ++i) {

@@ -16,6 +16,7 @@ class joined_reader final : public block_reader {
       : ranks_{ranks}, first_rows_{first_rows}, columns_(columns.begin(), columns.end()) {}
 
   void read(row_block block, std::span<const double*> out) override {
+    if (block.rows.empty() || read_in_step(block, out)) return;
     for (std::size_t done = 0; done < block.rows.size();) {
       const auto rest = block.rows.subspan(done);
       open_rank_of(rest.front());
@@ -66,6 +67,20 @@ class joined_reader final : public block_reader {
     std::erase_if(passes_, [](const open_pass& pass) { return pass.outputs.empty(); });
     begin_ = first_rows_[index];
     end_ = begin_ + static_cast<row_index>(rank.size);
+  }
+
+  /// Reads a block that lies in the first rank, whose passes all have its rows in its order. False for any other.
+  bool read_in_step(row_block block, std::span<const double*> out) {
+    open_rank_of(block.rows.front());
+    const auto is_in_step = [](const open_pass& open) { return open.pass != nullptr && open.pass->rows.empty(); };
+    if (begin_ != 0 || !std::ranges::all_of(passes_, is_in_step) ||
+        !is_in_rank(block.consecutive ? block.rows.back() : std::ranges::max(block.rows)))
+      return false;
+    for (open_pass& pass : passes_) {
+      pass.reader->read(block, pass.values);
+      for (std::size_t i = 0; i < pass.outputs.size(); ++i) out[pass.outputs[i]] = pass.values[i];
+    }
+    return true;
   }
 
   /// Reads those of `rows` that the pass has, notes their positions, and returns how many they are.

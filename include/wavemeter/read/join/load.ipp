@@ -36,14 +36,7 @@ class rank_stack {
     if (table.launches.size() >= absent_row - all.count)
       throw error{{.file = parts_->name},
                   fmt::format("it has more dispatches than the limit of {}", absent_row - 1)};
-    std::vector<std::optional<std::uint32_t>> kernels(table.kernel_names->size());
-    for (const launch& each : table.launches) {
-      if (!kernels[each.kernel])
-        kernels[each.kernel] = kernels_.number_of((*table.kernel_names)[each.kernel]);
-      all.ids.push_back(each.id);
-      all.kernels.push_back(*kernels[each.kernel]);
-      all.gpus.push_back(each.gpu);
-    }
+    add_launches(table);
     all.count = all.ids.size();
     if (!name.empty()) all.nodes.resize(all.count, static_cast<std::uint32_t>(ranks_.size()));
     all.node_names.push_back(std::move(name));
@@ -66,6 +59,29 @@ class rank_stack {
   }
 
  private:
+  void add_launches(const rank_table& table) {
+    launch_list& all = parts_->launches;
+    const std::size_t size = table.launches.size();
+    all.ids.resize(all.count + size);
+    all.kernels.resize(all.ids.size());
+    all.gpus.resize(all.ids.size());
+    table.launches.read_ids(0, std::span{all.ids}.subspan(all.count));
+    std::vector<std::optional<std::uint32_t>> kernels(table.kernel_names->size());
+    std::vector<double> block(std::min(size, block_rows));
+    for (std::size_t first = 0; first < size; first += block.size()) {
+      block.resize(std::min(block.size(), size - first));
+      table.launches.read(launch_column::gpu, first, block);
+      std::ranges::transform(block, &all.gpus[all.count + first], [](double gpu) { return static_cast<std::uint32_t>(gpu); });
+      table.launches.read(launch_column::kernel, first, block);
+      std::ranges::transform(block, &all.kernels[all.count + first], [&](double number) {
+        const auto own = static_cast<std::uint32_t>(number);
+        std::optional<std::uint32_t>& kernel = kernels[own];
+        if (!kernel) kernel = kernels_.number_of((*table.kernel_names)[own]);
+        return *kernel;
+      });
+    }
+  }
+
   /// Finds the table's columns in a rank that has others, or has them in other passes.
   std::vector<column_place> places_in(const rank_table& table) {
     std::vector<column_info>& columns = parts_->columns;

@@ -7,6 +7,7 @@
 #include <wavemeter/read/join/pairing.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
 #include <unordered_map>
 #include <utility>
@@ -94,6 +95,28 @@ class launch_keys {
     return key;
   }
 
+  /// A quick test for the usual case: whether the rows of both have equal keys, in their order and by a plain rule.
+  [[nodiscard]] bool are_plainly_in_step(const launch_table& main, const launch_table& pass) const {
+    if (by_id_ || by_correlation_ || !gpu_in_main_.empty() || main.size() != pass.size() || !pass.is_in_id_order())
+      return false;
+    std::vector<double> ours(std::min(main.size(), block_rows));
+    std::vector<double> theirs(ours.size());
+    for (std::size_t first = 0; first < main.size(); first += ours.size()) {
+      ours.resize(std::min(ours.size(), main.size() - first));
+      theirs.resize(ours.size());
+      for (const launch_column column : {launch_column::kernel, launch_column::gpu, launch_column::grid}) {
+        if ((column == launch_column::gpu && !by_gpu_) || (column == launch_column::grid && !by_grid_)) continue;
+        main.read(column, first, ours);
+        pass.read(column, first, theirs);
+        if (column == launch_column::kernel) {
+          for (double& kernel : theirs) kernel = kernel_in_main_[static_cast<std::uint32_t>(kernel)];
+        }
+        if (std::memcmp(ours.data(), theirs.data(), ours.size() * sizeof(double)) != 0) return false;
+      }
+    }
+    return true;
+  }
+
  private:
   static bool has_correlations(const pass_data& pass) {
     return std::ranges::any_of(pass.launches, [](const launch& each) { return each.correlation != 0; });
@@ -110,6 +133,7 @@ class launch_keys {
 WAVEMETER_INLINE row_map matching_rows(const launch_table& launches, const pass_data& main,
                                        const pass_data& pass, launch_identity identity) {
   const launch_keys keys{main, pass, identity};
+  if (keys.are_plainly_in_step(launches, pass.launches)) return row_map{launches.size()};
   launch_table::walker of_main{launches};
   launch_table::walker of_pass{pass.launches};
   row_map by_id = rows_by_id(pass);

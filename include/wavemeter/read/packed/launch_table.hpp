@@ -3,9 +3,11 @@
 #include <wavemeter/core/missing.hpp>
 #include <wavemeter/read/packed/packed_table.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <iterator>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -37,7 +39,7 @@ struct chunk_numbering {
 };
 
 /// The columns of `launch_table::as_columns`.
-enum class launch_column : column_id { id, gpu, grid, workgroup, duration, start, end };
+enum class launch_column : column_id { id, gpu, grid, workgroup, duration, start, end, kernel };
 
 /// A list of launches, in about 8 bytes each. Copies share most of that.
 class launch_table {
@@ -95,10 +97,19 @@ class launch_table {
   /// Whether no id is below the one before.
   [[nodiscard]] bool is_in_id_order() const { return is_in_id_order_; }
   [[nodiscard]] bool is_of_one_gpu() const { return is_of_one_gpu_; }
+  /// Whether some id is that of the launch before.
+  [[nodiscard]] bool repeats_ids() const { return repeats_ids_; }
+  [[nodiscard]] bool has_all_durations() const { return has_all_durations_; }
+
+  /// One member of the launches from row `first` on, several times as fast as a walker.
+  void read(launch_column column, std::size_t first, std::span<double> out) const;
+  /// A double would round them.
+  void read_ids(std::size_t first, std::span<std::uint64_t> out) const;
 
   void push_back(const launch& added) {
     if (open_.size() == block_rows) seal();
     meet(added, added);
+    if (is_missing(added.duration)) has_all_durations_ = false;
     open_.push_back(added);
   }
   /// Packs the last rows too.
@@ -155,6 +166,18 @@ class launch_table {
     return read;
   }
 
+  /// Calls `in_block(index, row in it, place in the output, count)` for the packed ones of `count` rows, and
+  /// returns how many those are.
+  std::size_t for_packed_rows(std::size_t first, std::size_t count, const auto& in_block) const {
+    std::size_t done = 0;
+    for (std::size_t index = packed_.block_of(first); done < count && index < packed_.block_count(); ++index) {
+      const std::size_t some = std::min(count - done, packed_.first_row(index + 1) - first - done);
+      in_block(index, first + done - packed_.first_row(index), done, some);
+      done += some;
+    }
+    return done;
+  }
+
   /// Takes note of the order and the GPU of rows that are about to be added.
   void meet(const launch& first, const launch& last);
 
@@ -166,6 +189,8 @@ class launch_table {
   std::uint32_t last_gpu_ = 0;
   bool is_in_id_order_ = true;
   bool is_of_one_gpu_ = true;
+  bool repeats_ids_ = false;
+  bool has_all_durations_ = true;
 };
 
 }  // namespace wavemeter::detail

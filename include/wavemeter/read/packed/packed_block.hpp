@@ -52,6 +52,10 @@ class packed_block {
     const packed_field field = layout_->fields[column];
     const unsigned char* const bytes = row_at(first);
     const std::size_t row_bytes = layout_->row_bytes;
+    if (field.width == 0) {
+      for (std::size_t i = 0; i < count; ++i) out[i * step] = field.base;
+      return;
+    }
     for (std::size_t i = 0; i < count; ++i) out[i * step] = value_in(bytes + i * row_bytes, field);
   }
 

@@ -53,6 +53,15 @@ class csv_writer {
     fields_ += ',';
   }
 
+  /// With the commas around it.
+  const std::string& unit_field(const std::string& unit) {
+    if (unit != last_unit_) {
+      last_unit_ = unit;
+      last_unit_field_ = concat(',', csv_field(unit), ',');
+    }
+    return last_unit_field_;
+  }
+
   void prepare(const report_table& table) {
     frames_.clear();
     fields_.clear();
@@ -72,9 +81,9 @@ class csv_writer {
           label_bytes = fields_.size() - before;
         }
         fields_ += titles[i];
-        add_field(row.text_in(i));
-        const std::size_t after = fields_.size() - 1;
-        add_field(table.unit_of(row, i));
+        if (!row.text_in(i).empty()) append_csv_field(fields_, row.text_in(i));
+        const std::size_t after = fields_.size();
+        fields_ += unit_field(table.unit_of(row, i));
         frames_.push_back({before, after, fields_.size(), !row.text_in(i).empty()});
       }
     }
@@ -112,6 +121,8 @@ class csv_writer {
   std::string pending_ = "run,group,metric_id,key,metric,column,value,unit,note\n";
   std::string fields_;
   std::vector<cell_frame> frames_;
+  std::string last_unit_;
+  std::string last_unit_field_ = ",,";
   std::string last_note_;
   std::string last_note_field_;
 };

@@ -1,0 +1,115 @@
+// A report on a few dispatches makes and frees 100,000 blocks, and malloc and its page faults would take a third of
+// the run. So `new` cuts the first megabytes from one region of huge pages, and each thread reuses what it frees.
+
+#include "memory.hpp"
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define CLI_IS_SANITIZED
+#endif
+#endif
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(CLI_IS_SANITIZED)
+
+void cli::serve_first_blocks_from(std::span<std::byte>) {}
+
+#else
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstdint>
+#include <cstdlib>
+#include <new>
+#include <utility>
+
+namespace cli {
+namespace {
+
+constexpr std::size_t block_step = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
+constexpr std::size_t largest_small_block = 32 * block_step;
+constexpr std::size_t largest_block = 256 << 10;
+constexpr std::size_t share_bytes = 16 << 10;
+
+/// The sizes rise in steps up to the largest small block, and from there four times per doubling.
+struct size_class {
+  std::size_t index;
+  std::size_t bytes;
+
+  constexpr explicit size_class(std::size_t size) : index{(size - (size != 0 ? 1 : 0)) / block_step}, bytes{(index + 1) * block_step} {
+    if (size <= largest_small_block) return;
+    const auto shift = static_cast<std::size_t>(std::bit_width(size - 1)) - 3;
+    const std::size_t quarters = (size - 1) >> shift;
+    index = 4 * shift + quarters;
+    bytes = (quarters + 1) << shift;
+  }
+};
+static_assert(size_class{largest_small_block}.index < size_class{largest_small_block + 1}.index);
+
+struct free_block {
+  free_block* next;
+};
+
+struct thread_share {
+  std::byte* next;
+  std::size_t left;
+  std::array<free_block*, size_class{largest_block}.index + 1> freed;
+};
+
+std::span<std::byte> first_region;
+std::atomic<std::size_t> first_region_used;
+constinit thread_local thread_share own_share{};
+
+bool is_in_first_region(const void* block) {
+  return reinterpret_cast<std::uintptr_t>(block) - reinterpret_cast<std::uintptr_t>(first_region.data()) <
+         first_region.size();
+}
+
+/// Null once the region is used up.
+std::byte* cut_from_region(std::size_t bytes) {
+  if (first_region_used.load(std::memory_order_relaxed) >= first_region.size()) return nullptr;
+  const std::size_t start = first_region_used.fetch_add(bytes, std::memory_order_relaxed);
+  return start + bytes <= first_region.size() ? first_region.data() + start : nullptr;
+}
+
+void* first_block(size_class size) {
+  thread_share& own = own_share;
+  if (free_block* const reused = own.freed[size.index]) {
+    own.freed[size.index] = reused->next;
+    return reused;
+  }
+  if (size.bytes > largest_small_block) return cut_from_region(size.bytes);
+  if (own.left < size.bytes) {
+    own.next = cut_from_region(share_bytes);
+    own.left = own.next != nullptr ? share_bytes : 0;
+    if (own.next == nullptr) return nullptr;
+  }
+  own.left -= size.bytes;
+  return std::exchange(own.next, own.next + size.bytes);
+}
+
+}  // namespace
+
+void serve_first_blocks_from(std::span<std::byte> region) { first_region = region; }
+
+}  // namespace cli
+
+[[gnu::noinline]] void* operator new(std::size_t size) {
+  void* block = size <= cli::largest_block ? cli::first_block(cli::size_class{size}) : nullptr;
+  if (block == nullptr) block = std::malloc(size == 0 ? 1 : size);
+  if (block == nullptr) throw std::bad_alloc{};
+  return block;
+}
+
+/// Without its size, a block of the region is not used again.
+[[gnu::noinline]] void operator delete(void* block) noexcept {
+  if (!cli::is_in_first_region(block)) std::free(block);
+}
+
+[[gnu::noinline]] void operator delete(void* block, std::size_t size) noexcept {
+  if (!cli::is_in_first_region(block)) return std::free(block);
+  cli::free_block*& first = cli::own_share.freed[cli::size_class{size}.index];
+  first = new (block) cli::free_block{first};
+}
+
+#endif
