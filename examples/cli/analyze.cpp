@@ -1,7 +1,6 @@
 #include "analyze_flags.hpp"
 #include "arch_flag.hpp"
 #include "commands.hpp"
-#include "side_job.hpp"
 #include "workload_names.hpp"
 
 #include <command_line/console.hpp>
@@ -21,7 +20,6 @@
 
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <set>
 #include <utility>
 
@@ -32,9 +30,6 @@ namespace fs = std::filesystem;
 namespace wm = wavemeter;
 
 std::vector<subject> open_subjects(const analyze_flags& flags) {
-  // For a small profile, parsing the catalogue takes as long as reading the files.
-  std::optional<side_job> catalogue;
-  if (flags.input.loading.run.threads != 1) catalogue.emplace([] { wm::catalog::builtin(); });
   const std::vector<wm::any_profile> profiles = flags.input.open();
   std::vector<subject> subjects;
   subjects.reserve(profiles.size());
@@ -256,7 +251,8 @@ std::vector<std::string> deliver_reports(const std::vector<subject>& runs,
 }
 
 int report_on(const analyze_flags& flags) {
-  const std::vector<subject> runs = open_subjects(flags);
+  // Never freed: ending the process does that sooner.
+  static const auto& runs = *new std::vector<subject>{open_subjects(flags)};
   const std::vector<wm::kernel_pair> pairs = flags.gate.pairs_in(runs, flags.selection);
   const bool is_page = flags.output.format == "html";
   // It takes a comparison to check the pairs.

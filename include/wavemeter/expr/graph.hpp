@@ -69,9 +69,15 @@ class graph {
     std::size_t name_start = 0;
   };
 
+  /// Zero ends it, since the first node is a leaf.
+  struct user_chain {
+    node_id first_user = 0;
+    node_id next_user = 0;
+  };
+
   node_id append(const node& added);
-  void grow_slots(std::size_t nodes);
   node_id& slot_for(const node& wanted);
+  node_id intern_by_hash(const node& wanted);
   node_id intern(const node& wanted);
   /// With one operand, `b` repeats `a`.
   node_id fold(op code, node_id a, node_id b);
@@ -79,8 +85,12 @@ class graph {
   node_id pooled(node_id series);
 
   std::vector<node> nodes_;
-  /// An open-addressed set of the nodes but the columns: each slot is a node's id plus one, or zero.
+  /// By node. The first few operations whose latest operand it is form a chain, which is mostly still in the cache.
+  std::vector<user_chain> chains_;
+  /// An open-addressed set of the constants and of the operations that no chain had room for: each slot is a
+  /// node's id plus one, or zero.
   std::vector<node_id> slots_;
+  std::size_t used_slots_ = 0;
   std::vector<shared_remark> reasons_;
   std::unordered_map<std::string, node_id> missing_by_reason_;
   /// By column.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <queue>
+#include <utility>
 
 namespace wavemeter::detail {
 
@@ -29,42 +30,56 @@ WAVEMETER_INLINE node_id& graph::slot_for(const node& wanted) {
   return slots_[at];
 }
 
-WAVEMETER_INLINE void graph::grow_slots(std::size_t nodes) {
-  slots_.assign(std::bit_ceil(std::max<std::size_t>(64, 2 * nodes)), 0);
-  for (node_id id = 0; id < nodes_.size(); ++id) {
-    if (nodes_[id].code != op::name) slot_for(nodes_[id]) = id + 1;
-  }
-}
-
 WAVEMETER_INLINE void graph::reserve(std::size_t more) {
-  const std::size_t nodes = std::min(nodes_.size() + more, max_graph_nodes);
-  nodes_.reserve(nodes);
-  if (2 * nodes > slots_.size()) grow_slots(nodes);
+  nodes_.reserve(std::min(nodes_.size() + more, max_graph_nodes));
+  chains_.reserve(nodes_.capacity());
 }
 
 WAVEMETER_INLINE node_id graph::append(const node& added) {
   if (nodes_.size() > max_graph_nodes)
     throw error{concat("the formulas are over the limit of ", max_graph_nodes, " operations")};
   nodes_.push_back(added);
+  chains_.emplace_back();
   return static_cast<node_id>(nodes_.size() - 1);
 }
 
-WAVEMETER_INLINE node_id graph::intern(const node& wanted) {
-  if (nodes_.size() * 2 >= slots_.size()) grow_slots(2 * nodes_.size());
+WAVEMETER_INLINE node_id graph::intern_by_hash(const node& wanted) {
+  if (2 * used_slots_ >= slots_.size()) {
+    for (const node_id slot : std::exchange(slots_, std::vector<node_id>(std::max<std::size_t>(64, 4 * slots_.size())))) {
+      if (slot != 0) slot_for(nodes_[slot - 1]) = slot;
+    }
+  }
   node_id& slot = slot_for(wanted);
-  if (slot == 0) slot = append(wanted) + 1;
+  if (slot == 0) {
+    slot = append(wanted) + 1;
+    ++used_slots_;
+  }
   return slot - 1;
+}
+
+WAVEMETER_INLINE node_id graph::intern(const node& wanted) {
+  constexpr unsigned longest_chain = 12;
+  // Those that it does not use are zero.
+  const node_id latest = std::max({wanted.operands[0], wanted.operands[1], wanted.operands[2]});
+  unsigned length = 0;
+  for (node_id user = chains_[latest].first_user; user != 0; user = chains_[user].next_user, ++length) {
+    if (nodes_[user] == wanted) return user;
+  }
+  if (length == longest_chain) return intern_by_hash(wanted);
+  const node_id added = append(wanted);
+  chains_[added].next_user = std::exchange(chains_[latest].first_user, added);
+  return added;
 }
 
 WAVEMETER_INLINE node_id graph::constant(double value) {
   if (is_missing(value)) return missing(missing_cause::no_value, "the result is not a number");
-  return intern({.code = op::number, .number = value == 0 ? 0.0 : value});
+  return intern_by_hash({.code = op::number, .number = value == 0 ? 0.0 : value});
 }
 
 WAVEMETER_INLINE node_id graph::missing(missing_cause cause, const std::string& why, lack lacks) {
   const auto [entry, is_new] = missing_by_reason_.try_emplace(why);
   if (is_new) {
-    entry->second = intern({.code = op::none, .operands = {static_cast<std::uint32_t>(reasons_.size())}});
+    entry->second = append({.code = op::none, .operands = {static_cast<std::uint32_t>(reasons_.size())}});
     reasons_.push_back(make_remark(cause, why, lacks));
   }
   return entry->second;

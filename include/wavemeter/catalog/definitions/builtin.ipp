@@ -23,6 +23,7 @@ WAVEMETER_INLINE catalog_model read_builtin_catalog(std::span<const embedded_fil
   catalog_model model{{gpu_schemas().begin(), gpu_schemas().end()}};
   constexpr std::size_t expected_entries = 1024;
   model.entries.reserve(expected_entries);
+  model.figures.reserve(expected_entries / 4);
   for (const embedded_file& file : files)
     read_metric_file(std::make_shared<const source_text>(source_text{file.name, file.text}), model);
   model.builtin_entries = model.entries.size();
@@ -31,7 +32,7 @@ WAVEMETER_INLINE catalog_model read_builtin_catalog(std::span<const embedded_fil
     for (table_spec& table : panel.tables) table.is_builtin = true;
   }
   model.lineage = {.edition = edition, .first_release = read_first_release};
-  check_catalog(model);
+  complete_catalog(model);
   return model;
 }
 

@@ -8,6 +8,9 @@ namespace wavemeter::detail {
 /// which archs each key exists. The first fault is an error at its place in the file.
 void check_catalog(catalog_model& model);
 
+/// Works out the same for files that are known to pass, and leaves out the checks that this does not take.
+void complete_catalog(catalog_model& model);
+
 }  // namespace wavemeter::detail
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION

@@ -14,8 +14,12 @@ class catalog_checker {
  public:
   explicit catalog_checker(catalog_model& model) : model_{model} {}
 
-  void check() {
+  void check_definitions() {
     for (definition& entry : model_.entries) check_definition(entry);
+  }
+
+  void check() {
+    check_definitions();
     // A peak may refer to its own metric, so peaks wait until every key is done.
     for (const definition& entry : model_.entries) {
       for (const clause& peak : entry.peaks) check_scalar_use(peak, entry.per_channel, entry.where);
@@ -219,6 +223,12 @@ class catalog_checker {
 
 WAVEMETER_INLINE void check_catalog(catalog_model& model) {
   catalog_checker{model}.check();
+  model.place_other_metrics();
+}
+
+WAVEMETER_INLINE void complete_catalog(catalog_model& model) {
+  catalog_checker{model}.check_definitions();
+  figure_binder{model}.bind();
   model.place_other_metrics();
 }
 

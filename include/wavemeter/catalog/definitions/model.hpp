@@ -188,6 +188,9 @@ struct direction_spec {
 /// The panel that shows the metrics which no other does.
 inline constexpr unsigned other_metrics_panel = 99;
 
+template <class Value>
+using by_name = std::unordered_map<std::string, Value, string_hash, std::equal_to<>>;
+
 /// The content of a catalogue.
 class catalog_model final : public definitions {
  public:
@@ -203,7 +206,7 @@ class catalog_model final : public definitions {
   /// They are from AMD's panel files, in place of the built-in ones.
   bool has_foreign_panels = false;
   std::vector<definition> figures;
-  std::map<std::string, std::size_t, std::less<>> figure_index;
+  by_name<std::size_t> figure_index;
   /// How many of the first figures know those that they use.
   std::size_t bound_figures = 0;
   std::vector<rule_spec> rules;
@@ -244,9 +247,6 @@ class catalog_model final : public definitions {
   void offer_keys(nearest_name& nearest) const override;
 
  private:
-  template <class Value>
-  using by_name = std::unordered_map<std::string, Value, string_hash, std::equal_to<>>;
-
   by_name<std::size_t> entry_index_;
   by_name<arch_set> counter_archs_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <wavemeter/catalog/panels/overview.hpp>
+#include <wavemeter/data/read_blocks.hpp>
 #include <wavemeter/core/immortal.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/eval/compile/compiler.hpp>
@@ -32,16 +33,24 @@ WAVEMETER_INLINE void fill_dispatch_list(report_table& table, const selection& d
       {"Dispatch_ID"}, {"GPU_ID"}, {"Duration", statistic::other, std::string{name_of(options.time)}}};
   if (has_nodes) table.columns.push_back({"Node"});
 
-  const std::vector<double> durations = data.durations();
   std::vector<row_index> rows(options.listed == 0 ? dispatches.size()
                                                   : std::min(options.listed, dispatches.size()));
-  if (!rows.empty()) rows_of(dispatches).copy(0, rows);
+  if (rows.empty()) return;
+  rows_of(dispatches).copy(0, rows);
+  std::vector<double> durations;
+  if (const auto column = data.columns().find("Duration")) {
+    std::array<const double*, 1> times{};
+    read_blocks(*data.source().open({&*column, 1}), rows_of(dispatches), 0, rows.size(), times,
+                [&](std::span<const row_index> block) { durations.insert(durations.end(), times[0], times[0] + block.size()); });
+  }
+  durations.resize(rows.size(), missing_value);
+  auto duration = durations.begin();
   for (const row_index row : rows) {
     add_overview_row(table, table.rows.size(), data.kernel_names()[data.kernel(row).value]);
     table.values.emplace_back(static_cast<double>(data.id(row).value));
     table.values.emplace_back(data.gpu(row).value);
     table.values.push_back(
-        timed(durations.empty() ? missing_value : durations[row] / nanoseconds_in(options.time)));
+        timed(*duration++ / nanoseconds_in(options.time)));
     if (!has_nodes) continue;
     table.values.emplace_back();
     table.rows.back().text = {"", "", "", data.node_names()[data.node(row)]};

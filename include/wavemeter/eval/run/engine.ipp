@@ -65,10 +65,12 @@ inline std::vector<kernel_outcome> complete_kernels(const program& code, const t
   std::vector<kernel_outcome> kernels;
   kernels.reserve(gathered.size());
   for (const auto& [id, first_stage] : gathered) kernels.push_back({id, first_stage.dispatches});
-  constexpr std::size_t worth_threads = 64;
+  std::size_t dispatches = 0;
+  for (const kernel_outcome& kernel : kernels) dispatches += kernel.dispatches;
+  const bool is_worth_threads = kernels.size() >= 64 || dispatches >= 16 * task_rows;
   const execution silent;
   progress_meter unseen{silent, 0};
-  run_side_by_side(code, data, kernels.size(), kernels.size() < worth_threads ? 1 : workers,
+  run_side_by_side(code, data, kernels.size(), is_worth_threads ? workers : 1,
                    [&](std::size_t index, group_runner& runner) {
                      kernel_outcome& kernel = kernels[index];
                      stage_summary first_stage = std::move(gathered.at(kernel.id));

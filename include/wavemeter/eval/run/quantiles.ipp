@@ -29,16 +29,26 @@ inline double* move_to_front(double* next, const double* last, double limit) {
 }
 
 #ifdef WAVEMETER_X86
-/// Writes the `lanes` that are below `limit` from `front` on, and the others up to `back`.
-[[WAVEMETER_AVX512]] inline void deal_to_ends(const __m512d& values, __mmask8 lanes, double limit, double*& front,
-                                              double*& back) {
-  const __mmask8 below = _mm512_mask_cmp_pd_mask(lanes, values, _mm512_set1_pd(limit), _CMP_LT_OQ);
-  const auto others = static_cast<__mmask8>(lanes ^ below);
-  const auto first_lanes = [](__mmask8 chosen) { return static_cast<__mmask8>((1U << std::popcount(chosen)) - 1); };
-  back -= std::popcount(others);
-  _mm512_mask_storeu_pd(front, first_lanes(below), _mm512_mask_compress_pd(values, below, values));
-  _mm512_mask_storeu_pd(back, first_lanes(others), _mm512_mask_compress_pd(values, others, values));
+/// For each set of eight lanes: those lanes and then the others, a byte each.
+inline constexpr auto chosen_lanes_first = [] {
+  std::array<std::uint64_t, 256> orders{};
+  for (unsigned chosen = 0; chosen < orders.size(); ++chosen) {
+    for (unsigned turn = 16; turn-- > 0;) {
+      if ((chosen >> turn % 8 & 1U) != turn / 8) orders.at(chosen) = orders.at(chosen) << 8U | turn % 8;
+    }
+  }
+  return orders;
+}();
+
+/// Writes the values below `limit` from `front` on, and the others up to `back`. Both have room for eight.
+[[WAVEMETER_AVX512]] inline void deal_to_ends(const __m512d& values, double limit, double*& front, double*& back) {
+  const unsigned below = _mm512_cmp_pd_mask(values, _mm512_set1_pd(limit), _CMP_LT_OQ);
+  const __m128i order = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(&chosen_lanes_first[below]));
+  const __m512d dealt = _mm512_maskz_permutexvar_pd(0xFF, _mm512_maskz_cvtepu8_epi64(0xFF, order), values);
+  _mm512_storeu_pd(front, dealt);
+  _mm512_storeu_pd(back - 8, dealt);
   front += std::popcount(below);
+  back -= 8 - std::popcount(below);
 }
 
 inline constexpr std::ptrdiff_t split_stride = 32;
@@ -57,13 +67,17 @@ inline constexpr std::ptrdiff_t split_stride = 32;
     unread_end -= from_front ? 0 : split_stride;
     const __m512d values[] = {_mm512_loadu_pd(next), _mm512_loadu_pd(next + 8), _mm512_loadu_pd(next + 16),
                               _mm512_loadu_pd(next + 24)};
-    for (const __m512d& eight : values) deal_to_ends(eight, 0xFF, limit, first, last);
+    for (const __m512d& eight : values) deal_to_ends(eight, limit, first, last);
   }
   const double* const aside_end = std::copy(unread, unread_end, aside.data() + 2 * split_stride);
-  for (const double* next = aside.data(); next < aside_end; next += 8) {
-    const auto lanes = static_cast<__mmask8>(0xFFU >> std::max<std::ptrdiff_t>(0, 8 - (aside_end - next)));
-    deal_to_ends(_mm512_maskz_loadu_pd(lanes, next), lanes, limit, first, last);
+  // The room that is left is a multiple of eight once the odd ones are dealt, so the last two writes coincide.
+  const double* next = aside.data();
+  for (; (aside_end - next) % 8 != 0; ++next) {
+    *first = last[-1] = *next;
+    first += *next < limit ? 1 : 0;
+    last -= *next < limit ? 0 : 1;
   }
+  for (; next != aside_end; next += 8) deal_to_ends(_mm512_loadu_pd(next), limit, first, last);
   return first;
 }
 #endif

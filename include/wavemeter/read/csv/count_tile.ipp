@@ -191,7 +191,8 @@ column_id* declined, [[maybe_unused]] instruction_set with) {
 #ifdef WAVEMETER_X86
   if (with != instruction_set::portable) done = fields.size() - fields.size() % 4;
   if (done != 0) {
-    end = with == instruction_set::avx512 ? counts_with_avx512(row_fields{row}, fields.first(done), out, end)
+    const bool are_close = fields[done - 1] - fields.front() < 4 * done;
+    end = with == instruction_set::avx512 && are_close ? counts_with_avx512(row_fields{row}, fields.first(done), out, end)
                                           : counts_with_avx2(row_fields{row}, fields.first(done), out, end);
   }
 #endif

@@ -98,12 +98,14 @@ inline std::string offered_name(const std::string& name, column_role role) {
 WAVEMETER_INLINE std::vector<column_info> wide_columns(std::span<const std::string> names) {
   std::vector<column_info> columns;
   columns.reserve(names.size());
-  // The keys of the columns so far, which only a name with a pass's suffix needs.
-  name_pool seen;
-  std::size_t seen_columns = 0;
+  // The keys of the columns so far, which only a name with a pass's suffix needs: those of channels, and the others.
+  std::array<std::pair<name_pool, std::size_t>, 2> seen{};
   const auto was_seen = [&](std::string_view key) {
-    for (; seen_columns < columns.size(); ++seen_columns) seen.number_of(header_key(names[seen_columns]));
-    return seen.find(key).has_value();
+    auto& [keys, looked_at] = seen.at(is_instance(key) ? 0 : 1);
+    for (; looked_at < columns.size(); ++looked_at) {
+      if (is_instance(names[looked_at]) == is_instance(key)) keys.number_of(header_key(names[looked_at]));
+    }
+    return keys.find(key).has_value();
   };
   std::string pass_suffix;
   pass_id pass = 0;

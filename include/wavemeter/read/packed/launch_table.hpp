@@ -62,6 +62,7 @@ class launch_table {
     const launch_table* table_ = nullptr;
     const packed_block* block_ = nullptr;
     const chunk_numbering* numbering_ = nullptr;
+    std::size_t index_ = 0;
     std::size_t first_ = 0;
     std::size_t count_ = 0;
   };

@@ -9,7 +9,7 @@ namespace wavemeter::detail {
 
 WAVEMETER_INLINE void launch_table::walker::seek(std::size_t row) {
   const packed_table& packed = table_->packed_;
-  const std::size_t index = packed.block_of(row);
+  const std::size_t index = index_ = packed.block_of(row, index_);
   first_ = packed.first_row(index);
   const bool is_open = index == packed.block_count();
   block_ = is_open ? nullptr : &packed.block(index);

@@ -2,9 +2,11 @@
 
 #include <wavemeter/core/cpu.hpp>
 #include <wavemeter/read/packed/packed_source.hpp>
+#include <wavemeter/read/packed/tile_unpacker.hpp>
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -43,8 +45,8 @@ template <class Lanes>
 
 class packed_reader final : public block_reader {
  public:
-  packed_reader(const packed_table& values, std::span<const column_id> columns)
-      : values_{&values}, columns_(columns.begin(), columns.end()) {}
+  packed_reader(const packed_table& values, std::span<const column_id> columns, instruction_set with)
+      : values_{&values}, columns_(columns.begin(), columns.end()), with_{with} {}
 
   void read(row_block block, std::span<const double*> out) override {
     if (columns_.empty()) return;
@@ -58,10 +60,14 @@ class packed_reader final : public block_reader {
       };
       out[i] = zero_block.data();
       if (std::ranges::all_of(runs_, is_zero)) continue;
-      out[i] = unpacked_.emplace_back(column{columns_[i], buffer_.column(unpacked_.size())}).values;
+      out[i] = unpacked_.emplace_back(unpacked_column{columns_[i], buffer_.column(unpacked_.size())}).values;
     }
     if (unpacked_.empty()) return;
-    for (const run& each : runs_) with_lanes(run_unpacker{each, rows_.data(), unpacked_});
+    for (run each : runs_) {
+      const std::size_t done = unpack_in_tiles(each);
+      each = {each.layout, each.first + done, each.count - done};
+      with_lanes(run_unpacker{each, rows_.data(), unpacked_}, with_);
+    }
   }
 
  private:
@@ -72,16 +78,11 @@ class packed_reader final : public block_reader {
     std::size_t count;
   };
 
-  struct column {
-    column_id field;
-    double* values;
-  };
-
   /// Takes as many rows at a time as stay in the nearest cache, and fetches the next ones meanwhile.
   struct run_unpacker {
     packed_reader::run whole;
     const unsigned char* const* all_rows;
-    std::span<const column> columns;
+    std::span<const unpacked_column> columns;
 
     template <class Lanes>
     [[gnu::always_inline]] void run() const {
@@ -97,7 +98,7 @@ class packed_reader final : public block_reader {
           rows[i] = all_rows[first + std::min(i, count - 1)];
         std::size_t next_row = reads_most ? first + count : end;
         std::size_t next_byte = 0;
-        for (const column& each : columns) {
+        for (const unpacked_column& each : columns) {
           if (next_row < end) {
             __builtin_prefetch(all_rows[next_row] + next_byte, 0, 2);
             next_byte += line_bytes;
@@ -109,35 +110,55 @@ class packed_reader final : public block_reader {
     }
   };
 
+  /// Returns how many of the run's first rows it has unpacked.
+  std::size_t unpack_in_tiles([[maybe_unused]] const run& whole) {
+#ifdef WAVEMETER_X86
+    constexpr std::size_t worth_tiles = 64;
+    if (with_ != instruction_set::avx512 || !whole.layout->in_bytes || whole.count < worth_tiles ||
+        unpacked_.size() < worth_tiles)
+      return 0;
+    if (!tiles_ || !tiles_->is_for(*whole.layout, unpacked_)) tiles_.emplace(*whole.layout, unpacked_);
+    const std::size_t count = whole.count - whole.count % tile_unpacker::tile_rows;
+    tiles_->unpack(std::span{rows_}.subspan(whole.first, count), whole.first);
+    return count;
+#else
+    return 0;
+#endif
+  }
+
   void find_rows(std::span<const row_index> rows) {
     runs_.clear();
-    const packed_block* block = nullptr;
-    std::size_t first = 0;
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (block == nullptr || rows[i] - first >= block->rows()) {
-        const std::size_t index = values_->block_of(rows[i]);
-        block = &values_->block(index);
-        first = values_->first_row(index);
-        if (runs_.empty() || runs_.back().layout != &block->layout())
-          runs_.push_back({&block->layout(), i, 0});
+      latest_block_ = values_->block_of(rows[i], latest_block_);
+      const auto [layout, bytes] = values_->view(latest_block_);
+      if (runs_.empty() || runs_.back().layout != layout) runs_.push_back({layout, i, 0});
+      const std::size_t first = values_->first_row(latest_block_);
+      const std::size_t count = values_->first_row(latest_block_ + 1) - first;
+      for (;; ++i) {
+        rows_.at(i) = bytes + (rows[i] - first) * layout->row_bytes;
+        ++runs_.back().count;
+        if (i + 1 == rows.size() || rows[i + 1] - first >= count) break;
       }
-      rows_.at(i) = block->row_at(rows[i] - first);
-      ++runs_.back().count;
     }
   }
 
   const packed_table* values_;
   std::vector<column_id> columns_;
+  instruction_set with_;
   std::array<const unsigned char*, block_rows> rows_{};
+  std::size_t latest_block_ = 0;
   std::vector<run> runs_;
   /// The columns that are not 0 throughout the block.
-  std::vector<column> unpacked_;
+  std::vector<unpacked_column> unpacked_;
   block_buffer buffer_;
+#ifdef WAVEMETER_X86
+  std::optional<tile_unpacker> tiles_;
+#endif
 };
 
 WAVEMETER_INLINE std::unique_ptr<block_reader> open_packed(const packed_table& values,
-                                                           std::span<const column_id> columns) {
-  return std::make_unique<packed_reader>(values, columns);
+std::span<const column_id> columns, instruction_set with) {
+  return std::make_unique<packed_reader>(values, columns, with);
 }
 
 class packed_source final : public column_source {

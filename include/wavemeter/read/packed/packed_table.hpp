@@ -27,7 +27,27 @@ class packed_table {
     return static_cast<std::size_t>(std::ranges::upper_bound(first_rows_, row) - first_rows_.begin()) - 1;
   }
 
+  /// The same, and quicker if the row lies in block `near` or just after it.
+  [[nodiscard]] std::size_t block_of(std::size_t row, std::size_t near) const {
+    constexpr std::size_t reach = 4;
+    if (near + reach >= first_rows_.size() || row < first_rows_[near] || row >= first_rows_[near + reach])
+      return block_of(row);
+    std::size_t index = near;
+    for (std::size_t step = 1; step < reach; ++step) index += row >= first_rows_[near + step] ? 1U : 0U;
+    return index;
+  }
+
+  /// What reading a block takes, side by side with the others', since a kernel's rows lie in all of them.
+  struct block_view {
+    const row_layout* layout;
+    const unsigned char* bytes;
+  };
+  [[nodiscard]] const block_view& view(std::size_t index) const { return views_[index]; }
+
  private:
+  void push_back(std::shared_ptr<const packed_block> added);
+
+  std::vector<block_view> views_;
   std::vector<std::shared_ptr<const packed_block>> blocks_;
   std::vector<std::size_t> first_rows_{0};
   std::size_t bytes_ = 0;

@@ -13,7 +13,8 @@ namespace wavemeter::detail {
 class field_packer {
  public:
   field_packer(const csv_file& file, std::span<const column_id> fields, common_layout& layout)
-      : file_{&file}, fields_{fields}, layout_{&layout}, declined_(fields.size()) {}
+      : file_{&file}, fields_{fields}, layout_{&layout}, declined_(fields.size()),
+ block_values_{fields.size() * std::clamp(cached_values / (fields.size() + 1), least_rows, block_rows)} {}
 
   /// Forgets any rows that a fault has left behind.
   void start() {
@@ -28,8 +29,7 @@ class field_packer {
     const std::size_t count = quick_counts(row, fields_, out, declined_.data());
     for (const column_id place : std::span{declined_}.first(count)) out[place] = parse(row, place);
     used_ += fields_.size();
-    const std::size_t rows = used_ / fields_.size();
-    if (rows == block_rows || (used_ >= cached_values && rows >= least_rows)) pack();
+    if (used_ == block_values_) pack();
   }
 
   [[nodiscard]] kept_fields finish() {
@@ -60,6 +60,7 @@ class field_packer {
   std::span<const column_id> fields_;
   common_layout* layout_;
   std::vector<column_id> declined_;
+  std::size_t block_values_;
   std::vector<double> values_;
   std::size_t used_ = 0;
   kept_fields done_;
