@@ -29,15 +29,17 @@ Measure = Callable[[], Cost]
 
 def run_once(command: list[str]) -> Cost:
     with tempfile.TemporaryFile() as messages:
+        # With less work of Python's than Popen, which would count for a run of 10 ms.
+        streams = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0), (os.POSIX_SPAWN_DUP2, messages.fileno(), 2)]
+        environment = dict(os.environb)
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages)
+        pid = os.posix_spawnp(command[0], command, environment, file_actions=streams)
         # Until it is reaped, the kernel still has its counts.
-        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
         seconds = time.perf_counter() - start
-        counts = dict(re.findall(r"(\w+): (\d+)", Path(f"/proc/{process.pid}/io").read_text()))
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
+        counts = dict(re.findall(r"(\w+): (\d+)", Path(f"/proc/{pid}/io").read_text()))
+        _, status, usage = os.wait4(pid, 0)
+        if status != 0:
             messages.seek(0)
             sys.exit(f"{' '.join(command)} failed:\n{messages.read().decode(errors='replace')}")
     return Cost(seconds, usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime, int(counts["rchar"]))

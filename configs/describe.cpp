@@ -5,6 +5,7 @@
 #include "spelling.hpp"
 
 #include <wavemeter/catalog/definitions/builtin.hpp>
+#include <wavemeter/catalog/definitions/check.hpp>
 #include <wavemeter/expr/faults.hpp>
 #include <wavemeter/parse/formula.hpp>
 
@@ -58,7 +59,8 @@ std::string steps_of(const catalog_model& model, const char* text) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const catalog_model model = read_builtin_catalog();
+  catalog_model model = read_builtin_catalog();
+  check_catalog(model);
   std::vector<std::string> keys;
   keys.reserve(model.entries.size());
   for (const definition& entry : model.entries) keys.push_back(definition_of(model, entry));

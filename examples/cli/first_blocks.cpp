@@ -96,7 +96,7 @@ void serve_first_blocks_from(std::span<std::byte> region) { first_region = regio
 
 [[gnu::noinline]] void* operator new(std::size_t size) {
   void* block = size <= cli::largest_block ? cli::first_block(cli::size_class{size}) : nullptr;
-  if (block == nullptr) block = std::malloc(size == 0 ? 1 : size);
+  if (block == nullptr) block = cli::from_heap(size == 0 ? 1 : size);
   if (block == nullptr) throw std::bad_alloc{};
   return block;
 }

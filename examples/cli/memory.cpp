@@ -14,15 +14,15 @@
 namespace cli {
 namespace {
 
+constexpr int huge_page = 2 << 20;
+
+std::size_t to_next_page(const void* at) { return huge_page - reinterpret_cast<std::uintptr_t>(at) % huge_page; }
+
 /// Otherwise page faults take a fifth of a short run.
 void use_huge_pages() {
-  constexpr int huge_page = 2 << 20;
   // Address space only: a page takes memory once it is used.
   constexpr int reserve = 64 * huge_page;
   constexpr int usual_padding = 128 << 10;
-  const auto to_next_page = [](const void* at) {
-    return huge_page - reinterpret_cast<std::uintptr_t>(at) % huge_page;
-  };
   ::mallopt(M_TRIM_THRESHOLD, 2 * reserve);
   ::mallopt(M_MMAP_THRESHOLD, 8 * huge_page);
   ::mallopt(M_TOP_PAD, reserve);
@@ -51,7 +51,23 @@ void spare_address_space() {
   ::pthread_attr_destroy(&threads);
 }
 
+constexpr std::uintptr_t thread_heap_bytes = 64 << 20;
+constinit thread_local std::uintptr_t advised_heap = 0;
+
 }  // namespace
+
+void* from_heap(std::size_t size) {
+  void* const block = std::malloc(size);
+  // glibc aligns a thread's heap to its size. Small pages there would slow the end of the process, on one core.
+  const std::uintptr_t heap = reinterpret_cast<std::uintptr_t>(block) / thread_heap_bytes;
+  constexpr std::size_t least_bulk = 32 << 10;
+  if (size < least_bulk || size >= std::size_t{2} * huge_page || block == nullptr || heap == advised_heap) return block;
+  advised_heap = heap;
+  char* const first = static_cast<char*>(block) + to_next_page(block);
+  const std::uintptr_t room = (heap + 1) * thread_heap_bytes - reinterpret_cast<std::uintptr_t>(first);
+  if (room != 0) ::madvise(first, room, MADV_HUGEPAGE);
+  return block;
+}
 
 void prepare_memory() {
   const auto is_limited = [](auto resource) {
@@ -68,6 +84,8 @@ void prepare_memory() {
 }  // namespace cli
 
 #else
+
+void* cli::from_heap(std::size_t size) { return std::malloc(size); }
 
 void cli::prepare_memory() {}
 

@@ -46,6 +46,20 @@ class Threads(ProgramTest):
         self.write("profile/pmc_perf.csv", wide(6000))
         self.check("analyze", "-b", 0, 2, 17.1, "--by", "kernel", "--format", "csv")
 
+    def test_quantiles_of_enough_dispatches_to_be_sifted(self):
+        self.write("profile/pmc_perf.csv", wide(33_000, 1))
+        self.check("eval", "-e", "MEDIAN(Duration)", "-e", "QUANTILE(SQ_WAVES / Duration, 0.9)")
+
+    def test_the_page(self):
+        self.write("profile/pmc_perf.csv", wide(100))
+        self.check("analyze", "-b", 0, 2, "--format", "html")
+
+    def test_the_catalogue_is_parsed_beside_the_files(self):
+        self.write("profile/pmc_perf.csv", wide(100))
+        ahead, in_turn = (self.wavemeter("analyze", "-p", "profile", "-b", 2, *flags) for flags in ([], ["--threads", 1]))
+        self.assertIn("Hit Rate", ahead.stdout)
+        self.assertEqual(ahead.stdout, in_turn.stdout)
+
     def test_gzipped_passes(self):
         for number, counter in enumerate(COUNTERS):
             self.write(f"profile/pmc_perf_{number}.csv.gz", gzip.compress(wide(3000, counters=[counter]).encode()))

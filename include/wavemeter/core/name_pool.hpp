@@ -14,19 +14,11 @@ namespace wavemeter::detail {
 /// Numbers names in the order in which they are first seen.
 class name_pool {
  public:
-  void reserve(std::size_t names) {
-    names_.reserve(names);
-    if (2 * names >= slots_.size()) grow_for(names);
-  }
-
   std::uint32_t number_of(std::string_view name) {
-    if (2 * names_.size() >= slots_.size()) grow_for(4 * names_.size());
+    if (4 * names_.size() >= slots_.size()) grow();
     const auto hash = static_cast<std::uint32_t>(string_hash{}(name));
     slot& found = slots_[place_of(name, hash)];
-    if (found.number_plus_one == 0) {
-      names_.emplace_back(name);
-      found = {hash, static_cast<std::uint32_t>(names_.size())};
-    }
+    if (found.number_plus_one == 0) found = {hash, add(name)};
     return found.number_plus_one - 1;
   }
 
@@ -53,9 +45,13 @@ class name_pool {
     }
   }
 
-  [[gnu::noinline]] void grow_for(std::size_t names) {
-    std::size_t size = 16;
-    while (size <= 2 * names) size *= 2;
+  [[gnu::noinline]] std::uint32_t add(std::string_view name) {
+    names_.emplace_back(name);
+    return static_cast<std::uint32_t>(names_.size());
+  }
+
+  [[gnu::noinline]] void grow() {
+    const std::size_t size = slots_.empty() ? 32 : 4 * slots_.size();
     for (const slot& each : std::exchange(slots_, std::vector<slot>(size))) {
       if (each.number_plus_one != 0) slots_[place_of(names_[each.number_plus_one - 1], each.hash)] = each;
     }

@@ -26,6 +26,12 @@ std::string grouped_number(double value, unsigned decimals);
 /// "1 dispatch", "3 dispatches".
 std::string counted(std::size_t count, std::string_view one, std::string_view many);
 
+namespace detail {
+
+/// Appends what `exact_number` gives.
+void append_exact_number(std::string& out, double value);
+
+}  // namespace detail
 }  // namespace wavemeter
 
 #ifndef WAVEMETER_SEPARATE_COMPILATION

@@ -30,13 +30,20 @@ WAVEMETER_INLINE std::optional<unsigned long long> parse_count(std::string_view 
   return detail::parse_whole_text<unsigned long long>(text);
 }
 
-WAVEMETER_INLINE std::string exact_number(double value) {
+WAVEMETER_INLINE void detail::append_exact_number(std::string& out, double value) {
   std::array<char, 32> text{};
   char* const first = text.data();
   char* const last = first + text.size();
-  const bool whole = std::abs(value) < 1e18 && value == std::trunc(value);
-  return {first, whole ? std::to_chars(first, last, static_cast<long long>(value)).ptr
-                       : std::to_chars(first, last, value).ptr};
+  const auto whole = static_cast<long long>(std::abs(value) < 1e18 ? value : 0);
+  const char* const end = static_cast<double>(whole) == value ? std::to_chars(first, last, whole).ptr
+                                                              : std::to_chars(first, last, value).ptr;
+  out.append(first, static_cast<std::size_t>(end - first));
+}
+
+WAVEMETER_INLINE std::string exact_number(double value) {
+  std::string text;
+  detail::append_exact_number(text, value);
+  return text;
 }
 
 WAVEMETER_INLINE std::string grouped_number(double value, unsigned decimals) {

@@ -39,7 +39,7 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 
 inline void append_to(std::string& out, std::string_view part) { out += part; }
 inline void append_to(std::string& out, char part) { out += part; }
-inline void append_to(std::string& out, double part) { out += exact_number(part); }
+inline void append_to(std::string& out, double part) { append_exact_number(out, part); }
 void append_to(std::string& out, std::integral auto part) { out += std::to_string(part); }
 
 /// Builds a message from text and numbers, in the layers that do without fmt.
@@ -64,15 +64,17 @@ class nearest_name {
 };
 
 /// Lets a map with string keys be searched with a string_view. Every row of every file has a name to look up, and
-/// `std::hash` takes three times as long.
+/// `std::hash` is slow to do that.
 struct string_hash {
   using is_transparent = void;
   std::size_t operator()(std::string_view text) const {
     std::uint64_t hash = text.size();
-    const auto mix = [&](std::uint64_t word) {
-      hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
-      hash ^= hash >> 29U;
+    const auto scrambled = [](std::uint64_t word) {
+      word = (word ^ word >> 32U) * 0x9E3779B97F4A7C15U;
+      return word ^ word >> 29U;
     };
+    // No word's multiplication waits for that of the one before.
+    const auto mix = [&](std::uint64_t word) { hash = 9 * hash + scrambled(word); };
     std::uint64_t word = 0;
     if (text.size() < sizeof word) {
       for (const char c : text) word = word << 8U | static_cast<unsigned char>(c);
@@ -84,8 +86,7 @@ struct string_hash {
       __builtin_memcpy(&word, text.data() + text.size() - sizeof word, sizeof word);
     }
     mix(word);
-    mix(0);
-    return hash;
+    return scrambled(hash);
   }
 };
 

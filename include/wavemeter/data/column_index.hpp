@@ -60,6 +60,8 @@ class column_index {
   std::vector<column_id> next_;
 };
 
+constexpr char key_letter(char c) { return c == ' ' || c == '-' ? '_' : to_upper(c); }
+
 /// The spelling under which a header's names are compared: upper case, with '_' for ' ' and '-'.
 std::string header_key(std::string_view name);
 

@@ -11,7 +11,7 @@ namespace wavemeter::detail {
 
 WAVEMETER_INLINE std::string header_key(std::string_view name) {
   std::string key{name};
-  for (char& c : key) c = c == ' ' || c == '-' ? '_' : to_upper(c);
+  for (char& c : key) c = key_letter(c);
   return key;
 }
 

@@ -222,12 +222,17 @@ WAVEMETER_INLINE row_groups group_rows(const table& data, const row_set& rows, g
   if (by == grouping::grid) return group_by_grid(data, rows);
   if (by == grouping::operator_path) return group_by_operator(data, rows);
   std::map<std::uint32_t, std::pair<row_index, row_set>> groups;
+  // Kernels take turns, which a search of the map would follow badly.
+  std::vector<row_set*> of_kernel(by == grouping::kernel ? data.kernel_names().size() : 0);
   rows.for_each([&](row_index row) {
     std::uint32_t key = row;
     if (by == grouping::kernel) key = data.kernel(row).value;
     if (by == grouping::gpu) key = data.gpu(row).value;
     if (by == grouping::node) key = data.node(row);
-    groups.try_emplace(key, row, row_set{}).first->second.second.append(row);
+    row_set* group = key < of_kernel.size() ? of_kernel[key] : nullptr;
+    if (group == nullptr) group = &groups.try_emplace(key, row, row_set{}).first->second.second;
+    if (key < of_kernel.size()) of_kernel[key] = group;
+    group->append(row);
   });
   row_groups out;
   for (auto& [key, group] : groups) {

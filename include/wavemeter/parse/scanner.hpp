@@ -5,6 +5,7 @@
 #include <wavemeter/parse/formula.hpp>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -34,7 +35,7 @@ class scanner {
   }
 
   bool accept(char sign) { return at(sign) && advance(1); }
-  bool accept(std::string_view keyword) { return next_word() == keyword && advance(keyword.size()); }
+  bool accept(std::string_view keyword) { return word_ == keyword && advance(keyword.size()); }
 
   void expect(char sign) {
     if (!accept(sign)) throw expected(concat('\'', sign, '\''));
@@ -84,12 +85,17 @@ class scanner {
 
  private:
   bool advance(std::size_t bytes) {
-    offset_ += bytes;
-    while (at('#') || (!at_end() && is_space(text_[offset_]))) {
-      offset_ = at('#') ? std::min(text_.find('\n', offset_), text_.size()) : offset_ + 1;
-    }
-    std::size_t end = offset_;
-    while (end < text_.size() && (is_name_part(text_[end]) || text_[end] == '.')) ++end;
+    static constexpr auto is_word_part = [] {
+      std::array<bool, 256> table{};
+      for (char c = 0; c < '~'; ++c) table.at(static_cast<unsigned char>(c)) = is_name_part(c) || c == '.';
+      return table;
+    }();
+    const std::string_view text = text_;
+    std::size_t end = offset_ + bytes;
+    while (end < text.size() && (is_space(text[end]) || text[end] == '#'))
+      end = text[end] == '#' ? std::min(text.find('\n', end), text.size()) : end + 1;
+    offset_ = end;
+    while (end < text.size() && is_word_part[static_cast<unsigned char>(text[end])]) ++end;
     word_ = text_.substr(offset_, end - offset_);
     return true;
   }

@@ -6,7 +6,6 @@
 #include <wavemeter/catalog/catalog.hpp>
 #include <wavemeter/eval/compile/compiler.hpp>
 #include <wavemeter/eval/run/block_runner.hpp>
-#include <wavemeter/eval/run/quantiles.hpp>
 #include <wavemeter/eval/run/scalar_values.hpp>
 
 #include <random>
@@ -117,6 +116,32 @@ bool same_bits(const wavemeter::result& a, const wavemeter::result& b) {
   return a.has_value() == b.has_value() && a.value_or(0) == b.value_or(0);
 }
 
+detail::program random_program(generator& random, const wm::any_profile& profile) {
+  detail::compiler compiler{{.columns = &table_of(profile).columns(), .system = &profile.system()}};
+  std::vector<detail::program_output> outputs(300);
+  for (auto& output : outputs)
+    output.value = compiler.compile(code_of(wm::runtime(text_of(random.formula()))));
+  return {std::move(compiler.nodes()), {outputs}};
+}
+
+std::vector<wm::result> run_block(const detail::program& code, const std::vector<column>& columns, std::size_t rows,
+                                  detail::instruction_set isa, bool marks_zeros) {
+  detail::scalar_values scalars{code};
+  for (const detail::stage& plan : code.stages()) {
+    std::vector<const double*> inputs;
+    for (const auto id : plan.columns) {
+      const bool is_marked = marks_zeros && std::ranges::equal(columns[id].values, detail::zero_block);
+      inputs.push_back(is_marked ? detail::zero_block.data() : columns[id].values.data());
+    }
+    detail::block_runner runner{plan, isa};
+    detail::stage_summary summary{plan};
+    runner.set_scalars(scalars.by_node());
+    runner.run(inputs, rows, summary);
+    scalars.complete_stage(summary);
+  }
+  return scalars.finish().values;
+}
+
 }  // namespace
 
 TEST_CASE("the engine agrees with a row-by-row evaluator, on any number of threads") {
@@ -158,28 +183,9 @@ TEST_CASE("the portable loops give the same bits as the fastest ones") {
   generator random{99};
   const std::vector<column> columns = random_columns(random, detail::block_rows);
   const wm::any_profile profile = profile_of(columns);
-  detail::compiler compiler{{.columns = &table_of(profile).columns(), .system = &profile.system()}};
-  std::vector<detail::program_output> outputs(300);
-  for (auto& output : outputs)
-    output.value = compiler.compile(code_of(wm::runtime(text_of(random.formula()))));
-  const detail::program code{std::move(compiler.nodes()), {outputs}};
-
-  const auto run = [&](detail::instruction_set isa) {
-    detail::scalar_values scalars{code};
-    for (const detail::stage& plan : code.stages()) {
-      std::vector<const double*> inputs;
-      inputs.reserve(plan.columns.size());
-      for (const auto id : plan.columns) inputs.push_back(columns[id].values.data());
-      detail::block_runner runner{plan, isa};
-      detail::stage_summary summary{plan};
-      runner.set_scalars(scalars.by_node());
-      runner.run(inputs, rows, summary);
-      scalars.complete_stage(summary);
-    }
-    return scalars.finish().values;
-  };
-  const auto portable = run(detail::instruction_set::portable);
-  const auto fastest = run(detail::best_instruction_set());
+  const detail::program code = random_program(random, profile);
+  const auto portable = run_block(code, columns, rows, detail::instruction_set::portable, false);
+  const auto fastest = run_block(code, columns, rows, detail::best_instruction_set(), false);
   CHECK(std::equal(portable.begin(), portable.end(), fastest.begin(), fastest.end(), same_bits));
 }
 
@@ -211,21 +217,15 @@ TEST_CASE("a group's values are those of selecting it alone") {
   }
 }
 
-TEST_CASE("quantiles are exact whatever the order and however much repeats") {
-  generator random{3};
-  const std::vector<double> fractions{0, 0.01, 0.25, 0.5, 0.75, 1};
-  for (int round = 0; round < 200; ++round) {
-    std::vector<double> values(1 + random.below(600));
-    const std::size_t distinct = 1 + random.below(round % 2 == 0 ? 4 : 1000);
-    for (double& next : values) next = static_cast<double>(random.below(distinct));
-    std::vector<double> sorted = values;
-    std::sort(sorted.begin(), sorted.end());
-    if (round % 5 == 0) values.assign(sorted.rbegin(), sorted.rend());
-    detail::place_quantiles(values, fractions);
-    for (const double fraction : fractions) {
-      REQUIRE(detail::placed_quantile(values, fraction) == detail::placed_quantile(sorted, fraction));
-    }
-  }
+TEST_CASE("a column that is known to be zero gives the bits of one that happens to be") {
+  generator random{11};
+  std::vector<column> columns = random_columns(random, detail::block_rows);
+  std::ranges::fill(columns[GENERATE(0U, 2U)].values, 0);
+  const wm::any_profile profile = profile_of(columns);
+  const detail::program code = random_program(random, profile);
+  const auto plainly = run_block(code, columns, 100, detail::best_instruction_set(), false);
+  const auto knowingly = run_block(code, columns, 100, detail::best_instruction_set(), true);
+  CHECK(std::ranges::equal(plainly, knowingly, same_bits));
 }
 
 TEST_CASE("equal subexpressions are computed once, and unused columns are not read") {

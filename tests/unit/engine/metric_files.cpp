@@ -205,3 +205,8 @@ TEST_CASE("panel files that are malformed or too large are refused with their pl
   for (int i = 0; i < 200; ++i) rows += wm::detail::concat(", a", i, ": *row");
   CHECK_THROWS_WITH(analyze_yaml(table + rows + "}}"), mentions("aliases and placeholders"));
 }
+
+TEST_CASE("the built-in catalogue passes the checks that loading it leaves out") {
+  wm::catalog metrics = wm::catalog::builtin();
+  CHECK_NOTHROW(metrics.add_text(""));
+}

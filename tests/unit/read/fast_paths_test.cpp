@@ -69,8 +69,8 @@ TEST_CASE("the vectorised splitter agrees with the plain one, and takes every or
   padded_buffer buffer;
   csv_row plain;
   csv_row quick{.starts = std::vector<std::uint32_t>(1000)};
-  const splitter with = std::min(GENERATE(splitter::avx2, splitter::avx512), best_splitter());
-  const bool has_fast_path = with != splitter::plain;
+  const instruction_set with = std::min(GENERATE(instruction_set::avx2, instruction_set::avx512), best_instruction_set());
+  const bool has_fast_path = with != instruction_set::portable;
   const std::string alphabet =
       std::string(90, 'x') + std::string(GENERATE(30U, 120U), ',') + "\"\"\"\"\r\n\xFF";
   for (int round = 0; round < 1500; ++round) {
@@ -136,26 +136,50 @@ TEST_CASE("a tile's counts are those that are read one by one") {
   }
 }
 
+TEST_CASE("a few fields of a very long row are found") {
+  std::mt19937 random{6};
+  padded_buffer buffer;
+  const instruction_set with = std::min(GENERATE(instruction_set::avx2, instruction_set::avx512), best_instruction_set());
+  const auto text = surrounded(buffer, random_text(random, 40'000, "0123456789,") + '\n', ',');
+  csv_row plain;
+  split_plainly(text, ',', plain);
+  std::vector<std::uint32_t> wanted;
+  for (std::uint32_t field = 0; field < plain.fields; field += static_cast<std::uint32_t>(1 + random() % 30))
+    wanted.push_back(field);
+  const field_filter filter{wanted, plain.fields};
+  REQUIRE(filter.is_sparse());
+  csv_row quick{.starts = std::vector<std::uint32_t>(plain.starts.size())};
+  REQUIRE(split_quickly(text, ',', filter, quick, with) == (with != instruction_set::portable));
+  for (std::size_t i = 0; i < wanted.size() && with != instruction_set::portable; ++i)
+    REQUIRE(quick.field(wanted[i]) == plain.field(wanted[i]));
+}
+
 TEST_CASE("a row's counts are those that are read one by one") {
   std::mt19937 random{5};
   padded_buffer buffer;
-  const std::vector<column_id> fields{0, 1, 2, 3, 5, 6, 8, 7, 4};
+  const instruction_set with = std::min(GENERATE(instruction_set::avx2, instruction_set::avx512), best_instruction_set());
   csv_row row;
-  for (int round = 0; round < 3000; ++round) {
+  for (int round = 0; round < 600; ++round) {
+    const bool is_clean = round % 3 == 0;
+    const std::size_t longest = round % 2 == 0 ? 7 : 16;
     std::string line;
-    for (std::size_t field = 0; field < fields.size(); ++field) {
-      line += concat(random_text(random, random() % (round % 2 == 0 ? 8 : 18),
-                                 random() % 20 == 0 ? "1./: e" : "0123456789"),
+    std::vector<column_id> fields;
+    for (column_id field = 0, count = static_cast<column_id>(random() % 200); field < count; ++field) {
+      const bool is_odd = !is_clean && random() % 15 == 0;
+      line += concat(is_odd ? random_text(random, random() % 20, "111111./: e\xB0")
+                            : random_text(random, 1 + random() % longest, "0123456789"),
                      random() % 3 == 0 ? ".0" : "", ',');
+      if (field % 100 < 60 && random() % 4 != 0) fields.push_back(field);
     }
+    if (round % 10 == 1) std::ranges::shuffle(fields, random);
     split_plainly(surrounded(buffer, line, "7\n\xFF"[round % 3]), ',', row);
     std::vector<double> values(fields.size());
     std::vector<column_id> declined(fields.size());
-    declined.resize(quick_counts(row, fields, values.data(), declined.data()));
+    declined.resize(quick_counts(row, fields, values.data(), declined.data(), with));
+    if (is_clean && with != instruction_set::portable) REQUIRE(declined.size() == fields.size() % 4);
     for (column_id i = 0; i < fields.size(); ++i) {
       const std::int64_t count = quick_count(row.field(fields[i]));
-      REQUIRE(
-          (std::ranges::count(declined, i) == 1 || (count >= 0 && values[i] == static_cast<double>(count))));
+      if (std::ranges::count(declined, i) != 1) REQUIRE((count >= 0 && values[i] == static_cast<double>(count)));
     }
   }
 }

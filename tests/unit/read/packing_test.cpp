@@ -2,13 +2,14 @@
 
 #include <wavemeter/read/packed/growing_column.hpp>
 #include <wavemeter/read/packed/launch_table.hpp>
-#include <wavemeter/read/packed/packed_table.hpp>
+#include <wavemeter/read/packed/packed_source.hpp>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <random>
 #include <tuple>
 #include <vector>
@@ -80,7 +81,7 @@ TEST_CASE("a packed table gives every double back, for rows in any order") {
     for (row_index& row : rows) row = static_cast<row_index>(random() % packed.size());
     if (round % 2 == 0) std::ranges::sort(rows);
     std::array<const double*, columns> out{};
-    const auto reader = packed.open(opened);
+    const auto reader = open_packed(packed, opened);
     reader->read({.rows = rows}, out);
     std::vector<std::uint64_t> found;
     std::vector<std::uint64_t> expected;
@@ -89,6 +90,66 @@ TEST_CASE("a packed table gives every double back, for rows in any order") {
       expected.push_back(pattern_of(all[rows[i / columns] * columns + opened.at(i % columns)]));
     }
     REQUIRE(found == expected);
+  }
+}
+
+TEST_CASE("long rows are packed in whole bytes, and come back alike on every CPU") {
+  const instruction_set with = std::min(
+      GENERATE(instruction_set::portable, instruction_set::avx2, instruction_set::avx512), best_instruction_set());
+  std::mt19937_64 random{4};
+  constexpr std::size_t columns = 150;
+  constexpr std::size_t rows = 300;
+  for (int round = 0; round < 6; ++round) {
+    std::vector<double> values(rows * columns);
+    for (std::size_t column = 0; column < columns; ++column) {
+      const std::vector<double> own = random() % 3 == 0 ? std::vector(rows, random() % 2 == 0 ? 0 : 64.5)
+                                                        : awkward_column(random, rows);
+      for (std::size_t row = 0; row < rows; ++row) values[row * columns + column] = own[row];
+    }
+    packed_table packed;
+    common_layout common;
+    // In half of the rounds, the layout grows on the way.
+    if (round % 2 == 0) common.fitting(values, columns);
+    for (std::size_t first = 0; first < rows; first += 30)
+      packed.add_block(std::span{values}.subspan(first * columns, 30 * columns), columns, &common);
+
+    const row_layout& layout = packed.block(9).layout();
+    REQUIRE(layout.in_bytes);
+    std::vector<unsigned char> bytes(layout.row_bytes + byte_packer::overrun);
+    layout.in_bytes->pack(&values[270 * columns], bytes.data(), with);
+    CHECK(std::equal(bytes.begin(), bytes.end() - byte_packer::overrun, packed.block(9).row_at(0)));
+
+    std::vector<column_id> opened(columns);
+    std::iota(opened.begin(), opened.end(), 0);
+    std::ranges::shuffle(opened, random);
+    opened.resize(columns - 20);
+    const auto reader = open_packed(packed, opened, with);
+    for (const std::size_t count : {block_rows, std::size_t{77}, std::size_t{3}}) {
+      std::vector<row_index> chosen(count);
+      for (row_index& row : chosen) row = static_cast<row_index>(random() % rows);
+      std::ranges::sort(chosen);
+      std::vector<const double*> out(opened.size());
+      reader->read({.rows = chosen}, out);
+      std::size_t wrong = 0;
+      for (std::size_t i = 0; i < count * opened.size(); ++i)
+        wrong += pattern_of(out[i / count][i % count]) != pattern_of(values[chosen[i % count] * columns + opened[i / count]]) ? 1U : 0U;
+      REQUIRE(wrong == 0);
+    }
+  }
+}
+
+TEST_CASE("a layout in bytes takes no value that it would change") {
+  const instruction_set with = std::min(GENERATE(instruction_set::portable, instruction_set::avx512), best_instruction_set());
+  const byte_packer packer{std::array<packed_field, 3>{{{.width = 8}, {.base = 7}, {.byte = 1, .width = packed_field::whole_word}}}};
+  const auto takes = [&](double count, double constant) {
+    std::vector<double> rows;
+    for (int row = 0; row < 5; ++row) rows.insert(rows.end(), {row == 2 ? count : 255, row == 4 ? constant : 7, 0.1});
+    return packer.takes(rows, with);
+  };
+  CHECK(takes(0, 7));
+  for (const double other : {256.0, -1.0, 0.5, -0.0, 0x1p52, 0x1p53 + 2, 1e300, missing_value}) {
+    CHECK_FALSE(takes(other, 7));
+    CHECK_FALSE(takes(0, other));
   }
 }
 
@@ -159,6 +220,17 @@ TEST_CASE("a table of launches gives each one back, and knows their order") {
     chunk.seal();
     whole.append(chunk, {.kernels = {7, 6}, .processes = {5}});
     REQUIRE(std::ranges::equal(whole, expected, {}, members_of, members_of));
+    const std::size_t first = random() % count;
+    std::vector<std::uint64_t> ids(count - first);
+    std::vector<double> kernels(ids.size());
+    std::vector<double> grids(ids.size());
+    whole.read_ids(first, ids);
+    whole.read(launch_column::kernel, first, kernels);
+    whole.read(launch_column::grid, first, grids);
+    const auto rest = std::span{expected}.subspan(first);
+    CHECK(std::ranges::equal(ids, rest, {}, {}, &launch::id));
+    CHECK(std::ranges::equal(kernels, rest, {}, {}, [](const launch& each) { return 1.0 * each.kernel; }));
+    CHECK(std::ranges::equal(grids, rest, {}, pattern_of, [](const launch& each) { return pattern_of(each.grid); }));
     CHECK(whole.is_in_id_order() == (round % 2 == 0));
     CHECK(whole.is_of_one_gpu() == (round % 4 != 0));
   }

@@ -88,24 +88,27 @@ WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_o
       dispatches, each, {.panels = true, .overview = true, .counters = true, .advised_kernels = 0});
   out.whole = std::move(whole.tables);
   out.advised = std::move(whole.advised);
-  out.histories = detail::launch_histories(dispatches);
-  out.definitions = detail::definitions_in(out, profile, options);
+  detail::parallel_for(2, options.run.threads, [&](std::size_t part, unsigned) {
+    if (part == 0) out.histories = detail::launch_histories(dispatches);
+    if (part == 1) out.definitions = detail::definitions_in(out, profile, options);
+  });
 
   each = options;
   if (each.by == grouping::none) each.by = grouping::kernel;
   // Any kernel can be another's baseline.
   each.for_comparison = true;
-  std::vector<detail::row_set> groups =
-      detail::group_rows(table_of(profile), rows_of(dispatches), each.by).rows;
-  out.group_count = groups.size();
-  if (each.sort.empty() && each.top == 0) {
-    groups.resize(std::min(groups.size(), max_survey_groups));
-  } else if (each.top == 0 || each.top > max_survey_groups) {
-    each.top = max_survey_groups;
+  const bool takes_the_first = each.sort.empty() && each.top == 0;
+  if (!takes_the_first && (each.top == 0 || each.top > max_survey_groups)) each.top = max_survey_groups;
+  selection shown = dispatches;
+  std::size_t cut = 0;
+  if (takes_the_first && (each.by != grouping::kernel || profile.kernel_names().size() > max_survey_groups)) {
+    std::vector<detail::row_set> groups = detail::group_rows(table_of(profile), rows_of(dispatches), each.by).rows;
+    cut = groups.size() - std::min(groups.size(), max_survey_groups);
+    groups.resize(groups.size() - cut);
+    shown = {profile, detail::merged_rows(groups)};
   }
-  out.groups =
-      detail::run_report({profile, detail::merged_rows(groups)}, each, {.panels = true, .counters = true})
-          .tables;
+  out.groups = detail::run_report(shown, each, {.panels = true, .counters = true}).tables;
+  out.group_count = out.groups.groups.size() + out.groups.groups_left_out + cut;
   return out;
 }
 

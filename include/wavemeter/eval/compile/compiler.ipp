@@ -256,7 +256,9 @@ WAVEMETER_INLINE node_id compiler::collected(std::string_view name, int subscrip
 }
 
 WAVEMETER_INLINE node_id compiler::variable(const frame& in, const instruction& at) {
-  if (const spec_field* field = find_spec_field(at.name)) {
+  // The built-in variables are fewer and more used, and no field has the name of one.
+  const builtin_variable* const defined = find_builtin_variable(at.name, context_.per, in.scope.lenient);
+  if (const spec_field* field = defined == nullptr ? find_spec_field(at.name) : nullptr) {
     if (const auto value = context_.system->*field->member) return graph_.constant(*value);
     return graph_.missing(missing_cause::unknown_spec, reasons::unknown_figure(field->name));
   }
@@ -267,7 +269,6 @@ WAVEMETER_INLINE node_id compiler::variable(const frame& in, const instruction& 
       return graph_.constant(context_.ceilings->values.at(column));
     return graph_.missing(missing_cause::unknown_spec, concat("no roofline.csv gives the measured ", column));
   }
-  const builtin_variable* const defined = find_builtin_variable(at.name, context_.per, in.scope.lenient);
   if (defined == nullptr) return unknown(in, at, unknown_variable_fault(at.name));
   const variable_value& value = value_of(*defined);
   return value.figure ? *value.figure : translate({&value.formula, {}, defined->per ? in.pass : any_pass, true});

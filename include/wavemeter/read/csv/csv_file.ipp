@@ -38,7 +38,7 @@ WAVEMETER_INLINE void text_cursor::move_to(std::uint64_t offset) {
   window_ = {buffer_.data(), buffer_.data()};
 }
 
-WAVEMETER_INLINE bool text_cursor::refill() {
+[[gnu::noinline]] WAVEMETER_INLINE bool text_cursor::refill() {
   const std::size_t kept = window_.size();
   if (offset_ + kept == size_) return false;
   if (kept > max_line_bytes) {
@@ -83,7 +83,7 @@ inline void check_quotes_across_lines(const csv_row& row) {
   }
 }
 
-WAVEMETER_INLINE void text_cursor::split_next(char delimiter, csv_row& row) {
+[[gnu::noinline]] WAVEMETER_INLINE void text_cursor::split_next(char delimiter, csv_row& row) {
   split_end end = split_end::at_newline;
   while (!split_quickly(window_, delimiter, wanted_, row)) {
     if (window_.find('\n') == std::string_view::npos && refill()) continue;
@@ -104,7 +104,7 @@ inline bool is_blank(std::string_view text, char delimiter) {
 }
 
 /// Spreadsheets add and drop empty fields at the end of a row, past the named columns.
-inline void check_other_width(const csv_file& file, const csv_row& row) {
+[[gnu::noinline]] inline void check_other_width(const csv_file& file, const csv_row& row) {
   const std::size_t named = file.named_columns;
   if (row.fields == named) return;
   if (row.fields > named && is_blank(row.text.substr(row.starts[named]), file.delimiter)) return;
@@ -114,10 +114,15 @@ inline void check_other_width(const csv_file& file, const csv_row& row) {
   throw row_fault{row, named, cause + "; does a value with a delimiter in it lack its quotes?"};
 }
 
-WAVEMETER_INLINE bool text_cursor::next_row(const csv_file& file, std::uint64_t limit, csv_row& row) {
+[[gnu::flatten]] WAVEMETER_INLINE bool text_cursor::next_row(const csv_file& file, std::uint64_t limit, csv_row& row) {
   limit_ = std::min(limit, size_);
   while (offset_ < limit_) {
-    split_next(file.delimiter, row);
+    if (split_quickly(window_, file.delimiter, wanted_, row)) {
+      row.offset = offset_;
+      advance(row.text.size());
+    } else {
+      split_next(file.delimiter, row);
+    }
     if (is_blank(row.text, file.delimiter)) continue;
     if (row.fields != file.names.size()) check_other_width(file, row);
     return true;

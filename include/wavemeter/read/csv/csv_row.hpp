@@ -39,11 +39,18 @@ class field_filter {
   /// Wants `fields`, and all from `rest` on.
   field_filter(std::span<const std::uint32_t> fields, std::size_t rest);
 
-  /// Whether a wanted field starts or ends at one of `count` starts, from that of field `first` on.
-  [[nodiscard]] bool needs_any(std::size_t first, std::size_t count) const {
-    return unneeded_from_[std::min(first, unneeded_from_.size() - 1)] < count;
-  }
+  /// What a loop keeps in its registers.
+  struct view {
+    const std::uint32_t* unneeded_from;
+    std::size_t last;
 
+    /// Whether a wanted field starts or ends at one of `count` starts, from that of field `first` on.
+    [[nodiscard]] bool needs_any(std::size_t first, std::size_t count) const {
+      return unneeded_from[std::min(first, last)] < count;
+    }
+  };
+
+  [[nodiscard]] view as_view() const { return {unneeded_from_.data(), unneeded_from_.size() - 1}; }
   /// Whether most of a row is not wanted.
   [[nodiscard]] bool is_sparse() const { return is_sparse_; }
 

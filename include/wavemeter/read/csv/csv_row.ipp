@@ -18,7 +18,7 @@ WAVEMETER_INLINE field_filter::field_filter(std::span<const std::uint32_t> field
 WAVEMETER_INLINE split_end split_plainly(std::string_view text, char delimiter, csv_row& row) {
   std::size_t fields = 0;
   const auto mark_start = [&](std::size_t at) {
-    if (row.starts.size() <= fields + spare_starts) row.starts.resize(fields + 2 * spare_starts);
+    if (row.starts.size() <= fields + spare_starts) row.starts.resize(2 * fields + 2 * spare_starts);
     row.starts[fields++] = static_cast<std::uint32_t>(at);
   };
   mark_start(0);

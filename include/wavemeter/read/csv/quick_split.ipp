@@ -37,11 +37,13 @@ struct bytes_with_avx2 {
     return static_cast<std::uint32_t>(low) | (std::uint64_t{static_cast<std::uint32_t>(high)} << 32U);
   }
 
-  [[gnu::target("avx2")]] static bool may_have_quote_or_newline(const char* bytes) {
+  /// Whether the bytes of so many masks surely hold no quote and no newline.
+  [[gnu::target("avx2")]] static bool is_plain(const char* bytes, std::size_t masks) {
     const auto* const halves = reinterpret_cast<const __m256i*>(bytes);
-    // Digits and most delimiters lie above both, so the least byte of each pair rules out nearly all.
-    const __m256i least = _mm256_min_epu8(_mm256_loadu_si256(halves), _mm256_loadu_si256(halves + 1));
-    return _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(least, _mm256_set1_epi8('"')), least)) != 0;
+    // Digits and most delimiters lie above both, so the least byte of each lane rules out nearly all.
+    __m256i least = _mm256_loadu_si256(halves);
+    for (std::size_t i = 1; i < 2 * masks; ++i) least = _mm256_min_epu8(least, _mm256_loadu_si256(halves + i));
+    return _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(least, _mm256_set1_epi8('"')), least)) == 0;
   }
 
   /// Writes `base` plus the index of each set bit, without a branch to mispredict.
@@ -65,8 +67,10 @@ struct bytes_with_avx512 {
     return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8(wanted));
   }
 
-  [[WAVEMETER_AVX512]] static bool may_have_quote_or_newline(const char* bytes) {
-    return _mm512_cmple_epu8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8('"')) != 0;
+  [[WAVEMETER_AVX512]] static bool is_plain(const char* bytes, std::size_t masks) {
+    __m512i least = _mm512_loadu_si512(bytes);
+    for (std::size_t i = 1; i < masks; ++i) least = _mm512_min_epu8(least, _mm512_loadu_si512(bytes + i * mask_bytes));
+    return _mm512_cmple_epu8_mask(least, _mm512_set1_epi8('"')) == 0;
   }
 
   [[WAVEMETER_AVX512]] static void write_positions(std::uint64_t bits,
@@ -104,21 +108,66 @@ struct delimiter_mask {
   std::uint32_t first_field;
 };
 
-/// Of a sparse row, it lists the masks that are wanted and writes their starts afterwards, since the CPU cannot
-/// guess which those are.
-template <class Bytes, bool IsSparse>
+/// Writes the starts of all fields.
+template <class Bytes>
+struct dense_starts {
+  static constexpr std::size_t stride = 1;
+
+  [[gnu::always_inline]] void take(const delimiter_mask& mask, field_filter::view /*wanted*/, std::uint32_t* starts) {
+    Bytes::write_positions(mask.bits, mask.past_first_byte, starts + mask.first_field);
+  }
+  [[gnu::always_inline]] void make_room(std::uint32_t* /*starts*/) {}
+  [[gnu::always_inline]] void finish(std::uint32_t* /*starts*/) {}
+};
+
+/// Lists the masks that are wanted and writes their starts afterwards, since the CPU cannot guess which those are.
+template <class Bytes>
+struct sparse_starts {
+  static constexpr std::size_t stride = 4;
+  using list = std::array<delimiter_mask, mask_bytes>;
+
+  list* listed;
+  std::size_t count = 0;
+
+  [[gnu::always_inline]] void take(const delimiter_mask& mask, field_filter::view wanted, std::uint32_t* /*starts*/) {
+    (*listed)[count] = mask;
+    count += wanted.needs_any(mask.first_field, static_cast<std::size_t>(std::popcount(mask.bits))) ? 1U : 0U;
+  }
+  [[gnu::always_inline]] void make_room(std::uint32_t* starts) {
+    if (count + stride > listed->size()) finish(starts);
+  }
+  [[gnu::always_inline]] void finish(std::uint32_t* starts) {
+    for (const delimiter_mask& each : std::span{*listed}.first(std::exchange(count, 0)))
+      Bytes::write_positions(each.bits, each.past_first_byte, starts + each.first_field);
+  }
+};
+
+template <class Bytes, class Starts>
 [[gnu::always_inline]] inline row_shape split_by_masks(std::string_view text, char delimiter,
-                                                       const field_filter& wanted,
-                                                       std::span<std::uint32_t> starts) {
+                                                       const field_filter::view wanted,
+                                                       std::span<std::uint32_t> starts, Starts found) {
   std::size_t fields = 1;
-  std::uint64_t still_quoted = 0;
-  std::array<delimiter_mask, mask_bytes> listed;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  std::size_t listed_count = 0;
-  for (std::size_t at = 0; at < text.size() && fields + spare_starts <= starts.size(); at += mask_bytes) {
+  std::size_t at = 0;
+  const auto next_mask = [&](std::uint64_t delimiters) {
+    const delimiter_mask mask{delimiters, static_cast<std::uint32_t>(at + 1), static_cast<std::uint32_t>(fields)};
+    fields += static_cast<std::size_t>(std::popcount(delimiters));
+    at += mask_bytes;
+    return mask;
+  };
+  constexpr std::size_t stride_bytes = Starts::stride * mask_bytes;
+  for (std::uint64_t still_quoted = 0; at < text.size() && fields + spare_starts <= starts.size();) {
     const char* const bytes = text.data() + at;
+    found.make_room(starts.data());
+    if (Starts::stride > 1 && still_quoted == 0 && at + stride_bytes <= text.size() &&
+        fields + stride_bytes + spare_starts <= starts.size() && Bytes::is_plain(bytes, Starts::stride)) {
+#pragma GCC unroll 4
+      for (std::size_t done = 0; done < stride_bytes; done += mask_bytes)
+        found.take(next_mask(Bytes::byte_mask(bytes + done, delimiter)), wanted, starts.data());
+      continue;
+    }
     std::uint64_t delimiters = Bytes::byte_mask(bytes, delimiter);
     std::uint64_t newlines = 0;
-    if (still_quoted != 0 || Bytes::may_have_quote_or_newline(bytes)) {
+    if (still_quoted != 0 || !Bytes::is_plain(bytes, 1)) {
       const std::uint64_t quoted = between_quotes(Bytes::byte_mask(bytes, '"')) ^ still_quoted;
       still_quoted = 0 - (quoted >> (mask_bytes - 1));
       newlines = Bytes::byte_mask(bytes, '\n');
@@ -126,33 +175,32 @@ template <class Bytes, bool IsSparse>
       if ((quoted & (before_newline + 1)) != 0) return {};
       delimiters &= ~quoted & before_newline;
     }
-    const auto count = static_cast<std::size_t>(std::popcount(delimiters));
-    if constexpr (IsSparse) {
-      listed[listed_count] = {delimiters, static_cast<std::uint32_t>(at + 1), static_cast<std::uint32_t>(fields)};
-      listed_count += wanted.needs_any(fields, count) ? 1U : 0U;
-      if (newlines != 0 || listed_count == listed.size()) {
-        for (const delimiter_mask& each : std::span{listed}.first(std::exchange(listed_count, 0)))
-          Bytes::write_positions(each.bits, each.past_first_byte, starts.data() + each.first_field);
-      }
-    } else {
-      Bytes::write_positions(delimiters, at + 1, starts.data() + fields);
-    }
-    fields += count;
-    if (newlines != 0) return {at + static_cast<std::size_t>(std::countr_zero(newlines)), fields};
+    found.take(next_mask(delimiters), wanted, starts.data());
+    if (newlines == 0) continue;
+    found.finish(starts.data());
+    return {at - mask_bytes + static_cast<std::size_t>(std::countr_zero(newlines)), fields};
   }
   return {};
+}
+
+template <class Bytes>
+[[gnu::always_inline]] inline row_shape split_with(std::string_view text, char delimiter, const field_filter& wanted,
+                                                   std::span<std::uint32_t> starts) {
+  if (!wanted.is_sparse()) return split_by_masks<Bytes>(text, delimiter, wanted.as_view(), starts, dense_starts<Bytes>{});
+  typename sparse_starts<Bytes>::list listed;
+  return split_by_masks<Bytes>(text, delimiter, wanted.as_view(), starts, sparse_starts<Bytes>{&listed});
 }
 
 // These call nothing: after a call, g++ 12 leaves the vector registers in a state that stalls the caller.
 
 [[gnu::target("avx2,popcnt"), gnu::flatten]] inline row_shape split_with_avx2(
     std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
-  return wanted.is_sparse() ? split_by_masks<bytes_with_avx2, true>(text, delimiter, wanted, starts) : split_by_masks<bytes_with_avx2, false>(text, delimiter, wanted, starts);
+  return split_with<bytes_with_avx2>(text, delimiter, wanted, starts);
 }
 
 [[WAVEMETER_AVX512, gnu::flatten]] inline row_shape split_with_avx512(
     std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
-  return wanted.is_sparse() ? split_by_masks<bytes_with_avx512, true>(text, delimiter, wanted, starts) : split_by_masks<bytes_with_avx512, false>(text, delimiter, wanted, starts);
+  return split_with<bytes_with_avx512>(text, delimiter, wanted, starts);
 }
 
 WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted,

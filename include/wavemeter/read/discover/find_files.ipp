@@ -52,11 +52,13 @@ inline void read_files(std::vector<found_file*> files, file_origin origin, const
   }
 
   std::vector<found_file*> others;
+  bool has_packed = false;
   double done = 0;
   for (found_file* file : files) {
     const bool packed = file->path.extension() == ".gz" || has_database_extension(file->path);
     if (files.size() > 1 && (file->size < shared_bytes || packed)) {
       others.push_back(file);
+      has_packed = has_packed || packed;
       continue;
     }
     const double share = static_cast<double>(file->size) / static_cast<double>(total + 1);
@@ -66,7 +68,7 @@ inline void read_files(std::vector<found_file*> files, file_origin origin, const
     done += share;
   }
   constexpr std::size_t few_files = 16;
-  const bool is_worth_threads = total > mebibyte / 4 || others.size() > few_files;
+  const bool is_worth_threads = has_packed || total > mebibyte / 4 || others.size() > few_files;
   parallel_for(others.size(), is_worth_threads ? options.run.threads : 1, [&](std::size_t i, unsigned) { read(*others[i], {}); });
 }
 

@@ -159,8 +159,10 @@ WAVEMETER_INLINE bool is_counter_column(const column_info& column) {
 
 WAVEMETER_INLINE std::size_t counter_set_of(std::span<const column_info> columns) {
   std::size_t hash = 0;
+  std::string key;
   for (const column_info& column : columns) {
-    const std::string key = header_key(column.name);
+    key = column.name;
+    for (char& c : key) c = key_letter(c);
     if ((is_instance(key) || is_counter_key(key)) && !column.is_label) hash += string_hash{}(key);
   }
   return hash;

@@ -38,6 +38,7 @@ class launch_parser {
   void read_times(const csv_row& row, launch& into) const;
   /// The numbers of a row that has them all as plain digits. False for any other.
   bool read_plain_numbers(const csv_row& row, launch& into) const;
+  void read_any_numbers(const csv_row& row, launch& into) const;
 
   const csv_file* file_;
   const column_roles* roles_;

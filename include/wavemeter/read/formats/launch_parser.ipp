@@ -51,7 +51,7 @@ WAVEMETER_INLINE std::uint64_t launch_parser::id(const csv_row& row, column_role
 }
 
 /// Only a trace without dispatch ids needs it, so a faulty one is no error.
-WAVEMETER_INLINE std::uint32_t launch_parser::correlation(const csv_row& row) const {
+[[gnu::noinline]] WAVEMETER_INLINE std::uint32_t launch_parser::correlation(const csv_row& row) const {
   const std::string_view field = row.field((*roles_)[column_role::correlation].value_or(0));
   const std::int64_t count = quick_count(field);
   if (count != not_a_count) return static_cast<std::uint32_t>(count);
@@ -116,7 +116,7 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
   return fields;
 }
 
-[[gnu::flatten]] WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row,
+WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row,
                                                                          launch& into) const {
   if (!plain_fields_) return false;
   const auto digits = [&](std::size_t index) { return quick_digits(row.field((*plain_fields_)[index])); };
@@ -135,7 +135,16 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
   return true;
 }
 
-WAVEMETER_INLINE launch launch_parser::parse(const csv_row& row) {
+[[gnu::noinline]] WAVEMETER_INLINE void launch_parser::read_any_numbers(const csv_row& row, launch& into) const {
+  const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
+  into.id = id(row, by_correlation ? column_role::correlation : column_role::id);
+  into.gpu = static_cast<std::uint32_t>(id(row, column_role::gpu));
+  into.grid = size(row, column_role::grid);
+  into.workgroup = size(row, column_role::workgroup);
+  read_times(row, into);
+}
+
+[[gnu::flatten]] WAVEMETER_INLINE launch launch_parser::parse(const csv_row& row) {
   const auto text = [&](column_role role) {
     const auto field = (*roles_)[role];
     return field ? row.field(*field) : std::string_view{};
@@ -146,13 +155,7 @@ WAVEMETER_INLINE launch launch_parser::parse(const csv_row& row) {
       .kernel = kernel_fields_.number_of(text(column_role::kernel)),
       .process = processes_.number_of(text(column_role::process), text(column_role::guid)),
       .correlation = roles_->has(column_role::correlation) ? correlation(row) : 0};
-  if (read_plain_numbers(row, parsed)) return parsed;
-  const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
-  parsed.id = id(row, by_correlation ? column_role::correlation : column_role::id);
-  parsed.gpu = static_cast<std::uint32_t>(id(row, column_role::gpu));
-  parsed.grid = size(row, column_role::grid);
-  parsed.workgroup = size(row, column_role::workgroup);
-  read_times(row, parsed);
+  if (!read_plain_numbers(row, parsed)) read_any_numbers(row, parsed);
   return parsed;
 }
 

@@ -17,6 +17,8 @@ class process_pool {
   [[nodiscard]] const std::vector<process_name>& names() const { return names_; }
 
  private:
+  std::uint32_t turn_to(std::string_view pid, std::string_view guid);
+
   name_pool keys_;
   std::vector<process_name> names_;
   std::uint32_t latest_ = 0;

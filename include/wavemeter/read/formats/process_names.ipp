@@ -11,7 +11,11 @@
 namespace wavemeter::detail {
 
 WAVEMETER_INLINE std::uint32_t process_pool::number_of(std::string_view pid, std::string_view guid) {
-  if (!names_.empty() && names_[latest_].pid == pid && names_[latest_].guid == guid) return latest_;
+  const bool is_latest = !names_.empty() && names_[latest_].pid == pid && names_[latest_].guid == guid;
+  return is_latest ? latest_ : turn_to(pid, guid);
+}
+
+[[gnu::noinline]] WAVEMETER_INLINE std::uint32_t process_pool::turn_to(std::string_view pid, std::string_view guid) {
   latest_ = keys_.number_of(concat(pid.size(), ':', pid, guid));
   if (latest_ == names_.size()) names_.push_back({std::string{pid}, std::string{guid}});
   return latest_;

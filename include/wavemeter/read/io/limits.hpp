@@ -23,7 +23,7 @@ inline constexpr std::size_t max_gzip_expansion = 400;
 /// All of it may have to be parsed in memory, with offsets of 32 bits.
 inline constexpr std::size_t max_json_bytes = 4'000'000'000;
 /// Of the counters that one load packs for a job. Those of further files are read again instead.
-inline constexpr std::size_t max_packed_bytes = 1024 * mebibyte;
+inline constexpr std::size_t max_packed_bytes = 1536 * mebibyte;
 inline constexpr std::size_t max_range_depth = 256;
 inline constexpr std::size_t max_folder_depth = 5;
 inline constexpr std::size_t max_folders = 200'000;

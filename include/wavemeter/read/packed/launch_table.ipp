@@ -18,14 +18,16 @@ WAVEMETER_INLINE void launch_table::walker::seek(std::size_t row) {
 }
 
 WAVEMETER_INLINE void launch_table::meet(const launch& first, const launch& last) {
-  if (!empty() && first.id < last_id_) is_in_id_order_ = false;
-  if (!empty() && first.gpu != last_gpu_) is_of_one_gpu_ = false;
-  if (!empty() && first.id == last_id_) repeats_ids_ = true;
+  if (!open_.empty() || !empty()) {
+    if (first.id < last_id_) is_in_id_order_ = false;
+    if (first.id == last_id_) repeats_ids_ = true;
+    if (first.gpu != last_gpu_) is_of_one_gpu_ = false;
+  }
   last_id_ = last.id;
   last_gpu_ = last.gpu;
 }
 
-WAVEMETER_INLINE void launch_table::seal() {
+[[gnu::noinline]] WAVEMETER_INLINE void launch_table::seal() {
   if (open_.empty()) return;
   std::vector<double> values(open_.size() * stored::count);
   for (std::size_t row = 0; row < open_.size(); ++row) {

@@ -108,10 +108,13 @@ inline std::shared_ptr<const row_layout> layout_from(std::span<const double> bas
 WAVEMETER_INLINE std::shared_ptr<const row_layout> tightest_layout(std::span<const double> values,
                                                                    std::size_t columns) {
   std::vector<double> least(values.data(), values.data() + columns);
-  for (std::size_t i = 0; i < columns; ++i) {
-    double so_far = least[i];
-    for (std::size_t at = i; at < values.size(); at += columns) so_far = std::min(so_far, values[at]);
-    least[i] = so_far;
+  // Four rows at a time, since each comparison waits for the one before.
+  const std::size_t last_row = values.size() - columns;
+  for (std::size_t first = 0; first <= last_row; first += 4 * columns) {
+    const auto row = [&](std::size_t index) { return &values[std::min(first + index * columns, last_row)]; };
+    const std::array rows{row(0), row(1), row(2), row(3)};
+    for (std::size_t i = 0; i < columns; ++i)
+      least[i] = std::min(least[i], std::min(std::min(rows[0][i], rows[1][i]), std::min(rows[2][i], rows[3][i])));
   }
   return layout_from(least, values);
 }

@@ -44,15 +44,18 @@ class field_packer {
 
   double parse(const csv_row& row, column_id place) {
     const std::string_view field = row.field(fields_[place]);
-    if (const std::int64_t count = quick_count(field); count != not_a_count)
-      return static_cast<double>(count);
+    const std::int64_t count = quick_count(field);
+    return count != not_a_count ? static_cast<double>(count) : parse_any(field, place);
+  }
+
+  [[gnu::noinline]] double parse_any(std::string_view field, column_id place) {
     if (done_.is_faulty[place]) return missing_value;
     const cell read = read_cell(field, file_->style);
     if (read.kind != cell_kind::number && read.kind != cell_kind::blank) done_.is_faulty[place] = true;
     return read.value;
   }
 
-  void pack() {
+  [[gnu::noinline]] void pack() {
     done_.values.add_block(std::span{values_}.first(std::exchange(used_, 0)), fields_.size(), layout_);
   }
 

@@ -35,7 +35,7 @@ class wide_indexer final : public chunk_parser {
     if (packer_ != nullptr) packer_->start();
   }
 
-  void take(const csv_row& row) override {
+  [[gnu::flatten]] void take(const csv_row& row) override {
     launches_.push_back(parser_.parse(row));
     end_ = row.offset + row.text.size();
     if (packer_ != nullptr) return packer_->take(row);

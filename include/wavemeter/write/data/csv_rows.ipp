@@ -65,6 +65,7 @@ class csv_writer {
   void prepare(const report_table& table) {
     frames_.clear();
     fields_.clear();
+    frames_.reserve(table.rows.size() * table.columns.size());
     std::vector<std::string> titles;
     titles.reserve(table.columns.size());
     for (const report_column& column : table.columns) titles.push_back(csv_field(column.title) + ',');
@@ -95,7 +96,7 @@ class csv_writer {
       const cell_frame& frame = frames_[cell];
       const result& value = table.values[group * frames_.size() + cell];
       pending_.append(start).append(fields_.data() + frame.before, frame.after - frame.before);
-      if (value && !frame.is_text) pending_ += exact_number(*value);
+      if (value && !frame.is_text) append_exact_number(pending_, *value);
       pending_.append(fields_.data() + frame.after, frame.end - frame.after);
       if (const auto launches = value.launches(); launches && !frame.is_text) {
         add_note(concat(value.note(), value.note().empty() ? "" : "; ", "rests on ",
