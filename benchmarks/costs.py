@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,16 +58,25 @@ def race(first: Measure, second: Measure, rounds: int) -> tuple[Cost, Cost]:
     return first_costs[len(first_costs) // 2], second_costs[len(second_costs) // 2]
 
 
-def seconds_on_one_thread(command: list[str]) -> float:
-    """For how long the command has a single thread, as sampled every fifth of a millisecond."""
+def threads_at_work(pid: int) -> int:
+    """Those that run or wait for a core. One that waits for a lock or for another thread does not count."""
+    working = 0
+    with suppress(FileNotFoundError, ProcessLookupError):
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            with suppress(FileNotFoundError, ProcessLookupError), open(f"/proc/{pid}/task/{thread}/stat", "rb", 0) as stat:
+                working += stat.read(200).rpartition(b") ")[2].startswith(b"R")
+    return working
+
+
+def cost_on_one_thread(command: list[str]) -> Cost:
+    """For how long at most one of the command's threads is at work, as sampled every half millisecond."""
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     alone = 0.0
     last = time.perf_counter()
     while process.poll() is None:
-        # The folder has two links, and one for each thread.
-        threads = os.stat(f"/proc/{process.pid}/task").st_nlink - 2
+        threads = threads_at_work(process.pid)
         now = time.perf_counter()
-        alone += now - last if threads == 1 else 0
+        alone += now - last if threads <= 1 else 0
         last = now
-        time.sleep(0.0002)
-    return alone
+        time.sleep(0.0005)
+    return Cost(alone)

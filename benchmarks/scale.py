@@ -23,7 +23,7 @@ from pathlib import Path
 
 import log_streaming
 import scale_inputs
-from costs import Cost, Measure, race, run_once, seconds_on_one_thread
+from costs import Cost, Measure, cost_on_one_thread, race, run_once
 
 # The columns that the reader takes, reduced to one row so that the peer pays for no output.
 SQLITE_SCAN = """
@@ -194,14 +194,15 @@ def page(bench: Bench) -> Iterator[Line]:
 
 
 def serial(bench: Bench) -> Iterator[Line]:
-    profile = bench.wide(100_000)
-    every, one = bench.race(bench.ours(profile), bench.ours(profile, "--threads", "1"))
     cores = len(os.sched_getaffinity(0))
-    yield Line(f"Speed-up on {cores} cores", str(every), f"one thread: {one}", one.seconds / every.seconds, at_least=1)
-    command = bench.command("analyze", profile, "--format", "csv")
-    alone = bench.median(lambda: Cost(seconds_on_one_thread(command)))
-    what = "Percent of the work on one thread"
-    yield Line(what, str(alone), f"one thread: {one}", 100 * alone.seconds / one.seconds, at_most=3)
+    for dispatches in (100_000, 1_000_000):
+        profile = bench.wide(dispatches)
+        every, one = bench.race(bench.ours(profile), bench.ours(profile, "--threads", "1"))
+        what = f"{dispatches:,} dispatches, speed-up on {cores} cores"
+        yield Line(what, str(every), f"one thread: {one}", one.seconds / every.seconds, at_least=1)
+        alone = bench.median(partial(cost_on_one_thread, bench.command("analyze", profile, "--format", "csv")))
+        what = "The same, percent of the work on one thread"
+        yield Line(what, str(alone), f"one thread: {one}", 100 * alone.seconds / one.seconds, at_most=3)
 
 
 def streamed(bench: Bench) -> Iterator[Line]:

@@ -8,6 +8,7 @@
 #include <wavemeter/eval/run/stage_summary.hpp>
 
 #include <cstddef>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -21,18 +22,18 @@ class quantile_sieve {
   /// `sample` is of the `sampled_rows`, and its kept values are reordered. `plan` must outlive the sieve.
   quantile_sieve(const stage& plan, stage_summary& sample, unsigned threads);
 
-  /// The share of a series' values that will probably pass.
-  [[nodiscard]] double passing_share(std::size_t series) const { return series_[series].share; }
-
   /// Counts a block's `rows` values in `into.sifted`, and keeps those that pass. One value may stand for all.
   void sift(std::size_t series, std::span<const double> values, std::size_t rows, stage_summary& into, instruction_set with) const;
 
-  /// Once all rows are sifted into `whole`: tells whether every quantile is among what passed. Where the sample
-  /// has misled, which is very rare, it lets all values pass from now on.
+  /// Takes over the values that a part of the rows has kept, in any order. Threads may call it.
+  void collect(stage_summary& part);
+
+  /// Once all parts are collected, and merged into `whole`: tells whether every quantile is among what passed. Where the sample
+  /// has misled, which is very rare, it forgets what it has, and lets all values pass.
   bool has_caught_all(const stage_summary& whole);
 
-  /// After that, a series' quantiles, in the order of its fractions. Reorders its kept values.
-  [[nodiscard]] std::vector<double> quantiles(std::size_t series, stage_summary& whole) const;
+  /// After that, a series' quantiles, in the order of its fractions.
+  [[nodiscard]] std::vector<double> quantiles(std::size_t series, const stage_summary& whole) const;
 
  private:
   /// The values from `low` to `high`, both included. If those are equal, counting them is enough.
@@ -46,18 +47,27 @@ class quantile_sieve {
     std::vector<bracket> brackets{};
     /// Where its counts start in `sifted`: for each bracket, the values below it and those up to its end.
     std::size_t first_count = 0;
-    double share = 1;
+    /// Its place in `stage::with_quantiles`.
+    std::size_t place = 0;
+  };
+
+  /// One series after another, each from its place in `starts` up to the next.
+  struct passed_values {
+    std::vector<double> values{};
+    std::vector<std::size_t> starts{0};
   };
 
   struct block_sifter;
   struct ranked_value;
 
-  static series_brackets brackets_around(std::span<const double> fractions, std::span<double> sample);
+  static std::vector<bracket> brackets_around(std::span<const double> fractions, std::span<double> sample);
   [[nodiscard]] std::vector<ranked_value> wanted_values(std::size_t series, const stage_summary& whole) const;
 
   const stage* plan_;
   std::vector<series_brackets> series_;
   std::size_t counts_ = 0;
+  std::mutex lock_;
+  std::vector<passed_values> passed_;
 };
 
 }  // namespace wavemeter::detail

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #ifdef WAVEMETER_X86
 #include <immintrin.h>
@@ -37,7 +38,7 @@ WAVEMETER_INLINE row_set sampled_rows(const row_set& rows) {
   return sample;
 }
 
-WAVEMETER_INLINE quantile_sieve::series_brackets quantile_sieve::brackets_around(std::span<const double> fractions,
+WAVEMETER_INLINE std::vector<quantile_sieve::bracket> quantile_sieve::brackets_around(std::span<const double> fractions,
                                                                                  std::span<double> sample) {
   // In standard deviations of a quantile's rank in the sample: one bracket in 150,000 misses.
   constexpr double reach = 4.5;
@@ -57,16 +58,12 @@ WAVEMETER_INLINE quantile_sieve::series_brackets quantile_sieve::brackets_around
     return end < 0 ? -unbounded : (end < size ? sample[static_cast<std::size_t>(end)] : unbounded);
   };
 
-  series_brackets made{.share = 0};
+  std::vector<bracket> made;
   for (std::size_t i = 0; i < ends.size(); i += 2) {
     bracket next{value_at(ends[i]), value_at(ends[i + 1])};
-    for (; !made.brackets.empty() && made.brackets.back().high >= next.low; made.brackets.pop_back())
-      next = {std::min(next.low, made.brackets.back().low), std::max(next.high, made.brackets.back().high)};
-    made.brackets.push_back(next);
-  }
-  for (const bracket& each : made.brackets) {
-    const auto passes = [&](double value) { return each.low <= value && value <= each.high; };
-    if (each.low < each.high) made.share += static_cast<double>(std::ranges::count_if(sample, passes)) / (size + 1);
+    for (; !made.empty() && made.back().high >= next.low; made.pop_back())
+      next = {std::min(next.low, made.back().low), std::max(next.high, made.back().high)};
+    made.push_back(next);
   }
   return made;
 }
@@ -75,7 +72,7 @@ WAVEMETER_INLINE quantile_sieve::quantile_sieve(const stage& plan, stage_summary
     : plan_{&plan}, series_(plan.series.size()) {
   parallel_for(plan.with_quantiles.size(), threads, [&](std::size_t index, unsigned) {
     const std::size_t series = plan.with_quantiles[index];
-    series_[series] = brackets_around(plan.series[series].fractions, sample.kept[series]);
+    series_[series] = {.brackets = brackets_around(plan.series[series].fractions, sample.kept[series]), .place = index};
   });
   for (series_brackets& each : series_) {
     each.first_count = counts_;
@@ -171,6 +168,18 @@ WAVEMETER_INLINE void quantile_sieve::sift(std::size_t series, std::span<const d
   into.kept[series].insert(into.kept[series].end(), passed.data(), passed.data() + count);
 }
 
+WAVEMETER_INLINE void quantile_sieve::collect(stage_summary& part) {
+  passed_values taken;
+  for (const std::size_t series : plan_->with_quantiles) taken.starts.push_back(taken.starts.back() + part.kept[series].size());
+  taken.values.reserve(taken.starts.back());
+  for (const std::size_t series : plan_->with_quantiles) {
+    taken.values.insert(taken.values.end(), part.kept[series].begin(), part.kept[series].end());
+    part.kept[series].clear();
+  }
+  const std::lock_guard guard{lock_};
+  passed_.push_back(std::move(taken));
+}
+
 /// The value of some rank among all of a series' values: either known, or at a rank among the kept ones.
 struct quantile_sieve::ranked_value {
   std::optional<double> known{};
@@ -209,19 +218,25 @@ WAVEMETER_INLINE bool quantile_sieve::has_caught_all(const stage_summary& whole)
     if (std::ranges::all_of(wanted_values(series, whole), [](auto& each) { return each.known || each.kept_rank; }))
       continue;
     series_[series].brackets = {{-unbounded, unbounded}};
-    series_[series].share = 1;
     has_all = false;
   }
+  if (!has_all) passed_.clear();
   return has_all;
 }
 
-WAVEMETER_INLINE std::vector<double> quantile_sieve::quantiles(std::size_t series, stage_summary& whole) const {
+WAVEMETER_INLINE std::vector<double> quantile_sieve::quantiles(std::size_t series, const stage_summary& whole) const {
   const std::vector<ranked_value> wanted = wanted_values(series, whole);
   std::vector<std::size_t> ranks;
   for (const ranked_value& each : wanted) {
     if (each.kept_rank) ranks.push_back(*each.kept_rank);
   }
-  std::vector<double>& kept = whole.kept[series];
+  const std::size_t own = series_[series].place;
+  std::size_t size = 0;
+  for (const passed_values& part : passed_) size += part.starts[own + 1] - part.starts[own];
+  std::vector<double> kept;
+  kept.reserve(size);
+  for (const passed_values& part : passed_)
+    kept.insert(kept.end(), part.values.data() + part.starts[own], part.values.data() + part.starts[own + 1]);
   place_ranks(kept, ranks);
   const auto value_of = [&](const ranked_value& each) { return each.kept_rank ? kept[*each.kept_rank] : each.known.value_or(missing_value); };
   const std::vector<double>& fractions = plan_->series[series].fractions;

@@ -29,7 +29,7 @@ class scalar_values {
   /// Starts on another group.
   void restart();
   /// Takes the summary of the next stage. Reorders its kept values, and may use `threads` to do so.
-  /// `sieve` is the one that they have passed, if any.
+  /// `sieve` is the one that holds them instead, if any.
   void complete_stage(stage_summary& summary, unsigned threads = 1, const quantile_sieve* sieve = nullptr);
 
   [[nodiscard]] std::span<const double> by_node() const { return values_; }

@@ -72,11 +72,11 @@ class stage_pass {
     sieve_.reset();
     if (const row_set sample = plan_->with_quantiles.empty() ? row_set{} : sampled_rows(rows); !sample.empty()) {
       gather(scalars, sample, unseen);
-      sieve_.emplace(*plan_, total_.together, threads);
+      sieve_ = std::make_unique<quantile_sieve>(*plan_, total_.together, threads);
     }
     gather(scalars, rows, progress);
     if (sieve_ && !sieve_->has_caught_all(total_.together)) gather(scalars, rows, unseen);
-    scalars.complete_stage(total_.together, threads, sieve_ ? &*sieve_ : nullptr);
+    scalars.complete_stage(total_.together, threads, sieve_.get());
     return std::move(total_.by_kernel);
   }
 
@@ -128,18 +128,12 @@ class stage_pass {
     auto& slot = workers_[index];
     if (!slot) slot = std::make_unique<worker>(*plan_, by_kernel_, *data_);
     slot->runner.set_scalars(scalars.by_node());
-    slot->runner.set_sieve(sieve_ ? &*sieve_ : nullptr);
+    slot->runner.set_sieve(sieve_.get());
     return *slot;
   }
 
   void summarize_in_tasks(const scalar_values& scalars, const row_set& rows, progress_meter& progress) {
-    // On all threads, since fresh pages cost more than filling them.
-    parallel_for(plan_->with_quantiles.size(), sieve_ ? static_cast<unsigned>(workers_.size()) : 1,
-                 [&](std::size_t index, unsigned) {
-                   const std::size_t series = plan_->with_quantiles[index];
-                   const double share = sieve_ ? std::min(1.0, 1.15 * sieve_->passing_share(series)) : 1;
-                   total_.together.kept[series].reserve(static_cast<std::size_t>(share * static_cast<double>(rows.size())));
-                 });
+    for (const std::size_t series : plan_->with_quantiles) total_.together.kept[series].reserve(sieve_ ? 0 : rows.size());
     const auto merge = [this](pass_findings& part) {
       total_.together.merge(part.together, *plan_);
       if (by_kernel_ != nullptr)
@@ -152,6 +146,7 @@ class stage_pass {
       clear(mine.part);
       mine.run(rows, task * task_rows, std::min(rows.size(), (task + 1) * task_rows), mine.part);
       progress.advance(mine.part.together.dispatches);
+      if (sieve_) sieve_->collect(mine.part.together);
       queue.add(task, mine.part, merge);
     });
   }
@@ -161,7 +156,7 @@ class stage_pass {
   const table* data_;
   std::vector<std::unique_ptr<worker>> workers_;
   pass_findings total_;
-  std::optional<quantile_sieve> sieve_;
+  std::unique_ptr<quantile_sieve> sieve_;
 };
 
 }  // namespace wavemeter::detail

@@ -22,7 +22,7 @@ struct stage_summary {
   std::vector<moments> series;
   /// By series: the values that are not missing, for those series that have quantiles.
   std::vector<std::vector<double>> kept;
-  /// What a `quantile_sieve` has counted, if `kept` has only the values that passed it.
+  /// What a `quantile_sieve` has counted, if there is one.
   std::vector<std::uint64_t> sifted{};
   /// By the stage's columns: what has been seen of each. It explains missing and doubtful results.
   std::vector<std::uint8_t> column_seen;

@@ -94,7 +94,7 @@ WAVEMETER_INLINE void scan_in_chunks(
     const csv_file& file, const field_filter& wanted, const execution& run,
     const std::function<std::unique_ptr<chunk_parser>(unsigned worker)>& make_parser,
     std::uint64_t chunk_bytes) {
-  constexpr std::uint64_t chunks_per_worker = 24;
+  constexpr std::uint64_t chunks_per_worker = 16;
   if (chunk_bytes == 0) {
     chunk_bytes = std::clamp<std::uint64_t>(
         file.text.size() / (chunks_per_worker * worker_count(run.threads)), mebibyte / 4, 2 * mebibyte);

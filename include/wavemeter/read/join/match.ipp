@@ -105,7 +105,8 @@ class launch_keys {
       ours.resize(std::min(ours.size(), main.size() - first));
       theirs.resize(ours.size());
       for (const launch_column column : {launch_column::kernel, launch_column::gpu, launch_column::grid}) {
-        if ((column == launch_column::gpu && !by_gpu_) || (column == launch_column::grid && !by_grid_)) continue;
+        const bool has_other_gpus = by_gpu_ && (first == 0 || !main.is_of_one_gpu() || !pass.is_of_one_gpu());
+        if ((column == launch_column::gpu && !has_other_gpus) || (column == launch_column::grid && !by_grid_)) continue;
         main.read(column, first, ours);
         pass.read(column, first, theirs);
         if (column == launch_column::kernel) {

@@ -68,46 +68,40 @@ class packed_block {
            static_cast<double>(static_cast<std::int64_t>((word >> field.bit & field.mask()) << field.power));
   }
 
-  /// What storing a field takes, worked out once per block.
-  struct field_writer {
-    double base;
-    double bias;
-    std::uint64_t bias_bits;
-    std::uint32_t column;
-    std::uint32_t byte;
-    std::uint8_t bit;
-    /// The bits of its word that lie before the byte in which the next field starts.
-    std::uint8_t done_bits;
-    bool is_whole_word;
-  };
-
+  /// A field at a time, so that its figures stay in registers. Each row's bits gather in whole words first, since
+  /// the words of neighbouring fields overlap.
   void store_bits(std::span<const double> values) {
     const std::size_t columns = layout_->fields.size();
-    std::vector<field_writer> writers;
-    for (std::uint32_t column = 0; column < columns; ++column) {
-      const packed_field& field = layout_->fields[column];
+    const std::size_t row_bytes = layout_->row_bytes;
+    const std::size_t rows = rows_;
+    const std::size_t row_words = (row_bytes + 7) / 8;
+    // By word, then by row.
+    std::vector<std::uint64_t> words((row_words + 1) * rows);
+    for (std::size_t column = 0; column < columns; ++column) {
+      const packed_field field = layout_->fields[column];
       if (field.width == 0) continue;
-      writers.push_back({field.base, field.bias(), field.bias_bits(), column, field.byte, field.bit,
-                         static_cast<std::uint8_t>((field.bit + field.width) / 8 * 8),
-                         field.width == packed_field::whole_word});
-    }
-    const std::span<const field_writer> each_field{writers};
-    for (std::size_t row = 0; row < rows_; ++row) {
-      const double* const in = &values[row * columns];
-      unsigned char* const out = &bytes_[row * layout_->row_bytes];
-      std::uint64_t pending = 0;
-      for (const field_writer& field : each_field) {
-        std::uint64_t word = std::bit_cast<std::uint64_t>(in[field.column]);
-        if (field.is_whole_word) {
-          pending = 0;
-        } else {
-          const double biased = in[field.column] - field.base + field.bias;
-          word = pending | (std::bit_cast<std::uint64_t>(biased) ^ field.bias_bits) << field.bit;
-          pending = word >> field.done_bits;
-        }
-        std::memcpy(out + field.byte, &word, sizeof word);
+      std::uint64_t* const first = &words[field.byte / 8 * rows];
+      const unsigned shift = field.byte % 8 * 8 + field.bit;
+      if (shift + field.width <= 64) {
+        for (std::size_t row = 0; row < rows; ++row) first[row] |= bits_of(values[row * columns + column], field) << shift;
+        continue;
+      }
+      for (std::size_t row = 0; row < rows; ++row) {
+        const std::uint64_t bits = bits_of(values[row * columns + column], field);
+        first[row] |= bits << shift;
+        first[rows + row] = bits >> (64 - shift);
       }
     }
+    unsigned char* const out = bytes_.data();
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (std::size_t word = 0; word < row_words; ++word)
+        std::memcpy(out + row * row_bytes + 8 * word, &words[word * rows + row], sizeof(std::uint64_t));
+    }
+  }
+
+  [[gnu::always_inline]] static std::uint64_t bits_of(double value, const packed_field& field) {
+    if (field.width == packed_field::whole_word) return std::bit_cast<std::uint64_t>(value);
+    return std::bit_cast<std::uint64_t>(value - field.base + field.bias()) ^ field.bias_bits();
   }
 
   std::shared_ptr<const row_layout> layout_;
