@@ -63,7 +63,10 @@ def threads_at_work(pid: int) -> int:
     working = 0
     with suppress(FileNotFoundError, ProcessLookupError):
         for thread in os.listdir(f"/proc/{pid}/task"):
-            with suppress(FileNotFoundError, ProcessLookupError), open(f"/proc/{pid}/task/{thread}/stat", "rb", 0) as stat:
+            with (
+                suppress(FileNotFoundError, ProcessLookupError),
+                open(f"/proc/{pid}/task/{thread}/stat", "rb", 0) as stat,
+            ):
                 working += stat.read(200).rpartition(b") ")[2].startswith(b"R")
     return working
 

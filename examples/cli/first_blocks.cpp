@@ -1,5 +1,6 @@
-// A report on a few dispatches makes and frees 100,000 blocks, and malloc and its page faults would take a third of
-// the run. So `new` cuts the first megabytes from one region of huge pages, and each thread reuses what it frees.
+// A report on a few dispatches makes and frees 100,000 blocks, and malloc and its page faults would take a
+// third of the run. So `new` cuts the first megabytes from one region of huge pages, and each thread reuses
+// what it frees.
 
 #include "memory.hpp"
 
@@ -36,7 +37,8 @@ struct size_class {
   std::size_t index;
   std::size_t bytes;
 
-  constexpr explicit size_class(std::size_t size) : index{(size - (size != 0 ? 1 : 0)) / block_step}, bytes{(index + 1) * block_step} {
+  constexpr explicit size_class(std::size_t size)
+      : index{(size - (size != 0 ? 1 : 0)) / block_step}, bytes{(index + 1) * block_step} {
     if (size <= largest_small_block) return;
     const auto shift = static_cast<std::size_t>(std::bit_width(size - 1)) - 3;
     const std::size_t quarters = (size - 1) >> shift;

@@ -14,7 +14,8 @@ namespace {
 /// For a small profile, parsing the catalogue takes as long as reading the flags and the files.
 bool wants_catalogue_ahead(std::span<char*> words) {
   const auto limits_threads = [](std::string_view word) { return word.starts_with("--threads"); };
-  return words.size() > 2 && (words[1] == std::string_view{"analyze"} || words[1] == std::string_view{"advise"}) &&
+  return words.size() > 2 &&
+         (words[1] == std::string_view{"analyze"} || words[1] == std::string_view{"advise"}) &&
          std::ranges::none_of(words, limits_threads);
 }
 

@@ -16,7 +16,9 @@ namespace {
 
 constexpr int huge_page = 2 << 20;
 
-std::size_t to_next_page(const void* at) { return huge_page - reinterpret_cast<std::uintptr_t>(at) % huge_page; }
+std::size_t to_next_page(const void* at) {
+  return huge_page - reinterpret_cast<std::uintptr_t>(at) % huge_page;
+}
 
 /// Otherwise page faults take a fifth of a short run.
 void use_huge_pages() {
@@ -58,10 +60,12 @@ constinit thread_local std::uintptr_t advised_heap = 0;
 
 void* from_heap(std::size_t size) {
   void* const block = std::malloc(size);
-  // glibc aligns a thread's heap to its size. Small pages there would slow the end of the process, on one core.
+  // glibc aligns a thread's heap to its size. Small pages there would slow the end of the process, on one
+  // core.
   const std::uintptr_t heap = reinterpret_cast<std::uintptr_t>(block) / thread_heap_bytes;
   constexpr std::size_t least_bulk = 32 << 10;
-  if (size < least_bulk || size >= std::size_t{2} * huge_page || block == nullptr || heap == advised_heap) return block;
+  if (size < least_bulk || size >= std::size_t{2} * huge_page || block == nullptr || heap == advised_heap)
+    return block;
   advised_heap = heap;
   char* const first = static_cast<char*>(block) + to_next_page(block);
   const std::uintptr_t room = (heap + 1) * thread_heap_bytes - reinterpret_cast<std::uintptr_t>(first);

@@ -83,11 +83,18 @@ std::string grouped_number(double value, unsigned decimals);
 /// "1 dispatch", "3 dispatches".
 std::string counted(std::size_t count, std::string_view one, std::string_view many);
 
+namespace detail {
+
+/// Appends what `exact_number` gives.
+void append_exact_number(std::string& out, double value);
+
+}  // namespace detail
 }  // namespace wavemeter
 
 // ---- wavemeter/core/text.hpp
 
 #include <concepts>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -122,7 +129,7 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 
 inline void append_to(std::string& out, std::string_view part) { out += part; }
 inline void append_to(std::string& out, char part) { out += part; }
-inline void append_to(std::string& out, double part) { out += exact_number(part); }
+inline void append_to(std::string& out, double part) { append_exact_number(out, part); }
 void append_to(std::string& out, std::integral auto part) { out += std::to_string(part); }
 
 /// Builds a message from text and numbers, in the layers that do without fmt.
@@ -146,10 +153,31 @@ class nearest_name {
   std::size_t distance_to_beat_;
 };
 
-/// Lets a map with string keys be searched with a string_view.
+/// Lets a map with string keys be searched with a string_view. Every row of every file has a name to look up,
+/// and `std::hash` is slow to do that.
 struct string_hash {
   using is_transparent = void;
-  std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
+  std::size_t operator()(std::string_view text) const {
+    std::uint64_t hash = text.size();
+    const auto scrambled = [](std::uint64_t word) {
+      word = (word ^ word >> 32U) * 0x9E3779B97F4A7C15U;
+      return word ^ word >> 29U;
+    };
+    // No word's multiplication waits for that of the one before.
+    const auto mix = [&](std::uint64_t word) { hash = 9 * hash + scrambled(word); };
+    std::uint64_t word = 0;
+    if (text.size() < sizeof word) {
+      for (const char c : text) word = word << 8U | static_cast<unsigned char>(c);
+    } else {
+      for (std::size_t at = 0; at + sizeof word < text.size(); at += sizeof word) {
+        __builtin_memcpy(&word, text.data() + at, sizeof word);
+        mix(word);
+      }
+      __builtin_memcpy(&word, text.data() + text.size() - sizeof word, sizeof word);
+    }
+    mix(word);
+    return scrambled(hash);
+  }
 };
 
 }  // namespace wavemeter::detail
@@ -17450,6 +17478,70 @@ struct annotations {
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/core/name_pool.hpp
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Numbers names in the order in which they are first seen.
+class name_pool {
+ public:
+  std::uint32_t number_of(std::string_view name) {
+    if (4 * names_.size() >= slots_.size()) grow();
+    const auto hash = static_cast<std::uint32_t>(string_hash{}(name));
+    slot& found = slots_[place_of(name, hash)];
+    if (found.number_plus_one == 0) found = {hash, add(name)};
+    return found.number_plus_one - 1;
+  }
+
+  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const {
+    if (slots_.empty()) return std::nullopt;
+    const slot& found = slots_[place_of(name, static_cast<std::uint32_t>(string_hash{}(name)))];
+    return found.number_plus_one != 0 ? std::optional{found.number_plus_one - 1} : std::nullopt;
+  }
+
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+
+ private:
+  struct slot {
+    std::uint32_t hash = 0;
+    /// 0 in a free slot.
+    std::uint32_t number_plus_one = 0;
+  };
+
+  [[nodiscard]] std::size_t place_of(std::string_view name, std::uint32_t hash) const {
+    for (std::size_t at = hash;; ++at) {
+      const slot& each = slots_[at & (slots_.size() - 1)];
+      if (each.number_plus_one == 0 || (each.hash == hash && names_[each.number_plus_one - 1] == name))
+        return at & (slots_.size() - 1);
+    }
+  }
+
+  [[gnu::noinline]] std::uint32_t add(std::string_view name) {
+    names_.emplace_back(name);
+    return static_cast<std::uint32_t>(names_.size());
+  }
+
+  [[gnu::noinline]] void grow() {
+    const std::size_t size = slots_.empty() ? 32 : 4 * slots_.size();
+    for (const slot& each : std::exchange(slots_, std::vector<slot>(size))) {
+      if (each.number_plus_one != 0) slots_[place_of(names_[each.number_plus_one - 1], each.hash)] = each;
+    }
+  }
+
+  /// An open hash table, since every row of every file is looked up.
+  std::vector<slot> slots_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/data/row_set.hpp
 
 #include <algorithm>
@@ -17525,6 +17617,7 @@ class row_set {
 
 // ---- wavemeter/data/column_source.hpp
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -17552,23 +17645,36 @@ struct row_block {
   bool consecutive = false;
 };
 
+/// A reader may give this for a column that is 0 throughout a block, as half of a real profile's counters
+/// are. The engine then spares the arithmetic.
+alignas(64) inline constexpr std::array<double, block_rows> zero_block{};
+
 /// Room for a block of each of some columns.
 class block_buffer {
  public:
   /// Not a power of two, so that one row's values do not all fall in the same cache set.
   static constexpr std::size_t stride = block_rows + 8;
 
-  explicit block_buffer(std::size_t columns = 0) : values_(columns * stride) {}
+  explicit block_buffer(std::size_t columns = 0)
+      : values_(columns == 0 ? 0 : columns * stride + line_values) {}
 
   /// Grows only as far as a block needs: for a small table, fresh memory costs more than the work.
   void make_room(std::size_t columns, std::size_t rows) {
     if (!values_.empty() && rows <= step_) return;
     step_ = rows < block_rows / 4 ? rows - rows % block_lanes + block_lanes : stride;
-    values_.assign(columns * step_, 0);
+    values_.assign(columns * step_ + line_values, 0);
   }
-  [[nodiscard]] double* column(std::size_t index) { return values_.data() + index * step_; }
+
+  /// Whole blocks start on a cache line, so that no vector straddles two.
+  [[nodiscard]] double* column(std::size_t index) {
+    const std::size_t past_line =
+        reinterpret_cast<std::uintptr_t>(values_.data()) / sizeof(double) % line_values;
+    return values_.data() + (line_values - past_line) % line_values + index * step_;
+  }
 
  private:
+  static constexpr std::size_t line_values = 8;
+
   std::size_t step_ = stride;
   std::vector<double> values_;
 };
@@ -17611,7 +17717,6 @@ class column_source : public interface {
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -17650,17 +17755,30 @@ class column_index {
   [[nodiscard]] std::vector<column_id> instances(std::string_view name, pass_id preferred,
                                                  std::optional<double> channels) const;
 
+  /// `subscript` is negative for a name without one.
+  [[nodiscard]] std::optional<column_id> find(std::string_view stem, int subscript, pass_id preferred) const;
+
+  static constexpr column_id no_column = ~column_id{0};
+
   std::vector<column_info> columns_;
-  std::unordered_map<std::string, column_id, string_hash, std::equal_to<>> first_;
+  /// The folded names, without the subscripts of channels. Most columns differ only in those.
+  name_pool stems_;
+  /// By stem, the first column without a subscript, and then that of each channel.
+  std::vector<std::vector<column_id>> first_;
   /// The next column with the same name, or the column itself.
   std::vector<column_id> next_;
 };
+
+constexpr char key_letter(char c) { return c == ' ' || c == '-' ? '_' : to_upper(c); }
 
 /// The spelling under which a header's names are compared: upper case, with '_' for ' ' and '-'.
 std::string header_key(std::string_view name);
 
 /// The spelling under which two names of one column are equal.
 std::string folded_name(std::string_view name);
+
+/// What a counter, its sum and its instances have in common, folded.
+std::string counter_stem(std::string_view name);
 
 }  // namespace wavemeter::detail
 
@@ -19825,6 +19943,9 @@ struct direction_spec {
 /// The panel that shows the metrics which no other does.
 inline constexpr unsigned other_metrics_panel = 99;
 
+template <class Value>
+using by_name = std::unordered_map<std::string, Value, string_hash, std::equal_to<>>;
+
 /// The content of a catalogue.
 class catalog_model final : public definitions {
  public:
@@ -19840,7 +19961,7 @@ class catalog_model final : public definitions {
   /// They are from AMD's panel files, in place of the built-in ones.
   bool has_foreign_panels = false;
   std::vector<definition> figures;
-  std::map<std::string, std::size_t, std::less<>> figure_index;
+  by_name<std::size_t> figure_index;
   /// How many of the first figures know those that they use.
   std::size_t bound_figures = 0;
   std::vector<rule_spec> rules;
@@ -19881,9 +20002,6 @@ class catalog_model final : public definitions {
   void offer_keys(nearest_name& nearest) const override;
 
  private:
-  template <class Value>
-  using by_name = std::unordered_map<std::string, Value, string_hash, std::equal_to<>>;
-
   by_name<std::size_t> entry_index_;
   by_name<arch_set> counter_archs_;
 };
@@ -22280,13 +22398,20 @@ WAVEMETER_INLINE std::optional<unsigned long long> parse_count(std::string_view 
   return detail::parse_whole_text<unsigned long long>(text);
 }
 
-WAVEMETER_INLINE std::string exact_number(double value) {
+WAVEMETER_INLINE void detail::append_exact_number(std::string& out, double value) {
   std::array<char, 32> text{};
   char* const first = text.data();
   char* const last = first + text.size();
-  const bool whole = std::abs(value) < 1e18 && value == std::trunc(value);
-  return {first, whole ? std::to_chars(first, last, static_cast<long long>(value)).ptr
-                       : std::to_chars(first, last, value).ptr};
+  const auto whole = static_cast<long long>(std::abs(value) < 1e18 ? value : 0);
+  const char* const end = static_cast<double>(whole) == value ? std::to_chars(first, last, whole).ptr
+                                                              : std::to_chars(first, last, value).ptr;
+  out.append(first, static_cast<std::size_t>(end - first));
+}
+
+WAVEMETER_INLINE std::string exact_number(double value) {
+  std::string text;
+  detail::append_exact_number(text, value);
+  return text;
 }
 
 WAVEMETER_INLINE std::string grouped_number(double value, unsigned decimals) {
@@ -22595,6 +22720,8 @@ WAVEMETER_INLINE void discard_unfinished_files() noexcept { detail::remove_named
 
 // ---- wavemeter/expr/postfix.ipp
 
+#include <algorithm>
+
 namespace wavemeter::detail {
 
 WAVEMETER_INLINE void postfix::push_number(double value, std::uint32_t offset) {
@@ -22652,8 +22779,12 @@ WAVEMETER_INLINE error postfix::error_at(const instruction& where, const std::st
 
 WAVEMETER_INLINE std::string subscripted(std::string_view name, int subscript) {
   if (subscript == no_subscript) return std::string{name};
-  if (subscript >= 0) return concat(name, '[', subscript, ']');
-  return concat(name, subscript == each_channel ? "[channel]" : "[all]");
+  if (subscript < 0) return concat(name, subscript == each_channel ? "[channel]" : "[all]");
+  const std::string number = std::to_string(subscript);
+  std::string whole(name.size() + number.size() + 2, ']');
+  *std::copy(name.begin(), name.end(), whole.data()) = '[';
+  std::copy(number.begin(), number.end(), whole.data() + name.size() + 1);
+  return whole;
 }
 
 }  // namespace wavemeter::detail
@@ -22845,7 +22976,7 @@ namespace wavemeter::detail {
 
 WAVEMETER_INLINE std::string header_key(std::string_view name) {
   std::string key{name};
-  for (char& c : key) c = c == ' ' || c == '-' ? '_' : to_upper(c);
+  for (char& c : key) c = key_letter(c);
   return key;
 }
 
@@ -22856,31 +22987,71 @@ WAVEMETER_INLINE std::string folded_name(std::string_view name) {
   return folded;
 }
 
+WAVEMETER_INLINE std::string counter_stem(std::string_view name) {
+  std::string stem = folded_name(name.substr(0, name.find('[')));
+  if (stem.ends_with(to_upper(sum_suffix))) stem.resize(stem.size() - sum_suffix.size());
+  return stem;
+}
+
+/// "X[3]" as "X" and 3. Any name that `subscripted` does not give for a channel stays whole.
+inline std::pair<std::string_view, int> split_channel(std::string_view name) {
+  if (!name.ends_with(']')) return {name, no_subscript};
+  unsigned channel = 0;
+  std::size_t first = name.size() - 1;
+  for (unsigned scale = 1; first > 0 && is_digit(name[first - 1]) && scale <= max_channels; scale *= 10)
+    channel += scale * static_cast<unsigned>(name[--first] - '0');
+  const std::size_t digits = name.size() - 1 - first;
+  if (digits == 0 || first == 0 || name[first - 1] != '[' || (digits > 1 && name[first] == '0') ||
+      channel >= max_channels)
+    return {name, no_subscript};
+  return {name.substr(0, first - 1), static_cast<int>(channel)};
+}
+
+inline std::size_t place_of_channel(int subscript) {
+  return subscript < 0 ? 0 : static_cast<std::size_t>(subscript) + 1;
+}
+
 WAVEMETER_INLINE column_index::column_index(std::vector<column_info> columns)
     : columns_{std::move(columns)}, next_(columns_.size()) {
-  first_.reserve(columns_.size());
+  name_pool spellings;
+  std::vector<std::uint32_t> stem_of_spelling;
   for (auto id = static_cast<column_id>(columns_.size()); id-- > 0;) {
-    column_id& first = first_.try_emplace(folded_name(columns_[id].name), id).first->second;
-    next_[id] = std::exchange(first, id);
+    const auto [stem, subscript] = split_channel(columns_[id].name);
+    const std::uint32_t spelling = spellings.number_of(stem);
+    if (spelling == stem_of_spelling.size()) stem_of_spelling.push_back(stems_.number_of(folded_name(stem)));
+    first_.resize(stems_.names().size());
+    std::vector<column_id>& firsts = first_[stem_of_spelling[spelling]];
+    const std::size_t place = place_of_channel(subscript);
+    if (place >= firsts.size()) firsts.resize(place + 1, no_column);
+    next_[id] = firsts[place] == no_column ? id : firsts[place];
+    firsts[place] = id;
   }
 }
 
 WAVEMETER_INLINE std::optional<column_id> column_index::find(std::string_view name, pass_id preferred) const {
-  // Most names are spelt so already, which spares a copy.
-  const bool is_folded = std::ranges::all_of(name, [](char c) { return c == to_upper(c); }) &&
-                         listed_spelling{name}.prefix.empty();
-  const auto found = is_folded ? first_.find(name) : first_.find(folded_name(name));
-  if (found == first_.end()) return std::nullopt;
-  column_id best = found->second;
-  for (column_id id = best;; id = next_[id]) {
-    const column_info& column = columns_[id];
-    const bool better_pass = column.pass == preferred && columns_[best].pass != preferred;
+  const auto [stem, subscript] = split_channel(name);
+  return find(stem, subscript, preferred);
+}
+
+WAVEMETER_INLINE std::optional<column_id> column_index::find(std::string_view stem, int subscript,
+                                                             pass_id preferred) const {
+  if (subscript >= static_cast<int>(max_channels))
+    return find(subscripted(stem, subscript), no_subscript, preferred);
+  // Most names are folded already.
+  std::optional<std::uint32_t> found = stems_.find(stem);
+  if (!found) found = stems_.find(folded_name(stem));
+  const std::size_t place = place_of_channel(subscript);
+  if (!found || place >= first_[*found].size() || first_[*found][place] == no_column) return std::nullopt;
+  const auto is_spelt_so = [&](column_id id) { return split_channel(columns_[id].name).first == stem; };
+  column_id best = first_[*found][place];
+  for (column_id id = best; next_[id] != id;) {
+    id = next_[id];
+    const pass_id pass = columns_[id].pass;
+    const bool better_pass = pass == preferred && columns_[best].pass != preferred;
     // One pass may hold both `x` and `X`.
-    const bool better_spelling =
-        column.pass == columns_[best].pass && column.name == name && columns_[best].name != name;
-    if (better_pass || better_spelling) best = id;
-    if (next_[id] == id) return best;
+    if (better_pass || (pass == columns_[best].pass && is_spelt_so(id) && !is_spelt_so(best))) best = id;
   }
+  return best;
 }
 
 WAVEMETER_INLINE std::vector<column_id> column_index::instances(std::string_view name, pass_id preferred,
@@ -22888,7 +23059,7 @@ WAVEMETER_INLINE std::vector<column_id> column_index::instances(std::string_view
   std::vector<column_id> run;
   bool has_gap = false;
   for (unsigned i = 0; i < max_channels && i < channels.value_or(max_channels); ++i) {
-    const auto column = find(subscripted(name, static_cast<int>(i)), preferred);
+    const auto column = find(name, static_cast<int>(i), preferred);
     if (column && has_gap) return {};
     if (!column && (channels || i == 0)) return {};
     if (column) run.push_back(*column);
@@ -22904,7 +23075,10 @@ WAVEMETER_INLINE std::vector<column_id> column_index::resolve(std::string_view n
     const auto column = find(spelling, preferred);
     return column ? std::vector{*column} : std::vector<column_id>{};
   };
-  if (subscript >= 0) return single(subscripted(name, subscript));
+  if (subscript >= 0) {
+    const auto column = find(name, subscript, preferred);
+    return column ? std::vector{*column} : std::vector<column_id>{};
+  }
 
   const std::string_view plain = without_sum_suffix(name);
   // The channel count describes the L2 alone.
@@ -22921,7 +23095,7 @@ WAVEMETER_INLINE bool column_index::mentions(std::string_view name) const {
   const std::string_view plain = without_sum_suffix(name);
   if (find(plain) || find(concat(plain, sum_suffix))) return true;
   for (unsigned i = 0; i < max_channels; ++i) {
-    if (find(subscripted(plain, static_cast<int>(i)))) return true;
+    if (find(plain, static_cast<int>(i), any_pass)) return true;
   }
   return false;
 }
@@ -23238,12 +23412,17 @@ WAVEMETER_INLINE row_groups group_rows(const table& data, const row_set& rows, g
   if (by == grouping::grid) return group_by_grid(data, rows);
   if (by == grouping::operator_path) return group_by_operator(data, rows);
   std::map<std::uint32_t, std::pair<row_index, row_set>> groups;
+  // Kernels take turns, which a search of the map would follow badly.
+  std::vector<row_set*> of_kernel(by == grouping::kernel ? data.kernel_names().size() : 0);
   rows.for_each([&](row_index row) {
     std::uint32_t key = row;
     if (by == grouping::kernel) key = data.kernel(row).value;
     if (by == grouping::gpu) key = data.gpu(row).value;
     if (by == grouping::node) key = data.node(row);
-    groups.try_emplace(key, row, row_set{}).first->second.second.append(row);
+    row_set* group = key < of_kernel.size() ? of_kernel[key] : nullptr;
+    if (group == nullptr) group = &groups.try_emplace(key, row, row_set{}).first->second.second;
+    if (key < of_kernel.size()) of_kernel[key] = group;
+    group->append(row);
   });
   row_groups out;
   for (auto& [key, group] : groups) {
@@ -23309,6 +23488,7 @@ struct channels_of_sum {
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -23337,9 +23517,12 @@ struct node {
 /// folded, and what is known to be missing collapses into a leaf that holds the reason.
 class graph {
  public:
+  /// Makes room for so many more nodes.
+  void reserve(std::size_t more);
+
   node_id constant(double value);
   node_id missing(missing_cause cause, const std::string& why, lack lacks = lack::other);
-  node_id column(std::uint32_t column, const std::string& name);
+  node_id column(std::uint32_t column, std::string_view name);
   /// A per-value operation. Unused operands are ignored.
   node_id apply(op code, node_id a, node_id b = 0, node_id c = 0);
   /// A reduction over dispatches, `op::pooled` included.
@@ -23350,10 +23533,11 @@ class graph {
   [[nodiscard]] const shared_remark& reason(const node& missing) const {
     return reasons_[missing.operands[0]];
   }
-  [[nodiscard]] const std::string& column_name(std::uint32_t column) const {
-    return column_names_.at(column);
+  [[nodiscard]] std::string_view column_name(std::uint32_t column) const {
+    const column_entry& entry = columns_.at(column);
+    return {column_names_.data() + entry.name_start, entry.name_size};
   }
-  [[nodiscard]] const std::string& column_name(const node& column) const {
+  [[nodiscard]] std::string_view column_name(const node& column) const {
     return column_name(column.operands[0]);
   }
 
@@ -23361,6 +23545,22 @@ class graph {
   [[nodiscard]] std::vector<node_id> series_of(node_id root) const;
 
  private:
+  struct column_entry {
+    /// Its id plus one, or zero.
+    node_id node_plus_one = 0;
+    std::uint32_t name_size = 0;
+    std::size_t name_start = 0;
+  };
+
+  /// Zero ends it, since the first node is a leaf.
+  struct user_chain {
+    node_id first_user = 0;
+    node_id next_user = 0;
+  };
+
+  node_id append(const node& added);
+  node_id& slot_for(const node& wanted);
+  node_id intern_by_hash(const node& wanted);
   node_id intern(const node& wanted);
   /// With one operand, `b` repeats `a`.
   node_id fold(op code, node_id a, node_id b);
@@ -23368,12 +23568,19 @@ class graph {
   node_id pooled(node_id series);
 
   std::vector<node> nodes_;
-  /// An open-addressed set of the nodes: each slot is a node's id plus one, or zero.
+  /// By node. The first few operations whose latest operand it is form a chain, which is mostly still in the
+  /// cache.
+  std::vector<user_chain> chains_;
+  /// An open-addressed set of the constants and of the operations that no chain had room for: each slot is a
+  /// node's id plus one, or zero.
   std::vector<node_id> slots_;
+  std::size_t used_slots_ = 0;
   std::vector<shared_remark> reasons_;
   std::unordered_map<std::string, node_id> missing_by_reason_;
   /// By column.
-  std::vector<std::string> column_names_;
+  std::vector<column_entry> columns_;
+  /// One after the other.
+  std::string column_names_;
 };
 
 }  // namespace wavemeter::detail
@@ -23386,12 +23593,13 @@ class graph {
 #include <set>
 #include <string>
 #include <string_view>
-#include <tuple>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 namespace wavemeter::detail {
 
+struct builtin_variable;
 struct measured_ceilings;
 
 /// What names are resolved against. All of it must outlive the compiler, but not the program.
@@ -23456,6 +23664,25 @@ class compiler {
     bool checked;
   };
 
+  /// It is its own hash function.
+  struct formula_use {
+    const postfix* formula;
+    int channel;
+    pass_id pass;
+
+    bool operator==(const formula_use&) const = default;
+    std::size_t operator()(const formula_use& use) const noexcept {
+      return std::hash<const postfix*>{}(use.formula) * 131 + static_cast<std::size_t>(use.channel) +
+             use.pass;
+    }
+  };
+
+  struct variable_value {
+    postfix formula;
+    /// If it reads no dispatch.
+    std::optional<node_id> figure;
+  };
+
   node_id take_cautions(node_id value);
   node_id with_extras(node_id value, const key_extras& extras, const frame& in);
   node_id translate(const frame& in);
@@ -23465,6 +23692,7 @@ class compiler {
   node_id counter(const frame& in, const instruction& at);
   node_id absent_counter(const frame& in, const instruction& at, int subscript);
   node_id variable(const frame& in, const instruction& at);
+  const variable_value& value_of(const builtin_variable& defined);
   node_id unknown(const frame& in, const instruction& at, const std::string& cause);
 
   /// Has it said if the sum of so many instances leaves some out.
@@ -23472,17 +23700,20 @@ class compiler {
   std::optional<node_id> find_columns(std::string_view name, int subscript, pass_id pass);
   node_id collected(std::string_view name, int subscript, pass_id pass);
   [[nodiscard]] pass_id accumulator_pass(const postfix& formula);
+  /// The same for a formula of the catalogue, which is remembered.
+  pass_id known_accumulator_pass(const postfix& formula);
 
   compile_context context_;
   graph graph_;
-  std::map<std::tuple<const postfix*, int, pass_id>, std::pair<node_id, caution_list>> expanded_;
+  std::unordered_map<formula_use, std::pair<node_id, caution_list>, formula_use> expanded_;
+  std::map<const builtin_variable*, variable_value> variables_;
   /// Those of the formula that is being compiled.
   caution_list cautions_;
   /// Those that no definition holds.
   std::list<caution> own_cautions_;
   shared_remark last_note_;
   std::vector<std::string> warnings_;
-  std::map<const postfix*, pass_id> let_passes_;
+  std::map<const postfix*, pass_id> known_passes_;
   std::set<std::string> unknown_names_;
 };
 
@@ -23598,7 +23829,7 @@ struct series_plan {
   node_id source = 0;
   bool needs_extremes = false;
   bool needs_deviation = false;
-  /// The quantiles wanted, ascending. If there are any, every value is kept.
+  /// The quantiles wanted, ascending. If there are any, values are kept.
   std::vector<double> fractions{};
   std::vector<node_id> reductions{};
 };
@@ -23610,6 +23841,8 @@ struct stage {
   std::size_t registers = 0;
   std::vector<step> steps{};
   std::vector<series_plan> series{};
+  /// The series that have `fractions`.
+  std::vector<std::uint32_t> with_quantiles{};
 };
 
 /// A scalar that a program gives.
@@ -23637,8 +23870,8 @@ struct program_goals {
   std::vector<std::string> warnings{};
 };
 
-/// By node: whether it is among `roots`, or needed for one.
-std::vector<bool> needed_nodes(const graph& nodes, std::span<const node_id> roots);
+/// Those that are among `roots`, or needed for one, ascending.
+std::vector<node_id> needed_nodes(const graph& nodes, std::span<const node_id> roots);
 
 /// A graph cut down to what its outputs need, and scheduled. Immutable, so threads share it.
 class program {
@@ -23665,9 +23898,9 @@ class program {
 
  private:
   program(std::shared_ptr<graph> nodes, program_goals goals);
-  [[nodiscard]] std::vector<bool> live_nodes() const;
-  void add_clamp_alarms();
-  void schedule(std::size_t least_stages);
+  [[nodiscard]] std::vector<node_id> live_nodes() const;
+  void add_clamp_alarms(std::span<const node_id> live);
+  void schedule(std::span<const node_id> live, std::size_t least_stages);
 
   std::shared_ptr<graph> graph_;
   std::shared_ptr<const program> by_kernel_;
@@ -23938,6 +24171,56 @@ std::shared_ptr<const recorder_layout> lay_out_recorder(const schema_info& schem
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/core/cpu.hpp
+
+// Choosing loops for the CPU at run time, since the library cannot count on its user's compiler flags.
+
+#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
+#define WAVEMETER_X86
+#define WAVEMETER_AVX512 gnu::target("avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,popcnt")
+#endif
+
+namespace wavemeter::detail {
+
+/// Every loop gives the same result with each. A CPU that has one has those before it too.
+enum class instruction_set { portable, avx2, avx512 };
+
+inline instruction_set best_instruction_set() {
+#ifdef WAVEMETER_X86
+  if (__builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vbmi") &&
+      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512vl"))
+    return instruction_set::avx512;
+  if (__builtin_cpu_supports("avx2")) return instruction_set::avx2;
+#endif
+  return instruction_set::portable;
+}
+
+using two_lanes [[gnu::vector_size(16)]] = double;
+using four_lanes [[gnu::vector_size(32)]] = double;
+
+template <class Lanes>
+inline constexpr unsigned lane_count = sizeof(Lanes) / sizeof(double);
+
+#ifdef WAVEMETER_X86
+template <class Loop>
+[[gnu::target("avx2")]] auto with_four_lanes(const Loop& loop) {
+  return loop.template run<four_lanes>();
+}
+#endif
+
+/// Calls `loop.run<Lanes>()` for the widest vectors of `isa`, up to AVX2. It must be forced inline, so that
+/// it takes the instructions of its caller.
+template <class Loop>
+auto with_lanes(const Loop& loop, [[maybe_unused]] instruction_set isa = best_instruction_set()) {
+#ifdef WAVEMETER_X86
+  if (isa >= instruction_set::avx2) return with_four_lanes(loop);
+#endif
+  return loop.template run<two_lanes>();
+}
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/eval/run/stage_summary.hpp
 
 #include <algorithm>
@@ -23959,6 +24242,8 @@ struct stage_summary {
   std::vector<moments> series;
   /// By series: the values that are not missing, for those series that have quantiles.
   std::vector<std::vector<double>> kept;
+  /// What a `quantile_sieve` has counted, if there is one.
+  std::vector<std::uint64_t> sifted{};
   /// By the stage's columns: what has been seen of each. It explains missing and doubtful results.
   std::vector<std::uint8_t> column_seen;
 
@@ -23968,10 +24253,12 @@ struct stage_summary {
 
   void merge(const stage_summary& other, const stage& plan) {
     dispatches += other.dispatches;
-    for (std::size_t i = 0; i < series.size(); ++i) {
+    for (std::size_t i = 0; i < series.size(); ++i)
       series[i].merge(other.series[i], plan.series[i].needs_deviation);
-      if (!other.kept[i].empty()) kept[i].insert(kept[i].end(), other.kept[i].begin(), other.kept[i].end());
-    }
+    for (const std::size_t i : plan.with_quantiles)
+      kept[i].insert(kept[i].end(), other.kept[i].begin(), other.kept[i].end());
+    sifted.resize(std::max(sifted.size(), other.sifted.size()));
+    for (std::size_t i = 0; i < other.sifted.size(); ++i) sifted[i] += other.sifted[i];
     for (std::size_t i = 0; i < column_seen.size(); ++i) column_seen[i] |= other.column_seen[i];
   }
 
@@ -23980,24 +24267,94 @@ struct stage_summary {
     dispatches = 0;
     std::fill(series.begin(), series.end(), moments{});
     for (auto& values : kept) values.clear();
+    sifted.clear();
     std::fill(column_seen.begin(), column_seen.end(), std::uint8_t{0});
   }
 };
 
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/eval/run/block_runner.hpp
+// ---- wavemeter/eval/run/quantile_sieve.hpp
 
+// Exact quantiles of many dispatches without keeping them all, after Floyd and Rivest: a sample tells roughly
+// where each lies, and of the other values only those near it are kept. The rest are counted.
+
+
+#include <cstddef>
+#include <mutex>
 #include <span>
 #include <vector>
 
 namespace wavemeter::detail {
 
-/// Both give the same bits.
-enum class instruction_set { portable, avx2 };
+/// The rows that a sieve is made from, always the same ones; none where a sieve would not pay.
+row_set sampled_rows(const row_set& rows);
 
-/// The fastest that this CPU has.
-instruction_set best_instruction_set();
+class quantile_sieve {
+ public:
+  /// `sample` is of the `sampled_rows`, and its kept values are reordered. `plan` must outlive the sieve.
+  quantile_sieve(const stage& plan, stage_summary& sample, unsigned threads);
+
+  /// Counts a block's `rows` values in `into.sifted`, and keeps those that pass. One value may stand for all.
+  void sift(std::size_t series, std::span<const double> values, std::size_t rows, stage_summary& into,
+            instruction_set with) const;
+
+  /// Takes over the values that a part of the rows has kept, in any order. Threads may call it.
+  void collect(stage_summary& part);
+
+  /// Once all parts are collected, and merged into `whole`: tells whether every quantile is among what
+  /// passed. Where the sample has misled, which is very rare, it forgets what it has, and lets all values
+  /// pass.
+  bool has_caught_all(const stage_summary& whole);
+
+  /// After that, a series' quantiles, in the order of its fractions.
+  [[nodiscard]] std::vector<double> quantiles(std::size_t series, const stage_summary& whole) const;
+
+ private:
+  /// The values from `low` to `high`, both included. If those are equal, counting them is enough.
+  struct bracket {
+    double low;
+    double high;
+  };
+
+  struct series_brackets {
+    /// Apart, and in rising order.
+    std::vector<bracket> brackets{};
+    /// Where its counts start in `sifted`: for each bracket, the values below it and those up to its end.
+    std::size_t first_count = 0;
+    /// Its place in `stage::with_quantiles`.
+    std::size_t place = 0;
+  };
+
+  /// One series after another, each from its place in `starts` up to the next.
+  struct passed_values {
+    std::vector<double> values{};
+    std::vector<std::size_t> starts{0};
+  };
+
+  struct block_sifter;
+  struct ranked_value;
+
+  static std::vector<bracket> brackets_around(std::span<const double> fractions, std::span<double> sample);
+  [[nodiscard]] std::vector<ranked_value> wanted_values(std::size_t series, const stage_summary& whole) const;
+
+  const stage* plan_;
+  std::vector<series_brackets> series_;
+  std::size_t counts_ = 0;
+  std::mutex lock_;
+  std::vector<passed_values> passed_;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/eval/run/block_runner.hpp
+
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
 
 /// Consecutive rows of a block, and the summary that they go to.
 struct block_part {
@@ -24015,6 +24372,9 @@ class block_runner {
   /// Takes the stage's scalars from `by_node`, which is `scalar_values::by_node()`. Call it before `run`.
   void set_scalars(std::span<const double> by_node);
 
+  /// From now on keeps only the values that pass `sieve`, or all if it is null.
+  void set_sieve(const quantile_sieve* sieve) { sieve_ = sieve; }
+
   /// Adds `rows` (1 to `block_rows`) dispatches to `into`. `columns` follows `stage::columns`, and each is
   /// readable up to a multiple of `block_lanes`.
   void run(std::span<const double* const> columns, std::size_t rows, stage_summary& into) {
@@ -24026,11 +24386,31 @@ class block_runner {
   void run(std::span<const double* const> columns, std::span<const block_part> parts);
 
  private:
+  struct block_steps;
+  enum class summed : std::uint8_t { no, with_gaps, complete };
+
+  /// What a slot holds in the current block.
+  struct slot {
+    static constexpr slot_id no_column = ~slot_id{0};
+
+    const double* values = nullptr;
+    /// If not, `values` has `block_lanes` copies of the one value.
+    bool varies = false;
+    /// The column whose values these are, unchanged.
+    slot_id column = no_column;
+  };
+
   const stage* plan_;
   instruction_set isa_;
-  /// The scalars, each repeated over the lanes, then the registers.
-  std::vector<double> scratch_;
-  std::vector<const double*> slots_;
+  const quantile_sieve* sieve_ = nullptr;
+  std::vector<double> scalars_;
+  block_buffer registers_;
+  std::vector<slot> slots_;
+  /// By column and part, where `is_summed_`. Pooled averages ask for the same sums many times.
+  std::vector<double> column_sums_;
+  std::vector<summed> is_summed_;
+  /// The series that need no more of this block than such sums.
+  std::vector<std::pair<std::size_t, const double*>> plain_sums_;
 };
 
 }  // namespace wavemeter::detail
@@ -24061,13 +24441,16 @@ class scalar_values {
   /// Starts on another group.
   void restart();
   /// Takes the summary of the next stage. Reorders its kept values, and may use `threads` to do so.
-  void complete_stage(stage_summary& summary, unsigned threads = 1);
+  /// `sieve` is the one that holds them instead, if any.
+  void complete_stage(stage_summary& summary, unsigned threads = 1, const quantile_sieve* sieve = nullptr);
 
   [[nodiscard]] std::span<const double> by_node() const { return values_; }
   /// Once every stage is complete.
   [[nodiscard]] outcome finish() const;
 
  private:
+  void take_quantiles(const series_plan& plan, std::size_t series, stage_summary& summary,
+                      const quantile_sieve* sieve);
   void work_out_scalars();
   void add_partial_notes(std::vector<result>& values) const;
   void add_launch_counts(std::vector<result>& values) const;
@@ -25452,6 +25835,9 @@ class formula_builder {
   formula_builder(std::shared_ptr<const source_text> source, std::size_t offset) {
     out_.source = std::move(source);
     out_.begin = out_.end = static_cast<std::uint32_t>(offset);
+    constexpr std::size_t usual_size = 8;
+    out_.code.reserve(usual_size);
+    open_.reserve(usual_size);
   }
 
   postfix take() { return std::move(out_); }
@@ -25858,7 +26244,6 @@ class annotation_tables {
 
 #include <cstddef>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -25871,6 +26256,12 @@ namespace wavemeter::detail {
 class program_builder : public compiler {
  public:
   using compiler::compiler;
+
+  /// Makes room for so many outputs of a few nodes each.
+  void reserve(std::size_t outputs) {
+    goals_.outputs.reserve(outputs + outputs / 8);
+    nodes().reserve(3 * outputs);
+  }
 
   std::size_t add(node_id value, shared_remark note = {}) {
     goals_.outputs.push_back({average(value), std::move(note)});
@@ -25891,9 +26282,9 @@ class program_builder : public compiler {
 
   /// Has the catalogue's doubts checked, for the counters that the outputs so far read.
   void add_doubts() {
-    const std::set<std::string> read = counters_read();
+    const name_pool read = counters_read();
     for (const doubt_spec& doubt : context().keys->doubts) {
-      if (!read.contains(folded_name(doubt.counter))) continue;
+      if (!read.find(folded_name(doubt.counter))) continue;
       const node_id holds = average(compile_checked(doubt.condition));
       const node_id shown = doubt.shown.code.empty() ? holds : average(compile_checked(doubt.shown));
       goals_.doubts.push_back({holds, shown, doubt.counter, doubt.text});
@@ -25909,19 +26300,20 @@ class program_builder : public compiler {
   }
 
  private:
-  std::set<std::string> counters_read() {
+  name_pool counters_read() {
     std::vector<node_id> roots;
     roots.reserve(goals_.outputs.size());
     for (const program_output& output : goals_.outputs) roots.push_back(output.value);
     for (const program_output& output : goals_.kernel_outputs.value_or(std::vector<program_output>{}))
       roots.push_back(output.value);
-    const std::vector<bool> needed = needed_nodes(nodes(), roots);
-    std::set<std::string> names;
-    for (node_id id = 0; id < needed.size(); ++id) {
-      if (!needed[id] || nodes()[id].code != op::name) continue;
+    name_pool counters;
+    for (const node_id id : needed_nodes(nodes(), roots)) {
+      if (nodes()[id].code != op::name) continue;
       const std::string_view column = nodes().column_name(nodes()[id]);
-      names.insert(folded_name(without_sum_suffix(column.substr(0, column.find('[')))));
+      counters.number_of(column.substr(0, column.find('[')));
     }
+    name_pool names;
+    for (const std::string& counter : counters.names()) names.number_of(counter_stem(counter));
     return names;
   }
 
@@ -26926,35 +27318,51 @@ struct slowest_launch {
 /// By `kernel_id`; empty for a profile without times.
 inline std::vector<slowest_launch> slowest_launches(const selection& dispatches) {
   const table& data = table_of(dispatches.profile());
-  const std::vector<double> times = data.durations();
-  if (times.empty()) return {};
-  const std::vector<double> grids = data.values("Grid_Size");
+  const auto duration = data.columns().find("Duration");
+  if (!duration || data.size() == 0) return {};
+  std::vector<column_id> columns{*duration};
+  if (const auto grid = data.columns().find("Grid_Size")) columns.push_back(*grid);
   struct like_launches {
     row_index slowest;
+    double slowest_time;
     double others = 0;
     double others_time = 0;
   };
-  std::map<std::tuple<std::uint32_t, double, std::uint32_t, std::uint32_t>, like_launches> alike;
-  rows_of(dispatches).for_each([&](row_index row) {
-    if (is_missing(times[row])) return;
-    const double grid = grids.empty() || is_missing(grids[row]) ? 0 : grids[row];
-    const auto [entry, is_new] = alike.try_emplace(
-        {data.kernel(row).value, grid, data.node(row), data.gpu(row).value}, like_launches{row});
-    if (is_new) return;
+  using launch_shape = std::tuple<std::uint32_t, double, std::uint32_t, std::uint32_t>;
+  std::map<launch_shape, like_launches> alike;
+  // By kernel, as most launch with the shape of the time before.
+  std::vector<decltype(alike)::value_type*> latest(data.kernel_names().size());
+  const auto take = [&](row_index row, double time, double grid) {
+    const launch_shape shape{data.kernel(row).value, is_missing(grid) ? 0 : grid, data.node(row),
+                             data.gpu(row).value};
+    auto*& entry = latest[std::get<0>(shape)];
+    if (entry == nullptr || entry->first != shape) {
+      const auto [found, is_new] = alike.try_emplace(shape, like_launches{row, time});
+      entry = &*found;
+      if (is_new) return;
+    }
     like_launches& seen = entry->second;
     ++seen.others;
-    seen.others_time += std::min(times[row], times[seen.slowest]);
-    if (times[row] > times[seen.slowest]) seen.slowest = row;
-  });
+    seen.others_time += std::min(time, seen.slowest_time);
+    if (time > seen.slowest_time) std::tie(seen.slowest, seen.slowest_time) = std::pair{row, time};
+  };
+  std::vector<const double*> block(columns.size());
+  read_blocks(*data.source().open(columns), rows_of(dispatches), 0, dispatches.size(), block,
+              [&](std::span<const row_index> rows) {
+                for (std::size_t i = 0; i < rows.size(); ++i) {
+                  if (!is_missing(block[0][i]))
+                    take(rows[i], block[0][i], block.size() > 1 ? block[1][i] : 0);
+                }
+              });
 
   std::vector<slowest_launch> kernels(data.kernel_names().size());
   for (const auto& [shape, seen] : alike) {
     if (seen.others_time <= 0) continue;
     slowest_launch& kernel = kernels[std::get<0>(shape)];
     const double usual = seen.others_time / seen.others;
-    kernel.excess += times[seen.slowest] - usual;
-    if (times[seen.slowest] / usual <= kernel.ratio) continue;
-    kernel.ratio = times[seen.slowest] / usual;
+    kernel.excess += seen.slowest_time - usual;
+    if (seen.slowest_time / usual <= kernel.ratio) continue;
+    kernel.ratio = seen.slowest_time / usual;
     kernel.dispatch = static_cast<double>(data.id(seen.slowest).value);
     kernel.launch = data.launch(seen.slowest);
   }
@@ -31110,7 +31518,8 @@ let residency.by_lds = TO_INT(residency.lds_bytes / MAX(LDS_Per_Workgroup, 1)) *
 
 namespace wavemeter::detail {
 
-/// The catalogue of configs/. Other files stand in for those of another release.
+/// The catalogue of configs/, which their generator has checked. Other files stand in for those of another
+/// release.
 catalog_model read_builtin_catalog(std::span<const embedded_file> files = catalog_files,
                                    std::uint64_t edition = catalog_edition);
 
@@ -31123,6 +31532,9 @@ namespace wavemeter::detail {
 /// Checks the names, references, channels and archs of everything read since the last call, and works out on
 /// which archs each key exists. The first fault is an error at its place in the file.
 void check_catalog(catalog_model& model);
+
+/// Works out the same for files that are known to pass, and leaves out the checks that this does not take.
+void complete_catalog(catalog_model& model);
 
 }  // namespace wavemeter::detail
 
@@ -31210,6 +31622,8 @@ WAVEMETER_INLINE catalog_model::catalog_model(std::vector<const schema_info*> ar
 }
 
 WAVEMETER_INLINE arch_set catalog_model::arch_of(const schema_info* schema) const {
+  if (const auto same = std::ranges::find(schemas, schema); same != schemas.end())
+    return arch_set{1} << (same - schemas.begin());
   for (std::size_t i = 0; schema != nullptr && i < schemas.size(); ++i) {
     if (schemas[i]->name == schema->name) return arch_set{1} << i;
   }
@@ -32306,8 +32720,7 @@ class name_gatherer {
   /// With what the doubts about them read.
   std::vector<std::string> finish() && {
     std::set<std::string> read;
-    for (const std::string& name : names_)
-      read.insert(folded_name(without_sum_suffix(std::string_view{name}.substr(0, name.find('[')))));
+    for (const std::string& name : names_) read.insert(counter_stem(name));
     for (const doubt_spec& doubt : model_->doubts) {
       if (!read.contains(folded_name(doubt.counter))) continue;
       add(doubt.condition);
@@ -32836,24 +33249,28 @@ WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_o
       dispatches, each, {.panels = true, .overview = true, .counters = true, .advised_kernels = 0});
   out.whole = std::move(whole.tables);
   out.advised = std::move(whole.advised);
-  out.histories = detail::launch_histories(dispatches);
-  out.definitions = detail::definitions_in(out, profile, options);
+  detail::parallel_for(2, options.run.threads, [&](std::size_t part, unsigned) {
+    if (part == 0) out.histories = detail::launch_histories(dispatches);
+    if (part == 1) out.definitions = detail::definitions_in(out, profile, options);
+  });
 
   each = options;
   if (each.by == grouping::none) each.by = grouping::kernel;
   // Any kernel can be another's baseline.
   each.for_comparison = true;
-  std::vector<detail::row_set> groups =
-      detail::group_rows(table_of(profile), rows_of(dispatches), each.by).rows;
-  out.group_count = groups.size();
-  if (each.sort.empty() && each.top == 0) {
-    groups.resize(std::min(groups.size(), max_survey_groups));
-  } else if (each.top == 0 || each.top > max_survey_groups) {
-    each.top = max_survey_groups;
+  const bool takes_the_first = each.sort.empty() && each.top == 0;
+  if (!takes_the_first && (each.top == 0 || each.top > max_survey_groups)) each.top = max_survey_groups;
+  selection shown = dispatches;
+  std::size_t cut = 0;
+  if (takes_the_first && (each.by != grouping::kernel || profile.kernel_names().size() > max_survey_groups)) {
+    std::vector<detail::row_set> groups =
+        detail::group_rows(table_of(profile), rows_of(dispatches), each.by).rows;
+    cut = groups.size() - std::min(groups.size(), max_survey_groups);
+    groups.resize(groups.size() - cut);
+    shown = {profile, detail::merged_rows(groups)};
   }
-  out.groups =
-      detail::run_report({profile, detail::merged_rows(groups)}, each, {.panels = true, .counters = true})
-          .tables;
+  out.groups = detail::run_report(shown, each, {.panels = true, .counters = true}).tables;
+  out.group_count = out.groups.groups.size() + out.groups.groups_left_out + cut;
   return out;
 }
 
@@ -33241,16 +33658,16 @@ WAVEMETER_INLINE any_profile borrowed_table(const schema_info& schema, std::span
 
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/read/packed/row_layout.hpp
+// ---- wavemeter/read/packed/packed_field.hpp
 
 #include <bit>
 #include <cstdint>
-#include <memory>
-#include <mutex>
-#include <span>
-#include <vector>
 
 namespace wavemeter::detail {
+
+constexpr std::uint64_t differing_bits(double a, double b) {
+  return std::bit_cast<std::uint64_t>(a) ^ std::bit_cast<std::uint64_t>(b);
+}
 
 /// How a packed row holds one column. A value is `base` plus a whole number times a power of two; a column of
 /// no width is `base` throughout, and one of a whole word has its doubles as they are.
@@ -33273,9 +33690,76 @@ struct packed_field {
   [[nodiscard]] double bias() const { return std::bit_cast<double>(bias_bits()); }
 };
 
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/byte_packer.hpp
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Packs rows whose fields take whole bytes, and of which those with a width count from 0 in steps of 1. That
+/// is several times as fast as packing bits, and takes about a fifth more room.
+class byte_packer {
+ public:
+  /// How far `pack` may write past a row.
+  static constexpr std::size_t overrun = 64;
+
+  explicit byte_packer(std::span<const packed_field> fields);
+
+  /// Whether every value of these whole rows would come back as it is.
+  [[nodiscard]] bool takes(std::span<const double> values,
+                           instruction_set with = best_instruction_set()) const;
+  void pack(const double* row, unsigned char* out, instruction_set with = best_instruction_set()) const;
+
+ private:
+  struct round_trip;
+  struct with_avx512;
+
+  /// A field of some width.
+  struct single {
+    double bias;
+    std::uint32_t column;
+    std::uint32_t byte;
+  };
+
+  /// Eight columns side by side, with a bit for each of their bytes that is kept, and for each column.
+  struct eight {
+    std::uint64_t kept_bytes;
+    std::uint32_t column;
+    std::uint32_t byte;
+    std::uint8_t kept_columns;
+    std::uint8_t biased_columns;
+  };
+
+  std::vector<std::uint64_t> masks_;
+  std::vector<double> bases_;
+  std::vector<std::uint64_t> checked_;
+  std::vector<single> singles_;
+  std::vector<eight> eights_;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/row_layout.hpp
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace wavemeter::detail {
+
 struct row_layout {
   std::vector<packed_field> fields{};
   std::size_t row_bytes = 0;
+  /// Long rows are packed in whole bytes.
+  std::optional<byte_packer> in_bytes{};
 };
 
 /// The least room for `values`, which are one or more whole rows.
@@ -33290,6 +33774,7 @@ class common_layout {
  private:
   std::mutex lock_;
   std::shared_ptr<const row_layout> latest_;
+  std::size_t blocks_ = 0;
 };
 
 }  // namespace wavemeter::detail
@@ -33320,8 +33805,15 @@ class packed_block {
   packed_block(std::span<const double> values, std::shared_ptr<const row_layout> layout)
       : layout_{std::move(layout)}, rows_{values.size() / layout_->fields.size()} {
     // The last field is read and written as a whole word.
-    bytes_.resize(rows_ * layout_->row_bytes + sizeof(std::uint64_t));
-    store(values);
+    bytes_.resize(rows_ * layout_->row_bytes +
+                  (layout_->in_bytes ? byte_packer::overrun : sizeof(std::uint64_t)));
+    if (!layout_->in_bytes) {
+      store_bits(values);
+      return;
+    }
+    const instruction_set with = best_instruction_set();
+    for (std::size_t row = 0; row < rows_; ++row)
+      layout_->in_bytes->pack(&values[row * layout_->fields.size()], &bytes_[row * layout_->row_bytes], with);
   }
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
@@ -33336,10 +33828,15 @@ class packed_block {
   }
 
   /// Writes a column's `count` values from row `first` on to every `step`-th place of `out`.
-  void read(std::size_t column, std::size_t first, std::size_t count, double* out, std::size_t step) const {
+  void read(std::size_t column, std::size_t first, std::size_t count, double* out,
+            std::size_t step = 1) const {
     const packed_field field = layout_->fields[column];
     const unsigned char* const bytes = row_at(first);
     const std::size_t row_bytes = layout_->row_bytes;
+    if (field.width == 0) {
+      for (std::size_t i = 0; i < count; ++i) out[i * step] = field.base;
+      return;
+    }
     for (std::size_t i = 0; i < count; ++i) out[i * step] = value_in(bytes + i * row_bytes, field);
   }
 
@@ -33352,46 +33849,41 @@ class packed_block {
            static_cast<double>(static_cast<std::int64_t>((word >> field.bit & field.mask()) << field.power));
   }
 
-  /// What storing a field takes, worked out once per block.
-  struct field_writer {
-    double base;
-    double bias;
-    std::uint64_t bias_bits;
-    std::uint32_t column;
-    std::uint32_t byte;
-    std::uint8_t bit;
-    /// The bits of its word that lie before the byte in which the next field starts.
-    std::uint8_t done_bits;
-    bool is_whole_word;
-  };
-
-  void store(std::span<const double> values) {
+  /// A field at a time, so that its figures stay in registers. Each row's bits gather in whole words first,
+  /// since the words of neighbouring fields overlap.
+  void store_bits(std::span<const double> values) {
     const std::size_t columns = layout_->fields.size();
-    std::vector<field_writer> writers;
-    for (std::uint32_t column = 0; column < columns; ++column) {
-      const packed_field& field = layout_->fields[column];
+    const std::size_t row_bytes = layout_->row_bytes;
+    const std::size_t rows = rows_;
+    const std::size_t row_words = (row_bytes + 7) / 8;
+    // By word, then by row.
+    std::vector<std::uint64_t> words((row_words + 1) * rows);
+    for (std::size_t column = 0; column < columns; ++column) {
+      const packed_field field = layout_->fields[column];
       if (field.width == 0) continue;
-      writers.push_back({field.base, field.bias(), field.bias_bits(), column, field.byte, field.bit,
-                         static_cast<std::uint8_t>((field.bit + field.width) / 8 * 8),
-                         field.width == packed_field::whole_word});
-    }
-    const std::span<const field_writer> each_field{writers};
-    for (std::size_t row = 0; row < rows_; ++row) {
-      const double* const in = &values[row * columns];
-      unsigned char* const out = &bytes_[row * layout_->row_bytes];
-      std::uint64_t pending = 0;
-      for (const field_writer& field : each_field) {
-        std::uint64_t word = std::bit_cast<std::uint64_t>(in[field.column]);
-        if (field.is_whole_word) {
-          pending = 0;
-        } else {
-          const double biased = in[field.column] - field.base + field.bias;
-          word = pending | (std::bit_cast<std::uint64_t>(biased) ^ field.bias_bits) << field.bit;
-          pending = word >> field.done_bits;
-        }
-        std::memcpy(out + field.byte, &word, sizeof word);
+      std::uint64_t* const first = &words[field.byte / 8 * rows];
+      const unsigned shift = field.byte % 8 * 8 + field.bit;
+      if (shift + field.width <= 64) {
+        for (std::size_t row = 0; row < rows; ++row)
+          first[row] |= bits_of(values[row * columns + column], field) << shift;
+        continue;
+      }
+      for (std::size_t row = 0; row < rows; ++row) {
+        const std::uint64_t bits = bits_of(values[row * columns + column], field);
+        first[row] |= bits << shift;
+        first[rows + row] = bits >> (64 - shift);
       }
     }
+    unsigned char* const out = bytes_.data();
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (std::size_t word = 0; word < row_words; ++word)
+        std::memcpy(out + row * row_bytes + 8 * word, &words[word * rows + row], sizeof(std::uint64_t));
+    }
+  }
+
+  [[gnu::always_inline]] static std::uint64_t bits_of(double value, const packed_field& field) {
+    if (field.width == packed_field::whole_word) return std::bit_cast<std::uint64_t>(value);
+    return std::bit_cast<std::uint64_t>(value - field.base + field.bias()) ^ field.bias_bits();
   }
 
   std::shared_ptr<const row_layout> layout_;
@@ -33427,24 +33919,41 @@ class packed_table {
     return static_cast<std::size_t>(std::ranges::upper_bound(first_rows_, row) - first_rows_.begin()) - 1;
   }
 
-  /// The reader does not outlive the table.
-  [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const;
+  /// The same, and quicker if the row lies in block `near` or just after it.
+  [[nodiscard]] std::size_t block_of(std::size_t row, std::size_t near) const {
+    constexpr std::size_t reach = 4;
+    if (near + reach >= first_rows_.size() || row < first_rows_[near] || row >= first_rows_[near + reach])
+      return block_of(row);
+    std::size_t index = near;
+    for (std::size_t step = 1; step < reach; ++step) index += row >= first_rows_[near + step] ? 1U : 0U;
+    return index;
+  }
+
+  /// What reading a block takes, side by side with the others', since a kernel's rows lie in all of them.
+  struct block_view {
+    const row_layout* layout;
+    const unsigned char* bytes;
+  };
+  [[nodiscard]] const block_view& view(std::size_t index) const { return views_[index]; }
 
  private:
+  void push_back(std::shared_ptr<const packed_block> added);
+
+  std::vector<block_view> views_;
   std::vector<std::shared_ptr<const packed_block>> blocks_;
   std::vector<std::size_t> first_rows_{0};
   std::size_t bytes_ = 0;
 };
 
-std::shared_ptr<const column_source> as_source(packed_table values);
-
 }  // namespace wavemeter::detail
 
 // ---- wavemeter/read/packed/launch_table.hpp
 
+#include <algorithm>
 #include <cstdint>
 #include <iterator>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -33476,7 +33985,7 @@ struct chunk_numbering {
 };
 
 /// The columns of `launch_table::as_columns`.
-enum class launch_column : column_id { id, gpu, grid, workgroup, duration, start, end };
+enum class launch_column : column_id { id, gpu, grid, workgroup, duration, start, end, kernel };
 
 /// A list of launches, in about 8 bytes each. Copies share most of that.
 class launch_table {
@@ -33499,6 +34008,7 @@ class launch_table {
     const launch_table* table_ = nullptr;
     const packed_block* block_ = nullptr;
     const chunk_numbering* numbering_ = nullptr;
+    std::size_t index_ = 0;
     std::size_t first_ = 0;
     std::size_t count_ = 0;
   };
@@ -33534,10 +34044,19 @@ class launch_table {
   /// Whether no id is below the one before.
   [[nodiscard]] bool is_in_id_order() const { return is_in_id_order_; }
   [[nodiscard]] bool is_of_one_gpu() const { return is_of_one_gpu_; }
+  /// Whether some id is that of the launch before.
+  [[nodiscard]] bool repeats_ids() const { return repeats_ids_; }
+  [[nodiscard]] bool has_all_durations() const { return has_all_durations_; }
+
+  /// One member of the launches from row `first` on, several times as fast as a walker.
+  void read(launch_column column, std::size_t first, std::span<double> out) const;
+  /// A double would round them.
+  void read_ids(std::size_t first, std::span<std::uint64_t> out) const;
 
   void push_back(const launch& added) {
     if (open_.size() == block_rows) seal();
     meet(added, added);
+    if (is_missing(added.duration)) has_all_durations_ = false;
     open_.push_back(added);
   }
   /// Packs the last rows too.
@@ -33594,6 +34113,19 @@ class launch_table {
     return read;
   }
 
+  /// Calls `in_block(index, row in it, place in the output, count)` for the packed ones of `count` rows, and
+  /// returns how many those are.
+  std::size_t for_packed_rows(std::size_t first, std::size_t count, const auto& in_block) const {
+    std::size_t done = 0;
+    for (std::size_t index = packed_.block_of(first); done < count && index < packed_.block_count();
+         ++index) {
+      const std::size_t some = std::min(count - done, packed_.first_row(index + 1) - first - done);
+      in_block(index, first + done - packed_.first_row(index), done, some);
+      done += some;
+    }
+    return done;
+  }
+
   /// Takes note of the order and the GPU of rows that are about to be added.
   void meet(const launch& first, const launch& last);
 
@@ -33605,6 +34137,8 @@ class launch_table {
   std::uint32_t last_gpu_ = 0;
   bool is_in_id_order_ = true;
   bool is_of_one_gpu_ = true;
+  bool repeats_ids_ = false;
+  bool has_all_durations_ = true;
 };
 
 }  // namespace wavemeter::detail
@@ -33845,6 +34379,7 @@ inline std::int64_t quick_count(std::string_view field) {
 // Splitting a row of CSV into fields: a vectorised path for ordinary rows, and a plain one for all.
 
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -33855,7 +34390,7 @@ inline std::int64_t quick_count(std::string_view field) {
 namespace wavemeter::detail {
 
 /// The fast paths load whole words, up to this many bytes before and after the text that they are given.
-inline constexpr std::size_t text_padding = 64;
+inline constexpr std::size_t text_padding = 128;
 
 /// Room for text, with that padding.
 class padded_buffer {
@@ -33878,14 +34413,25 @@ class field_filter {
   /// Wants `fields`, and all from `rest` on.
   field_filter(std::span<const std::uint32_t> fields, std::size_t rest);
 
-  /// Whether a wanted field starts or ends at one of `count` starts, from that of field `first` on.
-  [[nodiscard]] bool needs_any(std::size_t first, std::size_t count) const {
-    return first >= unneeded_from_.size() || unneeded_from_[first] < count;
-  }
+  /// What a loop keeps in its registers.
+  struct view {
+    const std::uint32_t* unneeded_from;
+    std::size_t last;
+
+    /// Whether a wanted field starts or ends at one of `count` starts, from that of field `first` on.
+    [[nodiscard]] bool needs_any(std::size_t first, std::size_t count) const {
+      return unneeded_from[std::min(first, last)] < count;
+    }
+  };
+
+  [[nodiscard]] view as_view() const { return {unneeded_from_.data(), unneeded_from_.size() - 1}; }
+  /// Whether most of a row is not wanted.
+  [[nodiscard]] bool is_sparse() const { return is_sparse_; }
 
  private:
+  bool is_sparse_ = false;
   /// How many starts in a row are not needed, from each on.
-  std::vector<std::uint32_t> unneeded_from_;
+  std::vector<std::uint32_t> unneeded_from_{0};
 };
 
 /// A row, split where its delimiters lie outside quotes.
@@ -33929,16 +34475,10 @@ enum class split_end { at_newline, without_newline, in_quotes };
 /// Splits the first row of `text`, a byte at a time.
 split_end split_plainly(std::string_view text, char delimiter, csv_row& row);
 
-/// How a CPU can split rows. All give the same fields.
-enum class splitter { plain, avx2, avx512 };
-
-/// The fastest that this CPU has. It has those before it too.
-splitter best_splitter();
-
 /// `split_plainly` for the wanted fields, 64 bytes at a time. It declines a row that spans lines, has no
-/// newline or outgrows `row.starts`, and with the plain splitter every row.
+/// newline or outgrows `row.starts`, and without vector instructions every row.
 bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted, csv_row& row,
-                   splitter with = best_splitter());
+                   instruction_set with = best_instruction_set());
 
 /// A field without its padding and its outer quotes. Quotes inside stay doubled.
 std::string_view bare_field(std::string_view field);
@@ -34195,7 +34735,7 @@ inline constexpr std::size_t max_gzip_expansion = 400;
 /// All of it may have to be parsed in memory, with offsets of 32 bits.
 inline constexpr std::size_t max_json_bytes = 4'000'000'000;
 /// Of the counters that one load packs for a job. Those of further files are read again instead.
-inline constexpr std::size_t max_packed_bytes = 1024 * mebibyte;
+inline constexpr std::size_t max_packed_bytes = 1536 * mebibyte;
 inline constexpr std::size_t max_range_depth = 256;
 inline constexpr std::size_t max_folder_depth = 5;
 inline constexpr std::size_t max_folders = 200'000;
@@ -34402,26 +34942,6 @@ namespace wavemeter::detail {
 
 /// A kernel's name as it is in every pass and run: demangled, and without `.kd` decorations.
 std::string clean_kernel_name(std::string_view written);
-
-/// Numbers names in the order in which they are first seen.
-class name_pool {
- public:
-  std::uint32_t number_of(std::string_view name);
-  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
-
- private:
-  struct slot {
-    std::uint32_t hash = 0;
-    /// 0 in a free slot.
-    std::uint32_t number_plus_one = 0;
-  };
-
-  slot& slot_for(std::string_view name, std::uint32_t hash);
-
-  /// An open hash table, since every row of every file is looked up.
-  std::vector<slot> slots_;
-  std::vector<std::string> names_;
-};
 
 /// Numbers kernels by their clean names, and cleans each spelling once.
 class kernel_pool {
@@ -34895,14 +35415,7 @@ class rank_stack {
     if (table.launches.size() >= absent_row - all.count)
       throw error{{.file = parts_->name},
                   fmt::format("it has more dispatches than the limit of {}", absent_row - 1)};
-    std::vector<std::optional<std::uint32_t>> kernels(table.kernel_names->size());
-    for (const launch& each : table.launches) {
-      if (!kernels[each.kernel])
-        kernels[each.kernel] = kernels_.number_of((*table.kernel_names)[each.kernel]);
-      all.ids.push_back(each.id);
-      all.kernels.push_back(*kernels[each.kernel]);
-      all.gpus.push_back(each.gpu);
-    }
+    add_launches(table);
     all.count = all.ids.size();
     if (!name.empty()) all.nodes.resize(all.count, static_cast<std::uint32_t>(ranks_.size()));
     all.node_names.push_back(std::move(name));
@@ -34925,6 +35438,30 @@ class rank_stack {
   }
 
  private:
+  void add_launches(const rank_table& table) {
+    launch_list& all = parts_->launches;
+    const std::size_t size = table.launches.size();
+    all.ids.resize(all.count + size);
+    all.kernels.resize(all.ids.size());
+    all.gpus.resize(all.ids.size());
+    table.launches.read_ids(0, std::span{all.ids}.subspan(all.count));
+    std::vector<std::optional<std::uint32_t>> kernels(table.kernel_names->size());
+    std::vector<double> block(std::min(size, block_rows));
+    for (std::size_t first = 0; first < size; first += block.size()) {
+      block.resize(std::min(block.size(), size - first));
+      table.launches.read(launch_column::gpu, first, block);
+      std::ranges::transform(block, &all.gpus[all.count + first],
+                             [](double gpu) { return static_cast<std::uint32_t>(gpu); });
+      table.launches.read(launch_column::kernel, first, block);
+      std::ranges::transform(block, &all.kernels[all.count + first], [&](double number) {
+        const auto own = static_cast<std::uint32_t>(number);
+        std::optional<std::uint32_t>& kernel = kernels[own];
+        if (!kernel) kernel = kernels_.number_of((*table.kernel_names)[own]);
+        return *kernel;
+      });
+    }
+  }
+
   /// Finds the table's columns in a rank that has others, or has them in other passes.
   std::vector<column_place> places_in(const rank_table& table) {
     std::vector<column_info>& columns = parts_->columns;
@@ -42468,7 +43005,7 @@ WAVEMETER_INLINE std::span<const series_plan> recording::series() const {
 WAVEMETER_INLINE std::vector<std::string> recording::column_names(std::size_t count) const {
   std::vector<std::string> names;
   for (const column_id column : std::span{columns}.first(count))
-    names.push_back(code.nodes().column_name(column));
+    names.emplace_back(code.nodes().column_name(column));
   return names;
 }
 
@@ -42556,11 +43093,13 @@ WAVEMETER_INLINE node_id compiler::compile_checked(const postfix& formula, int c
 }
 
 WAVEMETER_INLINE node_id compiler::take_cautions(node_id value) {
+  last_note_ = nullptr;
+  if (cautions_.empty()) return value;
   std::vector<std::string> notes;
   for (const caution* said : std::exchange(cautions_, {})) {
     if (graph_[value].code != op::none) add_once(said->is_warning ? warnings_ : notes, said->text);
   }
-  last_note_ = notes.empty() ? nullptr : make_remark(missing_cause::none, join(notes, "; "));
+  if (!notes.empty()) last_note_ = make_remark(missing_cause::none, join(notes, "; "));
   return value;
 }
 
@@ -42617,11 +43156,15 @@ WAVEMETER_INLINE pass_id compiler::accumulator_pass(const postfix& formula) {
     if (!at.is_key() || context_.keys == nullptr) continue;
     const key_meaning key = context_.keys->meaning(at.name, context_.schema);
     if (key.is_metric || key.formula == nullptr) continue;
-    const auto [entry, is_new] = let_passes_.try_emplace(key.formula);
-    if (is_new) entry->second = accumulator_pass(*key.formula);
-    if (entry->second != any_pass) return entry->second;
+    if (const pass_id pass = known_accumulator_pass(*key.formula); pass != any_pass) return pass;
   }
   return any_pass;
+}
+
+WAVEMETER_INLINE pass_id compiler::known_accumulator_pass(const postfix& formula) {
+  const auto [entry, is_new] = known_passes_.try_emplace(&formula);
+  if (is_new) entry->second = accumulator_pass(formula);
+  return entry->second;
 }
 
 WAVEMETER_INLINE node_id compiler::reference(const frame& in, const instruction& at) {
@@ -42654,11 +43197,11 @@ WAVEMETER_INLINE node_id compiler::expand(std::string_view key, const key_meanin
   }
   if (!meaning.per_channel) channel = no_subscript;
   if (meaning.is_metric) pass = any_pass;
-  const std::tuple use{meaning.formula, channel, pass};
+  const formula_use use{meaning.formula, channel, pass};
   auto known = expanded_.find(use);
   if (known == expanded_.end()) {
     caution_list outer = std::exchange(cautions_, {});
-    const pass_id own = accumulator_pass(*meaning.formula);
+    const pass_id own = known_accumulator_pass(*meaning.formula);
     const frame in{meaning.formula, {.channel = channel}, own != any_pass ? own : pass, true};
     node_id value = translate(in);
     if (meaning.has_extras) value = with_extras(value, context_.keys->extras(key, context_.schema), in);
@@ -42771,7 +43314,9 @@ WAVEMETER_INLINE node_id compiler::collected(std::string_view name, int subscrip
 }
 
 WAVEMETER_INLINE node_id compiler::variable(const frame& in, const instruction& at) {
-  if (const spec_field* field = find_spec_field(at.name)) {
+  // The built-in variables are fewer and more used, and no field has the name of one.
+  const builtin_variable* const defined = find_builtin_variable(at.name, context_.per, in.scope.lenient);
+  if (const spec_field* field = defined == nullptr ? find_spec_field(at.name) : nullptr) {
     if (const auto value = context_.system->*field->member) return graph_.constant(*value);
     return graph_.missing(missing_cause::unknown_spec, reasons::unknown_figure(field->name));
   }
@@ -42782,18 +43327,27 @@ WAVEMETER_INLINE node_id compiler::variable(const frame& in, const instruction& 
       return graph_.constant(context_.ceilings->values.at(column));
     return graph_.missing(missing_cause::unknown_spec, concat("no roofline.csv gives the measured ", column));
   }
-  const builtin_variable* const defined = find_builtin_variable(at.name, context_.per, in.scope.lenient);
   if (defined == nullptr) return unknown(in, at, unknown_variable_fault(at.name));
-  const postfix formula = to_postfix(defined->steps);
+  const variable_value& value = value_of(*defined);
+  return value.figure ? *value.figure
+                      : translate({&value.formula, {}, defined->per ? in.pass : any_pass, true});
+}
+
+WAVEMETER_INLINE const compiler::variable_value& compiler::value_of(const builtin_variable& defined) {
+  const auto [entry, is_new] = variables_.try_emplace(&defined);
+  variable_value& value = entry->second;
+  if (!is_new) return value;
+  value.formula = to_postfix(defined.steps);
   const auto reads_dispatches = [](const instruction& step) {
     return step.code == op::name || is_reduction(step.code) ||
            (step.code == op::variable && find_spec_field(step.name) == nullptr);
   };
-  if (std::any_of(formula.code.begin(), formula.code.end(), reads_dispatches))
-    return translate({&formula, {}, defined->per ? in.pass : any_pass, true});
+  if (std::ranges::any_of(value.formula.code, reads_dispatches)) return value;
   // Worked out aside: its parts would change the order of the nodes, which summaries of format 1 depend on.
-  const result figure = system_figure(formula, *context_.system);
-  return figure ? graph_.constant(*figure) : graph_.missing(figure.cause(), std::string{figure.why()});
+  const result figure = system_figure(value.formula, *context_.system);
+  value.figure =
+      figure ? graph_.constant(*figure) : graph_.missing(figure.cause(), std::string{figure.why()});
+  return value;
 }
 
 WAVEMETER_INLINE result compiler::folded_value(node_id id) const {
@@ -42820,6 +43374,7 @@ WAVEMETER_INLINE result hbm_bandwidth(const system_info& system) {
 #include <algorithm>
 #include <bit>
 #include <queue>
+#include <utility>
 
 namespace wavemeter::detail {
 
@@ -42835,45 +43390,78 @@ inline std::uint64_t hash_of(const node& n) {
   return hash >> 32U;
 }
 
-WAVEMETER_INLINE node_id graph::intern(const node& wanted) {
-  const auto slot_for = [this](const node& n) -> node_id& {
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t at = hash_of(n) & mask;
-    while (slots_[at] != 0 && nodes_[slots_[at] - 1] != n) at = (at + 1) & mask;
-    return slots_[at];
-  };
-  if (nodes_.size() * 2 >= slots_.size()) {
-    if (nodes_.size() > max_graph_nodes)
-      throw error{concat("the formulas are over the limit of ", max_graph_nodes, " operations")};
-    slots_.assign(std::max<std::size_t>(64, slots_.size() * 4), 0);
-    for (node_id id = 0; id < nodes_.size(); ++id) slot_for(nodes_[id]) = id + 1;
+WAVEMETER_INLINE node_id& graph::slot_for(const node& wanted) {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t at = hash_of(wanted) & mask;
+  while (slots_[at] != 0 && nodes_[slots_[at] - 1] != wanted) at = (at + 1) & mask;
+  return slots_[at];
+}
+
+WAVEMETER_INLINE void graph::reserve(std::size_t more) {
+  nodes_.reserve(std::min(nodes_.size() + more, max_graph_nodes));
+  chains_.reserve(nodes_.capacity());
+}
+
+WAVEMETER_INLINE node_id graph::append(const node& added) {
+  if (nodes_.size() > max_graph_nodes)
+    throw error{concat("the formulas are over the limit of ", max_graph_nodes, " operations")};
+  nodes_.push_back(added);
+  chains_.emplace_back();
+  return static_cast<node_id>(nodes_.size() - 1);
+}
+
+WAVEMETER_INLINE node_id graph::intern_by_hash(const node& wanted) {
+  if (2 * used_slots_ >= slots_.size()) {
+    for (const node_id slot :
+         std::exchange(slots_, std::vector<node_id>(std::max<std::size_t>(64, 4 * slots_.size())))) {
+      if (slot != 0) slot_for(nodes_[slot - 1]) = slot;
+    }
   }
   node_id& slot = slot_for(wanted);
   if (slot == 0) {
-    nodes_.push_back(wanted);
-    slot = static_cast<node_id>(nodes_.size());
+    slot = append(wanted) + 1;
+    ++used_slots_;
   }
   return slot - 1;
 }
 
+WAVEMETER_INLINE node_id graph::intern(const node& wanted) {
+  constexpr unsigned longest_chain = 12;
+  // Those that it does not use are zero.
+  const node_id latest = std::max({wanted.operands[0], wanted.operands[1], wanted.operands[2]});
+  unsigned length = 0;
+  for (node_id user = chains_[latest].first_user; user != 0; user = chains_[user].next_user, ++length) {
+    if (nodes_[user] == wanted) return user;
+  }
+  if (length == longest_chain) return intern_by_hash(wanted);
+  const node_id added = append(wanted);
+  chains_[added].next_user = std::exchange(chains_[latest].first_user, added);
+  return added;
+}
+
 WAVEMETER_INLINE node_id graph::constant(double value) {
   if (is_missing(value)) return missing(missing_cause::no_value, "the result is not a number");
-  return intern({.code = op::number, .number = value == 0 ? 0.0 : value});
+  return intern_by_hash({.code = op::number, .number = value == 0 ? 0.0 : value});
 }
 
 WAVEMETER_INLINE node_id graph::missing(missing_cause cause, const std::string& why, lack lacks) {
   const auto [entry, is_new] = missing_by_reason_.try_emplace(why);
   if (is_new) {
-    entry->second = intern({.code = op::none, .operands = {static_cast<std::uint32_t>(reasons_.size())}});
+    entry->second = append({.code = op::none, .operands = {static_cast<std::uint32_t>(reasons_.size())}});
     reasons_.push_back(make_remark(cause, why, lacks));
   }
   return entry->second;
 }
 
-WAVEMETER_INLINE node_id graph::column(std::uint32_t column, const std::string& name) {
-  if (column >= column_names_.size()) column_names_.resize(column + std::size_t{1});
-  if (column_names_[column].empty()) column_names_[column] = name;
-  return intern({.code = op::name, .per_dispatch = true, .operands = {column}});
+WAVEMETER_INLINE node_id graph::column(std::uint32_t column, std::string_view name) {
+  if (column >= columns_.size()) columns_.resize(column + std::size_t{1});
+  column_entry& entry = columns_[column];
+  if (entry.node_plus_one == 0) {
+    entry = {append({.code = op::name, .per_dispatch = true, .operands = {column}}) + 1,
+             static_cast<std::uint32_t>(name.size()), column_names_.size()};
+    column_names_ += name;
+  }
+  return entry.node_plus_one - 1;
 }
 
 inline constexpr node_id not_folded = ~node_id{0};
@@ -42980,8 +43568,9 @@ namespace wavemeter::detail {
 /// Orders a stage's steps and reuses registers, so that the values in flight stay in the cache.
 class stage_scheduler {
  public:
-  stage_scheduler(const graph& nodes, stage& out)
+  stage_scheduler(const graph& nodes, std::span<const node_id> live, stage& out)
       : nodes_{nodes},
+        live_{live},
         out_{out},
         uses_(nodes.size()),
         slots_(nodes.size()),
@@ -42991,8 +43580,8 @@ class stage_scheduler {
     for (const node_id reduction : reductions) add_reduction(reduction);
     count_uses();
     assign_input_slots();
-    for (node_id id = 0; id < nodes_.size(); ++id) {
-      if (uses_[id] == 0) continue;
+    out_.steps.reserve(used_.size() + out_.series.size());
+    for (const node_id id : used_) {
       if (is_computed(id)) emit_operation(id);
       if (series_[id] == no_series) continue;
       out_.steps.push_back({.code = op::sum, .target = series_[id], .operands = {slots_[id]}});
@@ -43026,6 +43615,7 @@ class stage_scheduler {
     if (reduction.code == op::min || reduction.code == op::max) plan.needs_extremes = true;
     if (reduction.code == op::std_dev) plan.needs_deviation = true;
     if (reduction.code == op::quantile) {
+      if (plan.fractions.empty()) out_.with_quantiles.push_back(series_[source]);
       plan.fractions.reserve(usual_reductions);
       plan.fractions.insert(std::lower_bound(plan.fractions.begin(), plan.fractions.end(), reduction.number),
                             reduction.number);
@@ -43033,20 +43623,23 @@ class stage_scheduler {
   }
 
   void count_uses() {
-    for (auto id = static_cast<node_id>(nodes_.size()); id-- > 0;) {
-      if (uses_[id] == 0 || !is_computed(id)) continue;
-      for (const node_id operand : nodes_[id].inputs()) ++uses_[operand];
+    for (auto id = live_.rbegin(); id != live_.rend(); ++id) {
+      if (uses_[*id] == 0) continue;
+      used_.push_back(*id);
+      if (!is_computed(*id)) continue;
+      for (const node_id operand : nodes_[*id].inputs()) ++uses_[operand];
     }
+    std::reverse(used_.begin(), used_.end());
   }
 
   void assign_input_slots() {
-    for (node_id id = 0; id < nodes_.size(); ++id) {
-      if (uses_[id] == 0 || nodes_[id].code != op::name) continue;
+    for (const node_id id : used_) {
+      if (nodes_[id].code != op::name) continue;
       slots_[id] = first_register();
       out_.columns.push_back(nodes_[id].operands[0]);
     }
-    for (node_id id = 0; id < nodes_.size(); ++id) {
-      if (uses_[id] == 0 || nodes_[id].per_dispatch) continue;
+    for (const node_id id : used_) {
+      if (nodes_[id].per_dispatch) continue;
       slots_[id] = first_register();
       out_.scalars.push_back(id);
     }
@@ -43069,7 +43662,9 @@ class stage_scheduler {
   }
 
   const graph& nodes_;
+  std::span<const node_id> live_;
   stage& out_;
+  std::vector<node_id> used_;
   std::vector<std::uint32_t> uses_;
   std::vector<slot_id> slots_;
   std::vector<std::uint32_t> series_;
@@ -43081,41 +43676,47 @@ WAVEMETER_INLINE program::program(std::shared_ptr<graph> nodes, program_goals go
 
 WAVEMETER_INLINE program::program(graph nodes, program_goals goals)
     : program{std::make_shared<graph>(std::move(nodes)), std::move(goals)} {
-  add_clamp_alarms();
-  schedule(goals_.kernel_outputs ? 1 : 0);
+  std::vector<node_id> live = live_nodes();
+  add_clamp_alarms(live);
+  if (!clamp_alarms_.empty()) live = live_nodes();
+  schedule(live, goals_.kernel_outputs ? 1 : 0);
   if (!goals_.kernel_outputs) return;
   program part{graph_, {std::move(*goals_.kernel_outputs)}};
-  part.schedule(1);
+  part.schedule(part.live_nodes(), 1);
   by_kernel_ = std::make_shared<const program>(std::move(part));
 }
 
-WAVEMETER_INLINE void program::schedule(std::size_t least_stages) {
-  const std::vector<bool> live = live_nodes();
+WAVEMETER_INLINE void program::schedule(std::span<const node_id> live, std::size_t least_stages) {
   std::vector<std::vector<node_id>> reductions(least_stages);
   scalars_.resize(least_stages + 1);
-  for (node_id id = 0; id < graph_->size(); ++id) {
+  for (const node_id id : live) {
     const node& n = nodes()[id];
-    if (!live[id] || n.per_dispatch) continue;
+    if (n.per_dispatch) continue;
     if (n.stage > reductions.size()) {
       reductions.resize(n.stage);
       scalars_.resize(n.stage + std::size_t{1});
     }
     (is_reduction(n.code) ? reductions[n.stage - std::size_t{1}] : scalars_[n.stage]).push_back(id);
   }
-  for (const auto& of_stage : reductions) stage_scheduler{nodes(), stages_.emplace_back()}.schedule(of_stage);
+  for (const auto& of_stage : reductions)
+    stage_scheduler{nodes(), live, stages_.emplace_back()}.schedule(of_stage);
 }
 
-WAVEMETER_INLINE std::vector<bool> needed_nodes(const graph& nodes, std::span<const node_id> roots) {
-  std::vector<bool> needed(nodes.size());
-  for (const node_id root : roots) needed[root] = true;
+WAVEMETER_INLINE std::vector<node_id> needed_nodes(const graph& nodes, std::span<const node_id> roots) {
+  std::vector<std::uint8_t> is_needed(nodes.size());
+  for (const node_id root : roots) is_needed[root] = 1;
+  std::vector<node_id> needed;
+  needed.reserve(std::min(nodes.size(), 4 * roots.size()));
   for (auto id = static_cast<node_id>(nodes.size()); id-- > 0;) {
-    if (!needed[id]) continue;
-    for (const node_id operand : nodes[id].inputs()) needed[operand] = true;
+    if (is_needed[id] == 0) continue;
+    needed.push_back(id);
+    for (const node_id operand : nodes[id].inputs()) is_needed[operand] = 1;
   }
+  std::reverse(needed.begin(), needed.end());
   return needed;
 }
 
-WAVEMETER_INLINE std::vector<bool> program::live_nodes() const {
+WAVEMETER_INLINE std::vector<node_id> program::live_nodes() const {
   std::vector<node_id> roots = clamp_alarms_;
   roots.insert(roots.end(), counted_.set_counts().begin(), counted_.set_counts().end());
   for (const program_output& output : outputs()) roots.push_back(output.value);
@@ -43123,11 +43724,10 @@ WAVEMETER_INLINE std::vector<bool> program::live_nodes() const {
   return needed_nodes(nodes(), roots);
 }
 
-WAVEMETER_INLINE void program::add_clamp_alarms() {
-  const std::vector<bool> live = live_nodes();
-  for (node_id id = 0; id < live.size(); ++id) {
+WAVEMETER_INLINE void program::add_clamp_alarms(std::span<const node_id> live) {
+  for (const node_id id : live) {
+    if (nodes()[id].code != op::noise_clamp) continue;
     const node clamp = nodes()[id];
-    if (!live[id] || clamp.code != op::noise_clamp) continue;
     const node_id difference = clamp.operands[0];
     const node_id scaled = graph_->apply(op::multiply, difference, graph_->constant(-100));
     const node_id alarm =
@@ -43150,12 +43750,6 @@ WAVEMETER_INLINE void program::add_clamp_alarms() {
 // the instruction set of its caller, and vectors travel by reference because by value they change the ABI.
 
 namespace wavemeter::detail::kernels {
-
-using two_lanes [[gnu::vector_size(16)]] = double;
-using four_lanes [[gnu::vector_size(32)]] = double;
-
-template <class Lanes>
-inline constexpr std::size_t width = sizeof(Lanes) / sizeof(double);
 
 /// A block of values, or, with a mask of zero, one value repeated.
 struct operand {
@@ -43228,7 +43822,7 @@ template <op Code, class Lanes>
 
 template <op Code, class Lanes>
 [[gnu::always_inline]] inline void map(double* out, operand a, operand b, operand c, std::size_t rows) {
-  for (std::size_t i = 0; i < rows; i += width<Lanes>) {
+  for (std::size_t i = 0; i < rows; i += lane_count<Lanes>) {
     Lanes x;
     Lanes y;
     Lanes z;
@@ -43283,7 +43877,7 @@ inline constexpr std::size_t fold_parts = 16;
 /// One running fold, spread over `fold_parts` lanes.
 template <fold_kind Kind, class Lanes>
 struct running_fold {
-  static constexpr std::size_t vectors = fold_parts / width<Lanes>;
+  static constexpr std::size_t vectors = fold_parts / lane_count<Lanes>;
   static constexpr double start =
       Kind == fold_kind::min ? moments{}.min : (Kind == fold_kind::max ? moments{}.max : 0);
   static constexpr fold_kind joined_by =
@@ -43312,14 +43906,14 @@ struct running_fold {
 #pragma GCC unroll 8
       for (std::size_t v = 0; v < vectors; ++v) {
         Lanes x;
-        values.load(x, i + v * width<Lanes>);
+        values.load(x, i + v * lane_count<Lanes>);
         fold_in<Kind>(parts[v], x, mean);
       }
     }
     // The upper half joins the lower half, until one lane is left.
 #pragma GCC unroll 8
     for (std::size_t v = vectors - 1; v > 0; --v) join(parts[v - std::bit_floor(v)], parts[v]);
-    std::array<double, width<Lanes>> last{};
+    std::array<double, lane_count<Lanes>> last{};
     std::memcpy(last.data(), &parts[0], sizeof last);
 #pragma GCC unroll 4
     for (std::size_t v = last.size() - 1; v > 0; --v) join(last[v - std::bit_floor(v)], last[v]);
@@ -43328,15 +43922,23 @@ struct running_fold {
 };
 
 template <class Lanes>
-[[gnu::always_inline]] inline moments moments_of(operand values, std::size_t rows, const series_plan& plan) {
-  moments block;
-  block.sum = running_fold<fold_kind::plain_sum, Lanes>::over(values, rows);
-  block.count = static_cast<double>(rows);
+[[gnu::always_inline]] inline double plain_sum(operand values, std::size_t rows) {
+  return running_fold<fold_kind::plain_sum, Lanes>::over(values, rows);
+}
+
+/// `sum` is the values' `plain_sum`.
+template <class Lanes>
+[[gnu::always_inline]] inline moments moments_of(operand values, std::size_t rows, double sum,
+                                                 const series_plan& plan) {
+  moments block{.count = static_cast<double>(rows), .sum = sum};
   if (is_missing(block.sum)) {
+    if (values.index_mask == 0) return {};
     block.sum = running_fold<fold_kind::sum, Lanes>::over(values, rows);
     block.count = running_fold<fold_kind::count, Lanes>::over(values, rows);
   }
-  if (plan.needs_extremes) {
+  if (plan.needs_extremes && values.index_mask == 0) {
+    block.min = block.max = values[0];
+  } else if (plan.needs_extremes) {
     block.min = running_fold<fold_kind::min, Lanes>::over(values, rows);
     block.max = running_fold<fold_kind::max, Lanes>::over(values, rows);
   }
@@ -43351,27 +43953,10 @@ template <class Lanes>
 // ---- wavemeter/eval/run/block_runner.ipp
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 namespace wavemeter::detail {
-
-/// Everything that running a stage over one block touches.
-struct block_frame {
-  const stage* plan;
-  const double* const* slots;
-  double* registers;
-  std::size_t rows;
-  std::span<const block_part> parts;
-
-  [[nodiscard]] kernels::operand operand(slot_id slot) const {
-    const bool is_scalar = slot - plan->columns.size() < plan->scalars.size();
-    return {slots[slot], is_scalar ? 0 : ~std::size_t{0}};
-  }
-
-  [[nodiscard]] double* target(slot_id slot) const {
-    return registers + (slot - plan->columns.size() - plan->scalars.size()) * block_buffer::stride;
-  }
-};
 
 inline void keep_values(kernels::operand values, std::size_t rows, double present,
                         std::vector<double>& kept) {
@@ -43379,7 +43964,7 @@ inline void keep_values(kernels::operand values, std::size_t rows, double presen
     kept.insert(kept.end(), values.values, values.values + rows);
     return;
   }
-  for (std::size_t i = 0; i < rows && present > 0; ++i) {
+  for (std::size_t i = 0; i < rows; ++i) {
     if (!is_missing(values[i])) kept.push_back(values[i]);
   }
 }
@@ -43388,9 +43973,9 @@ inline void keep_values(kernels::operand values, std::size_t rows, double presen
 /// rest. So each step asks for a share of the next block, which in a table in memory follows this one.
 class block_prefetcher {
  public:
-  explicit block_prefetcher(const block_frame& frame)
-      : columns_{frame.slots, frame.plan->columns.size() <= few_columns ? frame.plan->columns.size() : 0},
-        lines_per_step_{block_bytes / line_bytes / (frame.plan->steps.size() + 1) + 1} {}
+  block_prefetcher(std::span<const double* const> columns, std::size_t steps)
+      : columns_{columns.first(columns.size() <= few_columns ? columns.size() : 0)},
+        lines_per_step_{block_bytes / line_bytes / (steps + 1) + 1} {}
 
   [[gnu::always_inline]] void advance() {
     const std::size_t end = std::min(offset_ + lines_per_step_ * line_bytes, 2 * block_bytes);
@@ -43413,92 +43998,434 @@ class block_prefetcher {
   std::size_t offset_ = block_bytes;
 };
 
-template <class Lanes>
-[[gnu::always_inline]] inline void run_steps(const block_frame& frame) {
-  block_prefetcher next_block{frame};
-  for (const step& next : frame.plan->steps) {
-    next_block.advance();
-    const kernels::operand first = frame.operand(next.operands[0]);
-    if (next.code != op::sum) {
-      kernels::map<Lanes>(next.code, frame.target(next.target), first, frame.operand(next.operands[1]),
-                          frame.operand(next.operands[2]), frame.rows);
-      continue;
+/// Runs a stage's steps over one block. Its short cuts give the bits that the whole loops would.
+struct block_runner::block_steps {
+  block_runner* runner;
+  std::span<const double* const> columns;
+  std::span<const block_part> parts;
+
+  template <class Lanes>
+  [[gnu::always_inline]] void run() const {
+    block_prefetcher next_block{columns, runner->plan_->steps.size()};
+    for (const step& next : runner->plan_->steps) {
+      next_block.advance();
+      const slot first = runner->slots_[next.operands[0]];
+      const slot second = runner->slots_[next.operands[1]];
+      // For `only_with`, a column without gaps is as good as none.
+      const slot_id column = next.code == op::sum ? first.column : second.column;
+      const bool uses_sums =
+          next.code == op::sum || (next.code == op::only_with && first.column != slot::no_column);
+      const bool is_complete = uses_sums && column != slot::no_column && sum_column<Lanes>(column);
+      if (next.code == op::sum) {
+        gather<Lanes>(first, next.target);
+      } else if (is_complete) {
+        runner->slots_[next.target] = first;
+      } else {
+        compute<Lanes>(next, first, second);
+      }
     }
-    const series_plan& series = frame.plan->series[next.target];
-    for (const block_part& part : frame.parts) {
-      const kernels::operand values{first.values + (part.first & first.index_mask), first.index_mask};
-      const moments found = kernels::moments_of<Lanes>(values, part.rows, series);
-      part.into->series[next.target].merge(found, series.needs_deviation);
-      if (!series.fractions.empty())
-        keep_values(values, part.rows, found.count, part.into->kept[next.target]);
+    // A part at a time, as each has its own summary.
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+      const auto rows = static_cast<double>(parts[part].rows);
+      moments* const totals = parts[part].into->series.data();
+      for (const auto& [series, sums] : runner->plain_sums_) {
+        totals[series].count += rows;
+        totals[series].sum += sums[part];
+      }
     }
   }
-}
 
-inline void run_steps_portably(const block_frame& frame) { run_steps<kernels::two_lanes>(frame); }
+  [[gnu::always_inline]] static kernels::operand operand(const slot& of, std::size_t first = 0) {
+    return of.varies ? kernels::operand{of.values + first, ~std::size_t{0}} : kernels::operand{of.values, 0};
+  }
 
-#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
-[[gnu::target("avx2")]] inline void run_steps_with_avx2(const block_frame& frame) {
-  run_steps<kernels::four_lanes>(frame);
-}
+  /// Tells whether it has a value in every row.
+  template <class Lanes>
+  [[nodiscard, gnu::always_inline]] bool sum_column(slot_id column) const {
+    summed& state = runner->is_summed_[column];
+    if (state != summed::no) return state == summed::complete;
+    state = summed::complete;
+    double* sum = &runner->column_sums_[column * parts.size()];
+    const slot values = runner->slots_[column];
+    for (const block_part& part : parts) {
+      *sum = values.varies ? kernels::plain_sum<Lanes>(operand(values, part.first), part.rows) : 0;
+      if (is_missing(*sum++)) state = summed::with_gaps;
+    }
+    return state == summed::complete;
+  }
 
-WAVEMETER_INLINE instruction_set best_instruction_set() {
-  return __builtin_cpu_supports("avx2") ? instruction_set::avx2 : instruction_set::portable;
-}
-#else
-inline void run_steps_with_avx2(const block_frame& frame) { run_steps_portably(frame); }
+  template <class Lanes>
+  [[gnu::always_inline]] void compute(const step& next, const slot& first, const slot& second) const {
+    const slot third = runner->slots_[next.operands[2]];
+    const bool varies = first.varies || second.varies || third.varies;
+    const std::size_t index = next.target - columns.size() - runner->plan_->scalars.size();
+    double* const out = runner->registers_.column(index);
+    // A loop over an operand that is one value reads it in every round, so it must outlast the first.
+    std::array<std::array<double, block_lanes>, 3> copies{};
+    const auto held = [&](const slot& of, std::size_t place) {
+      if (of.varies || of.values != out) return operand(of);
+      copies.at(place).fill(*of.values);
+      return kernels::operand{copies.at(place).data(), 0};
+    };
+    kernels::map<Lanes>(next.code, out, held(first, 0), held(second, 1), held(third, 2),
+                        varies ? parts.back().first + parts.back().rows : block_lanes);
+    runner->slots_[next.target] = {out, varies};
+  }
 
-WAVEMETER_INLINE instruction_set best_instruction_set() { return instruction_set::portable; }
-#endif
+  template <class Lanes>
+  [[gnu::always_inline]] void gather(const slot& source, std::size_t index) const {
+    const series_plan& series = runner->plan_->series[index];
+    const double* sums =
+        source.column != slot::no_column ? &runner->column_sums_[source.column * parts.size()] : nullptr;
+    if (sums != nullptr && runner->is_summed_[source.column] == summed::complete && !series.needs_extremes &&
+        !series.needs_deviation && series.fractions.empty()) {
+      runner->plain_sums_.emplace_back(index, sums);
+      return;
+    }
+    for (const block_part& part : parts) {
+      const kernels::operand values = operand(source, part.first);
+      const double sum = sums != nullptr ? *sums++ : kernels::plain_sum<Lanes>(values, part.rows);
+      const moments found = kernels::moments_of<Lanes>(values, part.rows, sum, series);
+      part.into->series[index].merge(found, series.needs_deviation);
+      if (series.fractions.empty() || found.count == 0) continue;
+      if (runner->sieve_ != nullptr) {
+        runner->sieve_->sift(index, {values.values, source.varies ? part.rows : 1}, part.rows, *part.into,
+                             runner->isa_);
+      } else {
+        keep_values(values, part.rows, found.count, part.into->kept[index]);
+      }
+    }
+  }
+};
 
 WAVEMETER_INLINE block_runner::block_runner(const stage& plan, instruction_set isa)
     : plan_{&plan},
       isa_{isa},
-      scratch_(plan.scalars.size() * block_lanes + plan.registers * block_buffer::stride),
-      slots_(plan.columns.size() + plan.scalars.size() + plan.registers) {}
+      scalars_(plan.scalars.size() * block_lanes),
+      registers_(plan.registers),
+      slots_(plan.columns.size() + plan.scalars.size() + plan.registers),
+      column_sums_(plan.columns.size()),
+      is_summed_(plan.columns.size()) {
+  plain_sums_.reserve(plan.series.size());
+}
 
 WAVEMETER_INLINE void block_runner::set_scalars(std::span<const double> by_node) {
-  double* room = scratch_.data();
-  std::size_t slot = plan_->columns.size();
+  double* room = scalars_.data();
+  std::size_t index = plan_->columns.size();
   for (const node_id scalar : plan_->scalars) {
-    slots_[slot++] = room;
+    slots_[index++] = {room};
     room = std::fill_n(room, block_lanes, by_node[scalar]);
   }
-  for (; slot < slots_.size(); ++slot, room += block_buffer::stride) slots_[slot] = room;
 }
 
 WAVEMETER_INLINE void block_runner::run(std::span<const double* const> columns,
                                         std::span<const block_part> parts) {
-  std::copy(columns.begin(), columns.end(), slots_.begin());
+  for (slot_id i = 0; i < columns.size(); ++i) slots_[i] = {columns[i], columns[i] != zero_block.data(), i};
+  plain_sums_.clear();
+  is_summed_.assign(columns.size(), summed::no);
+  column_sums_.resize(std::max(column_sums_.size(), columns.size() * parts.size()));
   for (const auto& [first, rows, into] : parts) {
+    into->dispatches += rows;
+    if (std::ranges::count(into->column_seen, 0) == 0) continue;
     for (std::size_t i = 0; i < columns.size(); ++i) {
       for (std::size_t row = first; row < first + rows && into->column_seen[i] == 0; ++row)
         into->column_seen[i] = is_missing(columns[i][row]) ? 0 : column_has_value;
     }
-    into->dispatches += rows;
   }
-  const block_frame frame{plan_, slots_.data(), scratch_.data() + plan_->scalars.size() * block_lanes,
-                          parts.back().first + parts.back().rows, parts};
-  if (isa_ == instruction_set::avx2) {
-    run_steps_with_avx2(frame);
-  } else {
-    run_steps_portably(frame);
-  }
+  with_lanes(block_steps{this, columns, parts}, isa_);
 }
 
 }  // namespace wavemeter::detail
 
 // ---- wavemeter/eval/run/quantiles.hpp
 
+#include <cstddef>
 #include <span>
 
 namespace wavemeter::detail {
 
-/// Reorders `values`, none of them missing, just enough for `placed_quantile` to read each of `fractions`.
-void place_quantiles(std::span<double> values, std::span<const double> fractions);
+/// Where a quantile lies among values in rising order: `past` of the way from one rank to the next.
+struct quantile_place {
+  std::size_t rank;
+  double past;
+
+  quantile_place(double fraction, std::size_t count)
+      : rank{static_cast<std::size_t>(fraction * static_cast<double>(count - 1))},
+        past{fraction * static_cast<double>(count - 1) - static_cast<double>(rank)} {}
+
+  [[nodiscard]] std::size_t last_rank() const { return past == 0 ? rank : rank + 1; }
+  [[nodiscard]] double between(double first, double last) const {
+    return past == 0 ? first : first + (last - first) * past;
+  }
+};
+
+/// Reorders `values`, none of them missing, just enough that each of `ranks` holds what sorting would put
+/// there.
+void place_ranks(std::span<double> values, std::span<std::size_t> ranks,
+                 instruction_set with = best_instruction_set());
+
+/// The same for the ranks that `placed_quantile` reads for each of `fractions`.
+void place_quantiles(std::span<double> values, std::span<const double> fractions,
+                     instruction_set with = best_instruction_set());
 
 /// An exact quantile, interpolated linearly; missing when there are no values.
 double placed_quantile(std::span<const double> values, double fraction);
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/eval/run/quantile_sieve.ipp
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <utility>
+
+#ifdef WAVEMETER_X86
+#include <immintrin.h>
+#endif
+
+namespace wavemeter::detail {
+
+inline constexpr double unbounded = std::numeric_limits<double>::infinity();
+
+WAVEMETER_INLINE row_set sampled_rows(const row_set& rows) {
+  constexpr std::size_t worth_sifting = 32768;
+  row_set sample;
+  if (rows.size() < worth_sifting) return sample;
+  // This balances the sample against what passes.
+  const auto stretch = static_cast<std::size_t>(std::cbrt(static_cast<double>(rows.size())) / 2);
+  // One from anywhere in each stretch, since launches repeat in cycles.
+  std::uint64_t state = 0;
+  for (std::size_t first = 0; first + stretch <= rows.size(); first += stretch) {
+    state = state * 6364136223846793005U + 1442695040888963407U;
+    row_index row = 0;
+    rows.copy(first + (state >> 33U) % stretch, {&row, 1});
+    sample.append(row);
+  }
+  return sample;
+}
+
+WAVEMETER_INLINE std::vector<quantile_sieve::bracket> quantile_sieve::brackets_around(
+    std::span<const double> fractions, std::span<double> sample) {
+  // In standard deviations of a quantile's rank in the sample: one bracket in 150,000 misses.
+  constexpr double reach = 4.5;
+  constexpr double least_margin = 8;
+  const auto size = static_cast<double>(sample.size());
+  std::vector<double> ends;
+  for (const double fraction : fractions) {
+    const double margin = reach * std::sqrt(size * fraction * (1 - fraction)) + least_margin;
+    ends.insert(ends.end(), {fraction * size - margin, fraction * size + margin});
+  }
+  std::vector<std::size_t> ranks;
+  for (const double end : ends) {
+    if (end >= 0 && end < size) ranks.push_back(static_cast<std::size_t>(end));
+  }
+  place_ranks(sample, ranks);
+  const auto value_at = [&](double end) {
+    return end < 0 ? -unbounded : (end < size ? sample[static_cast<std::size_t>(end)] : unbounded);
+  };
+
+  std::vector<bracket> made;
+  for (std::size_t i = 0; i < ends.size(); i += 2) {
+    bracket next{value_at(ends[i]), value_at(ends[i + 1])};
+    for (; !made.empty() && made.back().high >= next.low; made.pop_back())
+      next = {std::min(next.low, made.back().low), std::max(next.high, made.back().high)};
+    made.push_back(next);
+  }
+  return made;
+}
+
+WAVEMETER_INLINE quantile_sieve::quantile_sieve(const stage& plan, stage_summary& sample, unsigned threads)
+    : plan_{&plan}, series_(plan.series.size()) {
+  parallel_for(plan.with_quantiles.size(), threads, [&](std::size_t index, unsigned) {
+    const std::size_t series = plan.with_quantiles[index];
+    series_[series] = {.brackets = brackets_around(plan.series[series].fractions, sample.kept[series]),
+                       .place = index};
+  });
+  for (series_brackets& each : series_) {
+    each.first_count = counts_;
+    counts_ += 2 * each.brackets.size();
+  }
+}
+
+struct quantile_sieve::block_sifter {
+  std::span<const bracket> brackets;
+  std::span<const double> values;
+  std::uint64_t* counts;
+  double* passed;
+
+  /// Returns how many passed.
+  template <class Lanes>
+  [[nodiscard, gnu::always_inline]] std::size_t run() const {
+    std::array<std::uint64_t, block_rows> passes;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::fill_n(passes.begin(), values.size(), 0);
+    for (std::size_t index = 0; index < brackets.size(); ++index) {
+      const auto [low, high] = brackets[index];
+      const std::uint64_t is_kept = low < high ? 1 : 0;
+      std::uint64_t below = 0;
+      std::uint64_t up_to_end = 0;
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        const std::uint64_t is_below = values[i] < low ? 1 : 0;
+        const std::uint64_t is_up_to_end = values[i] <= high ? 1 : 0;
+        below += is_below;
+        up_to_end += is_up_to_end;
+        passes[i] |= (is_up_to_end - is_below) & is_kept;
+      }
+      counts[2 * index] += below;
+      counts[2 * index + 1] += up_to_end;
+    }
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      passed[count] = values[i];
+      count += passes[i];
+    }
+    return count;
+  }
+
+#ifdef WAVEMETER_X86
+  /// For a multiple of eight values.
+  [[nodiscard, WAVEMETER_AVX512]] std::size_t run_with_avx512() const {
+    std::array<std::uint8_t, block_rows / 8> passes{};
+    const __m512i one = _mm512_set1_epi64(1);
+    for (std::size_t index = 0; index < brackets.size(); ++index) {
+      const auto [low, high] = brackets[index];
+      const unsigned kept_lanes = low < high ? 0xFF : 0;
+      __m512i below = _mm512_setzero_si512();
+      __m512i up_to_end = below;
+      for (std::size_t i = 0; i < values.size() / 8; ++i) {
+        const __m512d eight = _mm512_loadu_pd(&values[8 * i]);
+        const __mmask8 are_below = _mm512_cmp_pd_mask(eight, _mm512_set1_pd(low), _CMP_LT_OQ);
+        const __mmask8 are_up_to_end = _mm512_cmp_pd_mask(eight, _mm512_set1_pd(high), _CMP_LE_OQ);
+        below = _mm512_mask_add_epi64(below, are_below, below, one);
+        up_to_end = _mm512_mask_add_epi64(up_to_end, are_up_to_end, up_to_end, one);
+        passes[i] |= static_cast<std::uint8_t>(static_cast<unsigned>(are_up_to_end ^ are_below) & kept_lanes);
+      }
+      for (int lane = 0; lane < 8; ++lane) {
+        counts[2 * index] += static_cast<std::uint64_t>(below[lane]);
+        counts[2 * index + 1] += static_cast<std::uint64_t>(up_to_end[lane]);
+      }
+    }
+    double* end = passed;
+    for (std::size_t i = 0; i < values.size() / 8; ++i) {
+      const __m512d eight = _mm512_loadu_pd(&values[8 * i]);
+      _mm512_storeu_pd(end, _mm512_mask_compress_pd(eight, passes[i], eight));
+      end += std::popcount(passes[i]);
+    }
+    return static_cast<std::size_t>(end - passed);
+  }
+#endif
+
+  [[nodiscard]] std::size_t run_with(instruction_set isa) const {
+#ifdef WAVEMETER_X86
+    if (isa == instruction_set::avx512 && values.size() % 8 == 0) return run_with_avx512();
+#endif
+    return with_lanes(*this, isa);
+  }
+};
+
+WAVEMETER_INLINE void quantile_sieve::sift(std::size_t series, std::span<const double> values,
+                                           std::size_t rows, stage_summary& into,
+                                           instruction_set with) const {
+  std::array<double, block_rows> passed;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  if (values.size() < rows) {
+    std::fill_n(passed.begin(), rows, values.front());
+    values = std::span{passed}.first(rows);
+  }
+  into.sifted.resize(counts_);
+  const series_brackets& own = series_[series];
+  const std::size_t count =
+      block_sifter{own.brackets, values, &into.sifted[own.first_count], passed.data()}.run_with(with);
+  into.kept[series].insert(into.kept[series].end(), passed.data(), passed.data() + count);
+}
+
+WAVEMETER_INLINE void quantile_sieve::collect(stage_summary& part) {
+  passed_values taken;
+  for (const std::size_t series : plan_->with_quantiles)
+    taken.starts.push_back(taken.starts.back() + part.kept[series].size());
+  taken.values.reserve(taken.starts.back());
+  for (const std::size_t series : plan_->with_quantiles) {
+    taken.values.insert(taken.values.end(), part.kept[series].begin(), part.kept[series].end());
+    part.kept[series].clear();
+  }
+  const std::lock_guard guard{lock_};
+  passed_.push_back(std::move(taken));
+}
+
+/// The value of some rank among all of a series' values: either known, or at a rank among the kept ones.
+struct quantile_sieve::ranked_value {
+  std::optional<double> known{};
+  std::optional<std::size_t> kept_rank{};
+};
+
+/// Two for each fraction. One that has neither member lies in no bracket.
+WAVEMETER_INLINE std::vector<quantile_sieve::ranked_value> quantile_sieve::wanted_values(
+    std::size_t series, const stage_summary& whole) const {
+  const auto find = [&](std::size_t rank) -> ranked_value {
+    const std::uint64_t* counts = &whole.sifted[series_[series].first_count];
+    std::size_t kept_before = 0;
+    for (const bracket& each : series_[series].brackets) {
+      const std::uint64_t below = *counts++;
+      const std::uint64_t up_to_end = *counts++;
+      const bool is_kept = each.low < each.high;
+      if (rank >= below && rank < up_to_end)
+        return is_kept ? ranked_value{.kept_rank = kept_before + rank - below} : ranked_value{each.low};
+      if (is_kept) kept_before += up_to_end - below;
+    }
+    return {};
+  };
+  std::vector<ranked_value> wanted;
+  const auto count = static_cast<std::size_t>(whole.series[series].count);
+  for (const double fraction : plan_->series[series].fractions) {
+    if (count == 0) break;
+    const quantile_place place{fraction, count};
+    wanted.insert(wanted.end(), {find(place.rank), find(place.last_rank())});
+  }
+  return wanted;
+}
+
+WAVEMETER_INLINE bool quantile_sieve::has_caught_all(const stage_summary& whole) {
+  bool has_all = true;
+  for (const std::size_t series : plan_->with_quantiles) {
+    if (std::ranges::all_of(wanted_values(series, whole),
+                            [](auto& each) { return each.known || each.kept_rank; }))
+      continue;
+    series_[series].brackets = {{-unbounded, unbounded}};
+    has_all = false;
+  }
+  if (!has_all) passed_.clear();
+  return has_all;
+}
+
+WAVEMETER_INLINE std::vector<double> quantile_sieve::quantiles(std::size_t series,
+                                                               const stage_summary& whole) const {
+  const std::vector<ranked_value> wanted = wanted_values(series, whole);
+  std::vector<std::size_t> ranks;
+  for (const ranked_value& each : wanted) {
+    if (each.kept_rank) ranks.push_back(*each.kept_rank);
+  }
+  const std::size_t own = series_[series].place;
+  std::size_t size = 0;
+  for (const passed_values& part : passed_) size += part.starts[own + 1] - part.starts[own];
+  std::vector<double> kept;
+  kept.reserve(size);
+  for (const passed_values& part : passed_)
+    kept.insert(kept.end(), part.values.data() + part.starts[own], part.values.data() + part.starts[own + 1]);
+  place_ranks(kept, ranks);
+  const auto value_of = [&](const ranked_value& each) {
+    return each.kept_rank ? kept[*each.kept_rank] : each.known.value_or(missing_value);
+  };
+  const std::vector<double>& fractions = plan_->series[series].fractions;
+  std::vector<double> found(fractions.size(), missing_value);
+  for (std::size_t i = 0; i < wanted.size() / 2; ++i) {
+    const quantile_place place{fractions[i], static_cast<std::size_t>(whole.series[series].count)};
+    found[i] = place.between(value_of(wanted[2 * i]), value_of(wanted[2 * i + 1]));
+  }
+  return found;
+}
 
 }  // namespace wavemeter::detail
 
@@ -43525,11 +44452,6 @@ struct common_reasons {
   }
 };
 
-inline double reduced_value(const node& reduction, const moments& series, std::span<const double> kept) {
-  if (reduction.code != op::quantile) return series.reduced(reduction.code);
-  return series.count == 0 ? missing_value : placed_quantile(kept, reduction.number);
-}
-
 WAVEMETER_INLINE scalar_values::scalar_values(const program& code)
     : program_{&code},
       values_(code.nodes().size()),
@@ -43544,7 +44466,22 @@ WAVEMETER_INLINE void scalar_values::restart() {
   partial_columns_.clear();
 }
 
-WAVEMETER_INLINE void scalar_values::complete_stage(stage_summary& summary, unsigned threads) {
+WAVEMETER_INLINE void scalar_values::take_quantiles(const series_plan& plan, std::size_t series,
+                                                    stage_summary& summary, const quantile_sieve* sieve) {
+  const std::vector<double> sifted =
+      sieve != nullptr ? sieve->quantiles(series, summary) : std::vector<double>{};
+  if (sieve == nullptr) place_quantiles(summary.kept[series], plan.fractions);
+  for (const node_id id : plan.reductions) {
+    const node& reduction = program_->nodes()[id];
+    if (reduction.code != op::quantile) continue;
+    const auto place = std::ranges::lower_bound(plan.fractions, reduction.number) - plan.fractions.begin();
+    values_[id] = sieve != nullptr ? sifted[static_cast<std::size_t>(place)]
+                                   : placed_quantile(summary.kept[series], reduction.number);
+  }
+}
+
+WAVEMETER_INLINE void scalar_values::complete_stage(stage_summary& summary, unsigned threads,
+                                                    const quantile_sieve* sieve) {
   const stage& plan = program_->stages()[stages_run_++];
   has_dispatches_ = summary.dispatches != 0;
   for (std::size_t i = 0; i < plan.columns.size(); ++i) {
@@ -43554,15 +44491,19 @@ WAVEMETER_INLINE void scalar_values::complete_stage(stage_summary& summary, unsi
   std::sort(empty_columns_.begin(), empty_columns_.end());
 
   constexpr std::uint64_t worth_threads = 4096;
-  parallel_for(plan.series.size(), summary.dispatches < worth_threads ? 1 : threads,
-               [&](std::size_t i, unsigned) { place_quantiles(summary.kept[i], plan.series[i].fractions); });
+  parallel_for(plan.with_quantiles.size(), summary.dispatches < worth_threads ? 1 : threads,
+               [&](std::size_t index, unsigned) {
+                 const std::size_t series = plan.with_quantiles[index];
+                 take_quantiles(plan.series[series], series, summary, sieve);
+               });
 
   const common_reasons& common = common_reasons::get();
   for (std::size_t i = 0; i < plan.series.size(); ++i) {
     const moments& series = summary.series[i];
     const shared_remark why_empty = series.count == 0 ? why_series_is_empty(plan.series[i].source) : nullptr;
     for (const node_id id : plan.series[i].reductions) {
-      values_[id] = reduced_value(program_->nodes()[id], series, summary.kept[i]);
+      if (const op code = program_->nodes()[id].code; code != op::quantile)
+        values_[id] = series.reduced(code);
       if (!reduced_.empty()) reduced_[id] = series.count;
       if (!is_missing(values_[id])) continue;
       reasons_[id] = why_empty ? why_empty : (series.count == 1 ? common.one_value : common.not_finite);
@@ -43607,7 +44548,7 @@ WAVEMETER_INLINE shared_remark scalar_values::why_series_is_empty(node_id series
     const node& part = nodes[id];
     if (part.code == op::name &&
         std::binary_search(empty_columns_.begin(), empty_columns_.end(), part.operands[0])) {
-      const std::string& name = nodes.column_name(part);
+      const std::string_view name = nodes.column_name(part);
       if (name == "Duration") return common.no_times;
       const bool missed_its_turn = !reduced_.empty() && launch_field_name(name).empty();
       return make_remark(
@@ -44566,26 +45507,33 @@ class kernel_splitter {
 
   void run(std::span<const row_index> rows, std::span<const double* const> block, kernel_summaries& into) {
     order_.clear();
-    for (const row_index row : rows) order_.emplace_back(data_->kernel(row).value, order_.size());
+    for (const row_index row : rows)
+      order_.push_back(std::uint64_t{data_->kernel(row).value} << 32U | order_.size());
     for (std::size_t i = 0; i < places_.size(); ++i) columns_[i] = block[places_[i]];
     if (!std::is_sorted(order_.begin(), order_.end())) sort_by_kernel();
 
     parts_.clear();
     for (std::size_t at = 0; at < order_.size(); ++at) {
-      if (at == 0 || order_[at].first != order_[at - 1].first)
-        parts_.push_back({at, 0, &into.try_emplace(kernel_id{order_[at].first}, *plan_).first->second});
+      if (at == 0 || kernel_at(at) != kernel_at(at - 1))
+        parts_.push_back({at, 0, &into.try_emplace(kernel_at(at), *plan_).first->second});
       ++parts_.back().rows;
     }
     runner_.run(columns_, parts_);
   }
 
  private:
+  [[nodiscard]] kernel_id kernel_at(std::size_t at) const {
+    return kernel_id{static_cast<std::uint32_t>(order_[at] >> 32U)};
+  }
+
   void sort_by_kernel() {
     std::sort(order_.begin(), order_.end());
     sorted_.make_room(columns_.size(), order_.size());
     for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (columns_[i] == zero_block.data()) continue;
       double* const sorted = sorted_.column(i);
-      for (std::size_t at = 0; at < order_.size(); ++at) sorted[at] = columns_[i][order_[at].second];
+      for (std::size_t at = 0; at < order_.size(); ++at)
+        sorted[at] = columns_[i][static_cast<std::uint32_t>(order_[at])];
       columns_[i] = sorted;
     }
   }
@@ -44596,10 +45544,75 @@ class kernel_splitter {
   /// By the stage's columns: where each is among the opened ones.
   std::vector<std::size_t> places_;
   std::vector<const double*> columns_;
-  /// Each row's kernel, and its place in the block.
-  std::vector<std::pair<std::uint32_t, std::size_t>> order_;
+  /// Each row's kernel, above its place in the block.
+  std::vector<std::uint64_t> order_;
   std::vector<block_part> parts_;
   block_buffer sorted_;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/eval/run/merge_queue.hpp
+
+#include <condition_variable>
+#include <cstddef>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// Takes numbered parts from several threads, and has them merged in the order of their numbers, so that
+/// sums do not depend on which thread was first. While one merges, the others go on with their work.
+template <class Part>
+class merge_queue {
+ public:
+  /// `merge` may move from a part. One that has to wait is moved from, or swapped for one that is merged.
+  void add(std::size_t number, Part& part, const auto& merge) {
+    std::unique_lock guard{lock_};
+    has_room_.wait(guard, [&] { return !is_merging_ || early_.size() < most_early; });
+    if (number != next_) {
+      early_.emplace(number, std::move(part));
+      if (spare_) part = *std::exchange(spare_, std::nullopt);
+      return;
+    }
+    merge_unlocked(guard, part, merge);
+    while (!early_.empty() && early_.begin()->first == next_) {
+      auto waiting = early_.extract(early_.begin());
+      merge_unlocked(guard, waiting.mapped(), merge);
+      if (!spare_) spare_ = std::move(waiting.mapped());
+    }
+  }
+
+ private:
+  /// Many workers can make parts faster than one merges them.
+  static constexpr std::size_t most_early = 8;
+
+  void merge_unlocked(std::unique_lock<std::mutex>& guard, Part& part, const auto& merge) {
+    const auto end_turn = [&] {
+      guard.lock();
+      is_merging_ = false;
+      has_room_.notify_all();
+    };
+    is_merging_ = true;
+    guard.unlock();
+    try {
+      merge(part);
+    } catch (...) {
+      end_turn();
+      throw;
+    }
+    end_turn();
+    ++next_;
+  }
+
+  std::mutex lock_;
+  std::condition_variable has_room_;
+  bool is_merging_ = false;
+  std::size_t next_ = 0;
+  std::map<std::size_t, Part> early_;
+  std::optional<Part> spare_;
 };
 
 }  // namespace wavemeter::detail
@@ -44608,7 +45621,6 @@ class kernel_splitter {
 
 #include <algorithm>
 #include <functional>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -44639,29 +45651,6 @@ class progress_meter {
   std::mutex lock_;
 };
 
-/// Takes numbered parts from several threads, and has them merged in the order of their numbers, so that
-/// sums do not depend on which thread was first.
-template <class Part>
-class merge_queue {
- public:
-  /// `merge` may move from a part. One that has to wait is moved from.
-  void add(std::size_t number, Part& part, const auto& merge) {
-    const std::lock_guard guard{lock_};
-    if (number != next_) {
-      early_.emplace(number, std::move(part));
-      return;
-    }
-    merge(part);
-    for (++next_; !early_.empty() && early_.begin()->first == next_; ++next_)
-      merge(early_.extract(early_.begin()).mapped());
-  }
-
- private:
-  std::mutex lock_;
-  std::size_t next_ = 0;
-  std::map<std::size_t, Part> early_;
-};
-
 /// What a pass finds in some rows.
 struct pass_findings {
   stage_summary together;
@@ -44679,15 +45668,28 @@ class stage_pass {
         workers_(worker_count(threads)),
         total_{stage_summary{plan}} {}
 
+  /// Keeps every value of the series with quantiles.
   pass_findings& summarize(const scalar_values& scalars, const row_set& rows, progress_meter& progress) {
-    clear(total_);
-    if (rows.size() > task_rows) {
-      summarize_in_tasks(scalars, rows, progress);
-    } else if (!rows.empty()) {
-      worker_at(0, scalars).run(rows, 0, rows.size(), total_);
-      progress.advance(rows.size());
-    }
+    sieve_.reset();
+    gather(scalars, rows, progress);
     return total_;
+  }
+
+  /// Completes the stage in `scalars`, and returns what the kernel part has gathered.
+  kernel_summaries complete(scalar_values& scalars, const row_set& rows, progress_meter& progress) {
+    const auto threads = static_cast<unsigned>(workers_.size());
+    const execution silent;
+    progress_meter unseen{silent, 0};
+    sieve_.reset();
+    if (const row_set sample = plan_->with_quantiles.empty() ? row_set{} : sampled_rows(rows);
+        !sample.empty()) {
+      gather(scalars, sample, unseen);
+      sieve_ = std::make_unique<quantile_sieve>(*plan_, total_.together, threads);
+    }
+    gather(scalars, rows, progress);
+    if (sieve_ && !sieve_->has_caught_all(total_.together)) gather(scalars, rows, unseen);
+    scalars.complete_stage(total_.together, threads, sieve_.get());
+    return std::move(total_.by_kernel);
   }
 
  private:
@@ -44724,17 +45726,27 @@ class stage_pass {
     found.by_kernel.clear();
   }
 
+  void gather(const scalar_values& scalars, const row_set& rows, progress_meter& progress) {
+    clear(total_);
+    if (rows.size() > task_rows) {
+      summarize_in_tasks(scalars, rows, progress);
+    } else if (!rows.empty()) {
+      worker_at(0, scalars).run(rows, 0, rows.size(), total_);
+      progress.advance(rows.size());
+    }
+  }
+
   worker& worker_at(unsigned index, const scalar_values& scalars) {
     auto& slot = workers_[index];
     if (!slot) slot = std::make_unique<worker>(*plan_, by_kernel_, *data_);
     slot->runner.set_scalars(scalars.by_node());
+    slot->runner.set_sieve(sieve_.get());
     return *slot;
   }
 
   void summarize_in_tasks(const scalar_values& scalars, const row_set& rows, progress_meter& progress) {
-    for (std::size_t i = 0; i < plan_->series.size(); ++i) {
-      if (!plan_->series[i].fractions.empty()) total_.together.kept[i].reserve(rows.size());
-    }
+    for (const std::size_t series : plan_->with_quantiles)
+      total_.together.kept[series].reserve(sieve_ ? 0 : rows.size());
     const auto merge = [this](pass_findings& part) {
       total_.together.merge(part.together, *plan_);
       if (by_kernel_ != nullptr)
@@ -44747,6 +45759,7 @@ class stage_pass {
       clear(mine.part);
       mine.run(rows, task * task_rows, std::min(rows.size(), (task + 1) * task_rows), mine.part);
       progress.advance(mine.part.together.dispatches);
+      if (sieve_) sieve_->collect(mine.part.together);
       queue.add(task, mine.part, merge);
     });
   }
@@ -44756,6 +45769,7 @@ class stage_pass {
   const table* data_;
   std::vector<std::unique_ptr<worker>> workers_;
   pass_findings total_;
+  std::unique_ptr<quantile_sieve> sieve_;
 };
 
 }  // namespace wavemeter::detail
@@ -44781,21 +45795,23 @@ class group_runner {
   outcome run(const row_set& rows, progress_meter& progress, kernel_summaries& by_kernel) {
     scalars_.restart();
     if (passes_.empty()) return scalars_.finish();
-    pass_findings& found = passes_.front().summarize(scalars_, rows, progress);
-    by_kernel = std::move(found.by_kernel);
-    return complete(found.together, rows, progress);
+    by_kernel = passes_.front().complete(scalars_, rows, progress);
+    return finish(rows, progress);
   }
 
   /// Goes on from a first stage that has run already.
   outcome complete(stage_summary& first, const row_set& rows, progress_meter& progress) {
     scalars_.restart();
     scalars_.complete_stage(first, threads_);
-    for (stage_pass& pass : std::span{passes_}.subspan(1))
-      scalars_.complete_stage(pass.summarize(scalars_, rows, progress).together, threads_);
-    return scalars_.finish();
+    return finish(rows, progress);
   }
 
  private:
+  outcome finish(const row_set& rows, progress_meter& progress) {
+    for (stage_pass& pass : std::span{passes_}.subspan(1)) pass.complete(scalars_, rows, progress);
+    return scalars_.finish();
+  }
+
   scalar_values scalars_;
   unsigned threads_;
   std::vector<stage_pass> passes_;
@@ -44822,10 +45838,12 @@ inline std::vector<kernel_outcome> complete_kernels(const program& code, const t
   std::vector<kernel_outcome> kernels;
   kernels.reserve(gathered.size());
   for (const auto& [id, first_stage] : gathered) kernels.push_back({id, first_stage.dispatches});
-  constexpr std::size_t worth_threads = 64;
+  std::size_t dispatches = 0;
+  for (const kernel_outcome& kernel : kernels) dispatches += kernel.dispatches;
+  const bool is_worth_threads = kernels.size() >= 64 || dispatches >= 16 * task_rows;
   const execution silent;
   progress_meter unseen{silent, 0};
-  run_side_by_side(code, data, kernels.size(), kernels.size() < worth_threads ? 1 : workers,
+  run_side_by_side(code, data, kernels.size(), is_worth_threads ? workers : 1,
                    [&](std::size_t index, group_runner& runner) {
                      kernel_outcome& kernel = kernels[index];
                      stage_summary first_stage = std::move(gathered.at(kernel.id));
@@ -46190,16 +47208,25 @@ WAVEMETER_INLINE void fill_dispatch_list(report_table& table, const selection& d
       {"Dispatch_ID"}, {"GPU_ID"}, {"Duration", statistic::other, std::string{name_of(options.time)}}};
   if (has_nodes) table.columns.push_back({"Node"});
 
-  const std::vector<double> durations = data.durations();
   std::vector<row_index> rows(options.listed == 0 ? dispatches.size()
                                                   : std::min(options.listed, dispatches.size()));
-  if (!rows.empty()) rows_of(dispatches).copy(0, rows);
+  if (rows.empty()) return;
+  rows_of(dispatches).copy(0, rows);
+  std::vector<double> durations;
+  if (const auto column = data.columns().find("Duration")) {
+    std::array<const double*, 1> times{};
+    read_blocks(*data.source().open({&*column, 1}), rows_of(dispatches), 0, rows.size(), times,
+                [&](std::span<const row_index> block) {
+                  durations.insert(durations.end(), times[0], times[0] + block.size());
+                });
+  }
+  durations.resize(rows.size(), missing_value);
+  auto duration = durations.begin();
   for (const row_index row : rows) {
     add_overview_row(table, table.rows.size(), data.kernel_names()[data.kernel(row).value]);
     table.values.emplace_back(static_cast<double>(data.id(row).value));
     table.values.emplace_back(data.gpu(row).value);
-    table.values.push_back(
-        timed(durations.empty() ? missing_value : durations[row] / nanoseconds_in(options.time)));
+    table.values.push_back(timed(*duration++ / nanoseconds_in(options.time)));
     if (!has_nodes) continue;
     table.values.emplace_back();
     table.rows.back().text = {"", "", "", data.node_names()[data.node(row)]};
@@ -46263,6 +47290,9 @@ inline first_release_names read_first_release(const catalog_lineage& lineage, st
 WAVEMETER_INLINE catalog_model read_builtin_catalog(std::span<const embedded_file> files,
                                                     std::uint64_t edition) {
   catalog_model model{{gpu_schemas().begin(), gpu_schemas().end()}};
+  constexpr std::size_t expected_entries = 1024;
+  model.entries.reserve(expected_entries);
+  model.figures.reserve(expected_entries / 4);
   for (const embedded_file& file : files)
     read_metric_file(std::make_shared<const source_text>(source_text{file.name, file.text}), model);
   model.builtin_entries = model.entries.size();
@@ -46271,7 +47301,7 @@ WAVEMETER_INLINE catalog_model read_builtin_catalog(std::span<const embedded_fil
     for (table_spec& table : panel.tables) table.is_builtin = true;
   }
   model.lineage = {.edition = edition, .first_release = read_first_release};
-  check_catalog(model);
+  complete_catalog(model);
   return model;
 }
 
@@ -46289,8 +47319,12 @@ class catalog_checker {
  public:
   explicit catalog_checker(catalog_model& model) : model_{model} {}
 
-  void check() {
+  void check_definitions() {
     for (definition& entry : model_.entries) check_definition(entry);
+  }
+
+  void check() {
+    check_definitions();
     // A peak may refer to its own metric, so peaks wait until every key is done.
     for (const definition& entry : model_.entries) {
       for (const clause& peak : entry.peaks) check_scalar_use(peak, entry.per_channel, entry.where);
@@ -46497,11 +47531,18 @@ WAVEMETER_INLINE void check_catalog(catalog_model& model) {
   model.place_other_metrics();
 }
 
+WAVEMETER_INLINE void complete_catalog(catalog_model& model) {
+  catalog_checker{model}.check_definitions();
+  figure_binder{model}.bind();
+  model.place_other_metrics();
+}
+
 }  // namespace wavemeter::detail
 
 // ---- wavemeter/parse/scanner.hpp
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -46523,11 +47564,7 @@ class scanner {
   [[nodiscard]] bool at(char sign) const { return !at_end() && text_[offset_] == sign; }
 
   /// The letters, digits and dots that come next.
-  [[nodiscard]] std::string_view next_word() const {
-    std::size_t end = offset_;
-    while (end < text_.size() && (is_name_part(text_[end]) || text_[end] == '.')) ++end;
-    return text_.substr(offset_, end - offset_);
-  }
+  [[nodiscard]] std::string_view next_word() const { return word_; }
 
   [[nodiscard]] error expected(std::string_view what) const {
     const std::string found = next_word().empty() ? "" : concat(", not '", next_word().substr(0, 60), '\'');
@@ -46535,7 +47572,7 @@ class scanner {
   }
 
   bool accept(char sign) { return at(sign) && advance(1); }
-  bool accept(std::string_view keyword) { return next_word() == keyword && advance(keyword.size()); }
+  bool accept(std::string_view keyword) { return word_ == keyword && advance(keyword.size()); }
 
   void expect(char sign) {
     if (!accept(sign)) throw expected(concat('\'', sign, '\''));
@@ -46558,8 +47595,10 @@ class scanner {
   /// The text between two signs on one line. A backslash keeps the character after it.
   std::string enclosed(char open, char close, std::string_view what) {
     if (!at(open)) throw expected(what);
-    std::string content;
-    for (std::size_t i = offset_ + 1; i < text_.size() && text_[i] != '\n'; ++i) {
+    std::string_view plain = text_.substr(offset_ + 1);
+    for (const char end : {close, '\n', '\\'}) plain = plain.substr(0, plain.find(end));
+    std::string content{plain};
+    for (std::size_t i = offset_ + 1 + plain.size(); i < text_.size() && text_[i] != '\n'; ++i) {
       if (text_[i] == close) {
         advance(i + 1 - offset_);
         return content;
@@ -46571,7 +47610,8 @@ class scanner {
   }
 
   std::string quoted(std::string_view what) {
-    return enclosed('"', '"', concat(what, " in straight double quotes"));
+    if (!at('"')) throw expected(concat(what, " in straight double quotes"));
+    return enclosed('"', '"', what);
   }
 
   postfix formula() {
@@ -46582,16 +47622,25 @@ class scanner {
 
  private:
   bool advance(std::size_t bytes) {
-    offset_ += bytes;
-    while (at('#') || (!at_end() && is_space(text_[offset_]))) {
-      offset_ = at('#') ? std::min(text_.find('\n', offset_), text_.size()) : offset_ + 1;
-    }
+    static constexpr auto is_word_part = [] {
+      std::array<bool, 256> table{};
+      for (char c = 0; c < '~'; ++c) table.at(static_cast<unsigned char>(c)) = is_name_part(c) || c == '.';
+      return table;
+    }();
+    const std::string_view text = text_;
+    std::size_t end = offset_ + bytes;
+    while (end < text.size() && (is_space(text[end]) || text[end] == '#'))
+      end = text[end] == '#' ? std::min(text.find('\n', end), text.size()) : end + 1;
+    offset_ = end;
+    while (end < text.size() && is_word_part[static_cast<unsigned char>(text[end])]) ++end;
+    word_ = text_.substr(offset_, end - offset_);
     return true;
   }
 
   std::shared_ptr<const source_text> source_;
   std::string_view text_;
   std::size_t offset_ = 0;
+  std::string_view word_;
 };
 
 }  // namespace wavemeter::detail
@@ -48663,23 +49712,47 @@ class panel_planner {
   }
 
  private:
+  /// A unit as it is shown, and as a remark.
+  struct known_unit {
+    std::string text;
+    shared_remark alone;
+  };
+
+  struct cell_metric {
+    const definition* metric;
+    const known_unit* unit;
+  };
+
+  /// Once for all the channels of a row.
+  void look_up_metrics(const row_spec& spec, std::span<const report_column> columns) {
+    const auto named = std::ranges::find_if(spec.keys, [](const auto& key) { return !key.empty(); });
+    first_metric_ = named != spec.keys.end() ? model_.find(*named) : nullptr;
+    row_unit_ = &unit_of(first_metric_ != nullptr ? first_metric_->unit : spec.unit);
+    cell_metrics_.clear();
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const definition* const metric = spec.keys.size() > 1 ? model_.find(spec.key_in(i)) : first_metric_;
+      const std::string_view unit = metric != nullptr ? metric->unit : spec.unit;
+      cell_metrics_.push_back({metric, &known(columns[i].shows == statistic::percent_of_peak ? "%" : unit)});
+    }
+  }
+
   void add_row(report_table& table, const placed_row& placed) {
     const row_spec& spec = *placed.spec;
-    const auto named =
-        std::find_if(spec.keys.begin(), spec.keys.end(), [](const auto& key) { return !key.empty(); });
-    const definition* const first = named != spec.keys.end() ? model_.find(*named) : nullptr;
+    is_new_spec_ = std::exchange(last_spec_, &spec) != &spec;
+    if (is_new_spec_) look_up_metrics(spec, table.columns);
+    const definition* const first = first_metric_;
     report_row row{.id = placed.id,
                    .name = placed.name,
-                   .unit = unit_of(first != nullptr ? first->unit : spec.unit),
+                   .unit = *row_unit_,
                    .description = first != nullptr ? first->description : spec.description};
     row.keys.reserve(table.columns.size());
     node_id value = 0;
     shared_remark note;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
       report_column& column = table.columns[i];
-      const definition* const metric = spec.keys.size() > 1 ? model_.find(spec.key_in(i)) : first;
+      const definition* const metric = cell_metrics_[i].metric;
       const std::string& unit = metric != nullptr ? metric->unit : spec.unit;
-      if (metric != nullptr && metric->unit != first->unit && column.unit.empty())
+      if (metric != nullptr && metric != first && metric->unit != first->unit && column.unit.empty())
         column.unit = unit_of(unit);
       const bool same_metric = i > 0 && spec.keys.size() <= 1;
       row.keys.push_back(same_metric ? row.keys.back() : key_of(metric, placed.channel));
@@ -48692,8 +49765,7 @@ class panel_planner {
           spec.cells.empty() ? metric_cell(metric, value, column.shows, placed.channel) : written(placed, i),
           unit, column.shows);
       if (column.role == column_kind::average) describe_average(metric, value, unit);
-      const known_unit& shown =
-          known(column.shows == statistic::percent_of_peak ? "%" : std::string_view{unit});
+      const known_unit& shown = *cell_metrics_[i].unit;
       compiler_.add(cell,
                     note && column.shows != statistic::peak ? note_and_unit(note, shown.text) : shown.alone);
     }
@@ -48707,19 +49779,12 @@ class panel_planner {
 
   /// What a comparison needs of it: its metric's direction, and its spread. `metric` is null in AMD's files.
   void describe_average(const definition* metric, node_id value, std::string_view unit) {
-    if (metric != nullptr && metric != std::exchange(last_described_, metric) &&
-        model_.direction_of(metric->key) != direction::neither)
+    if (metric != nullptr && is_new_spec_ && model_.direction_of(metric->key) != direction::neither)
       outline_.blank.better.emplace(metric->key, model_.direction_of(metric->key));
     if (!with_spreads_) return;
     const node_id spread = metric != nullptr ? nodes().reduce(op::std_dev, value) : value_of(nullptr, 0);
     spreads_.push_back(in_time_unit(spread, unit, statistic::std_dev));
   }
-
-  /// A unit as it is shown, and as a remark.
-  struct known_unit {
-    std::string text;
-    shared_remark alone;
-  };
 
   const known_unit& known(std::string_view unit) {
     if (const auto found = units_.find(unit); found != units_.end()) return found->second;
@@ -48824,8 +49889,12 @@ class panel_planner {
   std::vector<node_id> text_outputs_;
   std::vector<node_id> spreads_;
   /// The keys point into the catalogue.
-  std::unordered_map<std::string_view, known_unit> units_;
-  const definition* last_described_ = nullptr;
+  std::unordered_map<std::string_view, known_unit, string_hash> units_;
+  const row_spec* last_spec_ = nullptr;
+  bool is_new_spec_ = false;
+  const definition* first_metric_ = nullptr;
+  const std::string* row_unit_ = nullptr;
+  std::vector<cell_metric> cell_metrics_;
   const row_spec* last_faulty_ = nullptr;
 };
 
@@ -48833,9 +49902,12 @@ WAVEMETER_INLINE report_outline plan_panels(program_builder& code, const catalog
                                             std::span<const std::string> blocks, time_unit time,
                                             bool with_spreads) {
   panel_planner cells{code, model, time, with_spreads};
-  for (const placed_table& table :
-       lay_out(model, code.context().schema, blocks, channel_count(code.context())))
-    cells.add(table);
+  const std::vector<placed_table> tables =
+      lay_out(model, code.context().schema, blocks, channel_count(code.context()));
+  std::size_t count = 0;
+  for (const placed_table& table : tables) count += table.rows.size() * table.spec->columns.size();
+  code.reserve(count);
+  for (const placed_table& table : tables) cells.add(table);
   return std::move(cells).finish();
 }
 
@@ -49399,7 +50471,7 @@ namespace wavemeter::detail {
 
 WAVEMETER_INLINE void launch_table::walker::seek(std::size_t row) {
   const packed_table& packed = table_->packed_;
-  const std::size_t index = packed.block_of(row);
+  const std::size_t index = index_ = packed.block_of(row, index_);
   first_ = packed.first_row(index);
   const bool is_open = index == packed.block_count();
   block_ = is_open ? nullptr : &packed.block(index);
@@ -49408,13 +50480,16 @@ WAVEMETER_INLINE void launch_table::walker::seek(std::size_t row) {
 }
 
 WAVEMETER_INLINE void launch_table::meet(const launch& first, const launch& last) {
-  if (!empty() && first.id < last_id_) is_in_id_order_ = false;
-  if (!empty() && first.gpu != last_gpu_) is_of_one_gpu_ = false;
+  if (!open_.empty() || !empty()) {
+    if (first.id < last_id_) is_in_id_order_ = false;
+    if (first.id == last_id_) repeats_ids_ = true;
+    if (first.gpu != last_gpu_) is_of_one_gpu_ = false;
+  }
   last_id_ = last.id;
   last_gpu_ = last.gpu;
 }
 
-WAVEMETER_INLINE void launch_table::seal() {
+[[gnu::noinline]] WAVEMETER_INLINE void launch_table::seal() {
   if (open_.empty()) return;
   std::vector<double> values(open_.size() * stored::count);
   for (std::size_t row = 0; row < open_.size(); ++row) {
@@ -49447,42 +50522,84 @@ WAVEMETER_INLINE void launch_table::append(const launch_table& later, chunk_numb
   meet(later.at(0), later.back());
   is_in_id_order_ = is_in_id_order_ && later.is_in_id_order_;
   is_of_one_gpu_ = is_of_one_gpu_ && later.is_of_one_gpu_;
+  repeats_ids_ = repeats_ids_ || later.repeats_ids_;
+  has_all_durations_ = has_all_durations_ && later.has_all_durations_;
   packed_.append(later.packed_);
   numberings_.resize(packed_.block_count(), std::make_shared<const chunk_numbering>(std::move(numbering)));
+}
+
+template <auto Member>
+void read_launch_member(launch_table::walker launches, const auto& row_at, std::span<double> out) {
+  for (std::size_t i = 0; i < out.size(); ++i) out[i] = static_cast<double>(launches[row_at(i)].*Member);
+}
+
+void read_launches(const launch_table& launches, launch_column column, const auto& row_at,
+                   std::span<double> out) {
+  const launch_table::walker all{launches};
+  switch (column) {
+    case launch_column::id: return read_launch_member<&launch::id>(all, row_at, out);
+    case launch_column::gpu: return read_launch_member<&launch::gpu>(all, row_at, out);
+    case launch_column::grid: return read_launch_member<&launch::grid>(all, row_at, out);
+    case launch_column::workgroup: return read_launch_member<&launch::workgroup>(all, row_at, out);
+    case launch_column::duration: return read_launch_member<&launch::duration>(all, row_at, out);
+    case launch_column::start: return read_launch_member<&launch::start>(all, row_at, out);
+    case launch_column::end: return read_launch_member<&launch::end>(all, row_at, out);
+    case launch_column::kernel: return read_launch_member<&launch::kernel>(all, row_at, out);
+  }
+}
+
+WAVEMETER_INLINE void launch_table::read(launch_column column, std::size_t first,
+                                         std::span<double> out) const {
+  // By column. Ids and ends are stored in parts.
+  constexpr std::array fields{stored::count,    stored::gpu,   stored::grid,  stored::workgroup,
+                              stored::duration, stored::start, stored::count, stored::kernel};
+  const auto field = fields.at(static_cast<std::size_t>(column));
+  const std::size_t done =
+      for_packed_rows(first, field == stored::count ? 0 : out.size(),
+                      [&](std::size_t index, std::size_t row, std::size_t place, std::size_t count) {
+                        packed_.block(index).read(field, row, count, &out[place]);
+                        if (field != stored::kernel || !numberings_[index]) return;
+                        const std::vector<std::uint32_t>& kernels = numberings_[index]->kernels;
+                        for (double& kernel : out.subspan(place, count))
+                          kernel = kernels[static_cast<std::uint32_t>(kernel)];
+                      });
+  read_launches(*this, column, [&](std::size_t i) { return first + done + i; }, out.subspan(done));
+}
+
+WAVEMETER_INLINE void launch_table::read_ids(std::size_t first, std::span<std::uint64_t> out) const {
+  std::size_t done = for_packed_rows(
+      first, out.size(), [&](std::size_t index, std::size_t row, std::size_t place, std::size_t count) {
+        const packed_block& block = packed_.block(index);
+        const bool are_in_step = block.layout().fields[stored::id_high].width == 0 &&
+                                 block.layout().fields[stored::id_past_row].width == 0;
+        const std::uint64_t first_id = unpack(block, row, nullptr).id;
+        for (std::size_t i = 0; i < count; ++i)
+          out[place + i] = are_in_step ? first_id + i : unpack(block, row + i, nullptr).id;
+      });
+  for (; done < out.size(); ++done) out[done] = open_[first + done - packed_.size()].id;
 }
 
 class launch_reader final : public block_reader {
  public:
   launch_reader(const launch_table& launches, std::span<const column_id> columns)
-      : launches_{launches}, columns_(columns.begin(), columns.end()) {}
+      : launches_{&launches}, columns_(columns.begin(), columns.end()) {}
 
   void read(row_block block, std::span<const double*> out) override {
     buffer_.make_room(columns_.size(), block.rows.size());
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      out[i] = buffer_.column(i);
-      read_column(static_cast<launch_column>(columns_[i]), block.rows, buffer_.column(i));
+      const auto column = static_cast<launch_column>(columns_[i]);
+      const std::span values{buffer_.column(i), block.rows.size()};
+      out[i] = values.data();
+      if (block.consecutive) {
+        launches_->read(column, block.rows.front(), values);
+      } else {
+        read_launches(*launches_, column, [&](std::size_t at) { return block.rows[at]; }, values);
+      }
     }
   }
 
  private:
-  template <auto Member>
-  void read_member(std::span<const row_index> rows, double* out) {
-    for (const row_index row : rows) *out++ = static_cast<double>(launches_[row].*Member);
-  }
-
-  void read_column(launch_column column, std::span<const row_index> rows, double* out) {
-    switch (column) {
-      case launch_column::id: return read_member<&launch::id>(rows, out);
-      case launch_column::gpu: return read_member<&launch::gpu>(rows, out);
-      case launch_column::grid: return read_member<&launch::grid>(rows, out);
-      case launch_column::workgroup: return read_member<&launch::workgroup>(rows, out);
-      case launch_column::duration: return read_member<&launch::duration>(rows, out);
-      case launch_column::start: return read_member<&launch::start>(rows, out);
-      case launch_column::end: return read_member<&launch::end>(rows, out);
-    }
-  }
-
-  launch_table::walker launches_;
+  const launch_table* launches_;
   std::vector<column_id> columns_;
   block_buffer buffer_;
 };
@@ -49507,7 +50624,6 @@ WAVEMETER_INLINE std::shared_ptr<const column_source> launch_table::as_columns()
 
 // ---- wavemeter/read/packed/packed_table.ipp
 
-#include <array>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -49516,116 +50632,18 @@ WAVEMETER_INLINE void packed_table::add_block(std::span<const double> values, st
                                               common_layout* common) {
   if (values.empty()) return;
   auto layout = common != nullptr ? common->fitting(values, columns) : tightest_layout(values, columns);
-  const packed_block& added =
-      *blocks_.emplace_back(std::make_shared<const packed_block>(values, std::move(layout)));
-  first_rows_.push_back(size() + added.rows());
-  bytes_ += added.bytes();
+  push_back(std::make_shared<const packed_block>(values, std::move(layout)));
 }
 
 WAVEMETER_INLINE void packed_table::append(const packed_table& later) {
-  for (const std::shared_ptr<const packed_block>& added : later.blocks_) {
-    blocks_.push_back(added);
-    first_rows_.push_back(size() + added->rows());
-  }
-  bytes_ += later.bytes_;
+  for (const std::shared_ptr<const packed_block>& added : later.blocks_) push_back(added);
 }
 
-/// Writes a field's value in each of `rows`, and one more if they are an odd number.
-inline void unpack_field(const packed_field field, std::span<const unsigned char* const> rows, double* out) {
-  using two_words [[gnu::vector_size(16)]] = std::uint64_t;
-  using two_values [[gnu::vector_size(16)]] = double;
-  if (field.width == 0) {
-    std::fill_n(out, rows.size(), field.base);
-  } else if (field.width == packed_field::whole_word) {
-    for (const unsigned char* row : rows) *out++ = std::bit_cast<double>(word_at(row + field.byte));
-  } else {
-    const auto unpack_two = [&](const unsigned char* first, const unsigned char* second, double* into) {
-      const two_words words{word_at(first + field.byte), word_at(second + field.byte)};
-      const two_values values =
-          std::bit_cast<two_values>((words >> field.bit & field.mask()) | field.bias_bits()) - field.bias() +
-          field.base;
-      std::memcpy(into, &values, sizeof values);
-    };
-    for (std::size_t i = 0; i + 1 < rows.size(); i += 2) unpack_two(rows[i], rows[i + 1], out + i);
-    if (rows.size() % 2 != 0) unpack_two(rows.back(), rows.back(), out + rows.size() - 1);
-  }
-}
-
-class packed_reader final : public block_reader {
- public:
-  packed_reader(const packed_table& values, std::span<const column_id> columns)
-      : values_{&values}, columns_(columns.begin(), columns.end()) {}
-
-  void read(row_block block, std::span<const double*> out) override {
-    static constexpr std::array<double, block_rows> zeros{};
-    if (columns_.empty()) return;
-    find_rows(block.rows);
-    buffer_.make_room(columns_.size(), block.rows.size());
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-      // Half of a real profile's counters are 0 throughout.
-      const auto is_zero = [&](const run& each) {
-        const packed_field& field = each.layout->fields[columns_[i]];
-        return field.width == 0 && std::bit_cast<std::uint64_t>(field.base) == 0;
-      };
-      out[i] = std::ranges::all_of(runs_, is_zero) ? zeros.data() : buffer_.column(i);
-      if (out[i] == zeros.data()) continue;
-      for (const run& each : runs_) {
-        unpack_field(each.layout->fields[columns_[i]], std::span{rows_}.subspan(each.first, each.count),
-                     buffer_.column(i) + each.first);
-      }
-    }
-  }
-
- private:
-  /// Rows of one layout, as places in `rows_`.
-  struct run {
-    const row_layout* layout;
-    std::size_t first;
-    std::size_t count;
-  };
-
-  void find_rows(std::span<const row_index> rows) {
-    runs_.clear();
-    const packed_block* block = nullptr;
-    std::size_t first = 0;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (block == nullptr || rows[i] - first >= block->rows()) {
-        const std::size_t index = values_->block_of(rows[i]);
-        block = &values_->block(index);
-        first = values_->first_row(index);
-        if (runs_.empty() || runs_.back().layout != &block->layout())
-          runs_.push_back({&block->layout(), i, 0});
-      }
-      rows_.at(i) = block->row_at(rows[i] - first);
-      ++runs_.back().count;
-    }
-  }
-
-  const packed_table* values_;
-  std::vector<column_id> columns_;
-  std::array<const unsigned char*, block_rows> rows_{};
-  std::vector<run> runs_;
-  block_buffer buffer_;
-};
-
-WAVEMETER_INLINE std::unique_ptr<block_reader> packed_table::open(std::span<const column_id> columns) const {
-  return std::make_unique<packed_reader>(*this, columns);
-}
-
-class packed_source final : public column_source {
- public:
-  explicit packed_source(packed_table values) : values_{std::move(values)} {}
-
-  [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const override {
-    return values_.open(columns);
-  }
-
- private:
-  packed_table values_;
-};
-
-WAVEMETER_INLINE std::shared_ptr<const column_source> as_source(packed_table values) {
-  return std::make_shared<packed_source>(std::move(values));
+WAVEMETER_INLINE void packed_table::push_back(std::shared_ptr<const packed_block> added) {
+  first_rows_.push_back(size() + added->rows());
+  bytes_ += added->bytes();
+  views_.push_back({&added->layout(), added->row_at(0)});
+  blocks_.push_back(std::move(added));
 }
 
 }  // namespace wavemeter::detail
@@ -49637,10 +50655,6 @@ WAVEMETER_INLINE std::shared_ptr<const column_source> as_source(packed_table val
 #include <utility>
 
 namespace wavemeter::detail {
-
-constexpr std::uint64_t differing_bits(double a, double b) {
-  return std::bit_cast<std::uint64_t>(a) ^ std::bit_cast<std::uint64_t>(b);
-}
 
 /// By column, the bits that some value has set.
 struct column_survey {
@@ -49679,34 +50693,22 @@ template <std::size_t Rows>
   }
 }
 
-[[gnu::always_inline]] inline void survey_rows(std::span<const double> values, std::span<const double> bases,
-                                               column_survey& found) {
-  std::size_t done = 0;
-  for (; done + 4 * bases.size() <= values.size(); done += 4 * bases.size())
-    survey_some<4>(&values[done], values.data(), bases, found);
-  for (; done < values.size(); done += bases.size())
-    survey_some<1>(&values[done], values.data(), bases, found);
-}
+struct column_surveyor {
+  std::span<const double> values;
+  std::span<const double> bases;
 
-#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
-[[gnu::target("avx2")]] inline void survey_with_avx2(std::span<const double> values,
-                                                     std::span<const double> bases, column_survey& found) {
-  survey_rows(values, bases, found);
-}
-#endif
-
-inline column_survey survey_columns(std::span<const double> values, std::span<const double> bases) {
-  const std::vector<std::uint64_t> none(bases.size());
-  column_survey found{none, none, none};
-#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
-  if (__builtin_cpu_supports("avx2")) {
-    survey_with_avx2(values, bases, found);
+  template <class Lanes>
+  [[nodiscard, gnu::always_inline]] column_survey run() const {
+    const std::vector<std::uint64_t> none(bases.size());
+    column_survey found{none, none, none};
+    std::size_t done = 0;
+    for (; done + 4 * bases.size() <= values.size(); done += 4 * bases.size())
+      survey_some<4>(&values[done], values.data(), bases, found);
+    for (; done < values.size(); done += bases.size())
+      survey_some<1>(&values[done], values.data(), bases, found);
     return found;
   }
-#endif
-  survey_rows(values, bases, found);
-  return found;
-}
+};
 
 /// For distances from `base` that have these bits among them.
 inline packed_field field_for(double base, std::uint64_t used, bool is_exact) {
@@ -49716,20 +50718,33 @@ inline packed_field field_for(double base, std::uint64_t used, bool is_exact) {
   return {.base = base, .width = static_cast<std::uint8_t>(std::bit_width(used >> power)), .power = power};
 }
 
+/// The field that holds the same values in whole bytes.
+inline packed_field in_whole_bytes(const packed_field& field) {
+  if (field.width == 0) return field;
+  const unsigned width = (field.width + field.power + 7U) / 8 * 8;
+  if (width > packed_field::fraction_bits || field.base != 0) return {.width = packed_field::whole_word};
+  return {.width = static_cast<std::uint8_t>(width)};
+}
+
 inline std::shared_ptr<const row_layout> placed_fields(std::vector<packed_field> fields) {
+  constexpr std::size_t most_fields_in_bits = 128;
+  const bool in_bytes = fields.size() > most_fields_in_bits;
   std::size_t bit = 0;
   for (packed_field& field : fields) {
+    if (in_bytes) field = in_whole_bytes(field);
     if (field.width == packed_field::whole_word) bit = (bit + 7) / 8 * 8;
     field.byte = static_cast<std::uint32_t>(bit / 8);
     field.bit = static_cast<std::uint8_t>(bit % 8);
     bit += field.width;
   }
-  return std::make_shared<const row_layout>(row_layout{std::move(fields), (bit + 7) / 8});
+  row_layout layout{std::move(fields), (bit + 7) / 8};
+  if (in_bytes) layout.in_bytes.emplace(layout.fields);
+  return std::make_shared<const row_layout>(std::move(layout));
 }
 
 inline std::shared_ptr<const row_layout> layout_from(std::span<const double> bases,
                                                      std::span<const double> values) {
-  const column_survey found = survey_columns(values, bases);
+  const column_survey found = with_lanes(column_surveyor{values, bases});
   std::vector<packed_field> fields(bases.size());
   for (std::size_t i = 0; i < fields.size(); ++i) {
     fields[i] = found.varying[i] == 0 ? packed_field{.base = values[i]}
@@ -49741,10 +50756,14 @@ inline std::shared_ptr<const row_layout> layout_from(std::span<const double> bas
 WAVEMETER_INLINE std::shared_ptr<const row_layout> tightest_layout(std::span<const double> values,
                                                                    std::size_t columns) {
   std::vector<double> least(values.data(), values.data() + columns);
-  for (std::size_t i = 0; i < columns; ++i) {
-    double so_far = least[i];
-    for (std::size_t at = i; at < values.size(); at += columns) so_far = std::min(so_far, values[at]);
-    least[i] = so_far;
+  // Four rows at a time, since each comparison waits for the one before.
+  const std::size_t last_row = values.size() - columns;
+  for (std::size_t first = 0; first <= last_row; first += 4 * columns) {
+    const auto row = [&](std::size_t index) { return &values[std::min(first + index * columns, last_row)]; };
+    const std::array rows{row(0), row(1), row(2), row(3)};
+    for (std::size_t i = 0; i < columns; ++i)
+      least[i] =
+          std::min(least[i], std::min(std::min(rows[0][i], rows[1][i]), std::min(rows[2][i], rows[3][i])));
   }
   return layout_from(least, values);
 }
@@ -49765,11 +50784,16 @@ inline packed_field field_for_both(const packed_field& a, const packed_field& b)
 
 WAVEMETER_INLINE std::shared_ptr<const row_layout> common_layout::fitting(std::span<const double> values,
                                                                           std::size_t columns) {
-  const std::shared_ptr<const row_layout> own = layout_from(std::vector<double>(columns), values);
   std::unique_lock guard{lock_};
-  std::shared_ptr<const row_layout> before = latest_ ? latest_ : own;
+  std::shared_ptr<const row_layout> before = latest_;
+  // Only now and then is it worth finding out whether less room would do.
+  constexpr std::size_t blocks_between_surveys = 32;
+  const bool is_survey_due = ++blocks_ % blocks_between_surveys == 0;
   guard.unlock();
+  if (before && before->in_bytes && !is_survey_due && before->in_bytes->takes(values)) return before;
 
+  const std::shared_ptr<const row_layout> own = layout_from(std::vector<double>(columns), values);
+  if (!before) before = own;
   std::vector<packed_field> fields(columns);
   bool has_grown = false;
   for (std::size_t i = 0; i < columns; ++i) {
@@ -49784,6 +50808,112 @@ WAVEMETER_INLINE std::shared_ptr<const row_layout> common_layout::fitting(std::s
   guard.lock();
   if (!latest_ || chosen != before) latest_ = chosen;
   return chosen;
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/byte_packer.ipp
+
+#include <bit>
+#include <cstring>
+
+#ifdef WAVEMETER_X86
+#include <immintrin.h>
+#endif
+
+namespace wavemeter::detail {
+
+/// Added to a count, it leaves that in the low bits.
+inline constexpr double count_bias = 0x1p52;
+
+WAVEMETER_INLINE byte_packer::byte_packer(std::span<const packed_field> fields) {
+  for (std::uint32_t column = 0; column < fields.size(); ++column) {
+    const packed_field& field = fields[column];
+    const bool is_word = field.width == packed_field::whole_word;
+    masks_.push_back(is_word ? 0 : field.mask());
+    bases_.push_back(field.base);
+    checked_.push_back(is_word ? 0 : ~std::uint64_t{0});
+    if (field.width == 0) continue;
+    // Adding -0 changes no double.
+    singles_.push_back({is_word ? -0.0 : count_bias, column, field.byte});
+    if (eights_.empty() || column - eights_.back().column >= 8)
+      eights_.push_back({0, column, field.byte, 0, 0});
+    eight& group = eights_.back();
+    const unsigned lane = column - group.column;
+    group.kept_bytes |= ((std::uint64_t{1} << field.width / 8U) - 1) << 8 * lane;
+    group.kept_columns |= static_cast<std::uint8_t>(1U << lane);
+    if (!is_word) group.biased_columns |= static_cast<std::uint8_t>(1U << lane);
+  }
+}
+
+struct byte_packer::round_trip {
+  const byte_packer* packer;
+  std::span<const double> values;
+
+  /// The bits that change in so many rows.
+  template <std::size_t Rows>
+  [[gnu::always_inline]] std::uint64_t changes_in(const double* rows) const {
+    const std::size_t columns = packer->masks_.size();
+    std::uint64_t changed = 0;
+    for (std::size_t i = 0; i < columns; ++i) {
+      std::uint64_t in_column = 0;
+#pragma GCC unroll 4
+      for (std::size_t row = 0; row < Rows; ++row) {
+        const double value = rows[row * columns + i];
+        const std::uint64_t number = std::bit_cast<std::uint64_t>(value + count_bias) & packer->masks_[i];
+        const double whole =
+            std::bit_cast<double>(number | std::bit_cast<std::uint64_t>(count_bias)) - count_bias;
+        in_column |= differing_bits(whole + packer->bases_[i], value);
+      }
+      changed |= in_column & packer->checked_[i];
+    }
+    return changed;
+  }
+
+  template <class Lanes = void>
+  [[nodiscard, gnu::always_inline]] bool run() const {
+    const std::size_t columns = packer->masks_.size();
+    std::uint64_t changed = 0;
+    std::size_t done = 0;
+    for (; done + 4 * columns <= values.size(); done += 4 * columns) changed |= changes_in<4>(&values[done]);
+    for (; done < values.size(); done += columns) changed |= changes_in<1>(&values[done]);
+    return changed == 0;
+  }
+};
+
+#ifdef WAVEMETER_X86
+struct byte_packer::with_avx512 {
+  [[WAVEMETER_AVX512]] static bool takes(const round_trip& trip) { return trip.run(); }
+
+  [[WAVEMETER_AVX512]] static void pack(std::span<const eight> groups, const double* row,
+                                        unsigned char* out) {
+    for (const eight& group : groups) {
+      const __m512d values = _mm512_maskz_loadu_pd(group.kept_columns, row + group.column);
+      const __m512i words = _mm512_castpd_si512(
+          _mm512_mask_add_pd(values, group.biased_columns, values, _mm512_set1_pd(count_bias)));
+      // Merging into its own input spares Zen 4 and 5 a false dependency.
+      _mm512_storeu_si512(out + group.byte, _mm512_mask_compress_epi8(words, group.kept_bytes, words));
+    }
+  }
+};
+#endif
+
+WAVEMETER_INLINE bool byte_packer::takes(std::span<const double> values, instruction_set with) const {
+#ifdef WAVEMETER_X86
+  if (with == instruction_set::avx512) return with_avx512::takes({this, values});
+#endif
+  return with_lanes(round_trip{this, values}, with);
+}
+
+WAVEMETER_INLINE void byte_packer::pack(const double* row, unsigned char* out,
+                                        [[maybe_unused]] instruction_set with) const {
+#ifdef WAVEMETER_X86
+  if (with == instruction_set::avx512) return with_avx512::pack(eights_, row, out);
+#endif
+  for (const single& field : std::span{singles_}) {
+    const double biased = row[field.column] + field.bias;
+    std::memcpy(out + field.byte, &biased, sizeof biased);
+  }
 }
 
 }  // namespace wavemeter::detail
@@ -49903,7 +51033,7 @@ WAVEMETER_INLINE void text_cursor::move_to(std::uint64_t offset) {
   window_ = {buffer_.data(), buffer_.data()};
 }
 
-WAVEMETER_INLINE bool text_cursor::refill() {
+[[gnu::noinline]] WAVEMETER_INLINE bool text_cursor::refill() {
   const std::size_t kept = window_.size();
   if (offset_ + kept == size_) return false;
   if (kept > max_line_bytes) {
@@ -49948,7 +51078,7 @@ inline void check_quotes_across_lines(const csv_row& row) {
   }
 }
 
-WAVEMETER_INLINE void text_cursor::split_next(char delimiter, csv_row& row) {
+[[gnu::noinline]] WAVEMETER_INLINE void text_cursor::split_next(char delimiter, csv_row& row) {
   split_end end = split_end::at_newline;
   while (!split_quickly(window_, delimiter, wanted_, row)) {
     if (window_.find('\n') == std::string_view::npos && refill()) continue;
@@ -49969,7 +51099,7 @@ inline bool is_blank(std::string_view text, char delimiter) {
 }
 
 /// Spreadsheets add and drop empty fields at the end of a row, past the named columns.
-inline void check_other_width(const csv_file& file, const csv_row& row) {
+[[gnu::noinline]] inline void check_other_width(const csv_file& file, const csv_row& row) {
   const std::size_t named = file.named_columns;
   if (row.fields == named) return;
   if (row.fields > named && is_blank(row.text.substr(row.starts[named]), file.delimiter)) return;
@@ -49979,10 +51109,16 @@ inline void check_other_width(const csv_file& file, const csv_row& row) {
   throw row_fault{row, named, cause + "; does a value with a delimiter in it lack its quotes?"};
 }
 
-WAVEMETER_INLINE bool text_cursor::next_row(const csv_file& file, std::uint64_t limit, csv_row& row) {
+[[gnu::flatten]] WAVEMETER_INLINE bool text_cursor::next_row(const csv_file& file, std::uint64_t limit,
+                                                             csv_row& row) {
   limit_ = std::min(limit, size_);
   while (offset_ < limit_) {
-    split_next(file.delimiter, row);
+    if (split_quickly(window_, file.delimiter, wanted_, row)) {
+      row.offset = offset_;
+      advance(row.text.size());
+    } else {
+      split_next(file.delimiter, row);
+    }
     if (is_blank(row.text, file.delimiter)) continue;
     if (row.fields != file.names.size()) check_other_width(file, row);
     return true;
@@ -49993,9 +51129,8 @@ WAVEMETER_INLINE bool text_cursor::next_row(const csv_file& file, std::uint64_t 
 /// The text as UTF-8 whose lines end in a newline.
 inline input_text recoded(const input_text& text) {
   const auto lacks_newlines = [](std::string_view start) {
-    const std::size_t first = start.find_first_of("\r\n");
-    return first != std::string_view::npos && start.find('\n') == std::string_view::npos &&
-           start.find_first_not_of('\r', first) != std::string_view::npos;
+    return start.find('\n') == std::string_view::npos &&
+           start.find_first_not_of('\r', start.find('\r')) != std::string_view::npos;
   };
   const std::string start = text.head(window_bytes);
   if (!is_utf16(start) && !lacks_newlines(start)) return text;
@@ -50164,7 +51299,7 @@ WAVEMETER_INLINE char proven_decimal_mark(std::string_view field) {
 namespace wavemeter::detail {
 
 WAVEMETER_INLINE field_filter::field_filter(std::span<const std::uint32_t> fields, std::size_t rest)
-    : unneeded_from_(rest + 1, 1) {
+    : is_sparse_{rest > 8 * fields.size()}, unneeded_from_(rest + 1, 1) {
   for (const std::uint32_t field : fields) unneeded_from_.at(field) = unneeded_from_.at(field + 1) = 0;
   unneeded_from_[rest] = 0;
   for (std::size_t i = rest; i-- > 0;) unneeded_from_[i] *= unneeded_from_[i + 1] + 1;
@@ -50173,17 +51308,20 @@ WAVEMETER_INLINE field_filter::field_filter(std::span<const std::uint32_t> field
 WAVEMETER_INLINE split_end split_plainly(std::string_view text, char delimiter, csv_row& row) {
   std::size_t fields = 0;
   const auto mark_start = [&](std::size_t at) {
-    if (row.starts.size() <= fields + spare_starts) row.starts.resize(fields + 2 * spare_starts);
+    if (row.starts.size() <= fields + spare_starts) row.starts.resize(2 * fields + 2 * spare_starts);
     row.starts[fields++] = static_cast<std::uint32_t>(at);
   };
   mark_start(0);
   row.spans_lines = false;
   bool quoted = false;
   std::size_t at = 0;
-  for (; at < text.size() && (quoted || text[at] != '\n'); ++at) {
-    if (text[at] == '"') quoted = !quoted;
-    if (text[at] == '\n') row.spans_lines = true;
-    if (text[at] == delimiter && !quoted) mark_start(at + 1);
+  for (; at < text.size(); ++at) {
+    const char next = text[at];
+    if (next == delimiter && !quoted) mark_start(at + 1);
+    if (next > '"') continue;
+    if (next == '\n' && !quoted) break;
+    if (next == '"') quoted = !quoted;
+    if (next == '\n') row.spans_lines = true;
   }
   close_row(text, at, fields, row);
   if (at < text.size()) return split_end::at_newline;
@@ -50205,6 +51343,8 @@ WAVEMETER_INLINE std::string_view bare_field(std::string_view field) {
 }
 
 WAVEMETER_INLINE std::string field_text(std::string_view field) {
+  if (!field.empty() && is_name_part(field.front()) && field.back() > '"' && field.back() <= '~')
+    return std::string{field};
   const std::string_view bare = bare_field(field);
   return without_padding(field).starts_with('"') ? replace_all(bare, "\"\"", "\"") : std::string{bare};
 }
@@ -50223,14 +51363,15 @@ WAVEMETER_INLINE std::string shown_field(std::string_view field) {
 
 #include <array>
 #include <bit>
+#include <utility>
 
-#ifdef __x86_64__
+#ifdef WAVEMETER_X86
 #include <immintrin.h>
 #endif
 
 namespace wavemeter::detail {
 
-#ifdef __x86_64__
+#ifdef WAVEMETER_X86
 
 inline constexpr std::size_t mask_bytes = 64;
 
@@ -50246,8 +51387,6 @@ inline constexpr auto bit_positions = [] {
 }();
 
 struct bytes_with_avx2 {
-  static constexpr bool writes_freely = false;
-
   /// A bit for each of 64 bytes, set where the byte is `wanted`.
   [[gnu::target("avx2")]] static std::uint64_t byte_mask(const char* bytes, char wanted) {
     const auto* const halves = reinterpret_cast<const __m256i*>(bytes);
@@ -50257,11 +51396,14 @@ struct bytes_with_avx2 {
     return static_cast<std::uint32_t>(low) | (std::uint64_t{static_cast<std::uint32_t>(high)} << 32U);
   }
 
-  [[gnu::target("avx2")]] static bool may_have_quote_or_newline(const char* bytes) {
+  /// Whether the bytes of so many masks surely hold no quote and no newline.
+  [[gnu::target("avx2")]] static bool is_plain(const char* bytes, std::size_t masks) {
     const auto* const halves = reinterpret_cast<const __m256i*>(bytes);
-    // Digits and most delimiters lie above both, so the least byte of each pair rules out nearly all.
-    const __m256i least = _mm256_min_epu8(_mm256_loadu_si256(halves), _mm256_loadu_si256(halves + 1));
-    return _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(least, _mm256_set1_epi8('"')), least)) != 0;
+    // Digits and most delimiters lie above both, so the least byte of each lane rules out nearly all.
+    __m256i least = _mm256_loadu_si256(halves);
+    for (std::size_t i = 1; i < 2 * masks; ++i)
+      least = _mm256_min_epu8(least, _mm256_loadu_si256(halves + i));
+    return _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(least, _mm256_set1_epi8('"')), least)) == 0;
   }
 
   /// Writes `base` plus the index of each set bit, without a branch to mispredict.
@@ -50281,20 +51423,18 @@ struct bytes_with_avx2 {
 };
 
 struct bytes_with_avx512 {
-  /// Writing the starts costs less than a wrong guess at whether they are needed.
-  static constexpr bool writes_freely = true;
-
-  [[gnu::target("avx512bw")]] static std::uint64_t byte_mask(const char* bytes, char wanted) {
+  [[WAVEMETER_AVX512]] static std::uint64_t byte_mask(const char* bytes, char wanted) {
     return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8(wanted));
   }
 
-  [[gnu::target("avx512bw")]] static bool may_have_quote_or_newline(const char* bytes) {
-    return _mm512_cmple_epu8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8('"')) != 0;
+  [[WAVEMETER_AVX512]] static bool is_plain(const char* bytes, std::size_t masks) {
+    __m512i least = _mm512_loadu_si512(bytes);
+    for (std::size_t i = 1; i < masks; ++i)
+      least = _mm512_min_epu8(least, _mm512_loadu_si512(bytes + i * mask_bytes));
+    return _mm512_cmple_epu8_mask(least, _mm512_set1_epi8('"')) == 0;
   }
 
-  [[gnu::target("avx512bw,avx512vbmi,avx512vbmi2,popcnt")]] static void write_positions(std::uint64_t bits,
-                                                                                        std::size_t base,
-                                                                                        std::uint32_t* out) {
+  [[WAVEMETER_AVX512]] static void write_positions(std::uint64_t bits, std::size_t base, std::uint32_t* out) {
     static constexpr auto counting = [] {
       std::array<std::uint8_t, mask_bytes> bytes{};
       for (std::size_t i = 0; i < bytes.size(); ++i) bytes.at(i) = static_cast<std::uint8_t>(i);
@@ -50320,17 +51460,77 @@ struct row_shape {
   std::size_t fields = 0;
 };
 
+/// The delimiters of 64 bytes, which start the fields from `first_field` on.
+struct delimiter_mask {
+  std::uint64_t bits;
+  std::uint32_t past_first_byte;
+  std::uint32_t first_field;
+};
+
+/// Writes the starts of all fields.
 template <class Bytes>
+struct dense_starts {
+  static constexpr std::size_t stride = 1;
+
+  [[gnu::always_inline]] void take(const delimiter_mask& mask, field_filter::view /*wanted*/,
+                                   std::uint32_t* starts) {
+    Bytes::write_positions(mask.bits, mask.past_first_byte, starts + mask.first_field);
+  }
+  [[gnu::always_inline]] void make_room(std::uint32_t* /*starts*/) {}
+  [[gnu::always_inline]] void finish(std::uint32_t* /*starts*/) {}
+};
+
+/// Lists the masks that are wanted and writes their starts afterwards, since the CPU cannot guess which those
+/// are.
+template <class Bytes>
+struct sparse_starts {
+  static constexpr std::size_t stride = 4;
+  using list = std::array<delimiter_mask, mask_bytes>;
+
+  list* listed;
+  std::size_t count = 0;
+
+  [[gnu::always_inline]] void take(const delimiter_mask& mask, field_filter::view wanted,
+                                   std::uint32_t* /*starts*/) {
+    (*listed)[count] = mask;
+    count += wanted.needs_any(mask.first_field, static_cast<std::size_t>(std::popcount(mask.bits))) ? 1U : 0U;
+  }
+  [[gnu::always_inline]] void make_room(std::uint32_t* starts) {
+    if (count + stride > listed->size()) finish(starts);
+  }
+  [[gnu::always_inline]] void finish(std::uint32_t* starts) {
+    for (const delimiter_mask& each : std::span{*listed}.first(std::exchange(count, 0)))
+      Bytes::write_positions(each.bits, each.past_first_byte, starts + each.first_field);
+  }
+};
+
+template <class Bytes, class Starts>
 [[gnu::always_inline]] inline row_shape split_by_masks(std::string_view text, char delimiter,
-                                                       const field_filter& wanted,
-                                                       std::span<std::uint32_t> starts) {
+                                                       const field_filter::view wanted,
+                                                       std::span<std::uint32_t> starts, Starts found) {
   std::size_t fields = 1;
-  std::uint64_t still_quoted = 0;
-  for (std::size_t at = 0; at < text.size() && fields + spare_starts <= starts.size(); at += mask_bytes) {
+  std::size_t at = 0;
+  const auto next_mask = [&](std::uint64_t delimiters) {
+    const delimiter_mask mask{delimiters, static_cast<std::uint32_t>(at + 1),
+                              static_cast<std::uint32_t>(fields)};
+    fields += static_cast<std::size_t>(std::popcount(delimiters));
+    at += mask_bytes;
+    return mask;
+  };
+  constexpr std::size_t stride_bytes = Starts::stride * mask_bytes;
+  for (std::uint64_t still_quoted = 0; at < text.size() && fields + spare_starts <= starts.size();) {
     const char* const bytes = text.data() + at;
+    found.make_room(starts.data());
+    if (Starts::stride > 1 && still_quoted == 0 && at + stride_bytes <= text.size() &&
+        fields + stride_bytes + spare_starts <= starts.size() && Bytes::is_plain(bytes, Starts::stride)) {
+#pragma GCC unroll 4
+      for (std::size_t done = 0; done < stride_bytes; done += mask_bytes)
+        found.take(next_mask(Bytes::byte_mask(bytes + done, delimiter)), wanted, starts.data());
+      continue;
+    }
     std::uint64_t delimiters = Bytes::byte_mask(bytes, delimiter);
     std::uint64_t newlines = 0;
-    if (still_quoted != 0 || Bytes::may_have_quote_or_newline(bytes)) {
+    if (still_quoted != 0 || !Bytes::is_plain(bytes, 1)) {
       const std::uint64_t quoted = between_quotes(Bytes::byte_mask(bytes, '"')) ^ still_quoted;
       still_quoted = 0 - (quoted >> (mask_bytes - 1));
       newlines = Bytes::byte_mask(bytes, '\n');
@@ -50338,39 +51538,43 @@ template <class Bytes>
       if ((quoted & (before_newline + 1)) != 0) return {};
       delimiters &= ~quoted & before_newline;
     }
-    const auto count = static_cast<std::size_t>(std::popcount(delimiters));
-    if (Bytes::writes_freely || (count != 0 && wanted.needs_any(fields, count)))
-      Bytes::write_positions(delimiters, at + 1, starts.data() + fields);
-    fields += count;
-    if (newlines != 0) return {at + static_cast<std::size_t>(std::countr_zero(newlines)), fields};
+    found.take(next_mask(delimiters), wanted, starts.data());
+    if (newlines == 0) continue;
+    found.finish(starts.data());
+    return {at - mask_bytes + static_cast<std::size_t>(std::countr_zero(newlines)), fields};
   }
   return {};
+}
+
+template <class Bytes>
+[[gnu::always_inline]] inline row_shape split_with(std::string_view text, char delimiter,
+                                                   const field_filter& wanted,
+                                                   std::span<std::uint32_t> starts) {
+  if (!wanted.is_sparse())
+    return split_by_masks<Bytes>(text, delimiter, wanted.as_view(), starts, dense_starts<Bytes>{});
+  typename sparse_starts<Bytes>::list listed;
+  return split_by_masks<Bytes>(text, delimiter, wanted.as_view(), starts, sparse_starts<Bytes>{&listed});
 }
 
 // These call nothing: after a call, g++ 12 leaves the vector registers in a state that stalls the caller.
 
 [[gnu::target("avx2,popcnt"), gnu::flatten]] inline row_shape split_with_avx2(
     std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
-  return split_by_masks<bytes_with_avx2>(text, delimiter, wanted, starts);
+  return split_with<bytes_with_avx2>(text, delimiter, wanted, starts);
 }
 
-[[gnu::target("avx512bw,avx512vbmi,avx512vbmi2,popcnt"), gnu::flatten]] inline row_shape split_with_avx512(
-    std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
-  return split_by_masks<bytes_with_avx512>(text, delimiter, wanted, starts);
-}
-
-WAVEMETER_INLINE splitter best_splitter() {
-  if (!__builtin_cpu_supports("avx2")) return splitter::plain;
-  const bool has_avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
-                          __builtin_cpu_supports("avx512vbmi2");
-  return has_avx512 ? splitter::avx512 : splitter::avx2;
+[[WAVEMETER_AVX512, gnu::flatten]] inline row_shape split_with_avx512(std::string_view text, char delimiter,
+                                                                      const field_filter& wanted,
+                                                                      std::span<std::uint32_t> starts) {
+  return split_with<bytes_with_avx512>(text, delimiter, wanted, starts);
 }
 
 WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted,
-                                    csv_row& row, splitter with) {
-  if (with == splitter::plain) return false;
-  const row_shape shape = with == splitter::avx512 ? split_with_avx512(text, delimiter, wanted, row.starts)
-                                                   : split_with_avx2(text, delimiter, wanted, row.starts);
+                                    csv_row& row, instruction_set with) {
+  if (with == instruction_set::portable) return false;
+  const row_shape shape = with == instruction_set::avx512
+                              ? split_with_avx512(text, delimiter, wanted, row.starts)
+                              : split_with_avx2(text, delimiter, wanted, row.starts);
   if (shape.fields == 0 || shape.end >= text.size()) return false;
   row.spans_lines = false;
   close_row(text, shape.end, shape.fields, row);
@@ -50379,9 +51583,7 @@ WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, const
 
 #else
 
-WAVEMETER_INLINE splitter best_splitter() { return splitter::plain; }
-
-WAVEMETER_INLINE bool split_quickly(std::string_view, char, const field_filter&, csv_row&, splitter) {
+WAVEMETER_INLINE bool split_quickly(std::string_view, char, const field_filter&, csv_row&, instruction_set) {
   return false;
 }
 
@@ -50572,13 +51774,6 @@ WAVEMETER_INLINE input_text text_spool::finish() && {
 
 namespace wavemeter::detail {
 
-/// What a counter, its sum and its instances have in common.
-inline std::string counter_stem(std::string_view name) {
-  std::string stem = folded_name(name.substr(0, name.find('[')));
-  if (stem.ends_with(to_upper(sum_suffix))) stem.resize(stem.size() - sum_suffix.size());
-  return stem;
-}
-
 WAVEMETER_INLINE void column_keeper::meet(const file_content& content) {
   if (!system_)
     system_ = content.system || content.agents.empty() ? content.system : content.agents.front().system;
@@ -50696,30 +51891,6 @@ WAVEMETER_INLINE std::string clean_kernel_name(std::string_view written) {
     if (name.ends_with(decoration)) name = trim(name.substr(0, name.size() - decoration.size()));
   }
   return demangled(std::string{name});
-}
-
-WAVEMETER_INLINE name_pool::slot& name_pool::slot_for(std::string_view name, std::uint32_t hash) {
-  for (std::size_t at = hash;; ++at) {
-    slot& each = slots_[at & (slots_.size() - 1)];
-    if (each.number_plus_one == 0 || (each.hash == hash && names_[each.number_plus_one - 1] == name))
-      return each;
-  }
-}
-
-WAVEMETER_INLINE std::uint32_t name_pool::number_of(std::string_view name) {
-  if (4 * names_.size() >= slots_.size()) {
-    for (const slot& each :
-         std::exchange(slots_, std::vector<slot>(std::max<std::size_t>(16, 4 * slots_.size())))) {
-      if (each.number_plus_one != 0) slot_for(names_[each.number_plus_one - 1], each.hash) = each;
-    }
-  }
-  const auto hash = static_cast<std::uint32_t>(string_hash{}(name));
-  slot& found = slot_for(name, hash);
-  if (found.number_plus_one == 0) {
-    names_.emplace_back(name);
-    found = {hash, static_cast<std::uint32_t>(names_.size())};
-  }
-  return found.number_plus_one - 1;
 }
 
 WAVEMETER_INLINE std::uint32_t kernel_pool::number_of(std::string_view written) {
@@ -51082,6 +52253,7 @@ process_pairing pair_processes(std::span<const process_marks> ranks, std::vector
 // ---- wavemeter/read/join/match.ipp
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
 #include <unordered_map>
 #include <utility>
@@ -51169,6 +52341,32 @@ class launch_keys {
     return key;
   }
 
+  /// A quick test for the usual case: whether the rows of both have equal keys, in their order and by a plain
+  /// rule.
+  [[nodiscard]] bool are_plainly_in_step(const launch_table& main, const launch_table& pass) const {
+    if (by_id_ || by_correlation_ || !gpu_in_main_.empty() || main.size() != pass.size() ||
+        !pass.is_in_id_order())
+      return false;
+    std::vector<double> ours(std::min(main.size(), block_rows));
+    std::vector<double> theirs(ours.size());
+    for (std::size_t first = 0; first < main.size(); first += ours.size()) {
+      ours.resize(std::min(ours.size(), main.size() - first));
+      theirs.resize(ours.size());
+      for (const launch_column column : {launch_column::kernel, launch_column::gpu, launch_column::grid}) {
+        const bool has_other_gpus = by_gpu_ && (first == 0 || !main.is_of_one_gpu() || !pass.is_of_one_gpu());
+        if ((column == launch_column::gpu && !has_other_gpus) || (column == launch_column::grid && !by_grid_))
+          continue;
+        main.read(column, first, ours);
+        pass.read(column, first, theirs);
+        if (column == launch_column::kernel) {
+          for (double& kernel : theirs) kernel = kernel_in_main_[static_cast<std::uint32_t>(kernel)];
+        }
+        if (std::memcmp(ours.data(), theirs.data(), ours.size() * sizeof(double)) != 0) return false;
+      }
+    }
+    return true;
+  }
+
  private:
   static bool has_correlations(const pass_data& pass) {
     return std::ranges::any_of(pass.launches, [](const launch& each) { return each.correlation != 0; });
@@ -51185,6 +52383,7 @@ class launch_keys {
 WAVEMETER_INLINE row_map matching_rows(const launch_table& launches, const pass_data& main,
                                        const pass_data& pass, launch_identity identity) {
   const launch_keys keys{main, pass, identity};
+  if (keys.are_plainly_in_step(launches, pass.launches)) return row_map{launches.size()};
   launch_table::walker of_main{launches};
   launch_table::walker of_pass{pass.launches};
   row_map by_id = rows_by_id(pass);
@@ -51234,6 +52433,7 @@ class joined_reader final : public block_reader {
       : ranks_{ranks}, first_rows_{first_rows}, columns_(columns.begin(), columns.end()) {}
 
   void read(row_block block, std::span<const double*> out) override {
+    if (block.rows.empty() || read_in_step(block, out)) return;
     for (std::size_t done = 0; done < block.rows.size();) {
       const auto rest = block.rows.subspan(done);
       open_rank_of(rest.front());
@@ -51284,6 +52484,23 @@ class joined_reader final : public block_reader {
     std::erase_if(passes_, [](const open_pass& pass) { return pass.outputs.empty(); });
     begin_ = first_rows_[index];
     end_ = begin_ + static_cast<row_index>(rank.size);
+  }
+
+  /// Reads a block that lies in the first rank, whose passes all have its rows in its order. False for any
+  /// other.
+  bool read_in_step(row_block block, std::span<const double*> out) {
+    open_rank_of(block.rows.front());
+    const auto is_in_step = [](const open_pass& open) {
+      return open.pass != nullptr && open.pass->rows.empty();
+    };
+    if (begin_ != 0 || !std::ranges::all_of(passes_, is_in_step) ||
+        !is_in_rank(block.consecutive ? block.rows.back() : std::ranges::max(block.rows)))
+      return false;
+    for (open_pass& pass : passes_) {
+      pass.reader->read(block, pass.values);
+      for (std::size_t i = 0; i < pass.outputs.size(); ++i) out[pass.outputs[i]] = pass.values[i];
+    }
+    return true;
   }
 
   /// Reads those of `rows` that the pass has, notes their positions, and returns how many they are.
@@ -51516,7 +52733,9 @@ class pass_joiner {
 
   void warn_of_repeated_ids() {
     std::optional<std::pair<std::uint64_t, std::uint32_t>> before;
-    for (const launch& each : table_.launches) {
+    for (auto next = table_.launches.begin(); table_.launches.repeats_ids() && next != table_.launches.end();
+         ++next) {
+      const launch each = *next;
       const std::pair current{each.id, each.gpu};
       if (std::exchange(before, current) != current) continue;
       warn(*passes_.front(), fmt::format("dispatch id {} repeats; each row counts as a dispatch", each.id));
@@ -51595,6 +52814,7 @@ class pass_joiner {
     if (index != 0) table_.launches = with_times_of(table_.launches, pass, rows_[index]);
     if (!pass.timings.empty() && is_timed_again())
       table_.launches = with_median_durations(table_.launches, passes_, rows_);
+    if (table_.launches.has_all_durations()) return;
     std::size_t faulty = 0;
     launch_table::walker launches{table_.launches};
     for (std::size_t i = 0; i < table_.launches.size(); ++i) {
@@ -52175,11 +53395,13 @@ inline void read_files(std::vector<found_file*> files, file_origin origin, const
   }
 
   std::vector<found_file*> others;
+  bool has_packed = false;
   double done = 0;
   for (found_file* file : files) {
     const bool packed = file->path.extension() == ".gz" || has_database_extension(file->path);
     if (files.size() > 1 && (file->size < shared_bytes || packed)) {
       others.push_back(file);
+      has_packed = has_packed || packed;
       continue;
     }
     const double share = static_cast<double>(file->size) / static_cast<double>(total + 1);
@@ -52188,7 +53410,10 @@ inline void read_files(std::vector<found_file*> files, file_origin origin, const
                  }});
     done += share;
   }
-  parallel_for(others.size(), options.run.threads, [&](std::size_t i, unsigned) { read(*others[i], {}); });
+  constexpr std::size_t few_files = 16;
+  const bool is_worth_threads = has_packed || total > mebibyte / 4 || others.size() > few_files;
+  parallel_for(others.size(), is_worth_threads ? options.run.threads : 1,
+               [&](std::size_t i, unsigned) { read(*others[i], {}); });
 }
 
 /// The file for which the folder's subfolders are not searched, or null.
@@ -52990,9 +54215,19 @@ class csv_writer {
     fields_ += ',';
   }
 
+  /// With the commas around it.
+  const std::string& unit_field(const std::string& unit) {
+    if (unit != last_unit_) {
+      last_unit_ = unit;
+      last_unit_field_ = concat(',', csv_field(unit), ',');
+    }
+    return last_unit_field_;
+  }
+
   void prepare(const report_table& table) {
     frames_.clear();
     fields_.clear();
+    frames_.reserve(table.rows.size() * table.columns.size());
     std::vector<std::string> titles;
     titles.reserve(table.columns.size());
     for (const report_column& column : table.columns) titles.push_back(csv_field(column.title) + ',');
@@ -53009,9 +54244,9 @@ class csv_writer {
           label_bytes = fields_.size() - before;
         }
         fields_ += titles[i];
-        add_field(row.text_in(i));
-        const std::size_t after = fields_.size() - 1;
-        add_field(table.unit_of(row, i));
+        if (!row.text_in(i).empty()) append_csv_field(fields_, row.text_in(i));
+        const std::size_t after = fields_.size();
+        fields_ += unit_field(table.unit_of(row, i));
         frames_.push_back({before, after, fields_.size(), !row.text_in(i).empty()});
       }
     }
@@ -53023,7 +54258,7 @@ class csv_writer {
       const cell_frame& frame = frames_[cell];
       const result& value = table.values[group * frames_.size() + cell];
       pending_.append(start).append(fields_.data() + frame.before, frame.after - frame.before);
-      if (value && !frame.is_text) pending_ += exact_number(*value);
+      if (value && !frame.is_text) append_exact_number(pending_, *value);
       pending_.append(fields_.data() + frame.after, frame.end - frame.after);
       if (const auto launches = value.launches(); launches && !frame.is_text) {
         add_note(concat(value.note(), value.note().empty() ? "" : "; ", "rests on ",
@@ -53049,6 +54284,8 @@ class csv_writer {
   std::string pending_ = "run,group,metric_id,key,metric,column,value,unit,note\n";
   std::string fields_;
   std::vector<cell_frame> frames_;
+  std::string last_unit_;
+  std::string last_unit_field_ = ",,";
   std::string last_note_;
   std::string last_note_field_;
 };
@@ -54023,6 +55260,7 @@ WAVEMETER_INLINE std::size_t share_definitions(page_store& store, std::span<cons
 // ---- wavemeter/write/html/number_packer.ipp
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -54033,9 +55271,12 @@ namespace wavemeter::detail {
 inline constexpr unsigned packed_width_bits = 6;
 
 inline double times_ten_to(double value, int power) {
-  if (power == 0) return value;
+  static constexpr std::array exact{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+  const auto size = static_cast<std::size_t>(std::abs(power));
+  const double scale = size < exact.size() ? exact.at(size) : std::pow(10.0, std::abs(power));
   // Only the positive powers are exact.
-  return power > 0 ? value * std::pow(10.0, power) : value / std::pow(10.0, -power);
+  return power >= 0 ? value * scale : value / scale;
 }
 
 /// The most places at which the number is an integer that JavaScript can still add to exactly.
@@ -54087,8 +55328,8 @@ WAVEMETER_INLINE number_packer::decimal number_packer::rounded(double value, pre
   double digits = std::nearbyint(exact);
   // The page rounds it again to be shown, which must not meet a tie that the value does not have.
   const double last_shown = times_ten_to(1, places - kept.places);
-  if (places > kept.places && digits != exact && 2 * std::fmod(std::abs(digits), last_shown) == last_shown)
-    digits += exact > digits ? 1 : -1;
+  const bool may_tie = places > kept.places && digits != exact && static_cast<std::int64_t>(digits) % 5 == 0;
+  if (may_tie && 2 * std::fmod(std::abs(digits), last_shown) == last_shown) digits += exact > digits ? 1 : -1;
   for (; places > 0 && static_cast<std::int64_t>(digits) % 10 == 0; --places) digits /= 10;
   return {digits, places};
 }
@@ -55302,7 +56543,6 @@ WAVEMETER_INLINE std::string draw_roofline(const roofline_model& model, const te
 
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -55393,24 +56633,32 @@ inline std::string offered_name(const std::string& name, column_role role) {
 WAVEMETER_INLINE std::vector<column_info> wide_columns(std::span<const std::string> names) {
   std::vector<column_info> columns;
   columns.reserve(names.size());
-  std::unordered_set<std::string, string_hash, std::equal_to<>> seen;
+  // The keys of the columns so far, which only a name with a pass's suffix needs: those of channels, and the
+  // others.
+  std::array<std::pair<name_pool, std::size_t>, 2> seen{};
+  const auto was_seen = [&](std::string_view key) {
+    auto& [keys, looked_at] = seen.at(is_instance(key) ? 0 : 1);
+    for (; looked_at < columns.size(); ++looked_at) {
+      if (is_instance(names[looked_at]) == is_instance(key)) keys.number_of(header_key(names[looked_at]));
+    }
+    return keys.find(key).has_value();
+  };
   std::string pass_suffix;
   pass_id pass = 0;
   for (std::string name : names) {
     std::replace(name.begin(), name.end(), ' ', '_');
-    const std::string key = header_key(name);
+    const std::string key = is_instance(name) ? std::string{} : header_key(name);
     const auto [stem, suffix] = split_pass_suffix(key);
-    const column_role role = look_up_key(stem).role;
+    const column_role role = key.empty() ? column_role::counter : look_up_key(stem).role;
     if (role == column_role::pass_marker && !suffix.empty() && suffix != pass_suffix) {
       pass_suffix = suffix;
       ++pass;
     }
     if (role != column_role::counter) {
       name = suffix.empty() ? offered_name(name, role) : std::string{};
-    } else if (stem == raw_accumulator || (suffix == pass_suffix && seen.contains(stem))) {
+    } else if (!suffix.empty() && (stem == raw_accumulator || (suffix == pass_suffix && was_seen(stem)))) {
       name.resize(stem.size());
     }
-    seen.insert(key);
     columns.push_back({std::move(name), pass});
   }
   return columns;
@@ -55426,15 +56674,15 @@ WAVEMETER_INLINE std::optional<std::size_t> field_named(std::span<const std::str
 
 WAVEMETER_INLINE bool is_hardware_counter(std::string_view name) {
   static const auto& known = immortal([] {
-    std::unordered_set<std::string> names;
+    name_pool names;
     for (const schema_info* schema : gpu_schemas()) {
-      for (const counter_info& counter : schema->counters) names.insert(to_upper(counter.name));
+      for (const counter_info& counter : schema->counters) names.number_of(counter.name);
     }
-    return names;
+    name_pool stems;
+    for (const std::string& listed : names.names()) stems.number_of(to_upper(listed));
+    return stems;
   }());
-  std::string key = folded_name(header_key(name.substr(0, name.find('['))));
-  if (key.ends_with(to_upper(sum_suffix))) key.resize(key.size() - sum_suffix.size());
-  return known.contains(key);
+  return known.find(counter_stem(header_key(name))).has_value();
 }
 
 inline bool is_counter_key(std::string_view key) {
@@ -55447,8 +56695,10 @@ WAVEMETER_INLINE bool is_counter_column(const column_info& column) {
 
 WAVEMETER_INLINE std::size_t counter_set_of(std::span<const column_info> columns) {
   std::size_t hash = 0;
+  std::string key;
   for (const column_info& column : columns) {
-    const std::string key = header_key(column.name);
+    key = column.name;
+    for (char& c : key) c = key_letter(c);
     if ((is_instance(key) || is_counter_key(key)) && !column.is_label) hash += string_hash{}(key);
   }
   return hash;
@@ -55980,68 +57230,146 @@ WAVEMETER_INLINE bool is_inside(const std::filesystem::path& path, const std::fi
 // ---- wavemeter/eval/run/quantiles.ipp
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
+#include <limits>
 #include <vector>
+
+#ifdef WAVEMETER_X86
+#include <immintrin.h>
+#endif
 
 namespace wavemeter::detail {
 
-/// Moves the values that pass to the front, without the mispredicted branch that dominates `std::partition`.
-template <class Test>
-double* move_to_front(double* first, double* last, Test passes) {
-  double* boundary = first;
-  for (; first != last; ++first) {
-    const double value = *first;
-    *first = *boundary;
+/// Moves the values below `limit` to the front, without the mispredicted branch that dominates
+/// `std::partition`.
+inline double* move_to_front(double* next, const double* last, double limit) {
+  double* boundary = next;
+  for (; next != last; ++next) {
+    const double value = *next;
+    *next = *boundary;
     *boundary = value;
-    boundary += passes(value) ? 1 : 0;
+    boundary += value < limit ? 1 : 0;
   }
   return boundary;
 }
 
-/// Quickselect for several places at once: afterwards each of `places`, ascending, holds what sorting would
-/// put there. `attempts` bounds the splits before it gives up on the pivots and sorts.
-inline void select_places(double* first, double* last, std::span<double* const> places, unsigned attempts) {
+#ifdef WAVEMETER_X86
+/// For each set of eight lanes: those lanes and then the others, a byte each.
+inline constexpr auto chosen_lanes_first = [] {
+  std::array<std::uint64_t, 256> orders{};
+  for (unsigned chosen = 0; chosen < orders.size(); ++chosen) {
+    for (unsigned turn = 16; turn-- > 0;) {
+      if ((chosen >> turn % 8 & 1U) != turn / 8) orders.at(chosen) = orders.at(chosen) << 8U | turn % 8;
+    }
+  }
+  return orders;
+}();
+
+/// Writes the values below `limit` from `front` on, and the others up to `back`. Both have room for eight.
+[[WAVEMETER_AVX512]] inline void deal_to_ends(const __m512d& values, double limit, double*& front,
+                                              double*& back) {
+  const unsigned below = _mm512_cmp_pd_mask(values, _mm512_set1_pd(limit), _CMP_LT_OQ);
+  const __m128i order = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(&chosen_lanes_first[below]));
+  const __m512d dealt = _mm512_maskz_permutexvar_pd(0xFF, _mm512_maskz_cvtepu8_epi64(0xFF, order), values);
+  _mm512_storeu_pd(front, dealt);
+  _mm512_storeu_pd(back - 8, dealt);
+  front += std::popcount(below);
+  back -= 8 - std::popcount(below);
+}
+
+inline constexpr std::ptrdiff_t split_stride = 32;
+
+/// The same for at least two strides. The first and the last are set aside, which leaves room to write to
+/// both ends.
+[[WAVEMETER_AVX512]] inline double* move_to_front_with_avx512(double* first, double* last, double limit) {
+  std::array<double, 3 * split_stride> aside;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const double* unread = first + split_stride;
+  const double* unread_end = last - split_stride;
+  std::copy_n(first, split_stride, aside.data());
+  std::copy_n(unread_end, split_stride, aside.data() + split_stride);
+  while (unread_end - unread >= split_stride) {
+    const bool from_front = unread - first <= last - unread_end;
+    const double* const next = from_front ? unread : unread_end - split_stride;
+    unread += from_front ? split_stride : 0;
+    unread_end -= from_front ? 0 : split_stride;
+    const __m512d values[] = {_mm512_loadu_pd(next), _mm512_loadu_pd(next + 8), _mm512_loadu_pd(next + 16),
+                              _mm512_loadu_pd(next + 24)};
+    for (const __m512d& eight : values) deal_to_ends(eight, limit, first, last);
+  }
+  const double* const aside_end = std::copy(unread, unread_end, aside.data() + 2 * split_stride);
+  // The room that is left is a multiple of eight once the odd ones are dealt, so the last two writes
+  // coincide.
+  const double* next = aside.data();
+  for (; (aside_end - next) % 8 != 0; ++next) {
+    *first = last[-1] = *next;
+    first += *next < limit ? 1 : 0;
+    last -= *next < limit ? 0 : 1;
+  }
+  for (; next != aside_end; next += 8) deal_to_ends(_mm512_loadu_pd(next), limit, first, last);
+  return first;
+}
+#endif
+
+inline double* split_at(double* first, double* last, double limit, [[maybe_unused]] instruction_set with) {
+#ifdef WAVEMETER_X86
+  if (with == instruction_set::avx512 && last - first >= 2 * split_stride)
+    return move_to_front_with_avx512(first, last, limit);
+#endif
+  return move_to_front(first, last, limit);
+}
+
+/// Quickselect for several `ranks` at once, which ascend and count from `values`. `attempts` bounds the
+/// splits before it gives up on the pivots and sorts.
+inline void select_ranks(const double* values, double* first, double* last,
+                         std::span<const std::size_t> ranks, unsigned attempts, instruction_set with) {
   constexpr std::ptrdiff_t few = 12;
-  while (!places.empty()) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  while (!ranks.empty()) {
     const std::ptrdiff_t size = last - first;
     if (size <= few || attempts-- == 0) return std::sort(first, last);
 
     const double a = first[size / 4];
     const double b = first[size / 2];
     const double pivot = std::max(std::min(a, b), std::min(std::max(a, b), last[-size / 4]));
-    double* middle = move_to_front(first, last, [pivot](double value) { return value < pivot; });
+    double* middle = split_at(first, last, pivot, with);
     // Counters repeat a lot. If the pivot is the smallest value, all its copies are in place at once.
     const bool all_equal = middle == first;
-    if (all_equal) middle = move_to_front(first, last, [pivot](double value) { return value == pivot; });
+    if (all_equal)
+      middle = pivot == infinity ? last : split_at(first, last, std::nextafter(pivot, infinity), with);
 
-    const auto before =
-        static_cast<std::size_t>(std::lower_bound(places.begin(), places.end(), middle) - places.begin());
-    if (!all_equal) select_places(first, middle, places.first(before), attempts);
+    const auto before = static_cast<std::size_t>(
+        std::ranges::lower_bound(ranks, static_cast<std::size_t>(middle - values)) - ranks.begin());
+    if (!all_equal) select_ranks(values, first, middle, ranks.first(before), attempts, with);
     first = middle;
-    places = places.subspan(before);
+    ranks = ranks.subspan(before);
   }
 }
 
-WAVEMETER_INLINE void place_quantiles(std::span<double> values, std::span<const double> fractions) {
-  if (values.size() < 2) return;
-  std::vector<double*> places;
-  places.reserve(2 * fractions.size());
-  for (const double fraction : fractions) {
-    const auto below = static_cast<std::size_t>(fraction * static_cast<double>(values.size() - 1));
-    places.push_back(&values[below]);
-    places.push_back(&values[std::min(below + 1, values.size() - 1)]);
-  }
-  std::sort(places.begin(), places.end());
+WAVEMETER_INLINE void place_ranks(std::span<double> values, std::span<std::size_t> ranks,
+                                  instruction_set with) {
+  std::sort(ranks.begin(), ranks.end());
   const auto attempts = 3 * static_cast<unsigned>(std::bit_width(values.size()));
-  select_places(values.data(), values.data() + values.size(), places, attempts);
+  select_ranks(values.data(), values.data(), values.data() + values.size(), ranks, attempts, with);
+}
+
+WAVEMETER_INLINE void place_quantiles(std::span<double> values, std::span<const double> fractions,
+                                      instruction_set with) {
+  if (std::is_sorted(values.begin(), values.end())) return;
+  std::vector<std::size_t> ranks;
+  ranks.reserve(2 * fractions.size());
+  for (const double fraction : fractions) {
+    const quantile_place place{fraction, values.size()};
+    ranks.insert(ranks.end(), {place.rank, place.last_rank()});
+  }
+  place_ranks(values, ranks, with);
 }
 
 WAVEMETER_INLINE double placed_quantile(std::span<const double> values, double fraction) {
   if (values.empty()) return missing_value;
-  const double position = fraction * static_cast<double>(values.size() - 1);
-  const auto below = static_cast<std::size_t>(position);
-  const double past = position - static_cast<double>(below);
-  return past == 0 ? values[below] : values[below] + (values[below + 1] - values[below]) * past;
+  const quantile_place place{fraction, values.size()};
+  return place.between(values[place.rank], values[place.last_rank()]);
 }
 
 }  // namespace wavemeter::detail
@@ -56592,6 +57920,8 @@ class process_pool {
   [[nodiscard]] const std::vector<process_name>& names() const { return names_; }
 
  private:
+  std::uint32_t turn_to(std::string_view pid, std::string_view guid);
+
   name_pool keys_;
   std::vector<process_name> names_;
   std::uint32_t latest_ = 0;
@@ -56630,7 +57960,6 @@ class launch_parser {
   [[nodiscard]] bool numbers_gpus_by_type() const { return numbers_gpus_by_type_; }
 
  private:
-  [[nodiscard]] std::string_view text(const csv_row& row, column_role role) const;
   [[nodiscard]] std::uint32_t correlation(const csv_row& row) const;
   [[nodiscard]] double number(const csv_row& row, column_role role) const;
   [[nodiscard]] double size(const csv_row& row, column_role first_dimension) const;
@@ -56638,6 +57967,7 @@ class launch_parser {
   void read_times(const csv_row& row, launch& into) const;
   /// The numbers of a row that has them all as plain digits. False for any other.
   bool read_plain_numbers(const csv_row& row, launch& into) const;
+  void read_any_numbers(const csv_row& row, launch& into) const;
 
   const csv_file* file_;
   const column_roles* roles_;
@@ -57012,7 +58342,7 @@ WAVEMETER_INLINE std::vector<pass_data> read_long_csv(const csv_file& file, cons
 
 // ---- wavemeter/read/csv/count_tile.hpp
 
-// Several counts at once, with AVX2.
+// Several counts at once, with vector instructions.
 
 
 #include <array>
@@ -57029,10 +58359,10 @@ using row_tile = std::array<csv_row, 8>;
 void quick_counts(const row_tile& rows, std::span<const column_id> fields, block_buffer& out,
                   std::size_t first, std::vector<column_id>& declined);
 
-/// The same for one row, whose values go to `out` in the order of `fields`. It declines in fours, and
-/// returns how many places it wrote to `declined`, which has room for all.
+/// The same for one row, whose values go to `out` in the order of `fields`. It may decline counts beside
+/// other fields. Returns how many places it wrote to `declined`, which has room for all.
 std::size_t quick_counts(const csv_row& row, std::span<const column_id> fields, double* out,
-                         column_id* declined);
+                         column_id* declined, instruction_set with = best_instruction_set());
 
 }  // namespace wavemeter::detail
 
@@ -57081,7 +58411,12 @@ namespace wavemeter::detail {
 class field_packer {
  public:
   field_packer(const csv_file& file, std::span<const column_id> fields, common_layout& layout)
-      : file_{&file}, fields_{fields}, layout_{&layout}, declined_(fields.size()) {}
+      : file_{&file},
+        fields_{fields},
+        layout_{&layout},
+        declined_(fields.size()),
+        block_values_{fields.size() *
+                      std::clamp(cached_values / (fields.size() + 1), least_rows, block_rows)} {}
 
   /// Forgets any rows that a fault has left behind.
   void start() {
@@ -57096,8 +58431,7 @@ class field_packer {
     const std::size_t count = quick_counts(row, fields_, out, declined_.data());
     for (const column_id place : std::span{declined_}.first(count)) out[place] = parse(row, place);
     used_ += fields_.size();
-    const std::size_t rows = used_ / fields_.size();
-    if (rows == block_rows || (used_ >= cached_values && rows >= least_rows)) pack();
+    if (used_ == block_values_) pack();
   }
 
   [[nodiscard]] kept_fields finish() {
@@ -57112,15 +58446,18 @@ class field_packer {
 
   double parse(const csv_row& row, column_id place) {
     const std::string_view field = row.field(fields_[place]);
-    if (const std::int64_t count = quick_count(field); count != not_a_count)
-      return static_cast<double>(count);
+    const std::int64_t count = quick_count(field);
+    return count != not_a_count ? static_cast<double>(count) : parse_any(field, place);
+  }
+
+  [[gnu::noinline]] double parse_any(std::string_view field, column_id place) {
     if (done_.is_faulty[place]) return missing_value;
     const cell read = read_cell(field, file_->style);
     if (read.kind != cell_kind::number && read.kind != cell_kind::blank) done_.is_faulty[place] = true;
     return read.value;
   }
 
-  void pack() {
+  [[gnu::noinline]] void pack() {
     done_.values.add_block(std::span{values_}.first(std::exchange(used_, 0)), fields_.size(), layout_);
   }
 
@@ -57128,6 +58465,7 @@ class field_packer {
   std::span<const column_id> fields_;
   common_layout* layout_;
   std::vector<column_id> declined_;
+  std::size_t block_values_;
   std::vector<double> values_;
   std::size_t used_ = 0;
   kept_fields done_;
@@ -57166,7 +58504,7 @@ class wide_indexer final : public chunk_parser {
     if (packer_ != nullptr) packer_->start();
   }
 
-  void take(const csv_row& row) override {
+  [[gnu::flatten]] void take(const csv_row& row) override {
     launches_.push_back(parser_.parse(row));
     end_ = row.offset + row.text.size();
     if (packer_ != nullptr) return packer_->take(row);
@@ -57263,6 +58601,8 @@ WAVEMETER_INLINE std::vector<column_info> labelled_columns(const csv_file& file)
     csv_row row;
     while (!without_number.empty() && cursor.next_row(file, file.first_row_offset + sampled_bytes, row)) {
       std::erase_if(without_number, [&](std::size_t field) {
+        // Addresses are the usual labels, and slow to refuse as numbers.
+        if (columns[field].is_label && row.field(field).starts_with("0x")) return false;
         const bool is_count = quick_count(row.field(field)) != not_a_count;
         const cell_kind kind = is_count ? cell_kind::number : read_cell(row.field(field), file.style).kind;
         if (kind == cell_kind::blank) return false;
@@ -57402,7 +58742,7 @@ WAVEMETER_INLINE void scan_in_chunks(
     const csv_file& file, const field_filter& wanted, const execution& run,
     const std::function<std::unique_ptr<chunk_parser>(unsigned worker)>& make_parser,
     std::uint64_t chunk_bytes) {
-  constexpr std::uint64_t chunks_per_worker = 8;
+  constexpr std::uint64_t chunks_per_worker = 16;
   if (chunk_bytes == 0) {
     chunk_bytes = std::clamp<std::uint64_t>(
         file.text.size() / (chunks_per_worker * worker_count(run.threads)), mebibyte / 4, 2 * mebibyte);
@@ -58442,18 +59782,12 @@ WAVEMETER_INLINE std::uint64_t launch_parser::id(const csv_row& row, column_role
                                     shown_field(file_->names[*field]), shown_field(row.field(*field)))};
 }
 
-WAVEMETER_INLINE std::string_view launch_parser::text(const csv_row& row, column_role role) const {
-  const auto field = (*roles_)[role];
-  return field ? row.field(*field) : std::string_view{};
-}
-
 /// Only a trace without dispatch ids needs it, so a faulty one is no error.
-WAVEMETER_INLINE std::uint32_t launch_parser::correlation(const csv_row& row) const {
-  const auto field = (*roles_)[column_role::correlation];
-  if (!field) return 0;
-  const std::int64_t count = quick_count(row.field(*field));
+[[gnu::noinline]] WAVEMETER_INLINE std::uint32_t launch_parser::correlation(const csv_row& row) const {
+  const std::string_view field = row.field((*roles_)[column_role::correlation].value_or(0));
+  const std::int64_t count = quick_count(field);
   if (count != not_a_count) return static_cast<std::uint32_t>(count);
-  const double value = read_cell(bare_field(row.field(*field)), file_->style).value;
+  const double value = read_cell(bare_field(field), file_->style).value;
   return value > 0 && value < 1e18 ? static_cast<std::uint32_t>(static_cast<std::uint64_t>(value)) : 0;
 }
 
@@ -58514,8 +59848,7 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
   return fields;
 }
 
-[[gnu::flatten]] WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row,
-                                                                         launch& into) const {
+WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, launch& into) const {
   if (!plain_fields_) return false;
   const auto digits = [&](std::size_t index) { return quick_digits(row.field((*plain_fields_)[index])); };
   const std::array numbers{digits(0), digits(1), digits(2), digits(3), digits(4), digits(5)};
@@ -58533,20 +59866,27 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
   return true;
 }
 
-WAVEMETER_INLINE launch launch_parser::parse(const csv_row& row) {
-  if (kernel_fields_.names().empty())
-    numbers_gpus_by_type_ = equal_ignoring_case(bare_field(text(row, column_role::gpu)).substr(0, 3), "GPU");
-  launch parsed{
-      .kernel = kernel_fields_.number_of(text(row, column_role::kernel)),
-      .process = processes_.number_of(text(row, column_role::process), text(row, column_role::guid)),
-      .correlation = correlation(row)};
-  if (read_plain_numbers(row, parsed)) return parsed;
+[[gnu::noinline]] WAVEMETER_INLINE void launch_parser::read_any_numbers(const csv_row& row,
+                                                                        launch& into) const {
   const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
-  parsed.id = id(row, by_correlation ? column_role::correlation : column_role::id);
-  parsed.gpu = static_cast<std::uint32_t>(id(row, column_role::gpu));
-  parsed.grid = size(row, column_role::grid);
-  parsed.workgroup = size(row, column_role::workgroup);
-  read_times(row, parsed);
+  into.id = id(row, by_correlation ? column_role::correlation : column_role::id);
+  into.gpu = static_cast<std::uint32_t>(id(row, column_role::gpu));
+  into.grid = size(row, column_role::grid);
+  into.workgroup = size(row, column_role::workgroup);
+  read_times(row, into);
+}
+
+[[gnu::flatten]] WAVEMETER_INLINE launch launch_parser::parse(const csv_row& row) {
+  const auto text = [&](column_role role) {
+    const auto field = (*roles_)[role];
+    return field ? row.field(*field) : std::string_view{};
+  };
+  if (kernel_fields_.names().empty())
+    numbers_gpus_by_type_ = equal_ignoring_case(bare_field(text(column_role::gpu)).substr(0, 3), "GPU");
+  launch parsed{.kernel = kernel_fields_.number_of(text(column_role::kernel)),
+                .process = processes_.number_of(text(column_role::process), text(column_role::guid)),
+                .correlation = roles_->has(column_role::correlation) ? correlation(row) : 0};
+  if (!read_plain_numbers(row, parsed)) read_any_numbers(row, parsed);
   return parsed;
 }
 
@@ -58581,7 +59921,12 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::process_numbers_in(pr
 namespace wavemeter::detail {
 
 WAVEMETER_INLINE std::uint32_t process_pool::number_of(std::string_view pid, std::string_view guid) {
-  if (!names_.empty() && names_[latest_].pid == pid && names_[latest_].guid == guid) return latest_;
+  const bool is_latest = !names_.empty() && names_[latest_].pid == pid && names_[latest_].guid == guid;
+  return is_latest ? latest_ : turn_to(pid, guid);
+}
+
+[[gnu::noinline]] WAVEMETER_INLINE std::uint32_t process_pool::turn_to(std::string_view pid,
+                                                                       std::string_view guid) {
   latest_ = keys_.number_of(concat(pid.size(), ':', pid, guid));
   if (latest_ == names_.size()) names_.push_back({std::string{pid}, std::string{guid}});
   return latest_;
@@ -58743,6 +60088,18 @@ class growing_column {
   std::vector<full_block> full_;
   std::vector<double> last_;
 };
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/packed_source.hpp
+
+namespace wavemeter::detail {
+
+/// The reader does not outlive the table.
+std::unique_ptr<block_reader> open_packed(const packed_table& values, std::span<const column_id> columns,
+                                          instruction_set with = best_instruction_set());
+
+std::shared_ptr<const column_source> as_source(packed_table values);
 
 }  // namespace wavemeter::detail
 
@@ -58967,19 +60324,158 @@ WAVEMETER_INLINE std::vector<pass_data> long_form_builder::finish(unsigned threa
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/read/csv/eight_counts.hpp
+
+// Eight counts of one row at once, with AVX-512: a permutation of the text gives each field a 64-bit lane.
+
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#ifdef WAVEMETER_X86
+#include <immintrin.h>
+
+namespace wavemeter::detail {
+
+/// 128 bytes of text, and for each byte of a lane, where in them its field starts.
+struct field_window {
+  __m512i low;
+  __m512i high;
+  __m512i starts;
+};
+
+/// The digits at `places` as numbers, and 0 for places before the field.
+[[WAVEMETER_AVX512]] inline __m512i digits_at(const field_window& text, __m512i places) {
+  return _mm512_maskz_sub_epi8(_mm512_cmpge_epi8_mask(places, text.starts),
+                               _mm512_permutex2var_epi8(text.low, places, text.high), _mm512_set1_epi8('0'));
+}
+
+// The forms with a mask of all lanes stand for the plain ones, of which g++ 12 warns falsely.
+inline constexpr __mmask8 all_lanes = 0xFF;
+
+[[WAVEMETER_AVX512]] inline __m512i number_of_digits(__m512i digits) {
+  const __m512i fours = _mm512_madd_epi16(_mm512_maddubs_epi16(digits, _mm512_set1_epi16(0x010A)),
+                                          _mm512_set1_epi32(0x00010064));
+  return _mm512_add_epi64(_mm512_maskz_mul_epu32(all_lanes, fours, _mm512_set1_epi64(10000)),
+                          _mm512_maskz_srli_epi64(all_lanes, fours, 32));
+}
+
+/// Does what `quick_count` does to groups of eight fields of a row. Each step waits long for the one before,
+/// so the steps are loops of their own, in which the CPU overlaps the groups.
+class count_groups {
+ public:
+  static constexpr std::size_t most = 16;
+
+  /// `fields` has a multiple of eight, up to `most` times.
+  count_groups(const char* row, const std::uint32_t* starts,
+               std::span<const std::uint32_t> fields)  // NOLINT(cppcoreguidelines-pro-type-member-init)
+      : row_{row}, starts_{starts}, fields_{fields} {}
+
+  [[WAVEMETER_AVX512]] void parse(double* out) {
+    const std::size_t groups = fields_.size() / 8;
+    for (std::size_t group = 0; group < groups; ++group) find_bounds(group);
+    for (std::size_t group = 0; group < groups; ++group) find_digits(group);
+    for (std::size_t group = 0; group < groups; ++group) fetch_digits(group);
+    for (std::size_t group = 0; group < groups; ++group) convert(group, out + 8 * group);
+  }
+
+  /// Whether its fields all lie within 127 bytes and 31 fields from the first. If not, it has no values.
+  [[nodiscard]] bool is_close(std::size_t group) const { return too_far_[group] == 0; }
+  /// A bit for each field that is no count.
+  [[nodiscard]] unsigned others(std::size_t group) const { return others_[group]; }
+
+ private:
+  [[nodiscard, WAVEMETER_AVX512]] field_window window(std::size_t group) const {
+    return {_mm512_loadu_si512(texts_[group]), _mm512_loadu_si512(texts_[group] + 64), firsts_[group]};
+  }
+
+  [[WAVEMETER_AVX512]] void find_bounds(std::size_t group) {
+    const std::uint32_t* const eight = &fields_[8 * group];
+    const std::uint32_t* const near = starts_ + eight[0];
+    const __m512i steps = _mm512_maskz_cvtepu32_epi64(
+        all_lanes, _mm256_sub_epi32(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(eight)),
+                                    _mm256_set1_epi32(static_cast<int>(eight[0]))));
+    // In each lane, the field's start and the next one's. A row's starts have room past its last field.
+    const __m512i both = _mm512_add_epi64(_mm512_maskz_shuffle_epi32(0xFFFF, steps, _MM_PERM_CCAA),
+                                          _mm512_set1_epi64(std::int64_t{1} << 32));
+    const __m512i bounds = _mm512_sub_epi32(
+        _mm512_permutex2var_epi32(_mm512_loadu_si512(near), both, _mm512_loadu_si512(near + 16)),
+        _mm512_set1_epi32(static_cast<int>(near[0])));
+    too_far_[group] = _mm512_test_epi32_mask(
+        _mm512_or_si512(bounds, _mm512_maskz_slli_epi32(0xFFFF, both, 2)), _mm512_set1_epi32(~127));
+    const __m512i first_bytes = _mm512_set4_epi64(0x0808080808080808, 0, 0x0808080808080808, 0);
+    const __m512i next_starts =
+        _mm512_shuffle_epi8(bounds, _mm512_add_epi8(first_bytes, _mm512_set1_epi8(4)));
+    texts_[group] = row_ + near[0];
+    firsts_[group] = _mm512_shuffle_epi8(bounds, first_bytes);
+    places_[group] = _mm512_sub_epi8(next_starts, _mm512_set1_epi64(0x0203040506070809));
+  }
+
+  /// Moves the places of a field's last eight bytes to before any ".0".
+  [[WAVEMETER_AVX512]] void find_digits(std::size_t group) {
+    const __m512i places = places_[group];
+    const __m512i last_two = _mm512_maskz_srli_epi64(all_lanes, digits_at(window(group), places), 48);
+    const __mmask8 has_suffix = _mm512_cmpeq_epi64_mask(last_two, _mm512_set1_epi64(('.' - '0') & 0xFF));
+    places_[group] =
+        _mm512_mask_blend_epi64(has_suffix, places, _mm512_sub_epi8(places, _mm512_set1_epi8(2)));
+  }
+
+  [[WAVEMETER_AVX512]] void fetch_digits(std::size_t group) {
+    const __m512i digits = digits_at(window(group), places_[group]);
+    // A lane's top byte is its field's length less one.
+    const __m512i lengths = _mm512_sub_epi8(places_[group], firsts_[group]);
+    const __m512i faults =
+        _mm512_or_si512(_mm512_subs_epu8(digits, _mm512_set1_epi8(9)),
+                        _mm512_and_si512(lengths, _mm512_set1_epi64(-(std::int64_t{16} << 56))));
+    others_[group] = _mm512_test_epi64_mask(faults, faults);
+    is_long_[group] = _mm512_test_epi64_mask(lengths, _mm512_set1_epi64(std::int64_t{8} << 56));
+    digits_[group] = digits;
+  }
+
+  [[WAVEMETER_AVX512]] void convert(std::size_t group, double* out) {
+    __m512i numbers = number_of_digits(digits_[group]);
+    if (is_long_[group] != 0) {
+      const __m512i before = digits_at(window(group), _mm512_sub_epi8(places_[group], _mm512_set1_epi8(8)));
+      numbers = _mm512_add_epi64(numbers, _mm512_maskz_mul_epu32(all_lanes, number_of_digits(before),
+                                                                 _mm512_set1_epi64(100'000'000)));
+      const __m512i faults = _mm512_subs_epu8(before, _mm512_set1_epi8(9));
+      others_[group] |= _mm512_test_epi64_mask(faults, faults);
+    }
+    _mm512_storeu_pd(out, _mm512_cvtepu64_pd(numbers));
+  }
+
+  __m512i firsts_[most];
+  __m512i places_[most];
+  __m512i digits_[most];
+  const char* row_;
+  const std::uint32_t* starts_;
+  std::span<const std::uint32_t> fields_;
+  std::array<const char*, most> texts_;
+  std::array<std::uint16_t, most> too_far_;
+  std::array<std::uint16_t, most> others_;
+  std::array<std::uint16_t, most> is_long_;
+};
+
+}  // namespace wavemeter::detail
+
+#endif
+
 // ---- wavemeter/read/csv/count_tile.ipp
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <numeric>
 
-#ifdef __x86_64__
+#ifdef WAVEMETER_X86
 #include <immintrin.h>
 #endif
 
 namespace wavemeter::detail {
 
-#ifdef __x86_64__
+#ifdef WAVEMETER_X86
 
 inline constexpr std::uint32_t most_count_digits = 16;
 
@@ -59075,21 +60571,48 @@ struct row_fields {
   return _mm256_testz_si256(faults, faults) != 0;
 }
 
-/// Returns how many of the first fields, a multiple of four, it declined.
-[[gnu::target("avx2"), gnu::flatten]] inline std::size_t counts_with_avx2(row_fields row,
-                                                                          std::span<const column_id> fields,
-                                                                          double* out, column_id* declined) {
-  std::size_t count = 0;
-  for (column_id at = 0; at + 4 <= fields.size(); at += 4) {
-    const column_id* const four = &fields[at];
-    if (four_short_counts(row, four, out + at)) continue;
-    std::uint32_t lengths = 0;
-    if (four_counts(digits_of(row, four[0], lengths), digits_of(row, four[1], lengths),
-                    digits_of(row, four[2], lengths), digits_of(row, four[3], lengths), lengths, out + at))
-      continue;
-    for (column_id i = 0; i < 4; ++i) declined[count++] = at + i;
+/// Parses the four fields from place `at` on, and returns the end of the places that are declined.
+[[gnu::target("avx2")]] inline column_id* counts_of_four_fields(row_fields row, const column_id* fields,
+                                                                column_id at, double* out,
+                                                                column_id* declined) {
+  const column_id* const four = fields + at;
+  std::uint32_t lengths = 0;
+  if (four_short_counts(row, four, out + at) ||
+      four_counts(digits_of(row, four[0], lengths), digits_of(row, four[1], lengths),
+                  digits_of(row, four[2], lengths), digits_of(row, four[3], lengths), lengths, out + at))
+    return declined;
+  std::iota(declined, declined + 4, at);
+  return declined + 4;
+}
+
+/// For a multiple of four fields.
+[[gnu::target("avx2"), gnu::flatten]] inline column_id* counts_with_avx2(row_fields row,
+                                                                         std::span<const column_id> fields,
+                                                                         double* out, column_id* declined) {
+  for (column_id at = 0; at < fields.size(); at += 4)
+    declined = counts_of_four_fields(row, fields.data(), at, out, declined);
+  return declined;
+}
+
+[[WAVEMETER_AVX512, gnu::flatten]] inline column_id* counts_with_avx512(row_fields row,
+                                                                        std::span<const column_id> fields,
+                                                                        double* out, column_id* declined) {
+  column_id at = 0;
+  while (at + 8 <= fields.size()) {
+    const std::size_t count = std::min((fields.size() - at) / 8, count_groups::most);
+    count_groups groups{row.text, row.starts, fields.subspan(at, 8 * count)};
+    groups.parse(out + at);
+    for (std::size_t group = 0; group < count; ++group, at += 8) {
+      if (!groups.is_close(group)) {
+        declined = counts_of_four_fields(row, fields.data(), at, out, declined);
+        declined = counts_of_four_fields(row, fields.data(), at + 4, out, declined);
+        continue;
+      }
+      for (unsigned others = groups.others(group); others != 0; others &= others - 1)
+        *declined++ = at + static_cast<column_id>(std::countr_zero(others));
+    }
   }
-  return count;
+  return at < fields.size() ? counts_of_four_fields(row, fields.data(), at, out, declined) : declined;
 }
 
 /// Returns how many columns it declined.
@@ -59114,8 +60637,8 @@ WAVEMETER_INLINE void quick_counts([[maybe_unused]] const row_tile& rows, std::s
                                    [[maybe_unused]] block_buffer& out, [[maybe_unused]] std::size_t first,
                                    std::vector<column_id>& declined) {
   declined.resize(fields.size());
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2"))
+#ifdef WAVEMETER_X86
+  if (best_instruction_set() >= instruction_set::avx2)
     return declined.resize(counts_with_avx2(rows, fields, out, first, declined.data()));
 #endif
   std::iota(declined.begin(), declined.end(), column_id{0});
@@ -59123,17 +60646,20 @@ WAVEMETER_INLINE void quick_counts([[maybe_unused]] const row_tile& rows, std::s
 
 WAVEMETER_INLINE std::size_t quick_counts([[maybe_unused]] const csv_row& row,
                                           std::span<const column_id> fields, [[maybe_unused]] double* out,
-                                          column_id* declined) {
-  std::size_t count = 0;
+                                          column_id* declined, [[maybe_unused]] instruction_set with) {
+  column_id* end = declined;
   std::size_t done = 0;
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) {
-    count = counts_with_avx2(row_fields{row}, fields, out, declined);
-    done = fields.size() - fields.size() % 4;
+#ifdef WAVEMETER_X86
+  if (with != instruction_set::portable) done = fields.size() - fields.size() % 4;
+  if (done != 0) {
+    const bool are_close = fields[done - 1] - fields.front() < 4 * done;
+    end = with == instruction_set::avx512 && are_close
+              ? counts_with_avx512(row_fields{row}, fields.first(done), out, end)
+              : counts_with_avx2(row_fields{row}, fields.first(done), out, end);
   }
 #endif
-  for (; done < fields.size(); ++done) declined[count++] = static_cast<column_id>(done);
-  return count;
+  for (; done < fields.size(); ++done) *end++ = static_cast<column_id>(done);
+  return static_cast<std::size_t>(end - declined);
 }
 
 }  // namespace wavemeter::detail
@@ -59300,7 +60826,7 @@ class kept_source final : public column_source {
         return in_file().open(columns);
       places.push_back(place);
     }
-    return kept_.values.open(places);
+    return open_packed(kept_.values, places);
   }
 
  private:
@@ -59327,6 +60853,314 @@ WAVEMETER_INLINE std::shared_ptr<const column_source> source_in_memory(csv_file 
                                                                        kept_fields kept) {
   file.text = file.text.without_start();
   return std::make_shared<kept_source>(std::move(file), rows, std::move(kept));
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/tile_unpacker.hpp
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#ifdef WAVEMETER_X86
+#include <immintrin.h>
+#endif
+
+namespace wavemeter::detail {
+
+/// A field of packed rows, and where a block of its values goes.
+struct unpacked_column {
+  column_id field;
+  double* values;
+
+  bool operator==(const unpacked_column&) const = default;
+};
+
+#ifdef WAVEMETER_X86
+
+/// Unpacks rows of whole bytes with AVX-512, eight fields of eight rows at a time.
+class tile_unpacker {
+ public:
+  static constexpr std::size_t tile_rows = 8;
+
+  tile_unpacker(const row_layout& layout, std::span<const unpacked_column> columns)
+      : layout_{&layout}, columns_(columns.begin(), columns.end()) {
+    std::vector<unpacked_column> in_order = columns_;
+    std::ranges::sort(in_order, {}, &unpacked_column::field);
+    for (const unpacked_column& column : in_order) {
+      const packed_field& field = layout.fields[column.field];
+      if (field.width == 0) {
+        constants_.push_back(column);
+        continue;
+      }
+      const unsigned bytes = field.width / 8U;
+      if (groups_.empty() || groups_.back().count == 8 || field.byte + bytes - groups_.back().byte > 64)
+        groups_.push_back({.byte = field.byte});
+      field_group& group = groups_.back();
+      for (unsigned i = 0; i < bytes; ++i) {
+        group.places.at(8 * group.count + i) = static_cast<std::uint8_t>(field.byte - group.byte + i);
+        group.used_bytes |= std::uint64_t{1} << (8 * group.count + i);
+      }
+      if (field.width != packed_field::whole_word)
+        group.counts |= static_cast<std::uint8_t>(1U << group.count);
+      group.values.at(group.count++) = column.values;
+    }
+  }
+
+  [[nodiscard]] bool is_for(const row_layout& layout, std::span<const unpacked_column> columns) const {
+    return &layout == layout_ && std::ranges::equal(columns, columns_);
+  }
+
+  /// Writes the values of whole tiles of `rows` from place `first` on. It reads up to `byte_packer::overrun`
+  /// past a row.
+  [[WAVEMETER_AVX512, gnu::flatten]] void unpack(std::span<const unsigned char* const> rows,
+                                                 std::size_t first) const {
+    for (const unpacked_column& column : constants_)
+      std::fill_n(column.values + first, rows.size(), layout_->fields[column.field].base);
+    for (std::size_t done = 0; done < rows.size(); done += tile_rows) {
+      const std::size_t later = std::min(done + 2 * tile_rows, rows.size() - tile_rows);
+      for (const field_group& group : groups_) unpack_tile(group, &rows[done], &rows[later], first + done);
+    }
+  }
+
+ private:
+  /// Up to eight fields within 64 bytes from `byte` on, each of which gets a lane.
+  struct field_group {
+    std::array<std::uint8_t, 64> places{};
+    std::array<double*, 8> values{};
+    std::uint64_t used_bytes = 0;
+    std::uint32_t byte = 0;
+    unsigned count = 0;
+    /// The lanes that hold a count, and not a double's own bits.
+    std::uint8_t counts = 0;
+  };
+
+  [[WAVEMETER_AVX512]] static void unpack_tile(const field_group& group, const unsigned char* const* rows,
+                                               const unsigned char* const* later_rows, std::size_t place) {
+    constexpr __mmask8 all = 0xFF;
+    const __m512i places = _mm512_loadu_si512(group.places.data());
+    __m512d lanes[tile_rows];
+#pragma GCC unroll 8
+    for (std::size_t row = 0; row < tile_rows; ++row) {
+      __builtin_prefetch(later_rows[row] + group.byte);
+      const __m512i words =
+          _mm512_maskz_permutexvar_epi8(group.used_bytes, places, _mm512_loadu_si512(rows[row] + group.byte));
+      lanes[row] = _mm512_mask_cvtepu64_pd(_mm512_castsi512_pd(words), group.counts, words);
+    }
+    // Rows become columns in three rounds.
+    __m512d pairs[tile_rows];
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < tile_rows; i += 2) {
+      pairs[i] = _mm512_maskz_unpacklo_pd(all, lanes[i], lanes[i + 1]);
+      pairs[i + 1] = _mm512_maskz_unpackhi_pd(all, lanes[i], lanes[i + 1]);
+    }
+#pragma GCC unroll 4
+    for (std::size_t pair = 0; pair < 4; ++pair) {
+      const std::size_t i = pair + (pair & 2U);
+      lanes[i] = _mm512_maskz_shuffle_f64x2(all, pairs[i], pairs[i + 2], 0x88);
+      lanes[i + 2] = _mm512_maskz_shuffle_f64x2(all, pairs[i], pairs[i + 2], 0xDD);
+    }
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < 4; ++i) {
+      if (i < group.count)
+        _mm512_storeu_pd(group.values[i] + place,
+                         _mm512_maskz_shuffle_f64x2(all, lanes[i], lanes[i + 4], 0x88));
+      if (i + 4 < group.count)
+        _mm512_storeu_pd(group.values[i + 4] + place,
+                         _mm512_maskz_shuffle_f64x2(all, lanes[i], lanes[i + 4], 0xDD));
+    }
+  }
+
+  const row_layout* layout_;
+  std::vector<unpacked_column> columns_;
+  std::vector<unpacked_column> constants_;
+  std::vector<field_group> groups_;
+};
+
+#endif
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/packed/packed_source.ipp
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+namespace wavemeter::detail {
+
+using two_words [[gnu::vector_size(16)]] = std::uint64_t;
+using four_words [[gnu::vector_size(32)]] = std::uint64_t;
+
+/// Writes a field's value in each of `count` rows. Both are used up to a multiple of the lanes.
+template <class Lanes>
+[[gnu::always_inline]] inline void unpack_field(const packed_field field, const unsigned char* const* rows,
+                                                std::size_t count, double* out) {
+  using words = std::conditional_t<lane_count<Lanes> == 2, two_words, four_words>;
+  if (field.width == 0) {
+    std::fill_n(out, count, field.base);
+    return;
+  }
+  const bool is_word = field.width == packed_field::whole_word;
+  const std::uint64_t mask = is_word ? 0 : field.mask();
+  for (std::size_t i = 0; i < count; i += lane_count<Lanes>) {
+    words found{};
+#pragma GCC unroll 4
+    for (unsigned lane = 0; lane < lane_count<Lanes>; ++lane)
+      found[lane] = word_at(rows[i + lane] + field.byte);
+    if (is_word) {
+      std::memcpy(out + i, &found, sizeof found);
+      continue;
+    }
+    found = (found >> field.bit & mask) | field.bias_bits();
+    Lanes values;
+    std::memcpy(&values, &found, sizeof found);
+    values = values - field.bias() + field.base;
+    std::memcpy(out + i, &values, sizeof values);
+  }
+}
+
+class packed_reader final : public block_reader {
+ public:
+  packed_reader(const packed_table& values, std::span<const column_id> columns, instruction_set with)
+      : values_{&values}, columns_(columns.begin(), columns.end()), with_{with} {}
+
+  void read(row_block block, std::span<const double*> out) override {
+    if (columns_.empty()) return;
+    find_rows(block.rows);
+    buffer_.make_room(columns_.size(), block.rows.size() + block_lanes);
+    unpacked_.clear();
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const auto is_zero = [&](const run& each) {
+        const packed_field& field = each.layout->fields[columns_[i]];
+        return field.width == 0 && differing_bits(field.base, 0) == 0;
+      };
+      out[i] = zero_block.data();
+      if (std::ranges::all_of(runs_, is_zero)) continue;
+      out[i] = unpacked_.emplace_back(unpacked_column{columns_[i], buffer_.column(unpacked_.size())}).values;
+    }
+    if (unpacked_.empty()) return;
+    for (run each : runs_) {
+      const std::size_t done = unpack_in_tiles(each);
+      each = {each.layout, each.first + done, each.count - done};
+      with_lanes(run_unpacker{each, rows_.data(), unpacked_}, with_);
+    }
+  }
+
+ private:
+  /// Rows of one layout, as places in `rows_`.
+  struct run {
+    const row_layout* layout;
+    std::size_t first;
+    std::size_t count;
+  };
+
+  /// Takes as many rows at a time as stay in the nearest cache, and fetches the next ones meanwhile.
+  struct run_unpacker {
+    packed_reader::run whole;
+    const unsigned char* const* all_rows;
+    std::span<const unpacked_column> columns;
+
+    template <class Lanes>
+    [[gnu::always_inline]] void run() const {
+      constexpr std::size_t line_bytes = 64;
+      constexpr std::size_t cached_bytes = 16 << 10;
+      const std::size_t row_bytes = whole.layout->row_bytes;
+      const bool reads_most = columns.size() * line_bytes >= 4 * row_bytes;
+      const std::size_t tile =
+          std::bit_floor(std::clamp<std::size_t>(cached_bytes / (row_bytes + 1), 16, block_rows));
+      std::array<const unsigned char*, block_rows> rows;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+      for (std::size_t first = whole.first, end = first + whole.count; first < end; first += tile) {
+        const std::size_t count = std::min(tile, end - first);
+        for (std::size_t i = 0; i < tile && i < count + block_lanes; ++i)
+          rows[i] = all_rows[first + std::min(i, count - 1)];
+        std::size_t next_row = reads_most ? first + count : end;
+        std::size_t next_byte = 0;
+        for (const unpacked_column& each : columns) {
+          if (next_row < end) {
+            __builtin_prefetch(all_rows[next_row] + next_byte, 0, 2);
+            next_byte += line_bytes;
+            if (next_byte >= row_bytes)
+              std::tie(next_row, next_byte) = std::pair{next_row + 1, std::size_t{0}};
+          }
+          unpack_field<Lanes>(whole.layout->fields[each.field], rows.data(), count, each.values + first);
+        }
+      }
+    }
+  };
+
+  /// Returns how many of the run's first rows it has unpacked.
+  std::size_t unpack_in_tiles([[maybe_unused]] const run& whole) {
+#ifdef WAVEMETER_X86
+    constexpr std::size_t worth_tiles = 64;
+    if (with_ != instruction_set::avx512 || !whole.layout->in_bytes || whole.count < worth_tiles ||
+        unpacked_.size() < worth_tiles)
+      return 0;
+    if (!tiles_ || !tiles_->is_for(*whole.layout, unpacked_)) tiles_.emplace(*whole.layout, unpacked_);
+    const std::size_t count = whole.count - whole.count % tile_unpacker::tile_rows;
+    tiles_->unpack(std::span{rows_}.subspan(whole.first, count), whole.first);
+    return count;
+#else
+    return 0;
+#endif
+  }
+
+  void find_rows(std::span<const row_index> rows) {
+    runs_.clear();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      latest_block_ = values_->block_of(rows[i], latest_block_);
+      const auto [layout, bytes] = values_->view(latest_block_);
+      if (runs_.empty() || runs_.back().layout != layout) runs_.push_back({layout, i, 0});
+      const std::size_t first = values_->first_row(latest_block_);
+      const std::size_t count = values_->first_row(latest_block_ + 1) - first;
+      for (;; ++i) {
+        rows_.at(i) = bytes + (rows[i] - first) * layout->row_bytes;
+        ++runs_.back().count;
+        if (i + 1 == rows.size() || rows[i + 1] - first >= count) break;
+      }
+    }
+  }
+
+  const packed_table* values_;
+  std::vector<column_id> columns_;
+  instruction_set with_;
+  std::array<const unsigned char*, block_rows> rows_{};
+  std::size_t latest_block_ = 0;
+  std::vector<run> runs_;
+  /// The columns that are not 0 throughout the block.
+  std::vector<unpacked_column> unpacked_;
+  block_buffer buffer_;
+#ifdef WAVEMETER_X86
+  std::optional<tile_unpacker> tiles_;
+#endif
+};
+
+WAVEMETER_INLINE std::unique_ptr<block_reader> open_packed(const packed_table& values,
+                                                           std::span<const column_id> columns,
+                                                           instruction_set with) {
+  return std::make_unique<packed_reader>(values, columns, with);
+}
+
+class packed_source final : public column_source {
+ public:
+  explicit packed_source(packed_table values) : values_{std::move(values)} {}
+
+  [[nodiscard]] std::unique_ptr<block_reader> open(std::span<const column_id> columns) const override {
+    return open_packed(values_, columns);
+  }
+
+ private:
+  packed_table values_;
+};
+
+WAVEMETER_INLINE std::shared_ptr<const column_source> as_source(packed_table values) {
+  return std::make_shared<packed_source>(std::move(values));
 }
 
 }  // namespace wavemeter::detail

@@ -56,7 +56,9 @@ class Threads(ProgramTest):
 
     def test_the_catalogue_is_parsed_beside_the_files(self):
         self.write("profile/pmc_perf.csv", wide(100))
-        ahead, in_turn = (self.wavemeter("analyze", "-p", "profile", "-b", 2, *flags) for flags in ([], ["--threads", 1]))
+        ahead, in_turn = (
+            self.wavemeter("analyze", "-p", "profile", "-b", 2, *flags) for flags in ([], ["--threads", 1])
+        )
         self.assertIn("Hit Rate", ahead.stdout)
         self.assertEqual(ahead.stdout, in_turn.stdout)
 

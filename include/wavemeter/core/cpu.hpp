@@ -36,8 +36,8 @@ template <class Loop>
 }
 #endif
 
-/// Calls `loop.run<Lanes>()` for the widest vectors of `isa`, up to AVX2. It must be forced inline, so that it
-/// takes the instructions of its caller.
+/// Calls `loop.run<Lanes>()` for the widest vectors of `isa`, up to AVX2. It must be forced inline, so that
+/// it takes the instructions of its caller.
 template <class Loop>
 auto with_lanes(const Loop& loop, [[maybe_unused]] instruction_set isa = best_instruction_set()) {
 #ifdef WAVEMETER_X86

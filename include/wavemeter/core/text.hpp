@@ -63,8 +63,8 @@ class nearest_name {
   std::size_t distance_to_beat_;
 };
 
-/// Lets a map with string keys be searched with a string_view. Every row of every file has a name to look up, and
-/// `std::hash` is slow to do that.
+/// Lets a map with string keys be searched with a string_view. Every row of every file has a name to look up,
+/// and `std::hash` is slow to do that.
 struct string_hash {
   using is_transparent = void;
   std::size_t operator()(std::string_view text) const {

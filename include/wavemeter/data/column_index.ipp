@@ -36,12 +36,15 @@ inline std::pair<std::string_view, int> split_channel(std::string_view name) {
   for (unsigned scale = 1; first > 0 && is_digit(name[first - 1]) && scale <= max_channels; scale *= 10)
     channel += scale * static_cast<unsigned>(name[--first] - '0');
   const std::size_t digits = name.size() - 1 - first;
-  if (digits == 0 || first == 0 || name[first - 1] != '[' || (digits > 1 && name[first] == '0') || channel >= max_channels)
+  if (digits == 0 || first == 0 || name[first - 1] != '[' || (digits > 1 && name[first] == '0') ||
+      channel >= max_channels)
     return {name, no_subscript};
   return {name.substr(0, first - 1), static_cast<int>(channel)};
 }
 
-inline std::size_t place_of_channel(int subscript) { return subscript < 0 ? 0 : static_cast<std::size_t>(subscript) + 1; }
+inline std::size_t place_of_channel(int subscript) {
+  return subscript < 0 ? 0 : static_cast<std::size_t>(subscript) + 1;
+}
 
 WAVEMETER_INLINE column_index::column_index(std::vector<column_info> columns)
     : columns_{std::move(columns)}, next_(columns_.size()) {
@@ -67,7 +70,8 @@ WAVEMETER_INLINE std::optional<column_id> column_index::find(std::string_view na
 
 WAVEMETER_INLINE std::optional<column_id> column_index::find(std::string_view stem, int subscript,
                                                              pass_id preferred) const {
-  if (subscript >= static_cast<int>(max_channels)) return find(subscripted(stem, subscript), no_subscript, preferred);
+  if (subscript >= static_cast<int>(max_channels))
+    return find(subscripted(stem, subscript), no_subscript, preferred);
   // Most names are folded already.
   std::optional<std::uint32_t> found = stems_.find(stem);
   if (!found) found = stems_.find(folded_name(stem));

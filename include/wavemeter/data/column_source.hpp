@@ -31,8 +31,8 @@ struct row_block {
   bool consecutive = false;
 };
 
-/// A reader may give this for a column that is 0 throughout a block, as half of a real profile's counters are.
-/// The engine then spares the arithmetic.
+/// A reader may give this for a column that is 0 throughout a block, as half of a real profile's counters
+/// are. The engine then spares the arithmetic.
 alignas(64) inline constexpr std::array<double, block_rows> zero_block{};
 
 /// Room for a block of each of some columns.
@@ -41,7 +41,8 @@ class block_buffer {
   /// Not a power of two, so that one row's values do not all fall in the same cache set.
   static constexpr std::size_t stride = block_rows + 8;
 
-  explicit block_buffer(std::size_t columns = 0) : values_(columns == 0 ? 0 : columns * stride + line_values) {}
+  explicit block_buffer(std::size_t columns = 0)
+      : values_(columns == 0 ? 0 : columns * stride + line_values) {}
 
   /// Grows only as far as a block needs: for a small table, fresh memory costs more than the work.
   void make_room(std::size_t columns, std::size_t rows) {
@@ -52,7 +53,8 @@ class block_buffer {
 
   /// Whole blocks start on a cache line, so that no vector straddles two.
   [[nodiscard]] double* column(std::size_t index) {
-    const std::size_t past_line = reinterpret_cast<std::uintptr_t>(values_.data()) / sizeof(double) % line_values;
+    const std::size_t past_line =
+        reinterpret_cast<std::uintptr_t>(values_.data()) / sizeof(double) % line_values;
     return values_.data() + (line_values - past_line) % line_values + index * step_;
   }
 

@@ -56,7 +56,9 @@ class graph {
     const column_entry& entry = columns_.at(column);
     return {column_names_.data() + entry.name_start, entry.name_size};
   }
-  [[nodiscard]] std::string_view column_name(const node& column) const { return column_name(column.operands[0]); }
+  [[nodiscard]] std::string_view column_name(const node& column) const {
+    return column_name(column.operands[0]);
+  }
 
   /// The per-dispatch nodes that `root` is made of, itself included, operands first.
   [[nodiscard]] std::vector<node_id> series_of(node_id root) const;
@@ -85,7 +87,8 @@ class graph {
   node_id pooled(node_id series);
 
   std::vector<node> nodes_;
-  /// By node. The first few operations whose latest operand it is form a chain, which is mostly still in the cache.
+  /// By node. The first few operations whose latest operand it is form a chain, which is mostly still in the
+  /// cache.
   std::vector<user_chain> chains_;
   /// An open-addressed set of the constants and of the operations that no chain had room for: each slot is a
   /// node's id plus one, or zero.

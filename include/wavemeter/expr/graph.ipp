@@ -45,7 +45,8 @@ WAVEMETER_INLINE node_id graph::append(const node& added) {
 
 WAVEMETER_INLINE node_id graph::intern_by_hash(const node& wanted) {
   if (2 * used_slots_ >= slots_.size()) {
-    for (const node_id slot : std::exchange(slots_, std::vector<node_id>(std::max<std::size_t>(64, 4 * slots_.size())))) {
+    for (const node_id slot :
+         std::exchange(slots_, std::vector<node_id>(std::max<std::size_t>(64, 4 * slots_.size())))) {
       if (slot != 0) slot_for(nodes_[slot - 1]) = slot;
     }
   }

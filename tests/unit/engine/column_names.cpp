@@ -3,8 +3,15 @@
 #include <wavemeter/expr/graph.hpp>
 
 TEST_CASE("a channel is found under any case and alias, and only by its own number") {
-  const wavemeter::detail::column_index index{{{"TCC_EA0_RDREQ[7]"}, {"tcc_hit[12]"}, {"TCC_HIT[12]"}, {"TCC_HIT[12]", 1},
-                                               {"TCC_HIT[012]"}, {"TCC_HIT[128]"}, {"TCC_HIT"}, {"TCC_HIT[]"}, {"5]"}}};
+  const wavemeter::detail::column_index index{{{"TCC_EA0_RDREQ[7]"},
+                                               {"tcc_hit[12]"},
+                                               {"TCC_HIT[12]"},
+                                               {"TCC_HIT[12]", 1},
+                                               {"TCC_HIT[012]"},
+                                               {"TCC_HIT[128]"},
+                                               {"TCC_HIT"},
+                                               {"TCC_HIT[]"},
+                                               {"5]"}}};
   CHECK(index.find("TCC_EA_RDREQ[7]") == 0U);
   CHECK(index.find("tcc_ea0_rdreq[7]") == 0U);
   CHECK(index.find("Tcc_Hit[12]") == 1U);

@@ -124,8 +124,8 @@ detail::program random_program(generator& random, const wm::any_profile& profile
   return {std::move(compiler.nodes()), {outputs}};
 }
 
-std::vector<wm::result> run_block(const detail::program& code, const std::vector<column>& columns, std::size_t rows,
-                                  detail::instruction_set isa, bool marks_zeros) {
+std::vector<wm::result> run_block(const detail::program& code, const std::vector<column>& columns,
+                                  std::size_t rows, detail::instruction_set isa, bool marks_zeros) {
   detail::scalar_values scalars{code};
   for (const detail::stage& plan : code.stages()) {
     std::vector<const double*> inputs;

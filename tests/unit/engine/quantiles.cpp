@@ -21,16 +21,19 @@ double quantile_by_sorting(std::vector<double> values, double fraction) {
   std::sort(values.begin(), values.end());
   const double position = fraction * static_cast<double>(values.size() - 1);
   const double below = values[static_cast<std::size_t>(position)];
-  return below + (values[static_cast<std::size_t>(std::ceil(position))] - below) * (position - std::floor(position));
+  return below +
+         (values[static_cast<std::size_t>(std::ceil(position))] - below) * (position - std::floor(position));
 }
 
 void check_quantiles_of(const std::vector<double>& values) {
   const std::array fractions{0.0, 0.002, 0.25, 0.26, 0.5, 0.75, 1.0};
   std::vector<wm::any_formula> formulas;
   formulas.reserve(fractions.size());
-  for (const double fraction : fractions) formulas.push_back(wm::runtime(detail::concat("QUANTILE(X, ", fraction, ')')));
+  for (const double fraction : fractions)
+    formulas.push_back(wm::runtime(detail::concat("QUANTILE(X, ", fraction, ')')));
   const auto found = wm::evaluate(formulas, profile_of({{"X", values}}), {.run = {.threads = 3}});
-  for (std::size_t i = 0; i < fractions.size(); ++i) REQUIRE(found[i].value() == quantile_by_sorting(values, fractions.at(i)));
+  for (std::size_t i = 0; i < fractions.size(); ++i)
+    REQUIRE(found[i].value() == quantile_by_sorting(values, fractions.at(i)));
 }
 
 }  // namespace
@@ -62,9 +65,11 @@ TEST_CASE("quantiles are exact whatever the order and however much repeats") {
 TEST_CASE("quantiles of many dispatches are exact, though few values are kept") {
   REQUIRE_FALSE(detail::sampled_rows({0, sifted_rows}).empty());
   std::mt19937 random{5};
-  const auto [distinct, one_in] = GENERATE(table<unsigned, unsigned>({{1, 1}, {3, 1}, {40, 2}, {1'000'000, 1}, {1'000'000, 3000}}));
+  const auto [distinct, one_in] =
+      GENERATE(table<unsigned, unsigned>({{1, 1}, {3, 1}, {40, 2}, {1'000'000, 1}, {1'000'000, 3000}}));
   std::vector<double> values(sifted_rows);
-  for (double& next : values) next = random() % one_in == 0 ? static_cast<double>(random() % distinct) / 7 : none;
+  for (double& next : values)
+    next = random() % one_in == 0 ? static_cast<double>(random() % distinct) / 7 : none;
   check_quantiles_of(values);
 }
 
@@ -72,7 +77,9 @@ TEST_CASE("quantiles are exact when the sample misleads") {
   std::vector<double> values(sifted_rows);
   for (std::size_t row = 0; row < values.size(); ++row) values[row] = static_cast<double>(row * 7919 % 10007);
   const bool is_one_value = GENERATE(true, false);
-  detail::sampled_rows({0, sifted_rows}).for_each([&](detail::row_index row) { values[row] = is_one_value ? -1 : -1.0 - row; });
+  detail::sampled_rows({0, sifted_rows}).for_each([&](detail::row_index row) {
+    values[row] = is_one_value ? -1 : -1.0 - row;
+  });
   check_quantiles_of(values);
 }
 
@@ -82,7 +89,8 @@ TEST_CASE("a sieve keeps a small share of the values, and the same on every CPU"
   std::vector<double> values(100 * detail::block_rows);
   for (double& next : values) next = random() % 50 == 0 ? none : static_cast<double>(random());
   detail::stage_summary sample{plan};
-  std::copy_if(values.begin(), values.begin() + 4000, std::back_inserter(sample.kept[0]), [](double value) { return !std::isnan(value); });
+  std::copy_if(values.begin(), values.begin() + 4000, std::back_inserter(sample.kept[0]),
+               [](double value) { return !std::isnan(value); });
   const detail::quantile_sieve sieve{plan, sample, 1};
   const auto sifted_with = [&](detail::instruction_set isa) {
     detail::stage_summary whole{plan};

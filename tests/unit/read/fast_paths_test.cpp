@@ -69,7 +69,8 @@ TEST_CASE("the vectorised splitter agrees with the plain one, and takes every or
   padded_buffer buffer;
   csv_row plain;
   csv_row quick{.starts = std::vector<std::uint32_t>(1000)};
-  const instruction_set with = std::min(GENERATE(instruction_set::avx2, instruction_set::avx512), best_instruction_set());
+  const instruction_set with =
+      std::min(GENERATE(instruction_set::avx2, instruction_set::avx512), best_instruction_set());
   const bool has_fast_path = with != instruction_set::portable;
   const std::string alphabet =
       std::string(90, 'x') + std::string(GENERATE(30U, 120U), ',') + "\"\"\"\"\r\n\xFF";
@@ -139,7 +140,8 @@ TEST_CASE("a tile's counts are those that are read one by one") {
 TEST_CASE("a few fields of a very long row are found") {
   std::mt19937 random{6};
   padded_buffer buffer;
-  const instruction_set with = std::min(GENERATE(instruction_set::avx2, instruction_set::avx512), best_instruction_set());
+  const instruction_set with =
+      std::min(GENERATE(instruction_set::avx2, instruction_set::avx512), best_instruction_set());
   const auto text = surrounded(buffer, random_text(random, 40'000, "0123456789,") + '\n', ',');
   csv_row plain;
   split_plainly(text, ',', plain);
@@ -157,7 +159,8 @@ TEST_CASE("a few fields of a very long row are found") {
 TEST_CASE("a row's counts are those that are read one by one") {
   std::mt19937 random{5};
   padded_buffer buffer;
-  const instruction_set with = std::min(GENERATE(instruction_set::avx2, instruction_set::avx512), best_instruction_set());
+  const instruction_set with =
+      std::min(GENERATE(instruction_set::avx2, instruction_set::avx512), best_instruction_set());
   csv_row row;
   for (int round = 0; round < 600; ++round) {
     const bool is_clean = round % 3 == 0;
@@ -179,7 +182,8 @@ TEST_CASE("a row's counts are those that are read one by one") {
     if (is_clean && with != instruction_set::portable) REQUIRE(declined.size() == fields.size() % 4);
     for (column_id i = 0; i < fields.size(); ++i) {
       const std::int64_t count = quick_count(row.field(fields[i]));
-      if (std::ranges::count(declined, i) != 1) REQUIRE((count >= 0 && values[i] == static_cast<double>(count)));
+      if (std::ranges::count(declined, i) != 1)
+        REQUIRE((count >= 0 && values[i] == static_cast<double>(count)));
     }
   }
 }

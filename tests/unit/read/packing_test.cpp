@@ -94,16 +94,17 @@ TEST_CASE("a packed table gives every double back, for rows in any order") {
 }
 
 TEST_CASE("long rows are packed in whole bytes, and come back alike on every CPU") {
-  const instruction_set with = std::min(
-      GENERATE(instruction_set::portable, instruction_set::avx2, instruction_set::avx512), best_instruction_set());
+  const instruction_set with =
+      std::min(GENERATE(instruction_set::portable, instruction_set::avx2, instruction_set::avx512),
+               best_instruction_set());
   std::mt19937_64 random{4};
   constexpr std::size_t columns = 150;
   constexpr std::size_t rows = 300;
   for (int round = 0; round < 6; ++round) {
     std::vector<double> values(rows * columns);
     for (std::size_t column = 0; column < columns; ++column) {
-      const std::vector<double> own = random() % 3 == 0 ? std::vector(rows, random() % 2 == 0 ? 0 : 64.5)
-                                                        : awkward_column(random, rows);
+      const std::vector<double> own =
+          random() % 3 == 0 ? std::vector(rows, random() % 2 == 0 ? 0 : 64.5) : awkward_column(random, rows);
       for (std::size_t row = 0; row < rows; ++row) values[row * columns + column] = own[row];
     }
     packed_table packed;
@@ -132,18 +133,24 @@ TEST_CASE("long rows are packed in whole bytes, and come back alike on every CPU
       reader->read({.rows = chosen}, out);
       std::size_t wrong = 0;
       for (std::size_t i = 0; i < count * opened.size(); ++i)
-        wrong += pattern_of(out[i / count][i % count]) != pattern_of(values[chosen[i % count] * columns + opened[i / count]]) ? 1U : 0U;
+        wrong += pattern_of(out[i / count][i % count]) !=
+                         pattern_of(values[chosen[i % count] * columns + opened[i / count]])
+                     ? 1U
+                     : 0U;
       REQUIRE(wrong == 0);
     }
   }
 }
 
 TEST_CASE("a layout in bytes takes no value that it would change") {
-  const instruction_set with = std::min(GENERATE(instruction_set::portable, instruction_set::avx512), best_instruction_set());
-  const byte_packer packer{std::array<packed_field, 3>{{{.width = 8}, {.base = 7}, {.byte = 1, .width = packed_field::whole_word}}}};
+  const instruction_set with =
+      std::min(GENERATE(instruction_set::portable, instruction_set::avx512), best_instruction_set());
+  const byte_packer packer{std::array<packed_field, 3>{
+      {{.width = 8}, {.base = 7}, {.byte = 1, .width = packed_field::whole_word}}}};
   const auto takes = [&](double count, double constant) {
     std::vector<double> rows;
-    for (int row = 0; row < 5; ++row) rows.insert(rows.end(), {row == 2 ? count : 255, row == 4 ? constant : 7, 0.1});
+    for (int row = 0; row < 5; ++row)
+      rows.insert(rows.end(), {row == 2 ? count : 255, row == 4 ? constant : 7, 0.1});
     return packer.takes(rows, with);
   };
   CHECK(takes(0, 7));
@@ -230,7 +237,8 @@ TEST_CASE("a table of launches gives each one back, and knows their order") {
     const auto rest = std::span{expected}.subspan(first);
     CHECK(std::ranges::equal(ids, rest, {}, {}, &launch::id));
     CHECK(std::ranges::equal(kernels, rest, {}, {}, [](const launch& each) { return 1.0 * each.kernel; }));
-    CHECK(std::ranges::equal(grids, rest, {}, pattern_of, [](const launch& each) { return pattern_of(each.grid); }));
+    CHECK(std::ranges::equal(grids, rest, {}, pattern_of,
+                             [](const launch& each) { return pattern_of(each.grid); }));
     CHECK(whole.is_in_id_order() == (round % 2 == 0));
     CHECK(whole.is_of_one_gpu() == (round % 4 != 0));
   }

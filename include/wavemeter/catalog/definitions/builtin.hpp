@@ -8,7 +8,8 @@
 
 namespace wavemeter::detail {
 
-/// The catalogue of configs/, which their generator has checked. Other files stand in for those of another release.
+/// The catalogue of configs/, which their generator has checked. Other files stand in for those of another
+/// release.
 catalog_model read_builtin_catalog(std::span<const embedded_file> files = catalog_files,
                                    std::uint64_t edition = catalog_edition);
 

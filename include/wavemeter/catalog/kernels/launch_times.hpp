@@ -46,7 +46,8 @@ inline std::vector<slowest_launch> slowest_launches(const selection& dispatches)
   // By kernel, as most launch with the shape of the time before.
   std::vector<decltype(alike)::value_type*> latest(data.kernel_names().size());
   const auto take = [&](row_index row, double time, double grid) {
-    const launch_shape shape{data.kernel(row).value, is_missing(grid) ? 0 : grid, data.node(row), data.gpu(row).value};
+    const launch_shape shape{data.kernel(row).value, is_missing(grid) ? 0 : grid, data.node(row),
+                             data.gpu(row).value};
     auto*& entry = latest[std::get<0>(shape)];
     if (entry == nullptr || entry->first != shape) {
       const auto [found, is_new] = alike.try_emplace(shape, like_launches{row, time});
@@ -62,7 +63,8 @@ inline std::vector<slowest_launch> slowest_launches(const selection& dispatches)
   read_blocks(*data.source().open(columns), rows_of(dispatches), 0, dispatches.size(), block,
               [&](std::span<const row_index> rows) {
                 for (std::size_t i = 0; i < rows.size(); ++i) {
-                  if (!is_missing(block[0][i])) take(rows[i], block[0][i], block.size() > 1 ? block[1][i] : 0);
+                  if (!is_missing(block[0][i]))
+                    take(rows[i], block[0][i], block.size() > 1 ? block[1][i] : 0);
                 }
               });
 

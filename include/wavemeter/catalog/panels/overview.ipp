@@ -1,9 +1,9 @@
 #pragma once
 
 #include <wavemeter/catalog/panels/overview.hpp>
-#include <wavemeter/data/read_blocks.hpp>
 #include <wavemeter/core/immortal.hpp>
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/data/read_blocks.hpp>
 #include <wavemeter/eval/compile/compiler.hpp>
 
 #include <algorithm>
@@ -41,7 +41,9 @@ WAVEMETER_INLINE void fill_dispatch_list(report_table& table, const selection& d
   if (const auto column = data.columns().find("Duration")) {
     std::array<const double*, 1> times{};
     read_blocks(*data.source().open({&*column, 1}), rows_of(dispatches), 0, rows.size(), times,
-                [&](std::span<const row_index> block) { durations.insert(durations.end(), times[0], times[0] + block.size()); });
+                [&](std::span<const row_index> block) {
+                  durations.insert(durations.end(), times[0], times[0] + block.size());
+                });
   }
   durations.resize(rows.size(), missing_value);
   auto duration = durations.begin();
@@ -49,8 +51,7 @@ WAVEMETER_INLINE void fill_dispatch_list(report_table& table, const selection& d
     add_overview_row(table, table.rows.size(), data.kernel_names()[data.kernel(row).value]);
     table.values.emplace_back(static_cast<double>(data.id(row).value));
     table.values.emplace_back(data.gpu(row).value);
-    table.values.push_back(
-        timed(*duration++ / nanoseconds_in(options.time)));
+    table.values.push_back(timed(*duration++ / nanoseconds_in(options.time)));
     if (!has_nodes) continue;
     table.values.emplace_back();
     table.rows.back().text = {"", "", "", data.node_names()[data.node(row)]};

@@ -147,8 +147,7 @@ class panel_planner {
 
   /// What a comparison needs of it: its metric's direction, and its spread. `metric` is null in AMD's files.
   void describe_average(const definition* metric, node_id value, std::string_view unit) {
-    if (metric != nullptr && is_new_spec_ &&
-        model_.direction_of(metric->key) != direction::neither)
+    if (metric != nullptr && is_new_spec_ && model_.direction_of(metric->key) != direction::neither)
       outline_.blank.better.emplace(metric->key, model_.direction_of(metric->key));
     if (!with_spreads_) return;
     const node_id spread = metric != nullptr ? nodes().reduce(op::std_dev, value) : value_of(nullptr, 0);
@@ -271,7 +270,8 @@ WAVEMETER_INLINE report_outline plan_panels(program_builder& code, const catalog
                                             std::span<const std::string> blocks, time_unit time,
                                             bool with_spreads) {
   panel_planner cells{code, model, time, with_spreads};
-  const std::vector<placed_table> tables = lay_out(model, code.context().schema, blocks, channel_count(code.context()));
+  const std::vector<placed_table> tables =
+      lay_out(model, code.context().schema, blocks, channel_count(code.context()));
   std::size_t count = 0;
   for (const placed_table& table : tables) count += table.rows.size() * table.spec->columns.size();
   code.reserve(count);

@@ -69,8 +69,7 @@ class name_gatherer {
   /// With what the doubts about them read.
   std::vector<std::string> finish() && {
     std::set<std::string> read;
-    for (const std::string& name : names_)
-      read.insert(counter_stem(name));
+    for (const std::string& name : names_) read.insert(counter_stem(name));
     for (const doubt_spec& doubt : model_->doubts) {
       if (!read.contains(folded_name(doubt.counter))) continue;
       add(doubt.condition);

@@ -102,7 +102,8 @@ WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_o
   selection shown = dispatches;
   std::size_t cut = 0;
   if (takes_the_first && (each.by != grouping::kernel || profile.kernel_names().size() > max_survey_groups)) {
-    std::vector<detail::row_set> groups = detail::group_rows(table_of(profile), rows_of(dispatches), each.by).rows;
+    std::vector<detail::row_set> groups =
+        detail::group_rows(table_of(profile), rows_of(dispatches), each.by).rows;
     cut = groups.size() - std::min(groups.size(), max_survey_groups);
     groups.resize(groups.size() - cut);
     shown = {profile, detail::merged_rows(groups)};

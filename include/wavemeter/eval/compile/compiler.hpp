@@ -93,7 +93,8 @@ class compiler {
 
     bool operator==(const formula_use&) const = default;
     std::size_t operator()(const formula_use& use) const noexcept {
-      return std::hash<const postfix*>{}(use.formula) * 131 + static_cast<std::size_t>(use.channel) + use.pass;
+      return std::hash<const postfix*>{}(use.formula) * 131 + static_cast<std::size_t>(use.channel) +
+             use.pass;
     }
   };
 

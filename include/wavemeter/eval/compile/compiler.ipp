@@ -271,7 +271,8 @@ WAVEMETER_INLINE node_id compiler::variable(const frame& in, const instruction& 
   }
   if (defined == nullptr) return unknown(in, at, unknown_variable_fault(at.name));
   const variable_value& value = value_of(*defined);
-  return value.figure ? *value.figure : translate({&value.formula, {}, defined->per ? in.pass : any_pass, true});
+  return value.figure ? *value.figure
+                      : translate({&value.formula, {}, defined->per ? in.pass : any_pass, true});
 }
 
 WAVEMETER_INLINE const compiler::variable_value& compiler::value_of(const builtin_variable& defined) {
@@ -286,7 +287,8 @@ WAVEMETER_INLINE const compiler::variable_value& compiler::value_of(const builti
   if (std::ranges::any_of(value.formula.code, reads_dispatches)) return value;
   // Worked out aside: its parts would change the order of the nodes, which summaries of format 1 depend on.
   const result figure = system_figure(value.formula, *context_.system);
-  value.figure = figure ? graph_.constant(*figure) : graph_.missing(figure.cause(), std::string{figure.why()});
+  value.figure =
+      figure ? graph_.constant(*figure) : graph_.missing(figure.cause(), std::string{figure.why()});
   return value;
 }
 

@@ -12,7 +12,7 @@ class stage_scheduler {
  public:
   stage_scheduler(const graph& nodes, std::span<const node_id> live, stage& out)
       : nodes_{nodes},
- live_{live},
+        live_{live},
         out_{out},
         uses_(nodes.size()),
         slots_(nodes.size()),
@@ -140,7 +140,8 @@ WAVEMETER_INLINE void program::schedule(std::span<const node_id> live, std::size
     }
     (is_reduction(n.code) ? reductions[n.stage - std::size_t{1}] : scalars_[n.stage]).push_back(id);
   }
-  for (const auto& of_stage : reductions) stage_scheduler{nodes(), live, stages_.emplace_back()}.schedule(of_stage);
+  for (const auto& of_stage : reductions)
+    stage_scheduler{nodes(), live, stages_.emplace_back()}.schedule(of_stage);
 }
 
 WAVEMETER_INLINE std::vector<node_id> needed_nodes(const graph& nodes, std::span<const node_id> roots) {

@@ -64,7 +64,8 @@ struct block_runner::block_steps {
       const slot second = runner->slots_[next.operands[1]];
       // For `only_with`, a column without gaps is as good as none.
       const slot_id column = next.code == op::sum ? first.column : second.column;
-      const bool uses_sums = next.code == op::sum || (next.code == op::only_with && first.column != slot::no_column);
+      const bool uses_sums =
+          next.code == op::sum || (next.code == op::only_with && first.column != slot::no_column);
       const bool is_complete = uses_sums && column != slot::no_column && sum_column<Lanes>(column);
       if (next.code == op::sum) {
         gather<Lanes>(first, next.target);
@@ -139,7 +140,8 @@ struct block_runner::block_steps {
       part.into->series[index].merge(found, series.needs_deviation);
       if (series.fractions.empty() || found.count == 0) continue;
       if (runner->sieve_ != nullptr) {
-        runner->sieve_->sift(index, {values.values, source.varies ? part.rows : 1}, part.rows, *part.into, runner->isa_);
+        runner->sieve_->sift(index, {values.values, source.varies ? part.rows : 1}, part.rows, *part.into,
+                             runner->isa_);
       } else {
         keep_values(values, part.rows, found.count, part.into->kept[index]);
       }

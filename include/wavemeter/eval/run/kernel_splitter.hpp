@@ -36,7 +36,8 @@ class kernel_splitter {
 
   void run(std::span<const row_index> rows, std::span<const double* const> block, kernel_summaries& into) {
     order_.clear();
-    for (const row_index row : rows) order_.push_back(std::uint64_t{data_->kernel(row).value} << 32U | order_.size());
+    for (const row_index row : rows)
+      order_.push_back(std::uint64_t{data_->kernel(row).value} << 32U | order_.size());
     for (std::size_t i = 0; i < places_.size(); ++i) columns_[i] = block[places_[i]];
     if (!std::is_sorted(order_.begin(), order_.end())) sort_by_kernel();
 
@@ -50,7 +51,9 @@ class kernel_splitter {
   }
 
  private:
-  [[nodiscard]] kernel_id kernel_at(std::size_t at) const { return kernel_id{static_cast<std::uint32_t>(order_[at] >> 32U)}; }
+  [[nodiscard]] kernel_id kernel_at(std::size_t at) const {
+    return kernel_id{static_cast<std::uint32_t>(order_[at] >> 32U)};
+  }
 
   void sort_by_kernel() {
     std::sort(order_.begin(), order_.end());
@@ -58,7 +61,8 @@ class kernel_splitter {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (columns_[i] == zero_block.data()) continue;
       double* const sorted = sorted_.column(i);
-      for (std::size_t at = 0; at < order_.size(); ++at) sorted[at] = columns_[i][static_cast<std::uint32_t>(order_[at])];
+      for (std::size_t at = 0; at < order_.size(); ++at)
+        sorted[at] = columns_[i][static_cast<std::uint32_t>(order_[at])];
       columns_[i] = sorted;
     }
   }

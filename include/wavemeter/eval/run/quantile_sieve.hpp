@@ -23,13 +23,15 @@ class quantile_sieve {
   quantile_sieve(const stage& plan, stage_summary& sample, unsigned threads);
 
   /// Counts a block's `rows` values in `into.sifted`, and keeps those that pass. One value may stand for all.
-  void sift(std::size_t series, std::span<const double> values, std::size_t rows, stage_summary& into, instruction_set with) const;
+  void sift(std::size_t series, std::span<const double> values, std::size_t rows, stage_summary& into,
+            instruction_set with) const;
 
   /// Takes over the values that a part of the rows has kept, in any order. Threads may call it.
   void collect(stage_summary& part);
 
-  /// Once all parts are collected, and merged into `whole`: tells whether every quantile is among what passed. Where the sample
-  /// has misled, which is very rare, it forgets what it has, and lets all values pass.
+  /// Once all parts are collected, and merged into `whole`: tells whether every quantile is among what
+  /// passed. Where the sample has misled, which is very rare, it forgets what it has, and lets all values
+  /// pass.
   bool has_caught_all(const stage_summary& whole);
 
   /// After that, a series' quantiles, in the order of its fractions.

@@ -38,8 +38,8 @@ WAVEMETER_INLINE row_set sampled_rows(const row_set& rows) {
   return sample;
 }
 
-WAVEMETER_INLINE std::vector<quantile_sieve::bracket> quantile_sieve::brackets_around(std::span<const double> fractions,
-                                                                                 std::span<double> sample) {
+WAVEMETER_INLINE std::vector<quantile_sieve::bracket> quantile_sieve::brackets_around(
+    std::span<const double> fractions, std::span<double> sample) {
   // In standard deviations of a quantile's rank in the sample: one bracket in 150,000 misses.
   constexpr double reach = 4.5;
   constexpr double least_margin = 8;
@@ -72,7 +72,8 @@ WAVEMETER_INLINE quantile_sieve::quantile_sieve(const stage& plan, stage_summary
     : plan_{&plan}, series_(plan.series.size()) {
   parallel_for(plan.with_quantiles.size(), threads, [&](std::size_t index, unsigned) {
     const std::size_t series = plan.with_quantiles[index];
-    series_[series] = {.brackets = brackets_around(plan.series[series].fractions, sample.kept[series]), .place = index};
+    series_[series] = {.brackets = brackets_around(plan.series[series].fractions, sample.kept[series]),
+                       .place = index};
   });
   for (series_brackets& each : series_) {
     each.first_count = counts_;
@@ -155,8 +156,9 @@ struct quantile_sieve::block_sifter {
   }
 };
 
-WAVEMETER_INLINE void quantile_sieve::sift(std::size_t series, std::span<const double> values, std::size_t rows,
-                                           stage_summary& into, instruction_set with) const {
+WAVEMETER_INLINE void quantile_sieve::sift(std::size_t series, std::span<const double> values,
+                                           std::size_t rows, stage_summary& into,
+                                           instruction_set with) const {
   std::array<double, block_rows> passed;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   if (values.size() < rows) {
     std::fill_n(passed.begin(), rows, values.front());
@@ -164,13 +166,15 @@ WAVEMETER_INLINE void quantile_sieve::sift(std::size_t series, std::span<const d
   }
   into.sifted.resize(counts_);
   const series_brackets& own = series_[series];
-  const std::size_t count = block_sifter{own.brackets, values, &into.sifted[own.first_count], passed.data()}.run_with(with);
+  const std::size_t count =
+      block_sifter{own.brackets, values, &into.sifted[own.first_count], passed.data()}.run_with(with);
   into.kept[series].insert(into.kept[series].end(), passed.data(), passed.data() + count);
 }
 
 WAVEMETER_INLINE void quantile_sieve::collect(stage_summary& part) {
   passed_values taken;
-  for (const std::size_t series : plan_->with_quantiles) taken.starts.push_back(taken.starts.back() + part.kept[series].size());
+  for (const std::size_t series : plan_->with_quantiles)
+    taken.starts.push_back(taken.starts.back() + part.kept[series].size());
   taken.values.reserve(taken.starts.back());
   for (const std::size_t series : plan_->with_quantiles) {
     taken.values.insert(taken.values.end(), part.kept[series].begin(), part.kept[series].end());
@@ -215,7 +219,8 @@ WAVEMETER_INLINE std::vector<quantile_sieve::ranked_value> quantile_sieve::wante
 WAVEMETER_INLINE bool quantile_sieve::has_caught_all(const stage_summary& whole) {
   bool has_all = true;
   for (const std::size_t series : plan_->with_quantiles) {
-    if (std::ranges::all_of(wanted_values(series, whole), [](auto& each) { return each.known || each.kept_rank; }))
+    if (std::ranges::all_of(wanted_values(series, whole),
+                            [](auto& each) { return each.known || each.kept_rank; }))
       continue;
     series_[series].brackets = {{-unbounded, unbounded}};
     has_all = false;
@@ -224,7 +229,8 @@ WAVEMETER_INLINE bool quantile_sieve::has_caught_all(const stage_summary& whole)
   return has_all;
 }
 
-WAVEMETER_INLINE std::vector<double> quantile_sieve::quantiles(std::size_t series, const stage_summary& whole) const {
+WAVEMETER_INLINE std::vector<double> quantile_sieve::quantiles(std::size_t series,
+                                                               const stage_summary& whole) const {
   const std::vector<ranked_value> wanted = wanted_values(series, whole);
   std::vector<std::size_t> ranks;
   for (const ranked_value& each : wanted) {
@@ -238,7 +244,9 @@ WAVEMETER_INLINE std::vector<double> quantile_sieve::quantiles(std::size_t serie
   for (const passed_values& part : passed_)
     kept.insert(kept.end(), part.values.data() + part.starts[own], part.values.data() + part.starts[own + 1]);
   place_ranks(kept, ranks);
-  const auto value_of = [&](const ranked_value& each) { return each.kept_rank ? kept[*each.kept_rank] : each.known.value_or(missing_value); };
+  const auto value_of = [&](const ranked_value& each) {
+    return each.kept_rank ? kept[*each.kept_rank] : each.known.value_or(missing_value);
+  };
   const std::vector<double>& fractions = plan_->series[series].fractions;
   std::vector<double> found(fractions.size(), missing_value);
   for (std::size_t i = 0; i < wanted.size() / 2; ++i) {

@@ -23,7 +23,8 @@ struct quantile_place {
   }
 };
 
-/// Reorders `values`, none of them missing, just enough that each of `ranks` holds what sorting would put there.
+/// Reorders `values`, none of them missing, just enough that each of `ranks` holds what sorting would put
+/// there.
 void place_ranks(std::span<double> values, std::span<std::size_t> ranks,
                  instruction_set with = best_instruction_set());
 

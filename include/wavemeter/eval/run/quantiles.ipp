@@ -16,7 +16,8 @@
 
 namespace wavemeter::detail {
 
-/// Moves the values below `limit` to the front, without the mispredicted branch that dominates `std::partition`.
+/// Moves the values below `limit` to the front, without the mispredicted branch that dominates
+/// `std::partition`.
 inline double* move_to_front(double* next, const double* last, double limit) {
   double* boundary = next;
   for (; next != last; ++next) {
@@ -41,7 +42,8 @@ inline constexpr auto chosen_lanes_first = [] {
 }();
 
 /// Writes the values below `limit` from `front` on, and the others up to `back`. Both have room for eight.
-[[WAVEMETER_AVX512]] inline void deal_to_ends(const __m512d& values, double limit, double*& front, double*& back) {
+[[WAVEMETER_AVX512]] inline void deal_to_ends(const __m512d& values, double limit, double*& front,
+                                              double*& back) {
   const unsigned below = _mm512_cmp_pd_mask(values, _mm512_set1_pd(limit), _CMP_LT_OQ);
   const __m128i order = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(&chosen_lanes_first[below]));
   const __m512d dealt = _mm512_maskz_permutexvar_pd(0xFF, _mm512_maskz_cvtepu8_epi64(0xFF, order), values);
@@ -53,7 +55,8 @@ inline constexpr auto chosen_lanes_first = [] {
 
 inline constexpr std::ptrdiff_t split_stride = 32;
 
-/// The same for at least two strides. The first and the last are set aside, which leaves room to write to both ends.
+/// The same for at least two strides. The first and the last are set aside, which leaves room to write to
+/// both ends.
 [[WAVEMETER_AVX512]] inline double* move_to_front_with_avx512(double* first, double* last, double limit) {
   std::array<double, 3 * split_stride> aside;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const double* unread = first + split_stride;
@@ -70,7 +73,8 @@ inline constexpr std::ptrdiff_t split_stride = 32;
     for (const __m512d& eight : values) deal_to_ends(eight, limit, first, last);
   }
   const double* const aside_end = std::copy(unread, unread_end, aside.data() + 2 * split_stride);
-  // The room that is left is a multiple of eight once the odd ones are dealt, so the last two writes coincide.
+  // The room that is left is a multiple of eight once the odd ones are dealt, so the last two writes
+  // coincide.
   const double* next = aside.data();
   for (; (aside_end - next) % 8 != 0; ++next) {
     *first = last[-1] = *next;
@@ -90,10 +94,10 @@ inline double* split_at(double* first, double* last, double limit, [[maybe_unuse
   return move_to_front(first, last, limit);
 }
 
-/// Quickselect for several `ranks` at once, which ascend and count from `values`. `attempts` bounds the splits
-/// before it gives up on the pivots and sorts.
-inline void select_ranks(const double* values, double* first, double* last, std::span<const std::size_t> ranks,
-                         unsigned attempts, instruction_set with) {
+/// Quickselect for several `ranks` at once, which ascend and count from `values`. `attempts` bounds the
+/// splits before it gives up on the pivots and sorts.
+inline void select_ranks(const double* values, double* first, double* last,
+                         std::span<const std::size_t> ranks, unsigned attempts, instruction_set with) {
   constexpr std::ptrdiff_t few = 12;
   constexpr double infinity = std::numeric_limits<double>::infinity();
   while (!ranks.empty()) {
@@ -106,7 +110,8 @@ inline void select_ranks(const double* values, double* first, double* last, std:
     double* middle = split_at(first, last, pivot, with);
     // Counters repeat a lot. If the pivot is the smallest value, all its copies are in place at once.
     const bool all_equal = middle == first;
-    if (all_equal) middle = pivot == infinity ? last : split_at(first, last, std::nextafter(pivot, infinity), with);
+    if (all_equal)
+      middle = pivot == infinity ? last : split_at(first, last, std::nextafter(pivot, infinity), with);
 
     const auto before = static_cast<std::size_t>(
         std::ranges::lower_bound(ranks, static_cast<std::size_t>(middle - values)) - ranks.begin());
@@ -116,7 +121,8 @@ inline void select_ranks(const double* values, double* first, double* last, std:
   }
 }
 
-WAVEMETER_INLINE void place_ranks(std::span<double> values, std::span<std::size_t> ranks, instruction_set with) {
+WAVEMETER_INLINE void place_ranks(std::span<double> values, std::span<std::size_t> ranks,
+                                  instruction_set with) {
   std::sort(ranks.begin(), ranks.end());
   const auto attempts = 3 * static_cast<unsigned>(std::bit_width(values.size()));
   select_ranks(values.data(), values.data(), values.data() + values.size(), ranks, attempts, with);

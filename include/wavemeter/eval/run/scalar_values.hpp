@@ -37,7 +37,8 @@ class scalar_values {
   [[nodiscard]] outcome finish() const;
 
  private:
-  void take_quantiles(const series_plan& plan, std::size_t series, stage_summary& summary, const quantile_sieve* sieve);
+  void take_quantiles(const series_plan& plan, std::size_t series, stage_summary& summary,
+                      const quantile_sieve* sieve);
   void work_out_scalars();
   void add_partial_notes(std::vector<result>& values) const;
   void add_launch_counts(std::vector<result>& values) const;

@@ -46,7 +46,8 @@ WAVEMETER_INLINE void scalar_values::restart() {
 
 WAVEMETER_INLINE void scalar_values::take_quantiles(const series_plan& plan, std::size_t series,
                                                     stage_summary& summary, const quantile_sieve* sieve) {
-  const std::vector<double> sifted = sieve != nullptr ? sieve->quantiles(series, summary) : std::vector<double>{};
+  const std::vector<double> sifted =
+      sieve != nullptr ? sieve->quantiles(series, summary) : std::vector<double>{};
   if (sieve == nullptr) place_quantiles(summary.kept[series], plan.fractions);
   for (const node_id id : plan.reductions) {
     const node& reduction = program_->nodes()[id];
@@ -79,7 +80,8 @@ WAVEMETER_INLINE void scalar_values::complete_stage(stage_summary& summary, unsi
     const moments& series = summary.series[i];
     const shared_remark why_empty = series.count == 0 ? why_series_is_empty(plan.series[i].source) : nullptr;
     for (const node_id id : plan.series[i].reductions) {
-      if (const op code = program_->nodes()[id].code; code != op::quantile) values_[id] = series.reduced(code);
+      if (const op code = program_->nodes()[id].code; code != op::quantile)
+        values_[id] = series.reduced(code);
       if (!reduced_.empty()) reduced_[id] = series.count;
       if (!is_missing(values_[id])) continue;
       reasons_[id] = why_empty ? why_empty : (series.count == 1 ? common.one_value : common.not_finite);

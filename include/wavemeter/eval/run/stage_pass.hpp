@@ -70,7 +70,8 @@ class stage_pass {
     const execution silent;
     progress_meter unseen{silent, 0};
     sieve_.reset();
-    if (const row_set sample = plan_->with_quantiles.empty() ? row_set{} : sampled_rows(rows); !sample.empty()) {
+    if (const row_set sample = plan_->with_quantiles.empty() ? row_set{} : sampled_rows(rows);
+        !sample.empty()) {
       gather(scalars, sample, unseen);
       sieve_ = std::make_unique<quantile_sieve>(*plan_, total_.together, threads);
     }
@@ -133,7 +134,8 @@ class stage_pass {
   }
 
   void summarize_in_tasks(const scalar_values& scalars, const row_set& rows, progress_meter& progress) {
-    for (const std::size_t series : plan_->with_quantiles) total_.together.kept[series].reserve(sieve_ ? 0 : rows.size());
+    for (const std::size_t series : plan_->with_quantiles)
+      total_.together.kept[series].reserve(sieve_ ? 0 : rows.size());
     const auto merge = [this](pass_findings& part) {
       total_.together.merge(part.together, *plan_);
       if (by_kernel_ != nullptr)

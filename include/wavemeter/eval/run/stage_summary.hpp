@@ -33,7 +33,8 @@ struct stage_summary {
 
   void merge(const stage_summary& other, const stage& plan) {
     dispatches += other.dispatches;
-    for (std::size_t i = 0; i < series.size(); ++i) series[i].merge(other.series[i], plan.series[i].needs_deviation);
+    for (std::size_t i = 0; i < series.size(); ++i)
+      series[i].merge(other.series[i], plan.series[i].needs_deviation);
     for (const std::size_t i : plan.with_quantiles)
       kept[i].insert(kept[i].end(), other.kept[i].begin(), other.kept[i].end());
     sifted.resize(std::max(sifted.size(), other.sifted.size()));

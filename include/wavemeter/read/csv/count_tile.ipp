@@ -113,7 +113,8 @@ struct row_fields {
 
 /// Parses the four fields from place `at` on, and returns the end of the places that are declined.
 [[gnu::target("avx2")]] inline column_id* counts_of_four_fields(row_fields row, const column_id* fields,
-                                                                column_id at, double* out, column_id* declined) {
+                                                                column_id at, double* out,
+                                                                column_id* declined) {
   const column_id* const four = fields + at;
   std::uint32_t lengths = 0;
   if (four_short_counts(row, four, out + at) ||
@@ -185,15 +186,16 @@ WAVEMETER_INLINE void quick_counts([[maybe_unused]] const row_tile& rows, std::s
 
 WAVEMETER_INLINE std::size_t quick_counts([[maybe_unused]] const csv_row& row,
                                           std::span<const column_id> fields, [[maybe_unused]] double* out,
-column_id* declined, [[maybe_unused]] instruction_set with) {
+                                          column_id* declined, [[maybe_unused]] instruction_set with) {
   column_id* end = declined;
   std::size_t done = 0;
 #ifdef WAVEMETER_X86
   if (with != instruction_set::portable) done = fields.size() - fields.size() % 4;
   if (done != 0) {
     const bool are_close = fields[done - 1] - fields.front() < 4 * done;
-    end = with == instruction_set::avx512 && are_close ? counts_with_avx512(row_fields{row}, fields.first(done), out, end)
-                                          : counts_with_avx2(row_fields{row}, fields.first(done), out, end);
+    end = with == instruction_set::avx512 && are_close
+              ? counts_with_avx512(row_fields{row}, fields.first(done), out, end)
+              : counts_with_avx2(row_fields{row}, fields.first(done), out, end);
   }
 #endif
   for (; done < fields.size(); ++done) *end++ = static_cast<column_id>(done);

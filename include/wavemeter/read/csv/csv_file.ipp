@@ -114,7 +114,8 @@ inline bool is_blank(std::string_view text, char delimiter) {
   throw row_fault{row, named, cause + "; does a value with a delimiter in it lack its quotes?"};
 }
 
-[[gnu::flatten]] WAVEMETER_INLINE bool text_cursor::next_row(const csv_file& file, std::uint64_t limit, csv_row& row) {
+[[gnu::flatten]] WAVEMETER_INLINE bool text_cursor::next_row(const csv_file& file, std::uint64_t limit,
+                                                             csv_row& row) {
   limit_ = std::min(limit, size_);
   while (offset_ < limit_) {
     if (split_quickly(window_, file.delimiter, wanted_, row)) {

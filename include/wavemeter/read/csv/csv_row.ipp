@@ -53,7 +53,8 @@ WAVEMETER_INLINE std::string_view bare_field(std::string_view field) {
 }
 
 WAVEMETER_INLINE std::string field_text(std::string_view field) {
-  if (!field.empty() && is_name_part(field.front()) && field.back() > '"' && field.back() <= '~') return std::string{field};
+  if (!field.empty() && is_name_part(field.front()) && field.back() > '"' && field.back() <= '~')
+    return std::string{field};
   const std::string_view bare = bare_field(field);
   return without_padding(field).starts_with('"') ? replace_all(bare, "\"\"", "\"") : std::string{bare};
 }

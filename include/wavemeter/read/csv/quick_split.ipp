@@ -42,7 +42,8 @@ struct bytes_with_avx2 {
     const auto* const halves = reinterpret_cast<const __m256i*>(bytes);
     // Digits and most delimiters lie above both, so the least byte of each lane rules out nearly all.
     __m256i least = _mm256_loadu_si256(halves);
-    for (std::size_t i = 1; i < 2 * masks; ++i) least = _mm256_min_epu8(least, _mm256_loadu_si256(halves + i));
+    for (std::size_t i = 1; i < 2 * masks; ++i)
+      least = _mm256_min_epu8(least, _mm256_loadu_si256(halves + i));
     return _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(least, _mm256_set1_epi8('"')), least)) == 0;
   }
 
@@ -69,13 +70,12 @@ struct bytes_with_avx512 {
 
   [[WAVEMETER_AVX512]] static bool is_plain(const char* bytes, std::size_t masks) {
     __m512i least = _mm512_loadu_si512(bytes);
-    for (std::size_t i = 1; i < masks; ++i) least = _mm512_min_epu8(least, _mm512_loadu_si512(bytes + i * mask_bytes));
+    for (std::size_t i = 1; i < masks; ++i)
+      least = _mm512_min_epu8(least, _mm512_loadu_si512(bytes + i * mask_bytes));
     return _mm512_cmple_epu8_mask(least, _mm512_set1_epi8('"')) == 0;
   }
 
-  [[WAVEMETER_AVX512]] static void write_positions(std::uint64_t bits,
-                                                                                        std::size_t base,
-                                                                                        std::uint32_t* out) {
+  [[WAVEMETER_AVX512]] static void write_positions(std::uint64_t bits, std::size_t base, std::uint32_t* out) {
     static constexpr auto counting = [] {
       std::array<std::uint8_t, mask_bytes> bytes{};
       for (std::size_t i = 0; i < bytes.size(); ++i) bytes.at(i) = static_cast<std::uint8_t>(i);
@@ -113,14 +113,16 @@ template <class Bytes>
 struct dense_starts {
   static constexpr std::size_t stride = 1;
 
-  [[gnu::always_inline]] void take(const delimiter_mask& mask, field_filter::view /*wanted*/, std::uint32_t* starts) {
+  [[gnu::always_inline]] void take(const delimiter_mask& mask, field_filter::view /*wanted*/,
+                                   std::uint32_t* starts) {
     Bytes::write_positions(mask.bits, mask.past_first_byte, starts + mask.first_field);
   }
   [[gnu::always_inline]] void make_room(std::uint32_t* /*starts*/) {}
   [[gnu::always_inline]] void finish(std::uint32_t* /*starts*/) {}
 };
 
-/// Lists the masks that are wanted and writes their starts afterwards, since the CPU cannot guess which those are.
+/// Lists the masks that are wanted and writes their starts afterwards, since the CPU cannot guess which those
+/// are.
 template <class Bytes>
 struct sparse_starts {
   static constexpr std::size_t stride = 4;
@@ -129,7 +131,8 @@ struct sparse_starts {
   list* listed;
   std::size_t count = 0;
 
-  [[gnu::always_inline]] void take(const delimiter_mask& mask, field_filter::view wanted, std::uint32_t* /*starts*/) {
+  [[gnu::always_inline]] void take(const delimiter_mask& mask, field_filter::view wanted,
+                                   std::uint32_t* /*starts*/) {
     (*listed)[count] = mask;
     count += wanted.needs_any(mask.first_field, static_cast<std::size_t>(std::popcount(mask.bits))) ? 1U : 0U;
   }
@@ -149,7 +152,8 @@ template <class Bytes, class Starts>
   std::size_t fields = 1;
   std::size_t at = 0;
   const auto next_mask = [&](std::uint64_t delimiters) {
-    const delimiter_mask mask{delimiters, static_cast<std::uint32_t>(at + 1), static_cast<std::uint32_t>(fields)};
+    const delimiter_mask mask{delimiters, static_cast<std::uint32_t>(at + 1),
+                              static_cast<std::uint32_t>(fields)};
     fields += static_cast<std::size_t>(std::popcount(delimiters));
     at += mask_bytes;
     return mask;
@@ -184,9 +188,11 @@ template <class Bytes, class Starts>
 }
 
 template <class Bytes>
-[[gnu::always_inline]] inline row_shape split_with(std::string_view text, char delimiter, const field_filter& wanted,
+[[gnu::always_inline]] inline row_shape split_with(std::string_view text, char delimiter,
+                                                   const field_filter& wanted,
                                                    std::span<std::uint32_t> starts) {
-  if (!wanted.is_sparse()) return split_by_masks<Bytes>(text, delimiter, wanted.as_view(), starts, dense_starts<Bytes>{});
+  if (!wanted.is_sparse())
+    return split_by_masks<Bytes>(text, delimiter, wanted.as_view(), starts, dense_starts<Bytes>{});
   typename sparse_starts<Bytes>::list listed;
   return split_by_masks<Bytes>(text, delimiter, wanted.as_view(), starts, sparse_starts<Bytes>{&listed});
 }
@@ -198,16 +204,18 @@ template <class Bytes>
   return split_with<bytes_with_avx2>(text, delimiter, wanted, starts);
 }
 
-[[WAVEMETER_AVX512, gnu::flatten]] inline row_shape split_with_avx512(
-    std::string_view text, char delimiter, const field_filter& wanted, std::span<std::uint32_t> starts) {
+[[WAVEMETER_AVX512, gnu::flatten]] inline row_shape split_with_avx512(std::string_view text, char delimiter,
+                                                                      const field_filter& wanted,
+                                                                      std::span<std::uint32_t> starts) {
   return split_with<bytes_with_avx512>(text, delimiter, wanted, starts);
 }
 
 WAVEMETER_INLINE bool split_quickly(std::string_view text, char delimiter, const field_filter& wanted,
                                     csv_row& row, instruction_set with) {
   if (with == instruction_set::portable) return false;
-  const row_shape shape = with == instruction_set::avx512 ? split_with_avx512(text, delimiter, wanted, row.starts)
-                                                   : split_with_avx2(text, delimiter, wanted, row.starts);
+  const row_shape shape = with == instruction_set::avx512
+                              ? split_with_avx512(text, delimiter, wanted, row.starts)
+                              : split_with_avx2(text, delimiter, wanted, row.starts);
   if (shape.fields == 0 || shape.end >= text.size()) return false;
   row.spans_lines = false;
   close_row(text, shape.end, shape.fields, row);

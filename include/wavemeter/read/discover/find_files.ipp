@@ -69,7 +69,8 @@ inline void read_files(std::vector<found_file*> files, file_origin origin, const
   }
   constexpr std::size_t few_files = 16;
   const bool is_worth_threads = has_packed || total > mebibyte / 4 || others.size() > few_files;
-  parallel_for(others.size(), is_worth_threads ? options.run.threads : 1, [&](std::size_t i, unsigned) { read(*others[i], {}); });
+  parallel_for(others.size(), is_worth_threads ? options.run.threads : 1,
+               [&](std::size_t i, unsigned) { read(*others[i], {}); });
 }
 
 /// The file for which the folder's subfolders are not searched, or null.

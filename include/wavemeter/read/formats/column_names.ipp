@@ -98,7 +98,8 @@ inline std::string offered_name(const std::string& name, column_role role) {
 WAVEMETER_INLINE std::vector<column_info> wide_columns(std::span<const std::string> names) {
   std::vector<column_info> columns;
   columns.reserve(names.size());
-  // The keys of the columns so far, which only a name with a pass's suffix needs: those of channels, and the others.
+  // The keys of the columns so far, which only a name with a pass's suffix needs: those of channels, and the
+  // others.
   std::array<std::pair<name_pool, std::size_t>, 2> seen{};
   const auto was_seen = [&](std::string_view key) {
     auto& [keys, looked_at] = seen.at(is_instance(key) ? 0 : 1);

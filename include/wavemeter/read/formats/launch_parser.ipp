@@ -116,8 +116,7 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
   return fields;
 }
 
-WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row,
-                                                                         launch& into) const {
+WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, launch& into) const {
   if (!plain_fields_) return false;
   const auto digits = [&](std::size_t index) { return quick_digits(row.field((*plain_fields_)[index])); };
   const std::array numbers{digits(0), digits(1), digits(2), digits(3), digits(4), digits(5)};
@@ -135,7 +134,8 @@ WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row,
   return true;
 }
 
-[[gnu::noinline]] WAVEMETER_INLINE void launch_parser::read_any_numbers(const csv_row& row, launch& into) const {
+[[gnu::noinline]] WAVEMETER_INLINE void launch_parser::read_any_numbers(const csv_row& row,
+                                                                        launch& into) const {
   const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
   into.id = id(row, by_correlation ? column_role::correlation : column_role::id);
   into.gpu = static_cast<std::uint32_t>(id(row, column_role::gpu));
@@ -151,10 +151,9 @@ WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row,
   };
   if (kernel_fields_.names().empty())
     numbers_gpus_by_type_ = equal_ignoring_case(bare_field(text(column_role::gpu)).substr(0, 3), "GPU");
-  launch parsed{
-      .kernel = kernel_fields_.number_of(text(column_role::kernel)),
-      .process = processes_.number_of(text(column_role::process), text(column_role::guid)),
-      .correlation = roles_->has(column_role::correlation) ? correlation(row) : 0};
+  launch parsed{.kernel = kernel_fields_.number_of(text(column_role::kernel)),
+                .process = processes_.number_of(text(column_role::process), text(column_role::guid)),
+                .correlation = roles_->has(column_role::correlation) ? correlation(row) : 0};
   if (!read_plain_numbers(row, parsed)) read_any_numbers(row, parsed);
   return parsed;
 }

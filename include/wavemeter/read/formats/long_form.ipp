@@ -7,9 +7,9 @@
 #include <wavemeter/read/formats/column_names.hpp>
 #include <wavemeter/read/formats/dispatch_index.hpp>
 #include <wavemeter/read/formats/long_form.hpp>
-#include <wavemeter/read/packed/packed_source.hpp>
 #include <wavemeter/read/io/limits.hpp>
 #include <wavemeter/read/packed/growing_column.hpp>
+#include <wavemeter/read/packed/packed_source.hpp>
 
 #include <algorithm>
 #include <array>

@@ -15,7 +15,8 @@ WAVEMETER_INLINE std::uint32_t process_pool::number_of(std::string_view pid, std
   return is_latest ? latest_ : turn_to(pid, guid);
 }
 
-[[gnu::noinline]] WAVEMETER_INLINE std::uint32_t process_pool::turn_to(std::string_view pid, std::string_view guid) {
+[[gnu::noinline]] WAVEMETER_INLINE std::uint32_t process_pool::turn_to(std::string_view pid,
+                                                                       std::string_view guid) {
   latest_ = keys_.number_of(concat(pid.size(), ':', pid, guid));
   if (latest_ == names_.size()) names_.push_back({std::string{pid}, std::string{guid}});
   return latest_;

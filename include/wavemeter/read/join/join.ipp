@@ -84,7 +84,8 @@ class pass_joiner {
 
   void warn_of_repeated_ids() {
     std::optional<std::pair<std::uint64_t, std::uint32_t>> before;
-    for (auto next = table_.launches.begin(); table_.launches.repeats_ids() && next != table_.launches.end(); ++next) {
+    for (auto next = table_.launches.begin(); table_.launches.repeats_ids() && next != table_.launches.end();
+         ++next) {
       const launch each = *next;
       const std::pair current{each.id, each.gpu};
       if (std::exchange(before, current) != current) continue;

@@ -69,10 +69,13 @@ class joined_reader final : public block_reader {
     end_ = begin_ + static_cast<row_index>(rank.size);
   }
 
-  /// Reads a block that lies in the first rank, whose passes all have its rows in its order. False for any other.
+  /// Reads a block that lies in the first rank, whose passes all have its rows in its order. False for any
+  /// other.
   bool read_in_step(row_block block, std::span<const double*> out) {
     open_rank_of(block.rows.front());
-    const auto is_in_step = [](const open_pass& open) { return open.pass != nullptr && open.pass->rows.empty(); };
+    const auto is_in_step = [](const open_pass& open) {
+      return open.pass != nullptr && open.pass->rows.empty();
+    };
     if (begin_ != 0 || !std::ranges::all_of(passes_, is_in_step) ||
         !is_in_rank(block.consecutive ? block.rows.back() : std::ranges::max(block.rows)))
       return false;

@@ -71,7 +71,8 @@ class rank_stack {
     for (std::size_t first = 0; first < size; first += block.size()) {
       block.resize(std::min(block.size(), size - first));
       table.launches.read(launch_column::gpu, first, block);
-      std::ranges::transform(block, &all.gpus[all.count + first], [](double gpu) { return static_cast<std::uint32_t>(gpu); });
+      std::ranges::transform(block, &all.gpus[all.count + first],
+                             [](double gpu) { return static_cast<std::uint32_t>(gpu); });
       table.launches.read(launch_column::kernel, first, block);
       std::ranges::transform(block, &all.kernels[all.count + first], [&](double number) {
         const auto own = static_cast<std::uint32_t>(number);

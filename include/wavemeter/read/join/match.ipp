@@ -95,9 +95,11 @@ class launch_keys {
     return key;
   }
 
-  /// A quick test for the usual case: whether the rows of both have equal keys, in their order and by a plain rule.
+  /// A quick test for the usual case: whether the rows of both have equal keys, in their order and by a plain
+  /// rule.
   [[nodiscard]] bool are_plainly_in_step(const launch_table& main, const launch_table& pass) const {
-    if (by_id_ || by_correlation_ || !gpu_in_main_.empty() || main.size() != pass.size() || !pass.is_in_id_order())
+    if (by_id_ || by_correlation_ || !gpu_in_main_.empty() || main.size() != pass.size() ||
+        !pass.is_in_id_order())
       return false;
     std::vector<double> ours(std::min(main.size(), block_rows));
     std::vector<double> theirs(ours.size());
@@ -106,7 +108,8 @@ class launch_keys {
       theirs.resize(ours.size());
       for (const launch_column column : {launch_column::kernel, launch_column::gpu, launch_column::grid}) {
         const bool has_other_gpus = by_gpu_ && (first == 0 || !main.is_of_one_gpu() || !pass.is_of_one_gpu());
-        if ((column == launch_column::gpu && !has_other_gpus) || (column == launch_column::grid && !by_grid_)) continue;
+        if ((column == launch_column::gpu && !has_other_gpus) || (column == launch_column::grid && !by_grid_))
+          continue;
         main.read(column, first, ours);
         pass.read(column, first, theirs);
         if (column == launch_column::kernel) {

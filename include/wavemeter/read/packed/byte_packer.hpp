@@ -21,7 +21,8 @@ class byte_packer {
   explicit byte_packer(std::span<const packed_field> fields);
 
   /// Whether every value of these whole rows would come back as it is.
-  [[nodiscard]] bool takes(std::span<const double> values, instruction_set with = best_instruction_set()) const;
+  [[nodiscard]] bool takes(std::span<const double> values,
+                           instruction_set with = best_instruction_set()) const;
   void pack(const double* row, unsigned char* out, instruction_set with = best_instruction_set()) const;
 
  private:

@@ -24,7 +24,8 @@ WAVEMETER_INLINE byte_packer::byte_packer(std::span<const packed_field> fields) 
     if (field.width == 0) continue;
     // Adding -0 changes no double.
     singles_.push_back({is_word ? -0.0 : count_bias, column, field.byte});
-    if (eights_.empty() || column - eights_.back().column >= 8) eights_.push_back({0, column, field.byte, 0, 0});
+    if (eights_.empty() || column - eights_.back().column >= 8)
+      eights_.push_back({0, column, field.byte, 0, 0});
     eight& group = eights_.back();
     const unsigned lane = column - group.column;
     group.kept_bytes |= ((std::uint64_t{1} << field.width / 8U) - 1) << 8 * lane;
@@ -48,7 +49,8 @@ struct byte_packer::round_trip {
       for (std::size_t row = 0; row < Rows; ++row) {
         const double value = rows[row * columns + i];
         const std::uint64_t number = std::bit_cast<std::uint64_t>(value + count_bias) & packer->masks_[i];
-        const double whole = std::bit_cast<double>(number | std::bit_cast<std::uint64_t>(count_bias)) - count_bias;
+        const double whole =
+            std::bit_cast<double>(number | std::bit_cast<std::uint64_t>(count_bias)) - count_bias;
         in_column |= differing_bits(whole + packer->bases_[i], value);
       }
       changed |= in_column & packer->checked_[i];
@@ -71,11 +73,12 @@ struct byte_packer::round_trip {
 struct byte_packer::with_avx512 {
   [[WAVEMETER_AVX512]] static bool takes(const round_trip& trip) { return trip.run(); }
 
-  [[WAVEMETER_AVX512]] static void pack(std::span<const eight> groups, const double* row, unsigned char* out) {
+  [[WAVEMETER_AVX512]] static void pack(std::span<const eight> groups, const double* row,
+                                        unsigned char* out) {
     for (const eight& group : groups) {
       const __m512d values = _mm512_maskz_loadu_pd(group.kept_columns, row + group.column);
-      const __m512i words =
-          _mm512_castpd_si512(_mm512_mask_add_pd(values, group.biased_columns, values, _mm512_set1_pd(count_bias)));
+      const __m512i words = _mm512_castpd_si512(
+          _mm512_mask_add_pd(values, group.biased_columns, values, _mm512_set1_pd(count_bias)));
       // Merging into its own input spares Zen 4 and 5 a false dependency.
       _mm512_storeu_si512(out + group.byte, _mm512_mask_compress_epi8(words, group.kept_bytes, words));
     }

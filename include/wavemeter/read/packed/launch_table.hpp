@@ -171,7 +171,8 @@ class launch_table {
   /// returns how many those are.
   std::size_t for_packed_rows(std::size_t first, std::size_t count, const auto& in_block) const {
     std::size_t done = 0;
-    for (std::size_t index = packed_.block_of(first); done < count && index < packed_.block_count(); ++index) {
+    for (std::size_t index = packed_.block_of(first); done < count && index < packed_.block_count();
+         ++index) {
       const std::size_t some = std::min(count - done, packed_.first_row(index + 1) - first - done);
       in_block(index, first + done - packed_.first_row(index), done, some);
       done += some;

@@ -71,7 +71,8 @@ void read_launch_member(launch_table::walker launches, const auto& row_at, std::
   for (std::size_t i = 0; i < out.size(); ++i) out[i] = static_cast<double>(launches[row_at(i)].*Member);
 }
 
-void read_launches(const launch_table& launches, launch_column column, const auto& row_at, std::span<double> out) {
+void read_launches(const launch_table& launches, launch_column column, const auto& row_at,
+                   std::span<double> out) {
   const launch_table::walker all{launches};
   switch (column) {
     case launch_column::id: return read_launch_member<&launch::id>(all, row_at, out);
@@ -85,19 +86,21 @@ void read_launches(const launch_table& launches, launch_column column, const aut
   }
 }
 
-WAVEMETER_INLINE void launch_table::read(launch_column column, std::size_t first, std::span<double> out) const {
+WAVEMETER_INLINE void launch_table::read(launch_column column, std::size_t first,
+                                         std::span<double> out) const {
   // By column. Ids and ends are stored in parts.
   constexpr std::array fields{stored::count,    stored::gpu,   stored::grid,  stored::workgroup,
                               stored::duration, stored::start, stored::count, stored::kernel};
   const auto field = fields.at(static_cast<std::size_t>(column));
-  const std::size_t done = for_packed_rows(
-      first, field == stored::count ? 0 : out.size(),
-      [&](std::size_t index, std::size_t row, std::size_t place, std::size_t count) {
-        packed_.block(index).read(field, row, count, &out[place]);
-        if (field != stored::kernel || !numberings_[index]) return;
-        const std::vector<std::uint32_t>& kernels = numberings_[index]->kernels;
-        for (double& kernel : out.subspan(place, count)) kernel = kernels[static_cast<std::uint32_t>(kernel)];
-      });
+  const std::size_t done =
+      for_packed_rows(first, field == stored::count ? 0 : out.size(),
+                      [&](std::size_t index, std::size_t row, std::size_t place, std::size_t count) {
+                        packed_.block(index).read(field, row, count, &out[place]);
+                        if (field != stored::kernel || !numberings_[index]) return;
+                        const std::vector<std::uint32_t>& kernels = numberings_[index]->kernels;
+                        for (double& kernel : out.subspan(place, count))
+                          kernel = kernels[static_cast<std::uint32_t>(kernel)];
+                      });
   read_launches(*this, column, [&](std::size_t i) { return first + done + i; }, out.subspan(done));
 }
 

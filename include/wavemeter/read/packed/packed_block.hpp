@@ -26,7 +26,8 @@ class packed_block {
   packed_block(std::span<const double> values, std::shared_ptr<const row_layout> layout)
       : layout_{std::move(layout)}, rows_{values.size() / layout_->fields.size()} {
     // The last field is read and written as a whole word.
-    bytes_.resize(rows_ * layout_->row_bytes + (layout_->in_bytes ? byte_packer::overrun : sizeof(std::uint64_t)));
+    bytes_.resize(rows_ * layout_->row_bytes +
+                  (layout_->in_bytes ? byte_packer::overrun : sizeof(std::uint64_t)));
     if (!layout_->in_bytes) {
       store_bits(values);
       return;
@@ -48,7 +49,8 @@ class packed_block {
   }
 
   /// Writes a column's `count` values from row `first` on to every `step`-th place of `out`.
-  void read(std::size_t column, std::size_t first, std::size_t count, double* out, std::size_t step = 1) const {
+  void read(std::size_t column, std::size_t first, std::size_t count, double* out,
+            std::size_t step = 1) const {
     const packed_field field = layout_->fields[column];
     const unsigned char* const bytes = row_at(first);
     const std::size_t row_bytes = layout_->row_bytes;
@@ -68,8 +70,8 @@ class packed_block {
            static_cast<double>(static_cast<std::int64_t>((word >> field.bit & field.mask()) << field.power));
   }
 
-  /// A field at a time, so that its figures stay in registers. Each row's bits gather in whole words first, since
-  /// the words of neighbouring fields overlap.
+  /// A field at a time, so that its figures stay in registers. Each row's bits gather in whole words first,
+  /// since the words of neighbouring fields overlap.
   void store_bits(std::span<const double> values) {
     const std::size_t columns = layout_->fields.size();
     const std::size_t row_bytes = layout_->row_bytes;
@@ -83,7 +85,8 @@ class packed_block {
       std::uint64_t* const first = &words[field.byte / 8 * rows];
       const unsigned shift = field.byte % 8 * 8 + field.bit;
       if (shift + field.width <= 64) {
-        for (std::size_t row = 0; row < rows; ++row) first[row] |= bits_of(values[row * columns + column], field) << shift;
+        for (std::size_t row = 0; row < rows; ++row)
+          first[row] |= bits_of(values[row * columns + column], field) << shift;
         continue;
       }
       for (std::size_t row = 0; row < rows; ++row) {

@@ -30,7 +30,8 @@ template <class Lanes>
   for (std::size_t i = 0; i < count; i += lane_count<Lanes>) {
     words found{};
 #pragma GCC unroll 4
-    for (unsigned lane = 0; lane < lane_count<Lanes>; ++lane) found[lane] = word_at(rows[i + lane] + field.byte);
+    for (unsigned lane = 0; lane < lane_count<Lanes>; ++lane)
+      found[lane] = word_at(rows[i + lane] + field.byte);
     if (is_word) {
       std::memcpy(out + i, &found, sizeof found);
       continue;
@@ -90,7 +91,8 @@ class packed_reader final : public block_reader {
       constexpr std::size_t cached_bytes = 16 << 10;
       const std::size_t row_bytes = whole.layout->row_bytes;
       const bool reads_most = columns.size() * line_bytes >= 4 * row_bytes;
-      const std::size_t tile = std::bit_floor(std::clamp<std::size_t>(cached_bytes / (row_bytes + 1), 16, block_rows));
+      const std::size_t tile =
+          std::bit_floor(std::clamp<std::size_t>(cached_bytes / (row_bytes + 1), 16, block_rows));
       std::array<const unsigned char*, block_rows> rows;  // NOLINT(cppcoreguidelines-pro-type-member-init)
       for (std::size_t first = whole.first, end = first + whole.count; first < end; first += tile) {
         const std::size_t count = std::min(tile, end - first);
@@ -102,7 +104,8 @@ class packed_reader final : public block_reader {
           if (next_row < end) {
             __builtin_prefetch(all_rows[next_row] + next_byte, 0, 2);
             next_byte += line_bytes;
-            if (next_byte >= row_bytes) std::tie(next_row, next_byte) = std::pair{next_row + 1, std::size_t{0}};
+            if (next_byte >= row_bytes)
+              std::tie(next_row, next_byte) = std::pair{next_row + 1, std::size_t{0}};
           }
           unpack_field<Lanes>(whole.layout->fields[each.field], rows.data(), count, each.values + first);
         }
@@ -157,7 +160,8 @@ class packed_reader final : public block_reader {
 };
 
 WAVEMETER_INLINE std::unique_ptr<block_reader> open_packed(const packed_table& values,
-std::span<const column_id> columns, instruction_set with) {
+                                                           std::span<const column_id> columns,
+                                                           instruction_set with) {
   return std::make_unique<packed_reader>(values, columns, with);
 }
 

@@ -114,7 +114,8 @@ WAVEMETER_INLINE std::shared_ptr<const row_layout> tightest_layout(std::span<con
     const auto row = [&](std::size_t index) { return &values[std::min(first + index * columns, last_row)]; };
     const std::array rows{row(0), row(1), row(2), row(3)};
     for (std::size_t i = 0; i < columns; ++i)
-      least[i] = std::min(least[i], std::min(std::min(rows[0][i], rows[1][i]), std::min(rows[2][i], rows[3][i])));
+      least[i] =
+          std::min(least[i], std::min(std::min(rows[0][i], rows[1][i]), std::min(rows[2][i], rows[3][i])));
   }
   return layout_from(least, values);
 }

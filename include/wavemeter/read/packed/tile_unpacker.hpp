@@ -49,7 +49,8 @@ class tile_unpacker {
         group.places.at(8 * group.count + i) = static_cast<std::uint8_t>(field.byte - group.byte + i);
         group.used_bytes |= std::uint64_t{1} << (8 * group.count + i);
       }
-      if (field.width != packed_field::whole_word) group.counts |= static_cast<std::uint8_t>(1U << group.count);
+      if (field.width != packed_field::whole_word)
+        group.counts |= static_cast<std::uint8_t>(1U << group.count);
       group.values.at(group.count++) = column.values;
     }
   }
@@ -58,8 +59,10 @@ class tile_unpacker {
     return &layout == layout_ && std::ranges::equal(columns, columns_);
   }
 
-  /// Writes the values of whole tiles of `rows` from place `first` on. It reads up to `byte_packer::overrun` past a row.
-  [[WAVEMETER_AVX512, gnu::flatten]] void unpack(std::span<const unsigned char* const> rows, std::size_t first) const {
+  /// Writes the values of whole tiles of `rows` from place `first` on. It reads up to `byte_packer::overrun`
+  /// past a row.
+  [[WAVEMETER_AVX512, gnu::flatten]] void unpack(std::span<const unsigned char* const> rows,
+                                                 std::size_t first) const {
     for (const unpacked_column& column : constants_)
       std::fill_n(column.values + first, rows.size(), layout_->fields[column.field].base);
     for (std::size_t done = 0; done < rows.size(); done += tile_rows) {
@@ -108,9 +111,11 @@ class tile_unpacker {
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < 4; ++i) {
       if (i < group.count)
-        _mm512_storeu_pd(group.values[i] + place, _mm512_maskz_shuffle_f64x2(all, lanes[i], lanes[i + 4], 0x88));
+        _mm512_storeu_pd(group.values[i] + place,
+                         _mm512_maskz_shuffle_f64x2(all, lanes[i], lanes[i + 4], 0x88));
       if (i + 4 < group.count)
-        _mm512_storeu_pd(group.values[i + 4] + place, _mm512_maskz_shuffle_f64x2(all, lanes[i], lanes[i + 4], 0xDD));
+        _mm512_storeu_pd(group.values[i + 4] + place,
+                         _mm512_maskz_shuffle_f64x2(all, lanes[i], lanes[i + 4], 0xDD));
     }
   }
 

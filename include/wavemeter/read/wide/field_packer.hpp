@@ -13,8 +13,12 @@ namespace wavemeter::detail {
 class field_packer {
  public:
   field_packer(const csv_file& file, std::span<const column_id> fields, common_layout& layout)
-      : file_{&file}, fields_{fields}, layout_{&layout}, declined_(fields.size()),
- block_values_{fields.size() * std::clamp(cached_values / (fields.size() + 1), least_rows, block_rows)} {}
+      : file_{&file},
+        fields_{fields},
+        layout_{&layout},
+        declined_(fields.size()),
+        block_values_{fields.size() *
+                      std::clamp(cached_values / (fields.size() + 1), least_rows, block_rows)} {}
 
   /// Forgets any rows that a fault has left behind.
   void start() {

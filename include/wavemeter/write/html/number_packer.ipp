@@ -16,7 +16,7 @@ inline constexpr unsigned packed_width_bits = 6;
 
 inline double times_ten_to(double value, int power) {
   static constexpr std::array exact{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                             1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
   const auto size = static_cast<std::size_t>(std::abs(power));
   const double scale = size < exact.size() ? exact.at(size) : std::pow(10.0, std::abs(power));
   // Only the positive powers are exact.
@@ -73,8 +73,7 @@ WAVEMETER_INLINE number_packer::decimal number_packer::rounded(double value, pre
   // The page rounds it again to be shown, which must not meet a tie that the value does not have.
   const double last_shown = times_ten_to(1, places - kept.places);
   const bool may_tie = places > kept.places && digits != exact && static_cast<std::int64_t>(digits) % 5 == 0;
-  if (may_tie && 2 * std::fmod(std::abs(digits), last_shown) == last_shown)
-    digits += exact > digits ? 1 : -1;
+  if (may_tie && 2 * std::fmod(std::abs(digits), last_shown) == last_shown) digits += exact > digits ? 1 : -1;
   for (; places > 0 && static_cast<std::int64_t>(digits) % 10 == 0; --places) digits /= 10;
   return {digits, places};
 }
