@@ -17478,70 +17478,6 @@ struct annotations {
 
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/core/name_pool.hpp
-
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
-namespace wavemeter::detail {
-
-/// Numbers names in the order in which they are first seen.
-class name_pool {
- public:
-  std::uint32_t number_of(std::string_view name) {
-    if (4 * names_.size() >= slots_.size()) grow();
-    const auto hash = static_cast<std::uint32_t>(string_hash{}(name));
-    slot& found = slots_[place_of(name, hash)];
-    if (found.number_plus_one == 0) found = {hash, add(name)};
-    return found.number_plus_one - 1;
-  }
-
-  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const {
-    if (slots_.empty()) return std::nullopt;
-    const slot& found = slots_[place_of(name, static_cast<std::uint32_t>(string_hash{}(name)))];
-    return found.number_plus_one != 0 ? std::optional{found.number_plus_one - 1} : std::nullopt;
-  }
-
-  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
-
- private:
-  struct slot {
-    std::uint32_t hash = 0;
-    /// 0 in a free slot.
-    std::uint32_t number_plus_one = 0;
-  };
-
-  [[nodiscard]] std::size_t place_of(std::string_view name, std::uint32_t hash) const {
-    for (std::size_t at = hash;; ++at) {
-      const slot& each = slots_[at & (slots_.size() - 1)];
-      if (each.number_plus_one == 0 || (each.hash == hash && names_[each.number_plus_one - 1] == name))
-        return at & (slots_.size() - 1);
-    }
-  }
-
-  [[gnu::noinline]] std::uint32_t add(std::string_view name) {
-    names_.emplace_back(name);
-    return static_cast<std::uint32_t>(names_.size());
-  }
-
-  [[gnu::noinline]] void grow() {
-    const std::size_t size = slots_.empty() ? 32 : 4 * slots_.size();
-    for (const slot& each : std::exchange(slots_, std::vector<slot>(size))) {
-      if (each.number_plus_one != 0) slots_[place_of(names_[each.number_plus_one - 1], each.hash)] = each;
-    }
-  }
-
-  /// An open hash table, since every row of every file is looked up.
-  std::vector<slot> slots_;
-  std::vector<std::string> names_;
-};
-
-}  // namespace wavemeter::detail
-
 // ---- wavemeter/data/row_set.hpp
 
 #include <algorithm>
@@ -17707,6 +17643,70 @@ class column_source : public interface {
   [[nodiscard]] virtual std::optional<double> value_in_memory(column_id /*column*/, row_index /*row*/) const {
     return std::nullopt;
   }
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/data/name_pool.hpp
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Numbers names in the order in which they are first seen.
+class name_pool {
+ public:
+  std::uint32_t number_of(std::string_view name) {
+    if (4 * names_.size() >= slots_.size()) grow();
+    const auto hash = static_cast<std::uint32_t>(string_hash{}(name));
+    slot& found = slots_[place_of(name, hash)];
+    if (found.number_plus_one == 0) found = {hash, add(name)};
+    return found.number_plus_one - 1;
+  }
+
+  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const {
+    if (slots_.empty()) return std::nullopt;
+    const slot& found = slots_[place_of(name, static_cast<std::uint32_t>(string_hash{}(name)))];
+    return found.number_plus_one != 0 ? std::optional{found.number_plus_one - 1} : std::nullopt;
+  }
+
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+
+ private:
+  struct slot {
+    std::uint32_t hash = 0;
+    /// 0 in a free slot.
+    std::uint32_t number_plus_one = 0;
+  };
+
+  [[nodiscard]] std::size_t place_of(std::string_view name, std::uint32_t hash) const {
+    for (std::size_t at = hash;; ++at) {
+      const slot& each = slots_[at & (slots_.size() - 1)];
+      if (each.number_plus_one == 0 || (each.hash == hash && names_[each.number_plus_one - 1] == name))
+        return at & (slots_.size() - 1);
+    }
+  }
+
+  [[gnu::noinline]] std::uint32_t add(std::string_view name) {
+    names_.emplace_back(name);
+    return static_cast<std::uint32_t>(names_.size());
+  }
+
+  [[gnu::noinline]] void grow() {
+    const std::size_t size = slots_.empty() ? 32 : 4 * slots_.size();
+    for (const slot& each : std::exchange(slots_, std::vector<slot>(size))) {
+      if (each.number_plus_one != 0) slots_[place_of(names_[each.number_plus_one - 1], each.hash)] = each;
+    }
+  }
+
+  /// An open hash table, since every row of every file is looked up.
+  std::vector<slot> slots_;
+  std::vector<std::string> names_;
 };
 
 }  // namespace wavemeter::detail
@@ -24171,7 +24171,7 @@ std::shared_ptr<const recorder_layout> lay_out_recorder(const schema_info& schem
 
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/core/cpu.hpp
+// ---- wavemeter/data/instruction_sets.hpp
 
 // Choosing loops for the CPU at run time, since the library cannot count on its user's compiler flags.
 
@@ -24253,10 +24253,10 @@ struct stage_summary {
 
   void merge(const stage_summary& other, const stage& plan) {
     dispatches += other.dispatches;
-    for (std::size_t i = 0; i < series.size(); ++i)
+    for (std::size_t i = 0; i < series.size(); ++i) {
       series[i].merge(other.series[i], plan.series[i].needs_deviation);
-    for (const std::size_t i : plan.with_quantiles)
-      kept[i].insert(kept[i].end(), other.kept[i].begin(), other.kept[i].end());
+      if (!other.kept[i].empty()) kept[i].insert(kept[i].end(), other.kept[i].begin(), other.kept[i].end());
+    }
     sifted.resize(std::max(sifted.size(), other.sifted.size()));
     for (std::size_t i = 0; i < other.sifted.size(); ++i) sifted[i] += other.sifted[i];
     for (std::size_t i = 0; i < column_seen.size(); ++i) column_seen[i] |= other.column_seen[i];
@@ -24363,7 +24363,8 @@ struct block_part {
   stage_summary* into;
 };
 
-/// One thread's scratch for running a stage over blocks. Running allocates only to keep values for quantiles.
+/// One thread's scratch for running a stage over blocks. Running a block of one part allocates only to keep
+/// values for quantiles.
 class block_runner {
  public:
   /// `plan` must outlive the runner.
@@ -27299,6 +27300,7 @@ class figure_binder {
 #include <cstdint>
 #include <map>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 namespace wavemeter::detail {

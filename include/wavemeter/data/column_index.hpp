@@ -1,8 +1,8 @@
 #pragma once
 
-#include <wavemeter/core/name_pool.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/data/column_source.hpp>
+#include <wavemeter/data/name_pool.hpp>
 
 #include <optional>
 #include <span>

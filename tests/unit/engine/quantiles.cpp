@@ -33,7 +33,7 @@ void check_quantiles_of(const std::vector<double>& values) {
     formulas.push_back(wm::runtime(detail::concat("QUANTILE(X, ", fraction, ')')));
   const auto found = wm::evaluate_all(formulas, profile_of({{"X", values}}), {.run = {.threads = 3}});
   for (std::size_t i = 0; i < fractions.size(); ++i)
-    REQUIRE(found[i].value() == quantile_by_sorting(values, fractions.at(i)));
+    REQUIRE(found.values[i].value() == quantile_by_sorting(values, fractions.at(i)));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <wavemeter/core/cpu.hpp>
 #include <wavemeter/data/column_source.hpp>
+#include <wavemeter/data/instruction_sets.hpp>
 #include <wavemeter/eval/compile/program.hpp>
 #include <wavemeter/eval/run/quantile_sieve.hpp>
 #include <wavemeter/eval/run/stage_summary.hpp>
@@ -20,7 +20,8 @@ struct block_part {
   stage_summary* into;
 };
 
-/// One thread's scratch for running a stage over blocks. Running allocates only to keep values for quantiles.
+/// One thread's scratch for running a stage over blocks. Running a block of one part allocates only to keep
+/// values for quantiles.
 class block_runner {
  public:
   /// `plan` must outlive the runner.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <wavemeter/core/cpu.hpp>
 #include <wavemeter/core/result.hpp>
+#include <wavemeter/data/instruction_sets.hpp>
 #include <wavemeter/eval/run/stage_summary.hpp>
 #include <wavemeter/expr/arithmetic.hpp>
 

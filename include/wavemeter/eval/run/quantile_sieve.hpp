@@ -3,7 +3,7 @@
 // Exact quantiles of many dispatches without keeping them all, after Floyd and Rivest: a sample tells roughly
 // where each lies, and of the other values only those near it are kept. The rest are counted.
 
-#include <wavemeter/core/cpu.hpp>
+#include <wavemeter/data/instruction_sets.hpp>
 #include <wavemeter/data/row_set.hpp>
 #include <wavemeter/eval/run/stage_summary.hpp>
 

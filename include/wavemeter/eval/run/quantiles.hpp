@@ -1,7 +1,7 @@
 #pragma once
 
 #include <wavemeter/core/config.hpp>
-#include <wavemeter/core/cpu.hpp>
+#include <wavemeter/data/instruction_sets.hpp>
 
 #include <cstddef>
 #include <span>

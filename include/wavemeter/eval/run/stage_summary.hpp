@@ -33,10 +33,10 @@ struct stage_summary {
 
   void merge(const stage_summary& other, const stage& plan) {
     dispatches += other.dispatches;
-    for (std::size_t i = 0; i < series.size(); ++i)
+    for (std::size_t i = 0; i < series.size(); ++i) {
       series[i].merge(other.series[i], plan.series[i].needs_deviation);
-    for (const std::size_t i : plan.with_quantiles)
-      kept[i].insert(kept[i].end(), other.kept[i].begin(), other.kept[i].end());
+      if (!other.kept[i].empty()) kept[i].insert(kept[i].end(), other.kept[i].begin(), other.kept[i].end());
+    }
     sifted.resize(std::max(sifted.size(), other.sifted.size()));
     for (std::size_t i = 0; i < other.sifted.size(); ++i) sifted[i] += other.sifted[i];
     for (std::size_t i = 0; i < column_seen.size(); ++i) column_seen[i] |= other.column_seen[i];

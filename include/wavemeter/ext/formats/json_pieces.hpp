@@ -3,8 +3,8 @@
 // Nearly all of rocprofv3's JSON is a few lists of records. They are cut out and parsed a piece at a time,
 // which keeps the text in a core's cache and out of memory.
 
-#include <wavemeter/core/cpu.hpp>
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/data/instruction_sets.hpp>
 #include <wavemeter/ext/formats/json_brackets.hpp>
 #include <wavemeter/read/io/input_text.hpp>
 

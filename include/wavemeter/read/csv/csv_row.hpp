@@ -3,7 +3,7 @@
 // Splitting a row of CSV into fields: a vectorised path for ordinary rows, and a plain one for all.
 
 #include <wavemeter/core/config.hpp>
-#include <wavemeter/core/cpu.hpp>
+#include <wavemeter/data/instruction_sets.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -2,7 +2,7 @@
 
 // Eight counts of one row at once, with AVX-512: a permutation of the text gives each field a 64-bit lane.
 
-#include <wavemeter/core/cpu.hpp>
+#include <wavemeter/data/instruction_sets.hpp>
 
 #include <array>
 #include <cstdint>

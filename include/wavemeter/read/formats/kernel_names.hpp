@@ -1,7 +1,7 @@
 #pragma once
 
-#include <wavemeter/core/name_pool.hpp>
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/data/name_pool.hpp>
 
 #include <cstdint>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wavemeter/core/cpu.hpp>
+#include <wavemeter/data/instruction_sets.hpp>
 #include <wavemeter/read/packed/packed_source.hpp>
 #include <wavemeter/read/packed/tile_unpacker.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <wavemeter/core/cpu.hpp>
 #include <wavemeter/data/column_source.hpp>
+#include <wavemeter/data/instruction_sets.hpp>
 #include <wavemeter/read/packed/row_layout.hpp>
 
 #include <algorithm>
