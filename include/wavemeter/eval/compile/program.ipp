@@ -65,11 +65,12 @@ class stage_scheduler {
   }
 
   void count_uses() {
-    for (auto id = live_.rbegin(); id != live_.rend(); ++id) {
-      if (uses_[*id] == 0) continue;
-      used_.push_back(*id);
-      if (!is_computed(*id)) continue;
-      for (const node_id operand : nodes_[*id].inputs()) ++uses_[operand];
+    for (std::size_t left = live_.size(); left > 0;) {
+      const node_id id = live_[--left];
+      if (uses_[id] == 0) continue;
+      used_.push_back(id);
+      if (!is_computed(id)) continue;
+      for (const node_id operand : nodes_[id].inputs()) ++uses_[operand];
     }
     std::reverse(used_.begin(), used_.end());
   }
