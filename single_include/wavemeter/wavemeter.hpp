@@ -319,6 +319,7 @@ struct source_text {
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 
 namespace wavemeter {
 
@@ -339,6 +340,29 @@ unsigned worker_count(unsigned threads);
 /// If tasks throw, the one with the lowest index wins, so the error is that of a serial run.
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t index, unsigned worker)>& task);
+
+/// Does both jobs, at the same time if it may. If both throw, the first wins.
+void side_by_side(unsigned threads, const auto& first, const auto& second) {
+  parallel_for(2, threads, [&](std::size_t job, unsigned) { job == 0 ? first() : second(); });
+}
+
+class worker_pool;
+
+/// While it lives, this thread's `parallel_for`s use the same threads again: starting them takes longer than
+/// many of the loops. No thread outlives it, so a program may still fork, or unload the library.
+class kept_workers {
+ public:
+  kept_workers();
+  kept_workers(const kept_workers&) = delete;
+  kept_workers(kept_workers&&) = delete;
+  kept_workers& operator=(const kept_workers&) = delete;
+  kept_workers& operator=(kept_workers&&) = delete;
+  ~kept_workers();
+
+ private:
+  /// Null if an outer one serves.
+  std::unique_ptr<worker_pool> pool_;
+};
 
 }  // namespace detail
 }  // namespace wavemeter
@@ -17785,18 +17809,20 @@ std::string counter_stem(std::string_view name);
 // ---- wavemeter/data/table.hpp
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace wavemeter::detail {
 
-/// Which launch each row is. A vector has an entry per row, or is empty: ids then count from 0, and all
-/// rows are of the first kernel, GPU 0 and the first node.
+/// Which launch each row is. A vector has an entry per row, or is empty: ids then count from `first_id`,
+/// and all rows are of the first kernel, `only_gpu` and the first node.
 struct launch_list {
   std::size_t count = 0;
   std::vector<std::uint64_t> ids{};
@@ -17805,6 +17831,8 @@ struct launch_list {
   std::vector<std::uint32_t> nodes{};  ///< Indices into `node_names`.
   std::vector<std::string> kernel_names{};
   std::vector<std::string> node_names{};
+  std::uint64_t first_id = 0;
+  std::uint32_t only_gpu = 0;
 };
 
 struct less_ignoring_case {
@@ -17859,15 +17887,17 @@ class table : public std::enable_shared_from_this<table> {
   [[nodiscard]] std::span<const std::string> node_names() const { return parts_.launches.node_names; }
 
   [[nodiscard]] dispatch_id id(row_index row) const {
-    return dispatch_id{entry(parts_.launches.ids, row, row)};
+    return dispatch_id{entry(parts_.launches.ids, row, parts_.launches.first_id + row)};
   }
   [[nodiscard]] kernel_id kernel(row_index row) const {
     return kernel_id{entry(parts_.launches.kernels, row, 0)};
   }
-  [[nodiscard]] gpu_id gpu(row_index row) const { return gpu_id{entry(parts_.launches.gpus, row, 0)}; }
+  [[nodiscard]] gpu_id gpu(row_index row) const {
+    return gpu_id{entry(parts_.launches.gpus, row, parts_.launches.only_gpu)};
+  }
   [[nodiscard]] std::uint32_t node(row_index row) const { return entry(parts_.launches.nodes, row, 0); }
   /// Which launch of its kernel on its node the row is, from 1.
-  [[nodiscard]] std::uint32_t launch(row_index row) const { return entry(launch_numbers_, row, row + 1); }
+  [[nodiscard]] std::uint32_t launch(row_index row) const;
 
   /// A whole column as it is now; empty if there is none of that name. The engine does not need this.
   [[nodiscard]] std::vector<double> values(std::string_view column) const;
@@ -17877,19 +17907,22 @@ class table : public std::enable_shared_from_this<table> {
 
  private:
   template <class Number>
-  static Number entry(const std::vector<Number>& values, row_index row, std::uint32_t otherwise) {
+  static Number entry(const std::vector<Number>& values, row_index row,
+                      std::type_identity_t<Number> otherwise) {
     return values.empty() ? otherwise : values[row];
   }
 
   /// For a column that is not in memory: it is read on first use.
   [[nodiscard]] const std::vector<double>& kept(column_id column) const;
   void rank_kernels();
-  void number_launches();
+  void number_launches() const;
 
   table_parts parts_;
   column_index columns_;
-  std::vector<std::uint32_t> launch_numbers_;
   mutable std::mutex kept_lock_;
+  /// Few jobs ask for them.
+  mutable std::vector<std::uint32_t> launch_numbers_;
+  mutable std::atomic<bool> has_launch_numbers_{false};
   mutable std::map<column_id, std::vector<double>> kept_;
 };
 
@@ -19995,6 +20028,7 @@ class catalog_model final : public definitions {
   /// Lets formulas use a name that no schema has.
   void declare_column(std::string_view name);
 
+  [[nodiscard]] static key_meaning meaning(const definition& entry, arch_set arch);
   [[nodiscard]] key_meaning meaning(std::string_view key, const schema_info* schema) const override;
   [[nodiscard]] key_extras extras(std::string_view key, const schema_info* schema) const override;
   [[nodiscard]] bool knows_counter(std::string_view name) const override { return archs_with(name) != 0; }
@@ -20673,9 +20707,16 @@ class memory_source final : public column_source {
   std::vector<std::vector<double>> owned_;
 };
 
-/// The values of some columns in all `rows` of a source.
+/// The values of some columns in the first `count` of some rows of a source.
 std::vector<std::vector<double>> whole_columns(const column_source& source,
-                                               std::span<const column_id> columns, std::size_t rows);
+                                               std::span<const column_id> columns, const row_set& rows,
+                                               std::size_t count);
+
+/// The same for all of its `rows`.
+inline std::vector<std::vector<double>> whole_columns(const column_source& source,
+                                                      std::span<const column_id> columns, std::size_t rows) {
+  return whole_columns(source, columns, row_set{0, rows}, rows);
+}
 
 }  // namespace wavemeter::detail
 
@@ -22505,13 +22546,15 @@ WAVEMETER_INLINE std::string did_you_mean(std::string_view misspelt,
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #ifdef __linux__
+#include <pthread.h>
 #include <sched.h>
 #endif
 
@@ -22527,6 +22570,113 @@ WAVEMETER_INLINE unsigned worker_count(unsigned threads) {
     threads = static_cast<unsigned>(CPU_COUNT(&allowed));
 #endif
   return std::clamp(threads != 0 ? threads : std::thread::hardware_concurrency(), 1U, most_workers);
+}
+
+/// Linux often queues a new thread behind its maker for longer than the work takes.
+inline void move_to_another_core([[maybe_unused]] std::thread& started) {
+#ifdef __linux__
+  cpu_set_t allowed;
+  const int own = sched_getcpu();
+  if (own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(static_cast<unsigned>(own), &others);
+  if (pthread_setaffinity_np(started.native_handle(), sizeof others, &others) == 0)
+    pthread_setaffinity_np(started.native_handle(), sizeof allowed, &allowed);
+#endif
+}
+
+/// Threads that help one caller, round after round.
+class worker_pool {
+ public:
+  worker_pool() = default;
+  worker_pool(const worker_pool&) = delete;
+  worker_pool(worker_pool&&) = delete;
+  worker_pool& operator=(const worker_pool&) = delete;
+  worker_pool& operator=(worker_pool&&) = delete;
+  ~worker_pool() {
+    std::unique_lock guard{lock_};
+    is_ending_ = true;
+    guard.unlock();
+    has_news_.notify_all();
+    for (std::thread& helper : helpers_) {
+      if (helper.joinable()) helper.join();
+    }
+  }
+
+  /// Calls `work(0)`, and `work(worker)` on each other worker that comes before that returns. It must not
+  /// throw.
+  void run(unsigned workers, const std::function<void(unsigned)>& work) {
+    std::unique_lock guard{lock_};
+    helpers_.resize(std::max<std::size_t>(helpers_.size(), workers - 1));
+    work_ = &work;
+    wanted_ = workers;
+    ++round_;
+    guard.unlock();
+    has_news_.notify_all();
+    start_more();
+    work(0);
+    guard.lock();
+    work_ = nullptr;
+    is_quiet_.wait(guard, [&] { return at_work_ == 0; });
+  }
+
+ private:
+  /// Every worker starts two, so that none has to start hundreds.
+  void start_more() {
+    for (int turn = 0; turn < 2; ++turn) {
+      std::unique_lock guard{lock_};
+      if (work_ == nullptr || started_ + 1 >= wanted_) return;
+      const unsigned worker = ++started_;
+      guard.unlock();
+      try {
+        move_to_another_core(helpers_[worker - 1] = std::thread{[this, worker] { serve(worker); }});
+      } catch (const std::exception&) {
+        return;  // Out of threads: the workers that exist take all the tasks.
+      }
+    }
+  }
+
+  void serve(unsigned worker) {
+    std::unique_lock guard{lock_};
+    for (std::size_t served = 0;;) {
+      has_news_.wait(
+          guard, [&] { return is_ending_ || (work_ != nullptr && round_ != served && worker < wanted_); });
+      if (is_ending_) return;
+      served = round_;
+      ++at_work_;
+      const auto& work = *work_;
+      guard.unlock();
+      start_more();
+      work(worker);
+      guard.lock();
+      if (--at_work_ == 0) is_quiet_.notify_one();
+    }
+  }
+
+  std::mutex lock_;
+  std::condition_variable has_news_;
+  std::condition_variable is_quiet_;
+  /// Null between rounds.
+  const std::function<void(unsigned)>* work_ = nullptr;
+  std::size_t round_ = 0;
+  unsigned wanted_ = 0;
+  unsigned started_ = 0;
+  unsigned at_work_ = 0;
+  bool is_ending_ = false;
+  std::vector<std::thread> helpers_;
+};
+
+/// This thread's, unless it is at work.
+inline thread_local worker_pool* idle_pool = nullptr;
+
+WAVEMETER_INLINE kept_workers::kept_workers() {
+  if (idle_pool != nullptr) return;
+  pool_ = std::make_unique<worker_pool>();
+  idle_pool = pool_.get();
+}
+
+WAVEMETER_INLINE kept_workers::~kept_workers() {
+  if (pool_) idle_pool = nullptr;
 }
 
 WAVEMETER_INLINE void parallel_for(std::size_t count, unsigned threads,
@@ -22550,18 +22700,16 @@ WAVEMETER_INLINE void parallel_for(std::size_t count, unsigned threads,
     }
   };
 
-  const std::size_t workers = std::min<std::size_t>(worker_count(threads), count);
-  std::vector<std::thread> others;
-  others.reserve(workers);
-  for (unsigned worker = 1; worker < workers; ++worker) {
-    try {
-      others.emplace_back(work, worker);
-    } catch (const std::system_error&) {
-      break;  // Out of threads: the workers that exist take all the tasks.
-    }
+  const auto workers =
+      static_cast<unsigned>(count > 1 ? std::min<std::size_t>(worker_count(threads), count) : 1);
+  if (workers == 1) {
+    work(0);
+  } else {
+    const kept_workers for_this_loop;
+    worker_pool* const pool = std::exchange(idle_pool, nullptr);
+    pool->run(workers, std::ref(work));
+    idle_pool = pool;
   }
-  work(0);
-  for (auto& other : others) other.join();
   if (failure) std::rethrow_exception(failure);
 }
 
@@ -22854,7 +23002,6 @@ WAVEMETER_INLINE table::table(table_parts parts)
   if (launches.kernel_names.empty()) launches.kernel_names.emplace_back();
   if (launches.node_names.empty()) launches.node_names.emplace_back();
   if (!launches.kernels.empty()) rank_kernels();
-  if (!launches.kernels.empty() || !launches.nodes.empty()) number_launches();
 }
 
 WAVEMETER_INLINE void table::rank_kernels() {
@@ -22884,13 +23031,22 @@ WAVEMETER_INLINE void table::rank_kernels() {
   for (std::uint32_t& kernel : launches.kernels) kernel = rank_of[kernel];
 }
 
-WAVEMETER_INLINE void table::number_launches() {
+WAVEMETER_INLINE void table::number_launches() const {
+  const std::lock_guard guard{kept_lock_};
+  if (has_launch_numbers_) return;
   std::vector<std::uint32_t> so_far(kernel_names().size());
   launch_numbers_.resize(size());
   for (row_index row = 0, first_of_node = 0; row < size(); ++row) {
     for (; node(first_of_node) != node(row); ++first_of_node) so_far[kernel(first_of_node).value] = 0;
     launch_numbers_[row] = ++so_far[kernel(row).value];
   }
+  has_launch_numbers_ = true;
+}
+
+WAVEMETER_INLINE std::uint32_t table::launch(row_index row) const {
+  if (parts_.launches.kernels.empty() && parts_.launches.nodes.empty()) return row + 1;
+  if (!has_launch_numbers_) number_launches();
+  return launch_numbers_[row];
 }
 
 WAVEMETER_INLINE const std::vector<double>& table::kept(column_id column) const {
@@ -23482,6 +23638,23 @@ struct channels_of_sum {
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/core/add_once.hpp
+
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// For short lists whose order matters.
+template <class Item, class Value>
+void add_once(std::vector<Item>& items, const Value& value) {
+  for (const Item& each : items) {
+    if (each == value) return;
+  }
+  items.emplace_back(value);
+}
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/expr/graph.hpp
 
 #include <array>
@@ -23634,6 +23807,8 @@ class compiler {
   node_id compile(const postfix& formula, const formula_scope& scope = {});
   /// The formula of a key that the catalogue has.
   node_id compile_key(std::string_view key, int channel = no_subscript);
+  /// The same, for a caller that has looked the key up.
+  node_id compile_key(std::string_view key, const key_meaning& meaning, int channel);
   /// A formula whose names a catalogue has checked, such as a peak.
   node_id compile_checked(const postfix& formula, int channel = no_subscript);
   /// Changes what `$denom` means in the formulas that follow.
@@ -23654,6 +23829,9 @@ class compiler {
 
   /// The names that lenient formulas used and nothing defines.
   [[nodiscard]] const std::set<std::string>& unknown_names() const { return unknown_names_; }
+
+ protected:
+  void warn(const std::string& text) { add_once(warnings_, text); }
 
  private:
   struct frame {
@@ -23713,7 +23891,7 @@ class compiler {
   std::list<caution> own_cautions_;
   shared_remark last_note_;
   std::vector<std::string> warnings_;
-  std::map<const postfix*, pass_id> known_passes_;
+  std::unordered_map<const postfix*, pass_id> known_passes_;
   std::set<std::string> unknown_names_;
 };
 
@@ -23806,7 +23984,6 @@ class counted_launches {
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -23860,14 +24037,18 @@ struct doubt_check {
   std::string text{};
 };
 
+class program;
+
 /// What a program is made to give. Nothing in it is per-dispatch.
 struct program_goals {
   std::vector<program_output> outputs{};
-  /// If given, these are worked out for each kernel, in the same reading of the dispatches.
-  std::optional<std::vector<program_output>> kernel_outputs{};
+  /// If given, it is run for each kernel, in the same reading of the dispatches.
+  std::shared_ptr<const program> by_kernel{};
   std::vector<doubt_check> doubts{};
   /// What is known to need a warning before any value is read.
   std::vector<std::string> warnings{};
+  /// It is to be another's `by_kernel`.
+  bool is_by_kernel = false;
 };
 
 /// Those that are among `roots`, or needed for one, ascending.
@@ -23878,10 +24059,10 @@ class program {
  public:
   program(graph nodes, program_goals goals);
 
-  [[nodiscard]] const graph& nodes() const { return *graph_; }
+  [[nodiscard]] const graph& nodes() const { return graph_; }
 
-  /// The part that gives the kernel outputs, or null. Then both it and this have at least one stage.
-  [[nodiscard]] const program* by_kernel() const { return by_kernel_.get(); }
+  /// The part that is run for each kernel, or null. With one, both it and this have at least one stage.
+  [[nodiscard]] const program* by_kernel() const { return goals_.by_kernel.get(); }
 
   [[nodiscard]] std::span<const program_output> outputs() const { return goals_.outputs; }
   [[nodiscard]] std::span<const doubt_check> doubts() const { return goals_.doubts; }
@@ -23897,13 +24078,11 @@ class program {
   [[nodiscard]] const counted_launches& counted() const { return counted_; }
 
  private:
-  program(std::shared_ptr<graph> nodes, program_goals goals);
   [[nodiscard]] std::vector<node_id> live_nodes() const;
   void add_clamp_alarms(std::span<const node_id> live);
   void schedule(std::span<const node_id> live, std::size_t least_stages);
 
-  std::shared_ptr<graph> graph_;
-  std::shared_ptr<const program> by_kernel_;
+  graph graph_;
   program_goals goals_;
   std::vector<node_id> clamp_alarms_;
   counted_launches counted_;
@@ -25710,23 +25889,6 @@ WAVEMETER_INLINE summary summary::deserialize(std::string_view bytes) {
 
 }  // namespace wavemeter
 
-// ---- wavemeter/core/add_once.hpp
-
-#include <vector>
-
-namespace wavemeter::detail {
-
-/// For short lists whose order matters.
-template <class Item, class Value>
-void add_once(std::vector<Item>& items, const Value& value) {
-  for (const Item& each : items) {
-    if (each == value) return;
-  }
-  items.emplace_back(value);
-}
-
-}  // namespace wavemeter::detail
-
 // ---- wavemeter/eval/compile/inputs.ipp
 
 #include <algorithm>
@@ -26244,13 +26406,19 @@ class annotation_tables {
 // ---- wavemeter/eval/compile/program_builder.hpp
 
 #include <cstddef>
-#include <optional>
+#include <memory>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace wavemeter::detail {
+
+/// A program for each kernel, and the stems of the counters that it reads.
+struct kernel_part {
+  std::shared_ptr<const program> code{};
+  name_pool counters{};
+};
 
 /// The one way from formulas to a program: each part of a job asks for its values, and gets their places
 /// among the outputs. A value that is per-dispatch is averaged.
@@ -26269,16 +26437,17 @@ class program_builder : public compiler {
     return goals_.outputs.size() - 1;
   }
 
-  std::size_t add_by_kernel(node_id value, shared_remark note = {}) {
-    if (!goals_.kernel_outputs) goals_.kernel_outputs.emplace();
-    goals_.kernel_outputs->push_back({average(value), std::move(note)});
-    return goals_.kernel_outputs->size() - 1;
-  }
-
   /// The formula, with its note and its unit.
   std::size_t add_formula(const postfix& formula, const formula_scope& scope = {}) {
     const node_id value = compile(formula, scope);
     return add(value, note_and_unit(last_note(), unit_of_formula(formula, context())));
+  }
+
+  /// Has `part` run for each kernel, in the same reading of the dispatches.
+  void add_by_kernel(kernel_part part) {
+    for (const std::string& warning : part.code->warnings()) warn(warning);
+    goals_.by_kernel = std::move(part.code);
+    read_by_kernel_ = std::move(part.counters);
   }
 
   /// Has the catalogue's doubts checked, for the counters that the outputs so far read.
@@ -26300,25 +26469,30 @@ class program_builder : public compiler {
     return {std::move(nodes()), std::move(goals_)};
   }
 
+  [[nodiscard]] kernel_part finish_by_kernel() && {
+    name_pool counters = counters_read();
+    goals_.is_by_kernel = true;
+    return {std::make_shared<const program>(std::move(*this).finish()), std::move(counters)};
+  }
+
  private:
   name_pool counters_read() {
     std::vector<node_id> roots;
     roots.reserve(goals_.outputs.size());
     for (const program_output& output : goals_.outputs) roots.push_back(output.value);
-    for (const program_output& output : goals_.kernel_outputs.value_or(std::vector<program_output>{}))
-      roots.push_back(output.value);
     name_pool counters;
     for (const node_id id : needed_nodes(nodes(), roots)) {
       if (nodes()[id].code != op::name) continue;
       const std::string_view column = nodes().column_name(nodes()[id]);
       counters.number_of(column.substr(0, column.find('[')));
     }
-    name_pool names;
+    name_pool names = read_by_kernel_;
     for (const std::string& counter : counters.names()) names.number_of(counter_stem(counter));
     return names;
   }
 
   program_goals goals_;
+  name_pool read_by_kernel_;
 };
 
 /// An output for each formula.
@@ -26337,21 +26511,14 @@ compile_context names_in(const table& data, const definitions& keys, const auto&
 
 // ---- wavemeter/catalog/kernels/per_kernel_outputs.hpp
 
-#include <cstddef>
-#include <utility>
-
 namespace wavemeter::detail {
 
 /// Where the plans of this folder ask for a value per kernel.
 struct per_kernel_outputs {
   program_builder& code;
-  /// A summary keeps each kernel apart, so its ordinary outputs serve. It must not grow with the dispatches.
+  /// `code` is then that of the panels too, since a summary keeps each kernel apart by itself. It must not
+  /// grow with the dispatches.
   bool in_summary = false;
-
-  /// The value's place among a kernel's values.
-  std::size_t add(node_id value, shared_remark note = {}) const {
-    return in_summary ? code.add(value, std::move(note)) : code.add_by_kernel(value, std::move(note));
-  }
 };
 
 }  // namespace wavemeter::detail
@@ -26837,8 +27004,8 @@ std::map<column_id, std::string> unreadable_counters(const counter_choice& choic
 
 class counter_table {
  public:
-  /// Asks `code` for the cells, and finds the table's place in `blank`.
-  counter_table(program_builder& code, const counter_choice& choice, const report& blank);
+  /// Asks `code` for the cells.
+  counter_table(program_builder& code, const counter_choice& choice);
 
   [[nodiscard]] const report_table& blank() const { return table_; }
   [[nodiscard]] std::size_t first_output() const { return first_output_; }
@@ -26853,9 +27020,63 @@ class counter_table {
   [[nodiscard]] std::size_t cells() const { return table_.rows.size() * table_.columns.size(); }
 
   report_table table_;
-  std::ptrdiff_t position_ = 0;
+  unsigned panel_;
   std::size_t first_output_ = 0;
 };
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/panels/layout.hpp
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// A row as one arch shows it.
+struct placed_row {
+  /// Such as "17.1.2".
+  std::string id;
+  std::string name;
+  const row_spec* spec;
+  /// The channel of a per-channel row, else `no_subscript`.
+  int channel;
+};
+
+struct placed_table {
+  /// Such as "17.1".
+  std::string id;
+  const panel_spec* panel;
+  const table_spec* spec;
+  std::vector<placed_row> rows;
+};
+
+/// By column; null for `None`, and in AMD's panel files.
+inline std::vector<const definition*> metrics_in(const catalog_model& model, const row_spec& row,
+                                                 std::size_t columns) {
+  std::vector<const definition*> metrics(columns, model.find(row.key_in(0)));
+  for (std::size_t i = 1; i < row.keys.size(); ++i) metrics[i] = model.find(row.keys[i]);
+  return metrics;
+}
+
+/// Whether it is the block that stands for the rules of advice. That one need select no table.
+inline bool is_advice_block(std::string_view block) { return equal_ignoring_case(block, "advice"); }
+
+inline bool asks_for_advice(std::span<const std::string> blocks) {
+  return blocks.empty() || std::ranges::any_of(blocks, is_advice_block);
+}
+
+/// The tables and rows that `blocks` selects on an arch, in order; with no blocks, all of them. A block is an
+/// id ("17", "17.1", "17.1.2"), a key, a key's group ("l2") or a panel's title. One that selects nothing is a
+/// usage error with a suggestion. Per-channel rows repeat `channels` times. Without a schema, only the tables
+/// that hold no metrics, and those of AMD panel files and users' own metrics, are there.
+std::vector<placed_table> lay_out(const catalog_model& model, const schema_info* schema,
+                                  std::span<const std::string> blocks, unsigned channels);
+
+/// Whether `block` selects all of the table `id` of that panel.
+bool selects_table(const std::string& block, std::string_view id, const panel_spec& panel);
 
 }  // namespace wavemeter::detail
 
@@ -26982,6 +27203,15 @@ class report_plan {
   [[nodiscard]] program take_code() && { return std::move(*program_); }
 
  private:
+  void plan_cells(program_builder& code, const catalog_model& model, std::span<const placed_table> tables);
+  /// What is to be said per kernel.
+  struct kernel_topics {
+    bool top_kernels = false;
+    bool rules = false;
+  };
+  [[nodiscard]] kernel_topics topics_of(std::span<const placed_table> tables) const;
+  void plan_kernels(program_builder& code, const catalog_model& model, kernel_topics topics);
+  [[nodiscard]] bool is_compared() const { return options_->for_comparison && !contents_.in_summary; }
   [[nodiscard]] std::map<std::string, table_cells> grouped_tables() const;
   void add_kernels(report_findings& found, const selection& dispatches, std::vector<kernel_outcome> outcomes);
 
@@ -27290,6 +27520,71 @@ class figure_binder {
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/data/merge_queue.hpp
+
+#include <condition_variable>
+#include <cstddef>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// Takes numbered parts from several threads, and has them merged in the order of their numbers, so that
+/// sums do not depend on which thread was first. While one merges, the others go on with their work.
+template <class Part>
+class merge_queue {
+ public:
+  /// `merge` may move from a part. One that has to wait is moved from, or swapped for one that is merged.
+  void add(std::size_t number, Part& part, const auto& merge) {
+    std::unique_lock guard{lock_};
+    has_room_.wait(guard, [&] { return !is_merging_ || early_.size() < most_early; });
+    if (number != next_) {
+      early_.emplace(number, std::move(part));
+      if (spare_) part = *std::exchange(spare_, std::nullopt);
+      return;
+    }
+    merge_unlocked(guard, part, merge);
+    while (!early_.empty() && early_.begin()->first == next_) {
+      auto waiting = early_.extract(early_.begin());
+      merge_unlocked(guard, waiting.mapped(), merge);
+      if (!spare_) spare_ = std::move(waiting.mapped());
+    }
+  }
+
+ private:
+  /// Many workers can make parts faster than one merges them.
+  static constexpr std::size_t most_early = 8;
+
+  void merge_unlocked(std::unique_lock<std::mutex>& guard, Part& part, const auto& merge) {
+    const auto end_turn = [&] {
+      guard.lock();
+      is_merging_ = false;
+      has_room_.notify_all();
+    };
+    is_merging_ = true;
+    guard.unlock();
+    try {
+      merge(part);
+    } catch (...) {
+      end_turn();
+      throw;
+    }
+    end_turn();
+    ++next_;
+  }
+
+  std::mutex lock_;
+  std::condition_variable has_room_;
+  bool is_merging_ = false;
+  std::size_t next_ = 0;
+  std::map<std::size_t, Part> early_;
+  std::optional<Part> spare_;
+};
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/catalog/kernels/launch_times.hpp
 
 // What takes the single dispatches of a profile, and so a summary cannot tell.
@@ -27299,6 +27594,8 @@ class figure_binder {
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <span>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -27311,51 +27608,83 @@ struct slowest_launch {
   double ratio = 1;
   /// In nanoseconds, what the slowest launch of each grid and GPU took beyond that mean, added up.
   double excess = 0;
-  double dispatch = missing_value;
-  double launch = missing_value;
+  std::optional<row_index> row{};
 
-  [[nodiscard]] std::array<double, 4> values() const { return {ratio, excess, dispatch, launch}; }
+  /// `place` is one among `slowest_variables`.
+  [[nodiscard]] double value(std::size_t place, const table& data) const {
+    if (place < 2) return place == 0 ? ratio : excess;
+    if (!row) return missing_value;
+    return place == 2 ? static_cast<double>(data.id(*row).value) : data.launch(*row);
+  }
 };
 
-/// By `kernel_id`; empty for a profile without times.
-inline std::vector<slowest_launch> slowest_launches(const selection& dispatches) {
+/// Launches of one kernel with one grid on one GPU.
+struct slowest_and_others {
+  row_index slowest = 0;
+  double slowest_time = 0;
+  double others = 0;
+  double others_time = 0;
+
+  void merge(const slowest_and_others& later) {
+    others += later.others + 1;
+    others_time += later.others_time + std::min(later.slowest_time, slowest_time);
+    if (later.slowest_time > slowest_time)
+      std::tie(slowest, slowest_time) = std::pair{later.slowest, later.slowest_time};
+  }
+};
+
+/// The kernel, the grid, the node and the GPU.
+using launch_shape = std::tuple<std::uint32_t, double, std::uint32_t, std::uint32_t>;
+using launches_by_shape = std::map<launch_shape, slowest_and_others>;
+
+/// Of the dispatches at positions `first` up to `last`. `columns` is the time and any grid.
+inline launches_by_shape sort_by_shape(const selection& dispatches, std::size_t first, std::size_t last,
+                                       std::span<const column_id> columns) {
   const table& data = table_of(dispatches.profile());
-  const auto duration = data.columns().find("Duration");
-  if (!duration || data.size() == 0) return {};
-  std::vector<column_id> columns{*duration};
-  if (const auto grid = data.columns().find("Grid_Size")) columns.push_back(*grid);
-  struct like_launches {
-    row_index slowest;
-    double slowest_time;
-    double others = 0;
-    double others_time = 0;
-  };
-  using launch_shape = std::tuple<std::uint32_t, double, std::uint32_t, std::uint32_t>;
-  std::map<launch_shape, like_launches> alike;
+  launches_by_shape alike;
   // By kernel, as most launch with the shape of the time before.
-  std::vector<decltype(alike)::value_type*> latest(data.kernel_names().size());
+  std::array<launches_by_shape::value_type*, 1024> latest{};
   const auto take = [&](row_index row, double time, double grid) {
     const launch_shape shape{data.kernel(row).value, is_missing(grid) ? 0 : grid, data.node(row),
                              data.gpu(row).value};
-    auto*& entry = latest[std::get<0>(shape)];
+    auto*& entry = latest.at(std::get<0>(shape) % latest.size());
     if (entry == nullptr || entry->first != shape) {
-      const auto [found, is_new] = alike.try_emplace(shape, like_launches{row, time});
+      const auto [found, is_new] = alike.try_emplace(shape, slowest_and_others{row, time});
       entry = &*found;
       if (is_new) return;
     }
-    like_launches& seen = entry->second;
-    ++seen.others;
-    seen.others_time += std::min(time, seen.slowest_time);
-    if (time > seen.slowest_time) std::tie(seen.slowest, seen.slowest_time) = std::pair{row, time};
+    entry->second.merge({row, time});
   };
   std::vector<const double*> block(columns.size());
-  read_blocks(*data.source().open(columns), rows_of(dispatches), 0, dispatches.size(), block,
+  read_blocks(*data.source().open(columns), rows_of(dispatches), first, last, block,
               [&](std::span<const row_index> rows) {
                 for (std::size_t i = 0; i < rows.size(); ++i) {
                   if (!is_missing(block[0][i]))
                     take(rows[i], block[0][i], block.size() > 1 ? block[1][i] : 0);
                 }
               });
+  return alike;
+}
+
+/// By `kernel_id`; empty for a profile without times.
+inline std::vector<slowest_launch> slowest_launches(const selection& dispatches, unsigned threads) {
+  const table& data = table_of(dispatches.profile());
+  const auto duration = data.columns().find("Duration");
+  if (!duration || data.size() == 0) return {};
+  std::vector<column_id> columns{*duration};
+  if (const auto grid = data.columns().find("Grid_Size")) columns.push_back(*grid);
+  constexpr std::size_t part_rows = 8192;
+  launches_by_shape alike;
+  merge_queue<launches_by_shape> queue;
+  parallel_for((dispatches.size() + part_rows - 1) / part_rows, threads, [&](std::size_t index, unsigned) {
+    const std::size_t first = index * part_rows;
+    launches_by_shape part =
+        sort_by_shape(dispatches, first, std::min(first + part_rows, dispatches.size()), columns);
+    queue.add(index, part, [&](launches_by_shape& later) {
+      alike.merge(later);
+      for (const auto& [shape, seen] : later) alike.at(shape).merge(seen);
+    });
+  });
 
   std::vector<slowest_launch> kernels(data.kernel_names().size());
   for (const auto& [shape, seen] : alike) {
@@ -27365,8 +27694,7 @@ inline std::vector<slowest_launch> slowest_launches(const selection& dispatches)
     kernel.excess += seen.slowest_time - usual;
     if (seen.slowest_time / usual <= kernel.ratio) continue;
     kernel.ratio = seen.slowest_time / usual;
-    kernel.dispatch = static_cast<double>(data.id(seen.slowest).value);
-    kernel.launch = data.launch(seen.slowest);
+    kernel.row = seen.slowest;
   }
   return kernels;
 }
@@ -27435,10 +27763,11 @@ class kernel_findings {
  public:
   /// `measured` is null without measured ceilings, and `dispatches` for a summary.
   kernel_findings(kernel_plans plans, std::vector<ranked_kernel> kernels, const measured_ceilings* measured,
-                  const selection* dispatches)
+                  const selection* dispatches, unsigned threads = 1)
       : plans_{std::move(plans)},
         kernels_{std::move(kernels)},
         dispatches_{dispatches},
+        threads_{threads},
         hottest_lines_{dispatches} {
     if (!plans_.roofline || kernels_.empty()) return;
     plans_.roofline->set_limits(kernels_.front().values, measured);
@@ -27491,20 +27820,22 @@ class kernel_findings {
       const auto place =
           static_cast<std::size_t>(std::ranges::find(slowest_variables, name) - slowest_variables.begin());
       if (place == slowest_variables.size() || slowest().empty()) return plans_.list->lack_of_times(kernel);
-      return result{slowest()[kernel.id.value].values().at(place)};
+      return result{slowest()[kernel.id.value].value(place, table_of(dispatches_->profile()))};
     };
   }
 
   /// It takes a pass over the dispatches, so it waits until a formula asks.
   [[nodiscard]] const std::vector<slowest_launch>& slowest() const {
     if (!slowest_)
-      slowest_ = dispatches_ != nullptr ? slowest_launches(*dispatches_) : std::vector<slowest_launch>{};
+      slowest_ =
+          dispatches_ != nullptr ? slowest_launches(*dispatches_, threads_) : std::vector<slowest_launch>{};
     return *slowest_;
   }
 
   kernel_plans plans_;
   std::vector<ranked_kernel> kernels_;
   const selection* dispatches_;
+  unsigned threads_;
   hottest_lines hottest_lines_;
   mutable std::optional<std::vector<slowest_launch>> slowest_;
 };
@@ -31749,16 +32080,18 @@ WAVEMETER_INLINE void catalog_model::declare_column(std::string_view name) {
   if ((having & first_family()) == 0) having = every_arch;
 }
 
+WAVEMETER_INLINE key_meaning catalog_model::meaning(const definition& entry, arch_set arch) {
+  return {.known = true,
+          .formula = (entry.available & arch) != 0 ? clause_for(entry.formulas, arch) : nullptr,
+          .is_metric = entry.is_metric,
+          .per_channel = entry.per_channel,
+          .has_extras = !entry.cautions.empty() || !entry.stand_ins.empty(),
+          .unit = entry.unit};
+}
+
 WAVEMETER_INLINE key_meaning catalog_model::meaning(std::string_view key, const schema_info* schema) const {
   const definition* const entry = find(key);
-  if (entry == nullptr) return {};
-  const arch_set arch = arch_of(schema);
-  return {.known = true,
-          .formula = (entry->available & arch) != 0 ? clause_for(entry->formulas, arch) : nullptr,
-          .is_metric = entry->is_metric,
-          .per_channel = entry->per_channel,
-          .has_extras = !entry->cautions.empty() || !entry->stand_ins.empty(),
-          .unit = entry->unit};
+  return entry != nullptr ? meaning(*entry, arch_of(schema)) : key_meaning{};
 }
 
 WAVEMETER_INLINE key_extras catalog_model::extras(std::string_view key, const schema_info* schema) const {
@@ -32315,52 +32648,6 @@ subject subject_of_key(const catalog_model& model, const schema_info* schema, st
 /// What the blocks select, each key once.
 std::vector<subject> subjects_of(const catalog_model& model, const schema_info* schema,
                                  std::span<const std::string> blocks, unsigned channels);
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/catalog/panels/layout.hpp
-
-#include <algorithm>
-#include <span>
-#include <string>
-#include <vector>
-
-namespace wavemeter::detail {
-
-/// A row as one arch shows it.
-struct placed_row {
-  /// Such as "17.1.2".
-  std::string id;
-  std::string name;
-  const row_spec* spec;
-  /// The channel of a per-channel row, else `no_subscript`.
-  int channel;
-};
-
-struct placed_table {
-  /// Such as "17.1".
-  std::string id;
-  const panel_spec* panel;
-  const table_spec* spec;
-  std::vector<placed_row> rows;
-};
-
-/// Whether it is the block that stands for the rules of advice. That one need select no table.
-inline bool is_advice_block(std::string_view block) { return equal_ignoring_case(block, "advice"); }
-
-inline bool asks_for_advice(std::span<const std::string> blocks) {
-  return blocks.empty() || std::ranges::any_of(blocks, is_advice_block);
-}
-
-/// The tables and rows that `blocks` selects on an arch, in order; with no blocks, all of them. A block is an
-/// id ("17", "17.1", "17.1.2"), a key, a key's group ("l2") or a panel's title. One that selects nothing is a
-/// usage error with a suggestion. Per-channel rows repeat `channels` times. Without a schema, only the tables
-/// that hold no metrics, and those of AMD panel files and users' own metrics, are there.
-std::vector<placed_table> lay_out(const catalog_model& model, const schema_info* schema,
-                                  std::span<const std::string> blocks, unsigned channels);
-
-/// Whether `block` selects all of the table `id` of that panel.
-bool selects_table(const std::string& block, std::string_view id, const panel_spec& panel);
 
 }  // namespace wavemeter::detail
 
@@ -33037,12 +33324,18 @@ inline const measured_ceilings* measured_device(const selection& dispatches,
 
 #include <span>
 #include <string>
+#include <vector>
 
 namespace wavemeter::detail {
 
-/// Asks `code`, which has no outputs yet, for the metric cells of the tables that `blocks` select.
+/// The tables that `blocks` select for a profile with these names.
+std::vector<placed_table> lay_out(const catalog_model& model, const compile_context& names,
+                                  std::span<const std::string> blocks);
+
+/// Asks `code`, which has no outputs yet, for the tables' metric cells. It is for `label_tables` to add the
+/// tables to the outline.
 report_outline plan_panels(program_builder& code, const catalog_model& model,
-                           std::span<const std::string> blocks, time_unit time, bool with_spreads = false);
+                           std::span<const placed_table> tables, time_unit time, bool with_spreads = false);
 
 }  // namespace wavemeter::detail
 
@@ -33064,7 +33357,7 @@ WAVEMETER_INLINE std::shared_ptr<const recording> panel_recording(const compile_
       released.place_other_metrics();
     }
     program_builder code{then};
-    plan_panels(code, released, blocks, time);
+    plan_panels(code, released, lay_out(released, then, blocks), time);
     return std::move(code).finish();
   };
   stable_hash asked;
@@ -33241,6 +33534,7 @@ inline std::vector<explanation> definitions_in(const survey& run, const any_prof
 
 WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_options& options) {
   using detail::max_survey_groups;
+  const detail::kept_workers workers;
   const any_profile& profile = dispatches.profile();
   survey out{.warnings = {profile.warnings().begin(), profile.warnings().end()}, .blocks = options.blocks};
   analyze_options each = options;
@@ -33251,10 +33545,9 @@ WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_o
       dispatches, each, {.panels = true, .overview = true, .counters = true, .advised_kernels = 0});
   out.whole = std::move(whole.tables);
   out.advised = std::move(whole.advised);
-  detail::parallel_for(2, options.run.threads, [&](std::size_t part, unsigned) {
-    if (part == 0) out.histories = detail::launch_histories(dispatches);
-    if (part == 1) out.definitions = detail::definitions_in(out, profile, options);
-  });
+  detail::side_by_side(
+      options.run.threads, [&] { out.histories = detail::launch_histories(dispatches); },
+      [&] { out.definitions = detail::definitions_in(out, profile, options); });
 
   each = options;
   if (each.by == grouping::none) each.by = grouping::kernel;
@@ -33567,12 +33860,12 @@ WAVEMETER_INLINE std::unique_ptr<block_reader> memory_source::open(std::span<con
 
 WAVEMETER_INLINE std::vector<std::vector<double>> whole_columns(const column_source& source,
                                                                 std::span<const column_id> columns,
-                                                                std::size_t rows) {
+                                                                const row_set& rows, std::size_t count) {
   const auto reader = source.open(columns);
   std::vector<std::vector<double>> all(columns.size());
-  for (std::vector<double>& values : all) values.reserve(rows);
+  for (std::vector<double>& values : all) values.reserve(count);
   std::vector<const double*> block(columns.size());
-  read_blocks(*reader, row_set{0, rows}, 0, rows, block, [&](std::span<const row_index> read) {
+  read_blocks(*reader, rows, 0, count, block, [&](std::span<const row_index> read) {
     for (std::size_t i = 0; i < all.size(); ++i)
       all[i].insert(all[i].end(), block[i], block[i] + read.size());
   });
@@ -34436,6 +34729,9 @@ class field_filter {
   std::vector<std::uint32_t> unneeded_from_{0};
 };
 
+/// A splitter writes up to this many starts past the last.
+inline constexpr std::size_t spare_starts = 66;
+
 /// A row, split where its delimiters lie outside quotes.
 struct csv_row {
   /// Without the newline. It points into a `padded_buffer`.
@@ -34447,14 +34743,16 @@ struct csv_row {
   std::vector<std::uint32_t> starts{};
   bool spans_lines = false;
 
+  /// So that the fast path takes even the first row of so many fields.
+  void make_room(std::size_t expected_fields) {
+    if (starts.empty()) starts.resize(2 * expected_fields + 2 * spare_starts);
+  }
+
   /// As written, with any quotes and padding.
   [[nodiscard]] std::string_view field(std::size_t index) const {
     return {text.data() + starts[index], starts[index + 1] - starts[index] - 1};
   }
 };
-
-/// A splitter writes up to this many starts past the last.
-inline constexpr std::size_t spare_starts = 66;
 
 /// The last step of every splitter: the row has so many fields, and its newline is at `end`.
 inline void close_row(std::string_view text, std::size_t end, std::size_t fields, csv_row& row) {
@@ -34643,6 +34941,15 @@ class text_cursor {
   std::optional<std::string_view> next_line();
   /// The next row that starts before `limit` and is not blank. It has a field for each named column.
   bool next_row(const csv_file& file, std::uint64_t limit, csv_row& row);
+
+  /// What is at hand from `offset` on, in a `padded_buffer`; empty once the latest `next_row`'s limit is
+  /// reached.
+  [[nodiscard]] std::string_view ahead() const { return offset_ < limit_ ? window_ : std::string_view{}; }
+  /// Steps over the first bytes of that.
+  void skip(std::size_t bytes) {
+    window_.remove_prefix(bytes);
+    offset_ += bytes;
+  }
 
  private:
   /// Reads more of the text into the window; false at its end.
@@ -35395,6 +35702,7 @@ inline void detect_halved_registers(table_parts& parts) {
 // ---- wavemeter/read/join/load.ipp
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -35404,11 +35712,13 @@ namespace detail {
 /// Puts the tables of ranks one under another.
 class rank_stack {
  public:
-  rank_stack(table_parts& parts, std::span<const rank_passes> ranks) : parts_{&parts} {
+  rank_stack(table_parts& parts, std::span<const rank_passes> ranks)
+      : parts_{&parts}, is_one_rank_{ranks.size() == 1} {
     std::size_t rows = 0;
     for (const rank_passes& rank : ranks) rows += rank.passes.front()->launches.size();
-    parts.launches.ids.reserve(rows);
     parts.launches.kernels.reserve(rows);
+    if (is_one_rank_) return;
+    parts.launches.ids.reserve(rows);
     parts.launches.gpus.reserve(rows);
   }
 
@@ -35417,8 +35727,10 @@ class rank_stack {
     if (table.launches.size() >= absent_row - all.count)
       throw error{{.file = parts_->name},
                   fmt::format("it has more dispatches than the limit of {}", absent_row - 1)};
-    add_launches(table);
-    all.count = all.ids.size();
+    add_ids(table.launches);
+    add_gpus(table.launches);
+    add_kernels(table);
+    all.count = all.kernels.size();
     if (!name.empty()) all.nodes.resize(all.count, static_cast<std::uint32_t>(ranks_.size()));
     all.node_names.push_back(std::move(name));
     parts_->warnings.insert(parts_->warnings.end(), table.warnings.begin(), table.warnings.end());
@@ -35440,27 +35752,41 @@ class rank_stack {
   }
 
  private:
-  void add_launches(const rank_table& table) {
+  void add_ids(const launch_table& launches) {
     launch_list& all = parts_->launches;
-    const std::size_t size = table.launches.size();
-    all.ids.resize(all.count + size);
-    all.kernels.resize(all.ids.size());
-    all.gpus.resize(all.ids.size());
-    table.launches.read_ids(0, std::span{all.ids}.subspan(all.count));
+    if (is_one_rank_ && launches.is_in_id_order() && !launches.repeats_ids() &&
+        launches.back().id - launches.at(0).id == launches.size() - 1) {
+      all.first_id = launches.at(0).id;
+      return;
+    }
+    all.ids.resize(all.count + launches.size());
+    launches.read_ids(0, std::span{all.ids}.subspan(all.count));
+  }
+
+  void add_gpus(const launch_table& launches) {
+    if (is_one_rank_ && launches.is_of_one_gpu()) {
+      parts_->launches.only_gpu = launches.at(0).gpu;
+      return;
+    }
+    append(launches, launch_column::gpu, parts_->launches.gpus, std::identity{});
+  }
+
+  void add_kernels(const rank_table& table) {
     std::vector<std::optional<std::uint32_t>> kernels(table.kernel_names->size());
-    std::vector<double> block(std::min(size, block_rows));
-    for (std::size_t first = 0; first < size; first += block.size()) {
-      block.resize(std::min(block.size(), size - first));
-      table.launches.read(launch_column::gpu, first, block);
-      std::ranges::transform(block, &all.gpus[all.count + first],
-                             [](double gpu) { return static_cast<std::uint32_t>(gpu); });
-      table.launches.read(launch_column::kernel, first, block);
-      std::ranges::transform(block, &all.kernels[all.count + first], [&](double number) {
-        const auto own = static_cast<std::uint32_t>(number);
-        std::optional<std::uint32_t>& kernel = kernels[own];
-        if (!kernel) kernel = kernels_.number_of((*table.kernel_names)[own]);
-        return *kernel;
-      });
+    append(table.launches, launch_column::kernel, parts_->launches.kernels, [&](std::uint32_t own) {
+      std::optional<std::uint32_t>& kernel = kernels[own];
+      if (!kernel) kernel = kernels_.number_of((*table.kernel_names)[own]);
+      return *kernel;
+    });
+  }
+
+  static void append(const launch_table& launches, launch_column column, std::vector<std::uint32_t>& to,
+                     const auto& renumbered) {
+    std::vector<double> block(std::min(launches.size(), block_rows));
+    for (std::size_t first = 0; first < launches.size(); first += block.size()) {
+      block.resize(std::min(block.size(), launches.size() - first));
+      launches.read(column, first, block);
+      for (const double number : block) to.push_back(renumbered(static_cast<std::uint32_t>(number)));
     }
   }
 
@@ -35488,6 +35814,7 @@ class rank_stack {
   }
 
   table_parts* parts_;
+  bool is_one_rank_;
   name_pool kernels_;
   std::vector<joined_rank> ranks_;
 };
@@ -35533,6 +35860,7 @@ inline std::vector<rank_passes> ranks_with_dispatches(profile_files& files, file
 }  // namespace detail
 
 WAVEMETER_INLINE any_profile load(const std::filesystem::path& path, const load_options& options) {
+  const detail::kept_workers workers;
   detail::profile_files files = detail::find_profile_files(path, options);
   detail::choose_agents(files.passes, files.warnings);
   detail::complete_multiplexed_passes(files);
@@ -43087,7 +43415,12 @@ WAVEMETER_INLINE node_id compiler::compile(const postfix& formula, const formula
 }
 
 WAVEMETER_INLINE node_id compiler::compile_key(std::string_view key, int channel) {
-  return take_cautions(expand(key, context_.keys->meaning(key, context_.schema), channel, any_pass));
+  return compile_key(key, context_.keys->meaning(key, context_.schema), channel);
+}
+
+WAVEMETER_INLINE node_id compiler::compile_key(std::string_view key, const key_meaning& meaning,
+                                               int channel) {
+  return take_cautions(expand(key, meaning, channel, any_pass));
 }
 
 WAVEMETER_INLINE node_id compiler::compile_checked(const postfix& formula, int channel) {
@@ -43674,19 +44007,12 @@ class stage_scheduler {
   std::vector<slot_id> free_;
 };
 
-WAVEMETER_INLINE program::program(std::shared_ptr<graph> nodes, program_goals goals)
-    : graph_{std::move(nodes)}, goals_{std::move(goals)}, counted_{*graph_} {}
-
 WAVEMETER_INLINE program::program(graph nodes, program_goals goals)
-    : program{std::make_shared<graph>(std::move(nodes)), std::move(goals)} {
+    : graph_{std::move(nodes)}, goals_{std::move(goals)}, counted_{graph_} {
   std::vector<node_id> live = live_nodes();
-  add_clamp_alarms(live);
+  if (!goals_.is_by_kernel) add_clamp_alarms(live);
   if (!clamp_alarms_.empty()) live = live_nodes();
-  schedule(live, goals_.kernel_outputs ? 1 : 0);
-  if (!goals_.kernel_outputs) return;
-  program part{graph_, {std::move(*goals_.kernel_outputs)}};
-  part.schedule(part.live_nodes(), 1);
-  by_kernel_ = std::make_shared<const program>(std::move(part));
+  schedule(live, goals_.is_by_kernel || goals_.by_kernel ? 1 : 0);
 }
 
 WAVEMETER_INLINE void program::schedule(std::span<const node_id> live, std::size_t least_stages) {
@@ -43732,11 +44058,11 @@ WAVEMETER_INLINE void program::add_clamp_alarms(std::span<const node_id> live) {
     if (nodes()[id].code != op::noise_clamp) continue;
     const node clamp = nodes()[id];
     const node_id difference = clamp.operands[0];
-    const node_id scaled = graph_->apply(op::multiply, difference, graph_->constant(-100));
+    const node_id scaled = graph_.apply(op::multiply, difference, graph_.constant(-100));
     const node_id alarm =
-        graph_->apply(op::logical_and, graph_->apply(op::less, difference, graph_->constant(0)),
-                      graph_->apply(op::greater_equal, scaled, clamp.operands[1]));
-    clamp_alarms_.push_back(clamp.per_dispatch ? graph_->reduce(op::sum, alarm) : alarm);
+        graph_.apply(op::logical_and, graph_.apply(op::less, difference, graph_.constant(0)),
+                     graph_.apply(op::greater_equal, scaled, clamp.operands[1]));
+    clamp_alarms_.push_back(clamp.per_dispatch ? graph_.reduce(op::sum, alarm) : alarm);
   }
 }
 
@@ -44925,6 +45251,38 @@ WAVEMETER_INLINE kernel_summary summary_converter::operator()(const kernel_summa
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/catalog/panels/panel_labels.hpp
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+namespace wavemeter::detail {
+
+/// Units as a report shows them.
+class shown_units {
+ public:
+  shown_units(normalization per, time_unit time) : per_{per}, time_{time} {}
+
+  /// `unit` must outlive this.
+  const std::string& operator()(std::string_view unit) {
+    const auto [entry, is_new] = known_.try_emplace(unit);
+    if (is_new) entry->second = unit == "ns" ? std::string{name_of(time_)} : shown_unit(unit, per_);
+    return entry->second;
+  }
+
+ private:
+  normalization per_;
+  time_unit time_;
+  std::unordered_map<std::string_view, std::string, string_hash> known_;
+};
+
+/// Gives `blank`, which has its normalization and its unit of time, these tables without their values.
+void label_tables(const catalog_model& model, std::span<const placed_table> tables, report& blank);
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/catalog/reports/report_groups.hpp
 
 #include <algorithm>
@@ -45020,45 +45378,73 @@ inline chosen_groups choose_groups(const selection& dispatches, const compile_co
 
 namespace wavemeter::detail {
 
-inline report_outline no_panels(const compile_context& names) {
-  return {.blank = {.system = *names.system, .per = names.per, .average = names.average}};
-}
-
 WAVEMETER_INLINE report_plan::report_plan(const compile_context& names, const catalog_model& model,
                                           const analyze_options& options, const report_contents& contents)
     : options_{&options},
       names_{names},
       contents_{contents},
       kernels_{options.listed, options.time, options.roofline_types} {
-  program_builder code{names};
-  const bool is_compared = options.for_comparison && !contents.in_summary;
   listed_.other_blocks = options.blocks;
   if (contents.counters)
     listed_ = choose_counters(model, *names.columns, options.blocks, contents.unlisted_counters);
   if (contents.panels && !contents.in_summary) annotations_.emplace(model, listed_.other_blocks);
-  if (contents.panels)
-    outline_ = listed_.other_blocks ? plan_panels(code, model, *listed_.other_blocks, options.time,
-                                                  is_compared && options.by != grouping::dispatch)
-                                    : no_panels(names);
-  if (!listed_.rows.empty()) counters_.emplace(code, listed_, outline_.blank);
-  const auto shows = [&](table_style style) {
-    return contents.overview && std::ranges::count(outline_.blank.tables, style, &report_table::style) != 0;
-  };
+  std::vector<placed_table> tables;
+  if (contents.panels && listed_.other_blocks) tables = lay_out(model, names, *listed_.other_blocks);
+  const kernel_topics topics = topics_of(tables);
+  constexpr std::size_t tables_worth_threads = 16;
+  const unsigned threads = tables.size() < tables_worth_threads ? 1 : options.run.threads;
 
+  program_builder code{names};
+  kernel_part by_kernel;
+  side_by_side(
+      threads, [&] { plan_cells(code, model, tables); },
+      [&] {
+        if (contents.in_summary || !(topics.top_kernels || topics.rules)) return;
+        program_builder own{names};
+        plan_kernels(own, model, topics);
+        by_kernel = std::move(own).finish_by_kernel();
+      });
+  if (contents.in_summary) plan_kernels(code, model, topics);
+  if (by_kernel.code) code.add_by_kernel(std::move(by_kernel));
+  side_by_side(
+      threads,
+      [&] {
+        code.normalize(normalization::per_kernel);
+        code.add_doubts();
+        program_ = std::move(code).finish();
+      },
+      [&] { label_tables(model, tables, outline_.blank); });
+}
+
+WAVEMETER_INLINE void report_plan::plan_cells(program_builder& code, const catalog_model& model,
+                                              std::span<const placed_table> tables) {
+  if (contents_.panels)
+    outline_ = plan_panels(code, model, tables, options_->time,
+                           listed_.other_blocks && is_compared() && options_->by != grouping::dispatch);
+  if (!listed_.rows.empty()) counters_.emplace(code, listed_);
   cell_outputs_ = code.output_count();
+}
 
+WAVEMETER_INLINE report_plan::kernel_topics report_plan::topics_of(
+    std::span<const placed_table> tables) const {
+  const auto shows = [&](table_style style) {
+    return contents_.overview &&
+           std::ranges::any_of(tables, [&](const placed_table& table) { return table.spec->style == style; });
+  };
+  return {shows(table_style::top_kernels),
+          contents_.roofline || shows(table_style::roofline) || contents_.advised_kernels || is_compared()};
+}
+
+WAVEMETER_INLINE void report_plan::plan_kernels(program_builder& code, const catalog_model& model,
+                                                kernel_topics topics) {
   // The roofline and the rules count per kernel, whatever the panels do.
   code.normalize(normalization::per_kernel);
-  const per_kernel_outputs by_kernel{code, contents.in_summary};
-  const rule_scope rules{contents.advised_kernels.has_value(), is_compared};
-  if (contents.roofline || shows(table_style::roofline) || rules.advice || rules.causes) {
-    kernels_.roofline.emplace(by_kernel, model, options.roofline_types);
-    kernels_.rules.emplace(by_kernel, model, rules);
+  const per_kernel_outputs outputs{code, contents_.in_summary};
+  if (topics.rules) {
+    kernels_.roofline.emplace(outputs, model, options_->roofline_types);
+    kernels_.rules.emplace(outputs, model, rule_scope{contents_.advised_kernels.has_value(), is_compared()});
   }
-  if (kernels_.rules || shows(table_style::top_kernels))
-    kernels_.list.emplace(by_kernel, shows(table_style::top_kernels));
-  code.add_doubts();
-  program_ = std::move(code).finish();
+  if (topics.rules || topics.top_kernels) kernels_.list.emplace(outputs, topics.top_kernels);
 }
 
 inline std::size_t count_kernels(const table& data, const row_set& rows) {
@@ -45074,7 +45460,8 @@ WAVEMETER_INLINE void report_plan::add_kernels(report_findings& found, const sel
   const auto time = dispatches.size() < data.size() ? std::optional{whole_time(data)} : std::nullopt;
   std::vector<ranked_kernel> ranked = kernels_.list->rank(std::move(outcomes), data.kernel_names(), time);
   const measured_ceilings* measured = kernels_.rules ? measured_device(dispatches, out.warnings) : nullptr;
-  const kernel_findings kernels{std::move(kernels_), std::move(ranked), measured, &dispatches};
+  const kernel_findings kernels{std::move(kernels_), std::move(ranked), measured, &dispatches,
+                                options_->run.threads};
   if (contents_.roofline) out.roofline = kernels.roofline(options_->roofline_types);
   if (contents_.advised_kernels) {
     found.advised = kernels.advised(*contents_.advised_kernels, out.warnings);
@@ -45149,6 +45536,7 @@ WAVEMETER_INLINE report_findings report_plan::run(const selection& all) && {
 
 WAVEMETER_INLINE report_findings run_report(const selection& dispatches, const analyze_options& options,
                                             report_contents contents) {
+  const kept_workers workers;
   const catalog_model& model = model_or_builtin(options.metrics);
   compile_context names = names_in(table_of(dispatches.profile()), model, options);
   std::vector<std::string> said_with_the_roofline;
@@ -45389,14 +45777,13 @@ WAVEMETER_INLINE kernel_list::kernel_list(const per_kernel_outputs& outputs, boo
   postfix formula;
   formula.push_name("Duration");
   const node_id duration = code.compile_checked(formula);
-  total_ = outputs.add(code.nodes().reduce(op::sum, duration));
-  mean_ = outputs.add(code.nodes().reduce(op::avg, duration));
-  deviation_ = outputs.add(code.nodes().reduce(op::std_dev, duration));
+  total_ = code.add(code.nodes().reduce(op::sum, duration));
+  mean_ = code.add(code.nodes().reduce(op::avg, duration));
+  deviation_ = code.add(code.nodes().reduce(op::std_dev, duration));
   if (!for_table) return;
-  median_ =
-      outputs.add(outputs.in_summary ? code.nodes().missing(missing_cause::no_value,
-                                                            "a summary keeps no single times for a median")
-                                     : code.nodes().reduce(op::quantile, duration, 0.5));
+  median_ = code.add(outputs.in_summary ? code.nodes().missing(missing_cause::no_value,
+                                                               "a summary keeps no single times for a median")
+                                        : code.nodes().reduce(op::quantile, duration, 0.5));
 }
 
 WAVEMETER_INLINE kernel_list::kernel_list(word_reader& in, std::size_t outputs, bool is_format_2)
@@ -45555,71 +45942,6 @@ class kernel_splitter {
 
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/eval/run/merge_queue.hpp
-
-#include <condition_variable>
-#include <cstddef>
-#include <map>
-#include <mutex>
-#include <optional>
-#include <utility>
-
-namespace wavemeter::detail {
-
-/// Takes numbered parts from several threads, and has them merged in the order of their numbers, so that
-/// sums do not depend on which thread was first. While one merges, the others go on with their work.
-template <class Part>
-class merge_queue {
- public:
-  /// `merge` may move from a part. One that has to wait is moved from, or swapped for one that is merged.
-  void add(std::size_t number, Part& part, const auto& merge) {
-    std::unique_lock guard{lock_};
-    has_room_.wait(guard, [&] { return !is_merging_ || early_.size() < most_early; });
-    if (number != next_) {
-      early_.emplace(number, std::move(part));
-      if (spare_) part = *std::exchange(spare_, std::nullopt);
-      return;
-    }
-    merge_unlocked(guard, part, merge);
-    while (!early_.empty() && early_.begin()->first == next_) {
-      auto waiting = early_.extract(early_.begin());
-      merge_unlocked(guard, waiting.mapped(), merge);
-      if (!spare_) spare_ = std::move(waiting.mapped());
-    }
-  }
-
- private:
-  /// Many workers can make parts faster than one merges them.
-  static constexpr std::size_t most_early = 8;
-
-  void merge_unlocked(std::unique_lock<std::mutex>& guard, Part& part, const auto& merge) {
-    const auto end_turn = [&] {
-      guard.lock();
-      is_merging_ = false;
-      has_room_.notify_all();
-    };
-    is_merging_ = true;
-    guard.unlock();
-    try {
-      merge(part);
-    } catch (...) {
-      end_turn();
-      throw;
-    }
-    end_turn();
-    ++next_;
-  }
-
-  std::mutex lock_;
-  std::condition_variable has_room_;
-  bool is_merging_ = false;
-  std::size_t next_ = 0;
-  std::map<std::size_t, Part> early_;
-  std::optional<Part> spare_;
-};
-
-}  // namespace wavemeter::detail
-
 // ---- wavemeter/eval/run/stage_pass.hpp
 
 #include <algorithm>
@@ -45686,7 +46008,7 @@ class stage_pass {
     sieve_.reset();
     if (const row_set sample = plan_->with_quantiles.empty() ? row_set{} : sampled_rows(rows);
         !sample.empty()) {
-      gather(scalars, sample, unseen);
+      gather(scalars, sample, unseen, false);
       sieve_ = std::make_unique<quantile_sieve>(*plan_, total_.together, threads);
     }
     gather(scalars, rows, progress);
@@ -45714,10 +46036,10 @@ class stage_pass {
       columns.resize(opened.size());
     }
 
-    void run(const row_set& rows, std::size_t first, std::size_t last, pass_findings& into) {
+    void run(const row_set& rows, std::size_t first, std::size_t last, bool by_kernel, pass_findings& into) {
       read_blocks(*reader, rows, first, last, columns, [&](std::span<const row_index> block) {
         runner.run(std::span{columns}.first(own_columns), block.size(), into.together);
-        if (splitter) splitter->run(block, columns, into.by_kernel);
+        if (splitter && by_kernel) splitter->run(block, columns, into.by_kernel);
       });
     }
   };
@@ -45729,12 +46051,13 @@ class stage_pass {
     found.by_kernel.clear();
   }
 
-  void gather(const scalar_values& scalars, const row_set& rows, progress_meter& progress) {
+  void gather(const scalar_values& scalars, const row_set& rows, progress_meter& progress,
+              bool by_kernel = true) {
     clear(total_);
     if (rows.size() > task_rows) {
-      summarize_in_tasks(scalars, rows, progress);
+      summarize_in_tasks(scalars, rows, progress, by_kernel);
     } else if (!rows.empty()) {
-      worker_at(0, scalars).run(rows, 0, rows.size(), total_);
+      worker_at(0, scalars).run(rows, 0, rows.size(), by_kernel, total_);
       progress.advance(rows.size());
     }
   }
@@ -45747,7 +46070,8 @@ class stage_pass {
     return *slot;
   }
 
-  void summarize_in_tasks(const scalar_values& scalars, const row_set& rows, progress_meter& progress) {
+  void summarize_in_tasks(const scalar_values& scalars, const row_set& rows, progress_meter& progress,
+                          bool by_kernel) {
     for (const std::size_t series : plan_->with_quantiles)
       total_.together.kept[series].reserve(sieve_ ? 0 : rows.size());
     const auto merge = [this](pass_findings& part) {
@@ -45760,7 +46084,7 @@ class stage_pass {
     parallel_for(tasks, static_cast<unsigned>(workers_.size()), [&](std::size_t task, unsigned index) {
       worker& mine = worker_at(index, scalars);
       clear(mine.part);
-      mine.run(rows, task * task_rows, std::min(rows.size(), (task + 1) * task_rows), mine.part);
+      mine.run(rows, task * task_rows, std::min(rows.size(), (task + 1) * task_rows), by_kernel, mine.part);
       progress.advance(mine.part.together.dispatches);
       if (sieve_) sieve_->collect(mine.part.together);
       queue.add(task, mine.part, merge);
@@ -45858,6 +46182,7 @@ inline std::vector<kernel_outcome> complete_kernels(const program& code, const t
 WAVEMETER_INLINE std::vector<kernel_outcome> run_groups(
     const program& code, const table& data, std::span<const row_set> groups, const execution& how,
     const std::function<void(std::size_t, outcome)>& deliver) {
+  const kept_workers kept;
   std::size_t all_rows = 0;
   for (const row_set& rows : groups) all_rows += rows.size();
   progress_meter progress{how, all_rows * code.stages().size()};
@@ -45898,6 +46223,7 @@ WAVEMETER_INLINE std::vector<kernel_outcome> run_groups(
 WAVEMETER_INLINE outcome run_program(const program& code, const table& data, const row_set& rows,
                                      const execution& how) {
   progress_meter progress{how, rows.size() * code.stages().size()};
+  const kept_workers kept;
   kernel_summaries unused;
   return group_runner{code, data, how.threads}.run(rows, progress, unused);
 }
@@ -45948,14 +46274,14 @@ WAVEMETER_INLINE roofline_plan::roofline_plan(const per_kernel_outputs& outputs,
   const roofline_facts& facts = for_family_of(code.context().schema, rooflines);
   const node_id duration = code.compile_key(facts.duration);
   const auto ratio = [&](node_id above, node_id below, const shared_remark& note) {
-    return outputs.add(code.nodes().apply(op::divide, above, below), note);
+    return code.add(code.nodes().apply(op::divide, above, below), note);
   };
   const auto probe_for = [&](const roofline_resource& resource) {
     const node_id work = code.compile_key(resource.work);
     return probe{.limit = {.name = std::string{resource.name}},
                  .measured_as = std::string{resource.measured},
                  .rate = ratio(work, duration, code.last_note()),
-                 .peak = outputs.add(theoretical_ceiling(code, model, resource.theoretical))};
+                 .peak = code.add(theoretical_ceiling(code, model, resource.theoretical))};
   };
   for (const memory_level& level : facts.levels)
     levels_.emplace_back(probe_for(level.resource)).limit.mark = level.mark;
@@ -46491,7 +46817,7 @@ class figure_compiler {
         with_averaged_names({{slice.begin(), slice.end()}, formula.source}, code.context().average));
     const shared_remark& note = code.last_note();
     const auto [entry, is_new] = by_output_.try_emplace({value, note ? note->text : ""});
-    if (is_new) entry->second = add({op::name, {outputs_.add(value, note)}});
+    if (is_new) entry->second = add({op::name, {code.add(value, note)}});
     return entry->second;
   }
 
@@ -46806,19 +47132,14 @@ WAVEMETER_INLINE std::map<column_id, std::string> unreadable_counters(const coun
   return causes;
 }
 
-WAVEMETER_INLINE counter_table::counter_table(program_builder& code, const counter_choice& choice,
-                                              const report& blank)
+WAVEMETER_INLINE counter_table::counter_table(program_builder& code, const counter_choice& choice)
     : table_{.id = concat(choice.panel->number, '.', counter_table_number),
              .title = "Collected Counters",
              .panel_id = concat(choice.panel->number),
              .panel_title = choice.panel->title,
              .grouped = true,
              .columns = {{"Avg", statistic::avg}, {"Min", statistic::min}, {"Max", statistic::max}}},
-      position_{std::ranges::count_if(blank.tables,
-                                      [&](const report_table& table) {
-                                        return table.style == table_style::system ||
-                                               parse_count(table.panel_id).value_or(0) < choice.panel->number;
-                                      })},
+      panel_{choice.panel->number},
       first_output_{code.output_count()} {
   for (const auto& [row, id] : choice.rows) {
     const std::string& name = code.context().columns->columns()[id].name;
@@ -46837,7 +47158,183 @@ WAVEMETER_INLINE void counter_table::fill(std::size_t group, std::span<const res
 }
 
 WAVEMETER_INLINE void counter_table::move_into(report& found) && {
-  found.tables.insert(found.tables.begin() + position_, std::move(table_));
+  const auto earlier = std::ranges::count_if(found.tables, [&](const report_table& table) {
+    return table.style == table_style::system || parse_count(table.panel_id).value_or(0) < panel_;
+  });
+  found.tables.insert(found.tables.begin() + earlier, std::move(table_));
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/panels/layout.ipp
+
+#include <algorithm>
+#include <utility>
+
+namespace wavemeter::detail {
+
+/// Matches rows against the `-b` values, and remembers which values matched.
+class block_selector {
+ public:
+  explicit block_selector(std::span<const std::string> blocks) : blocks_{blocks}, matched_(blocks.size()) {}
+
+  [[nodiscard]] bool wants_everything() const { return blocks_.empty(); }
+
+  bool wants_table(std::string_view id, const panel_spec& panel) {
+    const std::string title = letters_of(panel.title);
+    return any([&](std::string_view block) {
+      const auto alias = std::ranges::find(panel_aliases, block, &panel_alias::name);
+      return is_within(id, block) || (!title.empty() && letters_of(block) == title) ||
+             (alias != panel_aliases.end() && letters_of(alias->title) == title);
+    });
+  }
+
+  bool wants_row(const placed_row& row) {
+    return any([&](std::string_view block) {
+      return row.id == block ||
+             std::any_of(row.spec->keys.begin(), row.spec->keys.end(), [&](const std::string& key) {
+               return is_within(key, block) || (row.channel >= 0 && subscripted(key, row.channel) == block);
+             });
+    });
+  }
+
+  [[nodiscard]] const std::string* first_unmatched() const {
+    for (std::size_t i = 0; i < blocks_.size(); ++i) {
+      if (!matched_[i] && !is_advice_block(blocks_[i])) return &blocks_[i];
+    }
+    return nullptr;
+  }
+
+ private:
+  /// "17.1" is within "17", and "l2.hit_rate" within "l2".
+  static bool is_within(std::string_view name, std::string_view prefix) {
+    return !prefix.empty() && name.starts_with(prefix) &&
+           (name.size() == prefix.size() || name[prefix.size()] == '.');
+  }
+
+  /// So that `l2_cache` names the panel "L2 Cache".
+  static std::string letters_of(std::string_view title) {
+    std::string letters = to_upper(title);
+    std::erase_if(letters, [](char c) { return c == '_' || !is_name_part(c); });
+    return letters;
+  }
+
+  template <class Test>
+  bool any(Test matches) {
+    bool found = false;
+    for (std::size_t i = 0; i < blocks_.size(); ++i) {
+      if (matches(blocks_[i])) matched_[i] = found = true;
+    }
+    return found;
+  }
+
+  std::span<const std::string> blocks_;
+  std::vector<bool> matched_;
+};
+
+/// One arch's view of the panels.
+class arch_layout {
+ public:
+  arch_layout(const catalog_model& model, const schema_info* schema, unsigned channels)
+      : model_{model}, arch_{model.arch_of(schema)}, shown_as_{arch_}, channels_{channels} {
+    for (const auto& [borrowers, lender] : model.borrowed_numbering) {
+      if ((borrowers & arch_) != 0) shown_as_ |= lender;
+    }
+  }
+
+  [[nodiscard]] std::vector<placed_table> select(block_selector& selector) const {
+    std::vector<placed_table> tables;
+    for (const auto& [number, panel] : model_.panels) {
+      for (const table_spec& spec : panel.tables) {
+        if ((spec.archs & shown_as_) == 0) continue;
+        placed_table table{concat(number, '.', spec.number), &panel, &spec, {}};
+        place_rows(table);
+        if (table.rows.empty() && holds_metrics(spec.style)) continue;
+        const bool whole = selector.wants_table(table.id, panel);
+        std::erase_if(table.rows, [&](const placed_row& row) {
+          return !selector.wants_row(row) && !whole && (!selector.wants_everything() || row.spec->on_request);
+        });
+        if (!table.rows.empty() || whole || (selector.wants_everything() && !holds_metrics(spec.style))) {
+          tables.push_back(std::move(table));
+        }
+      }
+    }
+    return tables;
+  }
+
+ private:
+  /// An arch that borrows another's numbers leaves gaps for what it cannot compute.
+  [[nodiscard]] bool is_left_out(const row_spec& row) const {
+    const auto exists = [&](const std::string& key) {
+      return !key.empty() && (model_.find(key)->available & arch_) != 0;
+    };
+    return shown_as_ != arch_ && !row.keys.empty() && std::none_of(row.keys.begin(), row.keys.end(), exists);
+  }
+
+  void place_rows(placed_table& table) const {
+    unsigned number = 0;
+    for (const row_spec& row : table.spec->rows) {
+      if ((row.archs & shown_as_) == 0) continue;
+      const unsigned repeats = row.each_channel ? row.repeats.value_or(channels_) : 1;
+      for (unsigned i = 0; i < repeats && !is_left_out(row); ++i) {
+        table.rows.push_back(
+            {concat(table.id, '.', number + i),
+             row.each_channel ? replace_all(row.name, channel_placeholder, concat(i)) : row.name, &row,
+             row.each_channel ? static_cast<int>(i) : no_subscript});
+      }
+      number += repeats;
+    }
+  }
+
+  const catalog_model& model_;
+  arch_set arch_;
+  arch_set shown_as_;
+  unsigned channels_;
+};
+
+inline std::string unknown_block_fault(const catalog_model& model, const schema_info* schema,
+                                       const arch_layout& layout, const std::string& block) {
+  const std::string on_arch = schema != nullptr ? concat(" on ", schema->name) : " without a known arch";
+  if (const definition* entry = model.find(block)) {
+    return entry->is_metric ? concat(block, " has no row", on_arch)
+                            : concat(block, " is a let, not a metric");
+  }
+  nearest_name nearest{block};
+  block_selector everything{{}};
+  std::vector<std::string> panels;
+  for (const placed_table& table : layout.select(everything)) {
+    if (panels.empty() || panels.back() != concat(table.panel->number))
+      panels.push_back(concat(table.panel->number));
+    if (block.starts_with(table.id + '.') && !table.rows.empty()) {
+      return concat("there is no row ", block, on_arch, "; the table ends with ", table.rows.back().id);
+    }
+    nearest.consider(block.empty() || !is_digit(block.front()) ? table.panel->title : table.id);
+  }
+  if (!block.empty() && is_digit(block.front()) && block.find('.') == std::string::npos) {
+    return concat("there is no panel ", block, on_arch, "; the panels are ", join(panels, ", "),
+                  schema == nullptr ? ". If the profile names no arch, give --arch or --gpu" : "");
+  }
+  for (const definition& entry : model.entries) {
+    if (!entry.is_metric) continue;
+    nearest.consider(std::string_view{entry.key}.substr(0, entry.key.find('.')));
+    nearest.consider(entry.key);
+  }
+  return concat("there is no panel, table or metric '", block, '\'', on_arch, nearest.suggestion());
+}
+
+WAVEMETER_INLINE std::vector<placed_table> lay_out(const catalog_model& model, const schema_info* schema,
+                                                   std::span<const std::string> blocks, unsigned channels) {
+  const arch_layout layout{model, schema, channels};
+  block_selector selector{blocks};
+  std::vector<placed_table> tables = layout.select(selector);
+  if (const std::string* block = selector.first_unmatched()) {
+    throw error{unknown_block_fault(model, schema, layout, *block), error_kind::usage};
+  }
+  return tables;
+}
+
+WAVEMETER_INLINE bool selects_table(const std::string& block, std::string_view id, const panel_spec& panel) {
+  return block_selector{{&block, 1}}.wants_table(id, panel);
 }
 
 }  // namespace wavemeter::detail
@@ -47185,7 +47682,6 @@ WAVEMETER_INLINE advice summary_reader::advised(std::size_t listed) const {
 // ---- wavemeter/catalog/panels/overview.ipp
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -47215,15 +47711,10 @@ WAVEMETER_INLINE void fill_dispatch_list(report_table& table, const selection& d
                                                   : std::min(options.listed, dispatches.size()));
   if (rows.empty()) return;
   rows_of(dispatches).copy(0, rows);
-  std::vector<double> durations;
-  if (const auto column = data.columns().find("Duration")) {
-    std::array<const double*, 1> times{};
-    read_blocks(*data.source().open({&*column, 1}), rows_of(dispatches), 0, rows.size(), times,
-                [&](std::span<const row_index> block) {
-                  durations.insert(durations.end(), times[0], times[0] + block.size());
-                });
-  }
-  durations.resize(rows.size(), missing_value);
+  std::vector<double> durations(rows.size(), missing_value);
+  if (const auto column = data.columns().find("Duration"))
+    durations =
+        std::move(whole_columns(data.source(), {&*column, 1}, rows_of(dispatches), rows.size()).front());
   auto duration = durations.begin();
   for (const row_index row : rows) {
     add_overview_row(table, table.rows.size(), data.kernel_names()[data.kernel(row).value]);
@@ -48474,179 +48965,6 @@ WAVEMETER_INLINE std::vector<subject> subjects_of(const catalog_model& model, co
 
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/catalog/panels/layout.ipp
-
-#include <algorithm>
-#include <utility>
-
-namespace wavemeter::detail {
-
-/// Matches rows against the `-b` values, and remembers which values matched.
-class block_selector {
- public:
-  explicit block_selector(std::span<const std::string> blocks) : blocks_{blocks}, matched_(blocks.size()) {}
-
-  [[nodiscard]] bool wants_everything() const { return blocks_.empty(); }
-
-  bool wants_table(std::string_view id, const panel_spec& panel) {
-    const std::string title = letters_of(panel.title);
-    return any([&](std::string_view block) {
-      const auto alias = std::ranges::find(panel_aliases, block, &panel_alias::name);
-      return is_within(id, block) || (!title.empty() && letters_of(block) == title) ||
-             (alias != panel_aliases.end() && letters_of(alias->title) == title);
-    });
-  }
-
-  bool wants_row(const placed_row& row) {
-    return any([&](std::string_view block) {
-      return row.id == block ||
-             std::any_of(row.spec->keys.begin(), row.spec->keys.end(), [&](const std::string& key) {
-               return is_within(key, block) || (row.channel >= 0 && subscripted(key, row.channel) == block);
-             });
-    });
-  }
-
-  [[nodiscard]] const std::string* first_unmatched() const {
-    for (std::size_t i = 0; i < blocks_.size(); ++i) {
-      if (!matched_[i] && !is_advice_block(blocks_[i])) return &blocks_[i];
-    }
-    return nullptr;
-  }
-
- private:
-  /// "17.1" is within "17", and "l2.hit_rate" within "l2".
-  static bool is_within(std::string_view name, std::string_view prefix) {
-    return !prefix.empty() && name.starts_with(prefix) &&
-           (name.size() == prefix.size() || name[prefix.size()] == '.');
-  }
-
-  /// So that `l2_cache` names the panel "L2 Cache".
-  static std::string letters_of(std::string_view title) {
-    std::string letters = to_upper(title);
-    std::erase_if(letters, [](char c) { return c == '_' || !is_name_part(c); });
-    return letters;
-  }
-
-  template <class Test>
-  bool any(Test matches) {
-    bool found = false;
-    for (std::size_t i = 0; i < blocks_.size(); ++i) {
-      if (matches(blocks_[i])) matched_[i] = found = true;
-    }
-    return found;
-  }
-
-  std::span<const std::string> blocks_;
-  std::vector<bool> matched_;
-};
-
-/// One arch's view of the panels.
-class arch_layout {
- public:
-  arch_layout(const catalog_model& model, const schema_info* schema, unsigned channels)
-      : model_{model}, arch_{model.arch_of(schema)}, shown_as_{arch_}, channels_{channels} {
-    for (const auto& [borrowers, lender] : model.borrowed_numbering) {
-      if ((borrowers & arch_) != 0) shown_as_ |= lender;
-    }
-  }
-
-  [[nodiscard]] std::vector<placed_table> select(block_selector& selector) const {
-    std::vector<placed_table> tables;
-    for (const auto& [number, panel] : model_.panels) {
-      for (const table_spec& spec : panel.tables) {
-        if ((spec.archs & shown_as_) == 0) continue;
-        placed_table table{concat(number, '.', spec.number), &panel, &spec, {}};
-        place_rows(table);
-        if (table.rows.empty() && holds_metrics(spec.style)) continue;
-        const bool whole = selector.wants_table(table.id, panel);
-        std::erase_if(table.rows, [&](const placed_row& row) {
-          return !selector.wants_row(row) && !whole && (!selector.wants_everything() || row.spec->on_request);
-        });
-        if (!table.rows.empty() || whole || (selector.wants_everything() && !holds_metrics(spec.style))) {
-          tables.push_back(std::move(table));
-        }
-      }
-    }
-    return tables;
-  }
-
- private:
-  /// An arch that borrows another's numbers leaves gaps for what it cannot compute.
-  [[nodiscard]] bool is_left_out(const row_spec& row) const {
-    const auto exists = [&](const std::string& key) {
-      return !key.empty() && (model_.find(key)->available & arch_) != 0;
-    };
-    return shown_as_ != arch_ && !row.keys.empty() && std::none_of(row.keys.begin(), row.keys.end(), exists);
-  }
-
-  void place_rows(placed_table& table) const {
-    unsigned number = 0;
-    for (const row_spec& row : table.spec->rows) {
-      if ((row.archs & shown_as_) == 0) continue;
-      const unsigned repeats = row.each_channel ? row.repeats.value_or(channels_) : 1;
-      for (unsigned i = 0; i < repeats && !is_left_out(row); ++i) {
-        table.rows.push_back(
-            {concat(table.id, '.', number + i),
-             row.each_channel ? replace_all(row.name, channel_placeholder, concat(i)) : row.name, &row,
-             row.each_channel ? static_cast<int>(i) : no_subscript});
-      }
-      number += repeats;
-    }
-  }
-
-  const catalog_model& model_;
-  arch_set arch_;
-  arch_set shown_as_;
-  unsigned channels_;
-};
-
-inline std::string unknown_block_fault(const catalog_model& model, const schema_info* schema,
-                                       const arch_layout& layout, const std::string& block) {
-  const std::string on_arch = schema != nullptr ? concat(" on ", schema->name) : " without a known arch";
-  if (const definition* entry = model.find(block)) {
-    return entry->is_metric ? concat(block, " has no row", on_arch)
-                            : concat(block, " is a let, not a metric");
-  }
-  nearest_name nearest{block};
-  block_selector everything{{}};
-  std::vector<std::string> panels;
-  for (const placed_table& table : layout.select(everything)) {
-    if (panels.empty() || panels.back() != concat(table.panel->number))
-      panels.push_back(concat(table.panel->number));
-    if (block.starts_with(table.id + '.') && !table.rows.empty()) {
-      return concat("there is no row ", block, on_arch, "; the table ends with ", table.rows.back().id);
-    }
-    nearest.consider(block.empty() || !is_digit(block.front()) ? table.panel->title : table.id);
-  }
-  if (!block.empty() && is_digit(block.front()) && block.find('.') == std::string::npos) {
-    return concat("there is no panel ", block, on_arch, "; the panels are ", join(panels, ", "),
-                  schema == nullptr ? ". If the profile names no arch, give --arch or --gpu" : "");
-  }
-  for (const definition& entry : model.entries) {
-    if (!entry.is_metric) continue;
-    nearest.consider(std::string_view{entry.key}.substr(0, entry.key.find('.')));
-    nearest.consider(entry.key);
-  }
-  return concat("there is no panel, table or metric '", block, '\'', on_arch, nearest.suggestion());
-}
-
-WAVEMETER_INLINE std::vector<placed_table> lay_out(const catalog_model& model, const schema_info* schema,
-                                                   std::span<const std::string> blocks, unsigned channels) {
-  const arch_layout layout{model, schema, channels};
-  block_selector selector{blocks};
-  std::vector<placed_table> tables = layout.select(selector);
-  if (const std::string* block = selector.first_unmatched()) {
-    throw error{unknown_block_fault(model, schema, layout, *block), error_kind::usage};
-  }
-  return tables;
-}
-
-WAVEMETER_INLINE bool selects_table(const std::string& block, std::string_view id, const panel_spec& panel) {
-  return block_selector{{&block, 1}}.wants_table(id, panel);
-}
-
-}  // namespace wavemeter::detail
-
 // ---- wavemeter/catalog/passes/needs.hpp
 
 #include <functional>
@@ -49669,32 +49987,20 @@ class panel_planner {
         compiler_{code},
         arch_{model.arch_of(code.context().schema)},
         time_{time},
-        with_spreads_{with_spreads} {
+        with_spreads_{with_spreads},
+        units_{code.context().per, time} {
     const compile_context& names = code.context();
     outline_.blank = {.system = *names.system, .per = names.per, .average = names.average, .time = time};
   }
 
-  void add(const placed_table& placed) {
-    const table_spec& spec = *placed.spec;
-    report_table& table =
-        outline_.blank.tables.emplace_back(report_table{.id = placed.id,
-                                                        .title = spec.title,
-                                                        .panel_id = concat(placed.panel->number),
-                                                        .panel_title = placed.panel->title,
-                                                        .style = spec.style,
-                                                        .grouped = holds_metrics(spec.style)});
-    if (!table.grouped) return;
-    table.title = replace_all(table.title, "per normUnit", shown_unit("per $denom", outline_.blank.per));
-    table.per_channel = placed.rows.front().channel >= 0;
-    for (const column_spec& column : spec.columns) {
-      table.columns.push_back({.title = column.title,
-                               .shows = column.shows,
-                               .unit = column.shows == statistic::percent_of_peak ? "%" : "",
-                               .short_title = column.title.starts_with("Pct") ? column.title : "",
-                               .role = column.role});
+  void add(const placed_table& table) {
+    const row_spec* last = nullptr;
+    for (row_ = 0; row_ < table.rows.size(); ++row_) {
+      const placed_row& row = table.rows[row_];
+      if (std::exchange(last, row.spec) != row.spec) look_up_metrics(*row.spec, table.spec->columns);
+      add_row(row, table.spec->columns);
     }
-    table.rows.reserve(placed.rows.size());
-    for (const placed_row& row : placed.rows) add_row(table, row);
+    ++table_;
   }
 
   report_outline finish() && {
@@ -49715,99 +50021,59 @@ class panel_planner {
   }
 
  private:
-  /// A unit as it is shown, and as a remark.
-  struct known_unit {
-    std::string text;
-    shared_remark alone;
-  };
-
   struct cell_metric {
     const definition* metric;
-    const known_unit* unit;
+    key_meaning meaning;
+    bool is_time;
+    /// As it is shown.
+    const std::string* unit;
+    shared_remark unit_alone;
   };
 
   /// Once for all the channels of a row.
-  void look_up_metrics(const row_spec& spec, std::span<const report_column> columns) {
-    const auto named = std::ranges::find_if(spec.keys, [](const auto& key) { return !key.empty(); });
-    first_metric_ = named != spec.keys.end() ? model_.find(*named) : nullptr;
-    row_unit_ = &unit_of(first_metric_ != nullptr ? first_metric_->unit : spec.unit);
+  void look_up_metrics(const row_spec& spec, std::span<const column_spec> columns) {
     cell_metrics_.clear();
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      const definition* const metric = spec.keys.size() > 1 ? model_.find(spec.key_in(i)) : first_metric_;
-      const std::string_view unit = metric != nullptr ? metric->unit : spec.unit;
-      cell_metrics_.push_back({metric, &known(columns[i].shows == statistic::percent_of_peak ? "%" : unit)});
+    for (const definition* const metric : metrics_in(model_, spec, columns.size())) {
+      const bool is_share = columns[cell_metrics_.size()].shows == statistic::percent_of_peak;
+      const std::string_view unit =
+          is_share ? std::string_view{"%"} : (metric != nullptr ? metric->unit : spec.unit);
+      const std::string& shown = units_(unit);
+      const auto [remark, is_new] = unit_remarks_.try_emplace(&shown);
+      if (is_new) remark->second = unit_remark(shown);
+      cell_metrics_.push_back({metric,
+                               metric != nullptr ? catalog_model::meaning(*metric, arch_) : key_meaning{},
+                               unit == "ns", &shown, remark->second});
     }
   }
 
-  void add_row(report_table& table, const placed_row& placed) {
+  void add_row(const placed_row& placed, std::span<const column_spec> columns) {
     const row_spec& spec = *placed.spec;
-    is_new_spec_ = std::exchange(last_spec_, &spec) != &spec;
-    if (is_new_spec_) look_up_metrics(spec, table.columns);
-    const definition* const first = first_metric_;
-    report_row row{.id = placed.id,
-                   .name = placed.name,
-                   .unit = *row_unit_,
-                   .description = first != nullptr ? first->description : spec.description};
-    row.keys.reserve(table.columns.size());
     node_id value = 0;
     shared_remark note;
-    for (std::size_t i = 0; i < table.columns.size(); ++i) {
-      report_column& column = table.columns[i];
-      const definition* const metric = cell_metrics_[i].metric;
-      const std::string& unit = metric != nullptr ? metric->unit : spec.unit;
-      if (metric != nullptr && metric != first && metric->unit != first->unit && column.unit.empty())
-        column.unit = unit_of(unit);
-      const bool same_metric = i > 0 && spec.keys.size() <= 1;
-      row.keys.push_back(same_metric ? row.keys.back() : key_of(metric, placed.channel));
-      if (!same_metric && spec.cells.empty()) {
-        value = value_of(metric, placed.channel);
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const statistic shows = columns[i].shows;
+      const cell_metric& of = cell_metrics_[i];
+      if ((i == 0 || spec.keys.size() > 1) && spec.cells.empty()) {
+        value = of.metric != nullptr ? compiler_.compile_key(of.metric->key, of.meaning, placed.channel)
+                                     : not_on_arch();
         note = compiler_.last_note();
       }
-
       const node_id cell = in_time_unit(
-          spec.cells.empty() ? metric_cell(metric, value, column.shows, placed.channel) : written(placed, i),
-          unit, column.shows);
-      if (column.role == column_kind::average) describe_average(metric, value, unit);
-      const known_unit& shown = *cell_metrics_[i].unit;
-      compiler_.add(cell,
-                    note && column.shows != statistic::peak ? note_and_unit(note, shown.text) : shown.alone);
+          spec.cells.empty() ? metric_cell(of.metric, value, shows, placed.channel) : written(placed, i), of);
+      if (with_spreads_ && columns[i].role == column_kind::average)
+        spreads_.push_back(
+            in_time_unit(of.metric != nullptr ? nodes().reduce(op::std_dev, value) : not_on_arch(), of));
+      compiler_.add(cell, note && shows != statistic::peak ? note_and_unit(note, *of.unit) : of.unit_alone);
     }
-    table.rows.push_back(std::move(row));
   }
 
-  node_id in_time_unit(node_id cell, std::string_view unit, statistic shows) {
-    if (unit != "ns" || shows == statistic::percent_of_peak) return cell;
-    return nodes().apply(op::divide, cell, nodes().constant(nanoseconds_in(time_)));
+  node_id in_time_unit(node_id cell, const cell_metric& of) {
+    return of.is_time ? nodes().apply(op::divide, cell, nodes().constant(nanoseconds_in(time_))) : cell;
   }
-
-  /// What a comparison needs of it: its metric's direction, and its spread. `metric` is null in AMD's files.
-  void describe_average(const definition* metric, node_id value, std::string_view unit) {
-    if (metric != nullptr && is_new_spec_ && model_.direction_of(metric->key) != direction::neither)
-      outline_.blank.better.emplace(metric->key, model_.direction_of(metric->key));
-    if (!with_spreads_) return;
-    const node_id spread = metric != nullptr ? nodes().reduce(op::std_dev, value) : value_of(nullptr, 0);
-    spreads_.push_back(in_time_unit(spread, unit, statistic::std_dev));
-  }
-
-  const known_unit& known(std::string_view unit) {
-    if (const auto found = units_.find(unit); found != units_.end()) return found->second;
-    const std::string text =
-        unit == "ns" ? std::string{name_of(time_)} : shown_unit(unit, outline_.blank.per);
-    return units_.emplace(unit, known_unit{text, unit_remark(text)}).first->second;
-  }
-
-  const std::string& unit_of(std::string_view unit) { return known(unit).text; }
 
   graph& nodes() { return compiler_.nodes(); }
 
-  static std::string key_of(const definition* metric, int channel) {
-    return metric != nullptr ? subscripted(metric->key, metric->per_channel ? channel : no_subscript) : "";
-  }
-
-  node_id value_of(const definition* metric, int channel) {
-    if (metric == nullptr) return nodes().missing(missing_cause::not_on_arch, "not on this arch");
-    return compiler_.compile_key(metric->key, channel);
-  }
+  node_id not_on_arch() { return nodes().missing(missing_cause::not_on_arch, "not on this arch"); }
 
   node_id metric_cell(const definition* metric, node_id value, statistic shows, int channel) {
     if (metric == nullptr) return value;
@@ -49864,8 +50130,7 @@ class panel_planner {
   }
 
   void add_text_cell(const postfix& formula, const formula_scope& scope, std::size_t column) {
-    report_outline::text_cell cell{
-        outline_.blank.tables.size() - 1, outline_.blank.tables.back().rows.size(), column, {}};
+    report_outline::text_cell cell{table_, row_, column, {}};
     for (std::size_t end = formula.code.size(); end > 0;) {
       const instruction& last = formula.code[end - 1];
       const std::size_t start = last.code == op::concat ? end - 1 : formula.operand_start(end - 1);
@@ -49889,24 +50154,25 @@ class panel_planner {
   arch_set arch_;
   time_unit time_;
   bool with_spreads_;
+  shown_units units_;
   std::vector<node_id> text_outputs_;
   std::vector<node_id> spreads_;
-  /// The keys point into the catalogue.
-  std::unordered_map<std::string_view, known_unit, string_hash> units_;
-  const row_spec* last_spec_ = nullptr;
-  bool is_new_spec_ = false;
-  const definition* first_metric_ = nullptr;
-  const std::string* row_unit_ = nullptr;
+  std::size_t table_ = 0;
+  std::size_t row_ = 0;
+  std::unordered_map<const std::string*, shared_remark> unit_remarks_;
   std::vector<cell_metric> cell_metrics_;
   const row_spec* last_faulty_ = nullptr;
 };
 
+WAVEMETER_INLINE std::vector<placed_table> lay_out(const catalog_model& model, const compile_context& names,
+                                                   std::span<const std::string> blocks) {
+  return lay_out(model, names.schema, blocks, channel_count(names));
+}
+
 WAVEMETER_INLINE report_outline plan_panels(program_builder& code, const catalog_model& model,
-                                            std::span<const std::string> blocks, time_unit time,
+                                            std::span<const placed_table> tables, time_unit time,
                                             bool with_spreads) {
   panel_planner cells{code, model, time, with_spreads};
-  const std::vector<placed_table> tables =
-      lay_out(model, code.context().schema, blocks, channel_count(code.context()));
   std::size_t count = 0;
   for (const placed_table& table : tables) count += table.rows.size() * table.spec->columns.size();
   code.reserve(count);
@@ -50483,7 +50749,7 @@ WAVEMETER_INLINE void launch_table::walker::seek(std::size_t row) {
 }
 
 WAVEMETER_INLINE void launch_table::meet(const launch& first, const launch& last) {
-  if (!open_.empty() || !empty()) {
+  if (!empty()) {
     if (first.id < last_id_) is_in_id_order_ = false;
     if (first.id == last_id_) repeats_ids_ = true;
     if (first.gpu != last_gpu_) is_of_one_gpu_ = false;
@@ -51057,9 +51323,7 @@ WAVEMETER_INLINE void text_cursor::move_to(std::uint64_t offset) {
 }
 
 WAVEMETER_INLINE void text_cursor::advance(std::size_t line_bytes) {
-  const std::size_t with_newline = std::min(line_bytes + 1, window_.size());
-  window_.remove_prefix(with_newline);
-  offset_ += with_newline;
+  skip(std::min(line_bytes + 1, window_.size()));
 }
 
 WAVEMETER_INLINE std::optional<std::string_view> text_cursor::next_line() {
@@ -51081,14 +51345,15 @@ inline void check_quotes_across_lines(const csv_row& row) {
   }
 }
 
+/// For a row that `split_quickly` has declined.
 [[gnu::noinline]] WAVEMETER_INLINE void text_cursor::split_next(char delimiter, csv_row& row) {
   split_end end = split_end::at_newline;
-  while (!split_quickly(window_, delimiter, wanted_, row)) {
+  do {
     if (window_.find('\n') == std::string_view::npos && refill()) continue;
     end = split_plainly(window_, delimiter, row);
     if (end == split_end::at_newline || !refill()) break;
     end = split_end::at_newline;
-  }
+  } while (!split_quickly(window_, delimiter, wanted_, row));
   row.offset = offset_;
   if (row.spans_lines) check_quotes_across_lines(row);
   if (end == split_end::in_quotes) throw row_fault{row, row.fields - 1, "a quote is opened and not closed"};
@@ -51115,6 +51380,7 @@ inline bool is_blank(std::string_view text, char delimiter) {
 [[gnu::flatten]] WAVEMETER_INLINE bool text_cursor::next_row(const csv_file& file, std::uint64_t limit,
                                                              csv_row& row) {
   limit_ = std::min(limit, size_);
+  row.make_room(file.names.size());
   while (offset_ < limit_) {
     if (split_quickly(window_, file.delimiter, wanted_, row)) {
       row.offset = offset_;
@@ -51275,6 +51541,8 @@ WAVEMETER_INLINE cell read_cell(std::string_view field, number_style style) {
     if (const auto number = plain_number(text)) return *number;
   }
   if (means_no_value(text)) return {.kind = cell_kind::blank};
+  const auto is_in_no_number = [](char c) { return is_name_start(c) && to_upper(c) != 'E'; };
+  if (std::ranges::any_of(text, is_in_no_number)) return {};
 
   const auto expected = number_with_mark(text, style.decimal_mark);
   const auto other = number_with_mark(text, other_mark(style.decimal_mark));
@@ -51916,6 +52184,8 @@ namespace wavemeter::detail {
 class chunk_parser : public interface {
  public:
   virtual void take(const csv_row& row) = 0;
+  /// Called after each `take`. It may take the next rows too, if it can read them without having them split.
+  virtual void take_alike(text_cursor& /*rows*/) {}
   /// Called after the last row, on the same thread.
   virtual void finish() {}
   /// Called for one chunk at a time, in the order of the file.
@@ -52698,6 +52968,17 @@ inline std::string unmatched_part(const pass_data& pass, const row_map& matched)
                      shown_field((*pass.kernel_names)[hottest]));
 }
 
+/// One that two launches in a row have on the same GPU.
+inline std::optional<std::uint64_t> first_repeated_id(const launch_table& launches) {
+  if (!launches.repeats_ids()) return std::nullopt;
+  std::optional<std::pair<std::uint64_t, std::uint32_t>> before;
+  for (const launch each : launches) {
+    const std::pair current{each.id, each.gpu};
+    if (std::exchange(before, current) == current) return each.id;
+  }
+  return std::nullopt;
+}
+
 class pass_joiner {
  public:
   explicit pass_joiner(std::span<pass_data* const> passes) : passes_{passes}, rows_(passes.size()) {}
@@ -52735,15 +53016,8 @@ class pass_joiner {
   }
 
   void warn_of_repeated_ids() {
-    std::optional<std::pair<std::uint64_t, std::uint32_t>> before;
-    for (auto next = table_.launches.begin(); table_.launches.repeats_ids() && next != table_.launches.end();
-         ++next) {
-      const launch each = *next;
-      const std::pair current{each.id, each.gpu};
-      if (std::exchange(before, current) != current) continue;
-      warn(*passes_.front(), fmt::format("dispatch id {} repeats; each row counts as a dispatch", each.id));
-      break;
-    }
+    if (const auto id = first_repeated_id(table_.launches))
+      warn(*passes_.front(), fmt::format("dispatch id {} repeats; each row counts as a dispatch", *id));
     const auto repeating = std::ranges::find_if(passes_, &pass_data::repeats_counters);
     if (repeating != passes_.end())
       warn(**repeating,
@@ -52875,6 +53149,9 @@ class pass_joiner {
   }
 
   void add_pass_columns() {
+    std::size_t columns = table_.columns.size();
+    for (const pass_data* pass : passes_) columns += pass->columns.size();
+    table_.columns.reserve(columns);
     std::set<std::string> own_files;
     for (const pass_data* pass : passes_) {
       const std::string stem = to_upper(file_stem(pass->path));
@@ -56677,12 +56954,12 @@ WAVEMETER_INLINE std::optional<std::size_t> field_named(std::span<const std::str
 
 WAVEMETER_INLINE bool is_hardware_counter(std::string_view name) {
   static const auto& known = immortal([] {
-    name_pool names;
-    for (const schema_info* schema : gpu_schemas()) {
-      for (const counter_info& counter : schema->counters) names.number_of(counter.name);
-    }
     name_pool stems;
-    for (const std::string& listed : names.names()) stems.number_of(to_upper(listed));
+    for (const schema_info* schema : gpu_schemas()) {
+      for (const counter_info& counter : schema->counters) {
+        if (!stems.find(counter.name)) stems.number_of(to_upper(counter.name));
+      }
+    }
     return stems;
   }());
   return known.find(counter_stem(header_key(name))).has_value();
@@ -57373,6 +57650,97 @@ WAVEMETER_INLINE double placed_quantile(std::span<const double> values, double f
   if (values.empty()) return missing_value;
   const quantile_place place{fraction, values.size()};
   return place.between(values[place.rank], values[place.last_rank()]);
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/catalog/panels/panel_labels.ipp
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+namespace wavemeter::detail {
+
+class table_labeller {
+ public:
+  table_labeller(const catalog_model& model, report& blank)
+      : model_{model}, blank_{blank}, units_{blank.per, blank.time} {}
+
+  void add(const placed_table& placed) {
+    const table_spec& spec = *placed.spec;
+    report_table& table = blank_.tables.emplace_back(report_table{.id = placed.id,
+                                                                  .title = spec.title,
+                                                                  .panel_id = concat(placed.panel->number),
+                                                                  .panel_title = placed.panel->title,
+                                                                  .style = spec.style,
+                                                                  .grouped = holds_metrics(spec.style)});
+    if (!table.grouped) return;
+    table.title = replace_all(table.title, "per normUnit", shown_unit("per $denom", blank_.per));
+    table.per_channel = placed.rows.front().channel >= 0;
+    for (const column_spec& column : spec.columns) {
+      table.columns.push_back({.title = column.title,
+                               .shows = column.shows,
+                               .unit = column.shows == statistic::percent_of_peak ? "%" : "",
+                               .short_title = column.title.starts_with("Pct") ? column.title : "",
+                               .role = column.role});
+    }
+    table.rows.reserve(placed.rows.size());
+    const row_spec* last = nullptr;
+    for (const placed_row& row : placed.rows) {
+      if (std::exchange(last, row.spec) != row.spec) meet(*row.spec, table);
+      add_row(table, row);
+    }
+  }
+
+ private:
+  /// Once for all the channels of a row.
+  void meet(const row_spec& spec, report_table& table) {
+    metrics_ = metrics_in(model_, spec, table.columns.size());
+    const auto named =
+        std::ranges::find_if(metrics_, [](const definition* metric) { return metric != nullptr; });
+    first_ = named != metrics_.end() ? *named : nullptr;
+    row_unit_ = &units_(first_ != nullptr ? first_->unit : spec.unit);
+    for (std::size_t i = 0; i < metrics_.size(); ++i) {
+      const definition* const metric = metrics_[i];
+      if (metric == nullptr) continue;
+      report_column& column = table.columns[i];
+      if (metric->unit != first_->unit && column.unit.empty()) column.unit = units_(metric->unit);
+      if (column.role != column_kind::average) continue;
+      const direction better = model_.direction_of(metric->key);
+      if (better != direction::neither) blank_.better.emplace(metric->key, better);
+    }
+  }
+
+  void add_row(report_table& table, const placed_row& placed) const {
+    report_row& row = table.rows.emplace_back(
+        report_row{.id = placed.id,
+                   .name = placed.name,
+                   .unit = *row_unit_,
+                   .description = first_ != nullptr ? first_->description : placed.spec->description});
+    row.keys.reserve(metrics_.size());
+    for (std::size_t i = 0; i < metrics_.size(); ++i)
+      row.keys.push_back(i > 0 && metrics_[i] == metrics_[i - 1] ? row.keys.back()
+                                                                 : key_of(metrics_[i], placed.channel));
+  }
+
+  static std::string key_of(const definition* metric, int channel) {
+    return metric != nullptr ? subscripted(metric->key, metric->per_channel ? channel : no_subscript) : "";
+  }
+
+  const catalog_model& model_;
+  report& blank_;
+  shown_units units_;
+  std::vector<const definition*> metrics_;
+  const definition* first_ = nullptr;
+  const std::string* row_unit_ = nullptr;
+};
+
+WAVEMETER_INLINE void label_tables(const catalog_model& model, std::span<const placed_table> tables,
+                                   report& blank) {
+  table_labeller labels{model, blank};
+  blank.tables.reserve(tables.size());
+  for (const placed_table& table : tables) labels.add(table);
 }
 
 }  // namespace wavemeter::detail
@@ -58210,47 +58578,78 @@ WAVEMETER_INLINE file_content read_split_tables(const csv_file& counters, const 
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <unordered_map>
 
 namespace wavemeter::detail {
+
+/// A counter's name as a worker has found it written.
+struct written_counter {
+  std::string_view field{};
+  /// The one that came next the last time.
+  written_counter* successor = nullptr;
+  /// The builder's. Only for whoever hands a chunk over.
+  std::optional<std::uint32_t> number{};
+};
+
+/// One worker's, for all its chunks. Its entries stay where they are, so another may hand those chunks over.
+using written_counters = std::unordered_map<std::string, written_counter, string_hash, std::equal_to<>>;
 
 /// Most of a long file is repetition: a row differs from the one before only in its counter and value, and
 /// the counters come in the same order for each dispatch. Both are checked, and neither is required.
 class long_chunk_parser final : public chunk_parser {
  public:
-  long_chunk_parser(const csv_file& file, const column_roles& roles, long_form_builder& all,
-                    bool& numbers_gpus_by_type)
+  long_chunk_parser(const csv_file& file, const column_roles& roles, written_counters& counters,
+                    long_form_builder& all, bool& numbers_gpus_by_type)
       : file_{&file},
         name_field_{*roles[column_role::counter_name]},
         value_field_{*roles[column_role::counter_value]},
         // Rows are compared from the first field that means something, which leaves out an index column.
         first_field_{file.names.front().empty() ? 1U : 0U},
         parser_{file, roles},
+        counters_{&counters},
         all_{&all},
         numbers_gpus_by_type_{&numbers_gpus_by_type} {}
 
   void take(const csv_row& row) override {
     if (!repeats_launch(row)) runs_.push_back({row.offset, parser_.parse(row), parser_.resources(row)});
-    run& current = runs_.back();
-    const std::uint32_t counter = counter_of(row);
-    entries_.push_back({counter, static_cast<std::uint32_t>(row.offset - current.offset), value_of(row)});
-    current.end = entries_.size();
+    written_counter& counter = counter_of(row);
+    add(counter, row.offset, value_of(row));
+  }
+
+  /// Takes the rows that are the last but for the expected counter and a count.
+  void take_alike(text_cursor& rows) override {
+    if (first_field_ != 0 || value_field_ < name_field_) return;
+    for (written_counter* next = entries_.back().counter->successor; next != nullptr;
+         next = next->successor) {
+      const std::string_view ahead = rows.ahead();
+      std::string_view rest = ahead;
+      if (!drop_start(rest, launch_text_[0]) || !drop_start(rest, next->field) ||
+          !drop_start(rest, launch_text_[1]))
+        return;
+      const std::string_view digits{
+          rest.begin(), std::ranges::find_if(rest, [](char c) { return !is_digit(c) && c != '.'; })};
+      rest.remove_prefix(digits.size());
+      const std::int64_t count = quick_count(digits);
+      if (count == not_a_count || !drop_start(rest, launch_text_[2]) || !rest.starts_with('\n')) return;
+      add(*next, rows.offset(), static_cast<double>(count));
+      rows.skip(ahead.size() - rest.size() + 1);
+    }
   }
 
   void hand_over() override {
     const std::vector<std::uint32_t> kernels = parser_.kernel_numbers_in(all_->kernels());
     const std::vector<std::uint32_t> processes = parser_.process_numbers_in(all_->processes());
     if (parser_.numbers_gpus_by_type()) *numbers_gpus_by_type_ = true;
-    std::vector<std::uint32_t> counters;
     std::size_t next = 0;
     for (run& each : runs_) {
       each.dispatch.kernel = kernels[each.dispatch.kernel];
       try {
         all_->begin(processes[each.dispatch.process], each.dispatch, each.resources);
         for (; next < each.end; ++next) {
-          const entry& value = entries_[next];
-          if (value.counter == counters.size())
-            counters.push_back(all_->counter_number(field_text(name_fields_.names()[value.counter])));
-          all_->add(counters[value.counter], value.value);
+          written_counter& counter = *entries_[next].counter;
+          if (!counter.number) counter.number = all_->counter_number(field_text(counter.field));
+          all_->add(*counter.number, entries_[next].value);
         }
       } catch (const error& fault) {
         throw row_fault{each.offset + entries_[next].offset_in_run, name_field_ + 1, fault.cause()};
@@ -58267,32 +58666,50 @@ class long_chunk_parser final : public chunk_parser {
     std::size_t end = 0;
   };
   struct entry {
-    std::uint32_t counter;
+    written_counter* counter;
     std::uint32_t offset_in_run;
     double value;
   };
 
+  [[gnu::always_inline]] static bool drop_start(std::string_view& text, std::string_view start) {
+    // Most of those between and after the two fields are too short to be worth a call.
+    const bool is_there = start.size() == 1 ? text.starts_with(start.front()) : text.starts_with(start);
+    if (is_there) text.remove_prefix(start.size());
+    return is_there;
+  }
+
+  void add(written_counter& counter, std::uint64_t offset, double value) {
+    run& current = runs_.back();
+    entries_.push_back({&counter, static_cast<std::uint32_t>(offset - current.offset), value});
+    current.end = entries_.size();
+  }
+
   bool repeats_launch(const csv_row& row) {
     const auto [low, high] = std::minmax(name_field_, value_field_);
-    const auto between = [&](std::size_t first, std::size_t last) {
-      return std::string_view{row.text.data() + row.starts[first], row.starts[last] - row.starts[first]};
+    const auto end_of = [&](std::size_t field) { return std::size_t{row.starts[field + 1]} - 1; };
+    const auto up_to = [&](std::size_t from, std::size_t field) {
+      return std::string_view{row.text.data() + from, row.starts[field] - from};
     };
-    const std::array<std::string_view, 3> others{between(first_field_, low), between(low + 1, high),
-                                                 row.text.substr(row.starts[high + 1] - 1)};
+    const std::array<std::string_view, 3> others{up_to(row.starts[first_field_], low),
+                                                 up_to(end_of(low), high), row.text.substr(end_of(high))};
     if (!runs_.empty() && std::equal(others.begin(), others.end(), launch_text_.begin())) return true;
     std::copy(others.begin(), others.end(), launch_text_.begin());
     return false;
   }
 
-  std::uint32_t counter_of(const csv_row& row) {
+  written_counter& counter_of(const csv_row& row) {
     const std::string_view name = row.field(name_field_);
-    const std::uint32_t previous = entries_.empty() ? 0 : entries_.back().counter;
-    if (!entries_.empty() && name_fields_.names()[successors_[previous]] == name)
-      return successors_[previous];
+    written_counter* const previous = entries_.empty() ? nullptr : entries_.back().counter;
+    if (previous != nullptr && previous->successor != nullptr && previous->successor->field == name)
+      return *previous->successor;
     if (bare_field(name).empty()) throw row_fault{row, name_field_, "the counter has no name"};
-    const std::uint32_t counter = name_fields_.number_of(name);
-    successors_.resize(name_fields_.names().size());
-    return successors_[previous] = counter;
+    auto known = counters_->find(name);
+    if (known == counters_->end()) {
+      known = counters_->try_emplace(std::string{name}).first;
+      known->second.field = known->first;
+    }
+    if (previous != nullptr) previous->successor = &known->second;
+    return known->second;
   }
 
   [[nodiscard]] double value_of(const csv_row& row) const {
@@ -58309,11 +58726,11 @@ class long_chunk_parser final : public chunk_parser {
   std::size_t value_field_;
   std::size_t first_field_;
   launch_parser parser_;
+  written_counters* counters_;
   long_form_builder* all_;
   bool* numbers_gpus_by_type_;
+  /// What the latest row has before, between and after its counter's name and value.
   std::array<std::string, 3> launch_text_{};
-  name_pool name_fields_;
-  std::vector<std::uint32_t> successors_;
   std::vector<run> runs_;
   std::vector<entry> entries_;
 };
@@ -58324,8 +58741,9 @@ WAVEMETER_INLINE std::vector<pass_data> read_long_csv(const csv_file& file, cons
     throw error{{.file = file.text.name()}, "a file with one row per counter needs a column Dispatch_ID"};
   long_form_builder builder;
   bool numbers_gpus_by_type = false;
-  scan_in_chunks(file, {}, run, [&](unsigned) {
-    return std::make_unique<long_chunk_parser>(file, roles, builder, numbers_gpus_by_type);
+  std::vector<written_counters> counters(worker_count(run.threads));
+  scan_in_chunks(file, {}, run, [&](unsigned worker) {
+    return std::make_unique<long_chunk_parser>(file, roles, counters[worker], builder, numbers_gpus_by_type);
   });
   std::vector<pass_data> passes;
   try {
@@ -58604,8 +59022,6 @@ WAVEMETER_INLINE std::vector<column_info> labelled_columns(const csv_file& file)
     csv_row row;
     while (!without_number.empty() && cursor.next_row(file, file.first_row_offset + sampled_bytes, row)) {
       std::erase_if(without_number, [&](std::size_t field) {
-        // Addresses are the usual labels, and slow to refuse as numbers.
-        if (columns[field].is_label && row.field(field).starts_with("0x")) return false;
         const bool is_count = quick_count(row.field(field)) != not_a_count;
         const cell_kind kind = is_count ? cell_kind::number : read_cell(row.field(field), file.style).kind;
         if (kind == cell_kind::blank) return false;
@@ -58655,7 +59071,6 @@ WAVEMETER_INLINE pass_data read_wide_csv(const csv_file& file, column_keeper& ke
 // ---- wavemeter/read/csv/csv_scan.ipp
 
 #include <algorithm>
-#include <mutex>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -58668,23 +59083,26 @@ class chunked_scan {
  public:
   using parser_maker = std::function<std::unique_ptr<chunk_parser>(unsigned worker)>;
 
-  chunked_scan(const csv_file& file, const parser_maker& make_parser, std::uint64_t chunk_bytes)
+  /// Chunk i has the rows that start from `boundaries[i]` up to the next boundary.
+  chunked_scan(const csv_file& file, const parser_maker& make_parser, std::vector<std::uint64_t> boundaries)
       : file_{&file},
         make_parser_{&make_parser},
-        chunk_bytes_{chunk_bytes},
-        waiting_((file.text.size() - file.first_row_offset + chunk_bytes - 1) / chunk_bytes),
+        boundaries_{std::move(boundaries)},
         next_row_{file.first_row_offset} {}
 
   void run(const field_filter& wanted, const execution& how) {
     std::vector<std::optional<text_cursor>> cursors(worker_count(how.threads));
-    parallel_for(waiting_.size(), how.threads, [&](std::size_t index, unsigned worker) {
+    merge_queue<parsed_chunk> queue;
+    parallel_for(boundaries_.size() - 1, how.threads, [&](std::size_t index, unsigned worker) {
       text_cursor& cursor =
           cursors[worker] ? *cursors[worker] : cursors[worker].emplace(file_->text, 0, wanted);
       parsed_chunk chunk = guess(index, cursor, worker);
-      const std::lock_guard guard{lock_};
-      waiting_[index] = std::move(chunk);
-      while (next_chunk_ < waiting_.size() && waiting_[next_chunk_]) hand_over_next(cursor, worker);
-      if (how.progress) how.progress(static_cast<double>(next_chunk_) / static_cast<double>(waiting_.size()));
+      queue.add(index, chunk, [&](parsed_chunk& next) {
+        hand_over(std::move(next), cursor, worker);
+        if (how.progress)
+          how.progress(static_cast<double>(boundaries_[next_chunk_]) /
+                       static_cast<double>(boundaries_.back()));
+      });
     });
   }
 
@@ -58697,13 +59115,12 @@ class chunked_scan {
     std::unique_ptr<chunk_parser> parser;
   };
 
-  [[nodiscard]] std::uint64_t boundary(std::size_t index) const {
-    return file_->first_row_offset + index * chunk_bytes_;
-  }
-
   parsed_chunk parse(std::size_t index, text_cursor& cursor, unsigned worker) const {
     parsed_chunk chunk{.begin = cursor.offset(), .parser = (*make_parser_)(worker)};
-    for (csv_row row; cursor.next_row(*file_, boundary(index + 1), row);) chunk.parser->take(row);
+    for (csv_row row; cursor.next_row(*file_, boundaries_[index + 1], row);) {
+      chunk.parser->take(row);
+      chunk.parser->take_alike(cursor);
+    }
     chunk.parser->finish();
     chunk.end = cursor.offset();
     return chunk;
@@ -58712,7 +59129,7 @@ class chunked_scan {
   /// Takes the first newline to end a row, which is wrong only inside quotes.
   parsed_chunk guess(std::size_t index, text_cursor& cursor, unsigned worker) const {
     try {
-      cursor.move_to(boundary(index) - 1);
+      cursor.move_to(boundaries_[index] - 1);
       cursor.next_line();
       return parse(index, cursor, worker);
     } catch (const row_fault&) {
@@ -58720,9 +59137,8 @@ class chunked_scan {
     }
   }
 
-  /// If this throws, the chunk is gone, and so no later one is handed over.
-  void hand_over_next(text_cursor& cursor, unsigned worker) {
-    parsed_chunk chunk = *std::exchange(waiting_[next_chunk_], std::nullopt);
+  /// If this throws, no later chunk is handed over.
+  void hand_over(parsed_chunk chunk, text_cursor& cursor, unsigned worker) {
     if (!chunk.parser || chunk.begin != next_row_) {
       cursor.move_to(next_row_);
       chunk = parse(next_chunk_, cursor, worker);
@@ -58734,24 +59150,32 @@ class chunked_scan {
 
   const csv_file* file_;
   const parser_maker* make_parser_;
-  std::uint64_t chunk_bytes_;
-  std::mutex lock_;
-  std::vector<std::optional<parsed_chunk>> waiting_;
+  std::vector<std::uint64_t> boundaries_;
   std::size_t next_chunk_ = 0;
   std::uint64_t next_row_;
 };
+
+/// Unless their size is given, the chunks get smaller towards the end, so that the workers finish together.
+inline std::vector<std::uint64_t> chunk_boundaries(const csv_file& file, unsigned workers,
+                                                   std::uint64_t chunk_bytes) {
+  const std::uint64_t end = file.text.size();
+  std::vector<std::uint64_t> boundaries{file.first_row_offset};
+  while (boundaries.back() < end) {
+    const std::uint64_t share = (end - boundaries.back()) / (std::uint64_t{2} * workers);
+    const std::uint64_t size =
+        chunk_bytes != 0 ? chunk_bytes : std::clamp<std::uint64_t>(share, mebibyte / 8, 2 * mebibyte);
+    boundaries.push_back(std::min(boundaries.back() + size, end));
+  }
+  return boundaries;
+}
 
 WAVEMETER_INLINE void scan_in_chunks(
     const csv_file& file, const field_filter& wanted, const execution& run,
     const std::function<std::unique_ptr<chunk_parser>(unsigned worker)>& make_parser,
     std::uint64_t chunk_bytes) {
-  constexpr std::uint64_t chunks_per_worker = 16;
-  if (chunk_bytes == 0) {
-    chunk_bytes = std::clamp<std::uint64_t>(
-        file.text.size() / (chunks_per_worker * worker_count(run.threads)), mebibyte / 4, 2 * mebibyte);
-  }
   try {
-    chunked_scan{file, make_parser, chunk_bytes}.run(wanted, run);
+    chunked_scan{file, make_parser, chunk_boundaries(file, worker_count(run.threads), chunk_bytes)}.run(
+        wanted, run);
   } catch (const row_fault& fault) {
     throw fault.located_in(file.text);
   }
@@ -60759,6 +61183,7 @@ class wide_block_reader final : public block_reader {
     for (std::size_t i = 0; i < count; ++i) {
       const auto& [extent, at] = fetched_[first + i];
       csv_row& row = tile_.at(i);
+      row.make_room(file_->names.size());
       const std::string_view text{text_.data() + at, extent.end - extent.begin + 1};
       if (!split_quickly(text, file_->delimiter, wanted_, row)) split_plainly(text, file_->delimiter, row);
       if (row.fields < file_->named_columns) throw changed_file(file_->text);

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 
 namespace wavemeter {
 
@@ -24,6 +25,29 @@ unsigned worker_count(unsigned threads);
 /// If tasks throw, the one with the lowest index wins, so the error is that of a serial run.
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t index, unsigned worker)>& task);
+
+/// Does both jobs, at the same time if it may. If both throw, the first wins.
+void side_by_side(unsigned threads, const auto& first, const auto& second) {
+  parallel_for(2, threads, [&](std::size_t job, unsigned) { job == 0 ? first() : second(); });
+}
+
+class worker_pool;
+
+/// While it lives, this thread's `parallel_for`s use the same threads again: starting them takes longer than
+/// many of the loops. No thread outlives it, so a program may still fork, or unload the library.
+class kept_workers {
+ public:
+  kept_workers();
+  kept_workers(const kept_workers&) = delete;
+  kept_workers(kept_workers&&) = delete;
+  kept_workers& operator=(const kept_workers&) = delete;
+  kept_workers& operator=(kept_workers&&) = delete;
+  ~kept_workers();
+
+ private:
+  /// Null if an outer one serves.
+  std::unique_ptr<worker_pool> pool_;
+};
 
 }  // namespace detail
 }  // namespace wavemeter

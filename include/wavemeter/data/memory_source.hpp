@@ -2,6 +2,7 @@
 
 #include <wavemeter/core/config.hpp>
 #include <wavemeter/data/column_source.hpp>
+#include <wavemeter/data/row_set.hpp>
 
 #include <cstdint>
 #include <span>
@@ -45,9 +46,16 @@ class memory_source final : public column_source {
   std::vector<std::vector<double>> owned_;
 };
 
-/// The values of some columns in all `rows` of a source.
+/// The values of some columns in the first `count` of some rows of a source.
 std::vector<std::vector<double>> whole_columns(const column_source& source,
-                                               std::span<const column_id> columns, std::size_t rows);
+                                               std::span<const column_id> columns, const row_set& rows,
+                                               std::size_t count);
+
+/// The same for all of its `rows`.
+inline std::vector<std::vector<double>> whole_columns(const column_source& source,
+                                                      std::span<const column_id> columns, std::size_t rows) {
+  return whole_columns(source, columns, row_set{0, rows}, rows);
+}
 
 }  // namespace wavemeter::detail
 

@@ -74,12 +74,12 @@ WAVEMETER_INLINE std::unique_ptr<block_reader> memory_source::open(std::span<con
 
 WAVEMETER_INLINE std::vector<std::vector<double>> whole_columns(const column_source& source,
                                                                 std::span<const column_id> columns,
-                                                                std::size_t rows) {
+                                                                const row_set& rows, std::size_t count) {
   const auto reader = source.open(columns);
   std::vector<std::vector<double>> all(columns.size());
-  for (std::vector<double>& values : all) values.reserve(rows);
+  for (std::vector<double>& values : all) values.reserve(count);
   std::vector<const double*> block(columns.size());
-  read_blocks(*reader, row_set{0, rows}, 0, rows, block, [&](std::span<const row_index> read) {
+  read_blocks(*reader, rows, 0, count, block, [&](std::span<const row_index> read) {
     for (std::size_t i = 0; i < all.size(); ++i)
       all[i].insert(all[i].end(), block[i], block[i] + read.size());
   });

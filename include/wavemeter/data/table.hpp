@@ -9,18 +9,20 @@
 #include <wavemeter/schema/system_info.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace wavemeter::detail {
 
-/// Which launch each row is. A vector has an entry per row, or is empty: ids then count from 0, and all
-/// rows are of the first kernel, GPU 0 and the first node.
+/// Which launch each row is. A vector has an entry per row, or is empty: ids then count from `first_id`,
+/// and all rows are of the first kernel, `only_gpu` and the first node.
 struct launch_list {
   std::size_t count = 0;
   std::vector<std::uint64_t> ids{};
@@ -29,6 +31,8 @@ struct launch_list {
   std::vector<std::uint32_t> nodes{};  ///< Indices into `node_names`.
   std::vector<std::string> kernel_names{};
   std::vector<std::string> node_names{};
+  std::uint64_t first_id = 0;
+  std::uint32_t only_gpu = 0;
 };
 
 struct less_ignoring_case {
@@ -83,15 +87,17 @@ class table : public std::enable_shared_from_this<table> {
   [[nodiscard]] std::span<const std::string> node_names() const { return parts_.launches.node_names; }
 
   [[nodiscard]] dispatch_id id(row_index row) const {
-    return dispatch_id{entry(parts_.launches.ids, row, row)};
+    return dispatch_id{entry(parts_.launches.ids, row, parts_.launches.first_id + row)};
   }
   [[nodiscard]] kernel_id kernel(row_index row) const {
     return kernel_id{entry(parts_.launches.kernels, row, 0)};
   }
-  [[nodiscard]] gpu_id gpu(row_index row) const { return gpu_id{entry(parts_.launches.gpus, row, 0)}; }
+  [[nodiscard]] gpu_id gpu(row_index row) const {
+    return gpu_id{entry(parts_.launches.gpus, row, parts_.launches.only_gpu)};
+  }
   [[nodiscard]] std::uint32_t node(row_index row) const { return entry(parts_.launches.nodes, row, 0); }
   /// Which launch of its kernel on its node the row is, from 1.
-  [[nodiscard]] std::uint32_t launch(row_index row) const { return entry(launch_numbers_, row, row + 1); }
+  [[nodiscard]] std::uint32_t launch(row_index row) const;
 
   /// A whole column as it is now; empty if there is none of that name. The engine does not need this.
   [[nodiscard]] std::vector<double> values(std::string_view column) const;
@@ -101,19 +107,22 @@ class table : public std::enable_shared_from_this<table> {
 
  private:
   template <class Number>
-  static Number entry(const std::vector<Number>& values, row_index row, std::uint32_t otherwise) {
+  static Number entry(const std::vector<Number>& values, row_index row,
+                      std::type_identity_t<Number> otherwise) {
     return values.empty() ? otherwise : values[row];
   }
 
   /// For a column that is not in memory: it is read on first use.
   [[nodiscard]] const std::vector<double>& kept(column_id column) const;
   void rank_kernels();
-  void number_launches();
+  void number_launches() const;
 
   table_parts parts_;
   column_index columns_;
-  std::vector<std::uint32_t> launch_numbers_;
   mutable std::mutex kept_lock_;
+  /// Few jobs ask for them.
+  mutable std::vector<std::uint32_t> launch_numbers_;
+  mutable std::atomic<bool> has_launch_numbers_{false};
   mutable std::map<column_id, std::vector<double>> kept_;
 };
 

@@ -19,7 +19,6 @@ WAVEMETER_INLINE table::table(table_parts parts)
   if (launches.kernel_names.empty()) launches.kernel_names.emplace_back();
   if (launches.node_names.empty()) launches.node_names.emplace_back();
   if (!launches.kernels.empty()) rank_kernels();
-  if (!launches.kernels.empty() || !launches.nodes.empty()) number_launches();
 }
 
 WAVEMETER_INLINE void table::rank_kernels() {
@@ -49,13 +48,22 @@ WAVEMETER_INLINE void table::rank_kernels() {
   for (std::uint32_t& kernel : launches.kernels) kernel = rank_of[kernel];
 }
 
-WAVEMETER_INLINE void table::number_launches() {
+WAVEMETER_INLINE void table::number_launches() const {
+  const std::lock_guard guard{kept_lock_};
+  if (has_launch_numbers_) return;
   std::vector<std::uint32_t> so_far(kernel_names().size());
   launch_numbers_.resize(size());
   for (row_index row = 0, first_of_node = 0; row < size(); ++row) {
     for (; node(first_of_node) != node(row); ++first_of_node) so_far[kernel(first_of_node).value] = 0;
     launch_numbers_[row] = ++so_far[kernel(row).value];
   }
+  has_launch_numbers_ = true;
+}
+
+WAVEMETER_INLINE std::uint32_t table::launch(row_index row) const {
+  if (parts_.launches.kernels.empty() && parts_.launches.nodes.empty()) return row + 1;
+  if (!has_launch_numbers_) number_launches();
+  return launch_numbers_[row];
 }
 
 WAVEMETER_INLINE const std::vector<double>& table::kept(column_id column) const {

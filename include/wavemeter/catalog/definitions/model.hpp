@@ -240,6 +240,7 @@ class catalog_model final : public definitions {
   /// Lets formulas use a name that no schema has.
   void declare_column(std::string_view name);
 
+  [[nodiscard]] static key_meaning meaning(const definition& entry, arch_set arch);
   [[nodiscard]] key_meaning meaning(std::string_view key, const schema_info* schema) const override;
   [[nodiscard]] key_extras extras(std::string_view key, const schema_info* schema) const override;
   [[nodiscard]] bool knows_counter(std::string_view name) const override { return archs_with(name) != 0; }

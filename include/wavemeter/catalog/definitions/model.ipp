@@ -156,16 +156,18 @@ WAVEMETER_INLINE void catalog_model::declare_column(std::string_view name) {
   if ((having & first_family()) == 0) having = every_arch;
 }
 
+WAVEMETER_INLINE key_meaning catalog_model::meaning(const definition& entry, arch_set arch) {
+  return {.known = true,
+          .formula = (entry.available & arch) != 0 ? clause_for(entry.formulas, arch) : nullptr,
+          .is_metric = entry.is_metric,
+          .per_channel = entry.per_channel,
+          .has_extras = !entry.cautions.empty() || !entry.stand_ins.empty(),
+          .unit = entry.unit};
+}
+
 WAVEMETER_INLINE key_meaning catalog_model::meaning(std::string_view key, const schema_info* schema) const {
   const definition* const entry = find(key);
-  if (entry == nullptr) return {};
-  const arch_set arch = arch_of(schema);
-  return {.known = true,
-          .formula = (entry->available & arch) != 0 ? clause_for(entry->formulas, arch) : nullptr,
-          .is_metric = entry->is_metric,
-          .per_channel = entry->per_channel,
-          .has_extras = !entry->cautions.empty() || !entry->stand_ins.empty(),
-          .unit = entry->unit};
+  return entry != nullptr ? meaning(*entry, arch_of(schema)) : key_meaning{};
 }
 
 WAVEMETER_INLINE key_extras catalog_model::extras(std::string_view key, const schema_info* schema) const {

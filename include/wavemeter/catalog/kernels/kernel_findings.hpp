@@ -19,10 +19,11 @@ class kernel_findings {
  public:
   /// `measured` is null without measured ceilings, and `dispatches` for a summary.
   kernel_findings(kernel_plans plans, std::vector<ranked_kernel> kernels, const measured_ceilings* measured,
-                  const selection* dispatches)
+                  const selection* dispatches, unsigned threads = 1)
       : plans_{std::move(plans)},
         kernels_{std::move(kernels)},
         dispatches_{dispatches},
+        threads_{threads},
         hottest_lines_{dispatches} {
     if (!plans_.roofline || kernels_.empty()) return;
     plans_.roofline->set_limits(kernels_.front().values, measured);
@@ -75,20 +76,22 @@ class kernel_findings {
       const auto place =
           static_cast<std::size_t>(std::ranges::find(slowest_variables, name) - slowest_variables.begin());
       if (place == slowest_variables.size() || slowest().empty()) return plans_.list->lack_of_times(kernel);
-      return result{slowest()[kernel.id.value].values().at(place)};
+      return result{slowest()[kernel.id.value].value(place, table_of(dispatches_->profile()))};
     };
   }
 
   /// It takes a pass over the dispatches, so it waits until a formula asks.
   [[nodiscard]] const std::vector<slowest_launch>& slowest() const {
     if (!slowest_)
-      slowest_ = dispatches_ != nullptr ? slowest_launches(*dispatches_) : std::vector<slowest_launch>{};
+      slowest_ =
+          dispatches_ != nullptr ? slowest_launches(*dispatches_, threads_) : std::vector<slowest_launch>{};
     return *slowest_;
   }
 
   kernel_plans plans_;
   std::vector<ranked_kernel> kernels_;
   const selection* dispatches_;
+  unsigned threads_;
   hottest_lines hottest_lines_;
   mutable std::optional<std::vector<slowest_launch>> slowest_;
 };

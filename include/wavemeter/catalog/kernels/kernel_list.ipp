@@ -14,14 +14,13 @@ WAVEMETER_INLINE kernel_list::kernel_list(const per_kernel_outputs& outputs, boo
   postfix formula;
   formula.push_name("Duration");
   const node_id duration = code.compile_checked(formula);
-  total_ = outputs.add(code.nodes().reduce(op::sum, duration));
-  mean_ = outputs.add(code.nodes().reduce(op::avg, duration));
-  deviation_ = outputs.add(code.nodes().reduce(op::std_dev, duration));
+  total_ = code.add(code.nodes().reduce(op::sum, duration));
+  mean_ = code.add(code.nodes().reduce(op::avg, duration));
+  deviation_ = code.add(code.nodes().reduce(op::std_dev, duration));
   if (!for_table) return;
-  median_ =
-      outputs.add(outputs.in_summary ? code.nodes().missing(missing_cause::no_value,
-                                                            "a summary keeps no single times for a median")
-                                     : code.nodes().reduce(op::quantile, duration, 0.5));
+  median_ = code.add(outputs.in_summary ? code.nodes().missing(missing_cause::no_value,
+                                                               "a summary keeps no single times for a median")
+                                        : code.nodes().reduce(op::quantile, duration, 0.5));
 }
 
 WAVEMETER_INLINE kernel_list::kernel_list(word_reader& in, std::size_t outputs, bool is_format_2)

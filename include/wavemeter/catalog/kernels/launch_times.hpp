@@ -2,7 +2,9 @@
 
 // What takes the single dispatches of a profile, and so a summary cannot tell.
 
+#include <wavemeter/core/execution.hpp>
 #include <wavemeter/core/result.hpp>
+#include <wavemeter/data/merge_queue.hpp>
 #include <wavemeter/data/read_blocks.hpp>
 #include <wavemeter/data/selection.hpp>
 #include <wavemeter/data/table.hpp>
@@ -11,6 +13,8 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <span>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -23,51 +27,83 @@ struct slowest_launch {
   double ratio = 1;
   /// In nanoseconds, what the slowest launch of each grid and GPU took beyond that mean, added up.
   double excess = 0;
-  double dispatch = missing_value;
-  double launch = missing_value;
+  std::optional<row_index> row{};
 
-  [[nodiscard]] std::array<double, 4> values() const { return {ratio, excess, dispatch, launch}; }
+  /// `place` is one among `slowest_variables`.
+  [[nodiscard]] double value(std::size_t place, const table& data) const {
+    if (place < 2) return place == 0 ? ratio : excess;
+    if (!row) return missing_value;
+    return place == 2 ? static_cast<double>(data.id(*row).value) : data.launch(*row);
+  }
 };
 
-/// By `kernel_id`; empty for a profile without times.
-inline std::vector<slowest_launch> slowest_launches(const selection& dispatches) {
+/// Launches of one kernel with one grid on one GPU.
+struct slowest_and_others {
+  row_index slowest = 0;
+  double slowest_time = 0;
+  double others = 0;
+  double others_time = 0;
+
+  void merge(const slowest_and_others& later) {
+    others += later.others + 1;
+    others_time += later.others_time + std::min(later.slowest_time, slowest_time);
+    if (later.slowest_time > slowest_time)
+      std::tie(slowest, slowest_time) = std::pair{later.slowest, later.slowest_time};
+  }
+};
+
+/// The kernel, the grid, the node and the GPU.
+using launch_shape = std::tuple<std::uint32_t, double, std::uint32_t, std::uint32_t>;
+using launches_by_shape = std::map<launch_shape, slowest_and_others>;
+
+/// Of the dispatches at positions `first` up to `last`. `columns` is the time and any grid.
+inline launches_by_shape sort_by_shape(const selection& dispatches, std::size_t first, std::size_t last,
+                                       std::span<const column_id> columns) {
   const table& data = table_of(dispatches.profile());
-  const auto duration = data.columns().find("Duration");
-  if (!duration || data.size() == 0) return {};
-  std::vector<column_id> columns{*duration};
-  if (const auto grid = data.columns().find("Grid_Size")) columns.push_back(*grid);
-  struct like_launches {
-    row_index slowest;
-    double slowest_time;
-    double others = 0;
-    double others_time = 0;
-  };
-  using launch_shape = std::tuple<std::uint32_t, double, std::uint32_t, std::uint32_t>;
-  std::map<launch_shape, like_launches> alike;
+  launches_by_shape alike;
   // By kernel, as most launch with the shape of the time before.
-  std::vector<decltype(alike)::value_type*> latest(data.kernel_names().size());
+  std::array<launches_by_shape::value_type*, 1024> latest{};
   const auto take = [&](row_index row, double time, double grid) {
     const launch_shape shape{data.kernel(row).value, is_missing(grid) ? 0 : grid, data.node(row),
                              data.gpu(row).value};
-    auto*& entry = latest[std::get<0>(shape)];
+    auto*& entry = latest.at(std::get<0>(shape) % latest.size());
     if (entry == nullptr || entry->first != shape) {
-      const auto [found, is_new] = alike.try_emplace(shape, like_launches{row, time});
+      const auto [found, is_new] = alike.try_emplace(shape, slowest_and_others{row, time});
       entry = &*found;
       if (is_new) return;
     }
-    like_launches& seen = entry->second;
-    ++seen.others;
-    seen.others_time += std::min(time, seen.slowest_time);
-    if (time > seen.slowest_time) std::tie(seen.slowest, seen.slowest_time) = std::pair{row, time};
+    entry->second.merge({row, time});
   };
   std::vector<const double*> block(columns.size());
-  read_blocks(*data.source().open(columns), rows_of(dispatches), 0, dispatches.size(), block,
+  read_blocks(*data.source().open(columns), rows_of(dispatches), first, last, block,
               [&](std::span<const row_index> rows) {
                 for (std::size_t i = 0; i < rows.size(); ++i) {
                   if (!is_missing(block[0][i]))
                     take(rows[i], block[0][i], block.size() > 1 ? block[1][i] : 0);
                 }
               });
+  return alike;
+}
+
+/// By `kernel_id`; empty for a profile without times.
+inline std::vector<slowest_launch> slowest_launches(const selection& dispatches, unsigned threads) {
+  const table& data = table_of(dispatches.profile());
+  const auto duration = data.columns().find("Duration");
+  if (!duration || data.size() == 0) return {};
+  std::vector<column_id> columns{*duration};
+  if (const auto grid = data.columns().find("Grid_Size")) columns.push_back(*grid);
+  constexpr std::size_t part_rows = 8192;
+  launches_by_shape alike;
+  merge_queue<launches_by_shape> queue;
+  parallel_for((dispatches.size() + part_rows - 1) / part_rows, threads, [&](std::size_t index, unsigned) {
+    const std::size_t first = index * part_rows;
+    launches_by_shape part =
+        sort_by_shape(dispatches, first, std::min(first + part_rows, dispatches.size()), columns);
+    queue.add(index, part, [&](launches_by_shape& later) {
+      alike.merge(later);
+      for (const auto& [shape, seen] : later) alike.at(shape).merge(seen);
+    });
+  });
 
   std::vector<slowest_launch> kernels(data.kernel_names().size());
   for (const auto& [shape, seen] : alike) {
@@ -77,8 +113,7 @@ inline std::vector<slowest_launch> slowest_launches(const selection& dispatches)
     kernel.excess += seen.slowest_time - usual;
     if (seen.slowest_time / usual <= kernel.ratio) continue;
     kernel.ratio = seen.slowest_time / usual;
-    kernel.dispatch = static_cast<double>(data.id(seen.slowest).value);
-    kernel.launch = data.launch(seen.slowest);
+    kernel.row = seen.slowest;
   }
   return kernels;
 }

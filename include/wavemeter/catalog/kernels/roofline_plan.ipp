@@ -40,14 +40,14 @@ WAVEMETER_INLINE roofline_plan::roofline_plan(const per_kernel_outputs& outputs,
   const roofline_facts& facts = for_family_of(code.context().schema, rooflines);
   const node_id duration = code.compile_key(facts.duration);
   const auto ratio = [&](node_id above, node_id below, const shared_remark& note) {
-    return outputs.add(code.nodes().apply(op::divide, above, below), note);
+    return code.add(code.nodes().apply(op::divide, above, below), note);
   };
   const auto probe_for = [&](const roofline_resource& resource) {
     const node_id work = code.compile_key(resource.work);
     return probe{.limit = {.name = std::string{resource.name}},
                  .measured_as = std::string{resource.measured},
                  .rate = ratio(work, duration, code.last_note()),
-                 .peak = outputs.add(theoretical_ceiling(code, model, resource.theoretical))};
+                 .peak = code.add(theoretical_ceiling(code, model, resource.theoretical))};
   };
   for (const memory_level& level : facts.levels)
     levels_.emplace_back(probe_for(level.resource)).limit.mark = level.mark;

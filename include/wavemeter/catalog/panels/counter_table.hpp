@@ -40,8 +40,8 @@ std::map<column_id, std::string> unreadable_counters(const counter_choice& choic
 
 class counter_table {
  public:
-  /// Asks `code` for the cells, and finds the table's place in `blank`.
-  counter_table(program_builder& code, const counter_choice& choice, const report& blank);
+  /// Asks `code` for the cells.
+  counter_table(program_builder& code, const counter_choice& choice);
 
   [[nodiscard]] const report_table& blank() const { return table_; }
   [[nodiscard]] std::size_t first_output() const { return first_output_; }
@@ -56,7 +56,7 @@ class counter_table {
   [[nodiscard]] std::size_t cells() const { return table_.rows.size() * table_.columns.size(); }
 
   report_table table_;
-  std::ptrdiff_t position_ = 0;
+  unsigned panel_;
   std::size_t first_output_ = 0;
 };
 

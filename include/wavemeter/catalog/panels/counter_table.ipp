@@ -119,19 +119,14 @@ WAVEMETER_INLINE std::map<column_id, std::string> unreadable_counters(const coun
   return causes;
 }
 
-WAVEMETER_INLINE counter_table::counter_table(program_builder& code, const counter_choice& choice,
-                                              const report& blank)
+WAVEMETER_INLINE counter_table::counter_table(program_builder& code, const counter_choice& choice)
     : table_{.id = concat(choice.panel->number, '.', counter_table_number),
              .title = "Collected Counters",
              .panel_id = concat(choice.panel->number),
              .panel_title = choice.panel->title,
              .grouped = true,
              .columns = {{"Avg", statistic::avg}, {"Min", statistic::min}, {"Max", statistic::max}}},
-      position_{std::ranges::count_if(blank.tables,
-                                      [&](const report_table& table) {
-                                        return table.style == table_style::system ||
-                                               parse_count(table.panel_id).value_or(0) < choice.panel->number;
-                                      })},
+      panel_{choice.panel->number},
       first_output_{code.output_count()} {
   for (const auto& [row, id] : choice.rows) {
     const std::string& name = code.context().columns->columns()[id].name;
@@ -150,7 +145,10 @@ WAVEMETER_INLINE void counter_table::fill(std::size_t group, std::span<const res
 }
 
 WAVEMETER_INLINE void counter_table::move_into(report& found) && {
-  found.tables.insert(found.tables.begin() + position_, std::move(table_));
+  const auto earlier = std::ranges::count_if(found.tables, [&](const report_table& table) {
+    return table.style == table_style::system || parse_count(table.panel_id).value_or(0) < panel_;
+  });
+  found.tables.insert(found.tables.begin() + earlier, std::move(table_));
 }
 
 }  // namespace wavemeter::detail

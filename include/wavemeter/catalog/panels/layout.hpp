@@ -29,6 +29,14 @@ struct placed_table {
   std::vector<placed_row> rows;
 };
 
+/// By column; null for `None`, and in AMD's panel files.
+inline std::vector<const definition*> metrics_in(const catalog_model& model, const row_spec& row,
+                                                 std::size_t columns) {
+  std::vector<const definition*> metrics(columns, model.find(row.key_in(0)));
+  for (std::size_t i = 1; i < row.keys.size(); ++i) metrics[i] = model.find(row.keys[i]);
+  return metrics;
+}
+
 /// Whether it is the block that stands for the rules of advice. That one need select no table.
 inline bool is_advice_block(std::string_view block) { return equal_ignoring_case(block, "advice"); }
 

@@ -3,11 +3,10 @@
 #include <wavemeter/catalog/panels/overview.hpp>
 #include <wavemeter/core/immortal.hpp>
 #include <wavemeter/core/text.hpp>
-#include <wavemeter/data/read_blocks.hpp>
+#include <wavemeter/data/memory_source.hpp>
 #include <wavemeter/eval/compile/compiler.hpp>
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -37,15 +36,10 @@ WAVEMETER_INLINE void fill_dispatch_list(report_table& table, const selection& d
                                                   : std::min(options.listed, dispatches.size()));
   if (rows.empty()) return;
   rows_of(dispatches).copy(0, rows);
-  std::vector<double> durations;
-  if (const auto column = data.columns().find("Duration")) {
-    std::array<const double*, 1> times{};
-    read_blocks(*data.source().open({&*column, 1}), rows_of(dispatches), 0, rows.size(), times,
-                [&](std::span<const row_index> block) {
-                  durations.insert(durations.end(), times[0], times[0] + block.size());
-                });
-  }
-  durations.resize(rows.size(), missing_value);
+  std::vector<double> durations(rows.size(), missing_value);
+  if (const auto column = data.columns().find("Duration"))
+    durations =
+        std::move(whole_columns(data.source(), {&*column, 1}, rows_of(dispatches), rows.size()).front());
   auto duration = durations.begin();
   for (const row_index row : rows) {
     add_overview_row(table, table.rows.size(), data.kernel_names()[data.kernel(row).value]);

@@ -1,17 +1,23 @@
 #pragma once
 
-#include <wavemeter/catalog/definitions/model.hpp>
+#include <wavemeter/catalog/panels/layout.hpp>
 #include <wavemeter/catalog/panels/report_outline.hpp>
 #include <wavemeter/eval/compile/program_builder.hpp>
 
 #include <span>
 #include <string>
+#include <vector>
 
 namespace wavemeter::detail {
 
-/// Asks `code`, which has no outputs yet, for the metric cells of the tables that `blocks` select.
+/// The tables that `blocks` select for a profile with these names.
+std::vector<placed_table> lay_out(const catalog_model& model, const compile_context& names,
+                                  std::span<const std::string> blocks);
+
+/// Asks `code`, which has no outputs yet, for the tables' metric cells. It is for `label_tables` to add the
+/// tables to the outline.
 report_outline plan_panels(program_builder& code, const catalog_model& model,
-                           std::span<const std::string> blocks, time_unit time, bool with_spreads = false);
+                           std::span<const placed_table> tables, time_unit time, bool with_spreads = false);
 
 }  // namespace wavemeter::detail
 

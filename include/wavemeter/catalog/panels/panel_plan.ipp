@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wavemeter/catalog/panels/layout.hpp>
+#include <wavemeter/catalog/panels/panel_labels.hpp>
 #include <wavemeter/catalog/panels/panel_plan.hpp>
 
 #include <algorithm>
@@ -34,32 +34,20 @@ class panel_planner {
         compiler_{code},
         arch_{model.arch_of(code.context().schema)},
         time_{time},
-        with_spreads_{with_spreads} {
+        with_spreads_{with_spreads},
+        units_{code.context().per, time} {
     const compile_context& names = code.context();
     outline_.blank = {.system = *names.system, .per = names.per, .average = names.average, .time = time};
   }
 
-  void add(const placed_table& placed) {
-    const table_spec& spec = *placed.spec;
-    report_table& table =
-        outline_.blank.tables.emplace_back(report_table{.id = placed.id,
-                                                        .title = spec.title,
-                                                        .panel_id = concat(placed.panel->number),
-                                                        .panel_title = placed.panel->title,
-                                                        .style = spec.style,
-                                                        .grouped = holds_metrics(spec.style)});
-    if (!table.grouped) return;
-    table.title = replace_all(table.title, "per normUnit", shown_unit("per $denom", outline_.blank.per));
-    table.per_channel = placed.rows.front().channel >= 0;
-    for (const column_spec& column : spec.columns) {
-      table.columns.push_back({.title = column.title,
-                               .shows = column.shows,
-                               .unit = column.shows == statistic::percent_of_peak ? "%" : "",
-                               .short_title = column.title.starts_with("Pct") ? column.title : "",
-                               .role = column.role});
+  void add(const placed_table& table) {
+    const row_spec* last = nullptr;
+    for (row_ = 0; row_ < table.rows.size(); ++row_) {
+      const placed_row& row = table.rows[row_];
+      if (std::exchange(last, row.spec) != row.spec) look_up_metrics(*row.spec, table.spec->columns);
+      add_row(row, table.spec->columns);
     }
-    table.rows.reserve(placed.rows.size());
-    for (const placed_row& row : placed.rows) add_row(table, row);
+    ++table_;
   }
 
   report_outline finish() && {
@@ -80,99 +68,59 @@ class panel_planner {
   }
 
  private:
-  /// A unit as it is shown, and as a remark.
-  struct known_unit {
-    std::string text;
-    shared_remark alone;
-  };
-
   struct cell_metric {
     const definition* metric;
-    const known_unit* unit;
+    key_meaning meaning;
+    bool is_time;
+    /// As it is shown.
+    const std::string* unit;
+    shared_remark unit_alone;
   };
 
   /// Once for all the channels of a row.
-  void look_up_metrics(const row_spec& spec, std::span<const report_column> columns) {
-    const auto named = std::ranges::find_if(spec.keys, [](const auto& key) { return !key.empty(); });
-    first_metric_ = named != spec.keys.end() ? model_.find(*named) : nullptr;
-    row_unit_ = &unit_of(first_metric_ != nullptr ? first_metric_->unit : spec.unit);
+  void look_up_metrics(const row_spec& spec, std::span<const column_spec> columns) {
     cell_metrics_.clear();
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      const definition* const metric = spec.keys.size() > 1 ? model_.find(spec.key_in(i)) : first_metric_;
-      const std::string_view unit = metric != nullptr ? metric->unit : spec.unit;
-      cell_metrics_.push_back({metric, &known(columns[i].shows == statistic::percent_of_peak ? "%" : unit)});
+    for (const definition* const metric : metrics_in(model_, spec, columns.size())) {
+      const bool is_share = columns[cell_metrics_.size()].shows == statistic::percent_of_peak;
+      const std::string_view unit =
+          is_share ? std::string_view{"%"} : (metric != nullptr ? metric->unit : spec.unit);
+      const std::string& shown = units_(unit);
+      const auto [remark, is_new] = unit_remarks_.try_emplace(&shown);
+      if (is_new) remark->second = unit_remark(shown);
+      cell_metrics_.push_back({metric,
+                               metric != nullptr ? catalog_model::meaning(*metric, arch_) : key_meaning{},
+                               unit == "ns", &shown, remark->second});
     }
   }
 
-  void add_row(report_table& table, const placed_row& placed) {
+  void add_row(const placed_row& placed, std::span<const column_spec> columns) {
     const row_spec& spec = *placed.spec;
-    is_new_spec_ = std::exchange(last_spec_, &spec) != &spec;
-    if (is_new_spec_) look_up_metrics(spec, table.columns);
-    const definition* const first = first_metric_;
-    report_row row{.id = placed.id,
-                   .name = placed.name,
-                   .unit = *row_unit_,
-                   .description = first != nullptr ? first->description : spec.description};
-    row.keys.reserve(table.columns.size());
     node_id value = 0;
     shared_remark note;
-    for (std::size_t i = 0; i < table.columns.size(); ++i) {
-      report_column& column = table.columns[i];
-      const definition* const metric = cell_metrics_[i].metric;
-      const std::string& unit = metric != nullptr ? metric->unit : spec.unit;
-      if (metric != nullptr && metric != first && metric->unit != first->unit && column.unit.empty())
-        column.unit = unit_of(unit);
-      const bool same_metric = i > 0 && spec.keys.size() <= 1;
-      row.keys.push_back(same_metric ? row.keys.back() : key_of(metric, placed.channel));
-      if (!same_metric && spec.cells.empty()) {
-        value = value_of(metric, placed.channel);
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const statistic shows = columns[i].shows;
+      const cell_metric& of = cell_metrics_[i];
+      if ((i == 0 || spec.keys.size() > 1) && spec.cells.empty()) {
+        value = of.metric != nullptr ? compiler_.compile_key(of.metric->key, of.meaning, placed.channel)
+                                     : not_on_arch();
         note = compiler_.last_note();
       }
-
       const node_id cell = in_time_unit(
-          spec.cells.empty() ? metric_cell(metric, value, column.shows, placed.channel) : written(placed, i),
-          unit, column.shows);
-      if (column.role == column_kind::average) describe_average(metric, value, unit);
-      const known_unit& shown = *cell_metrics_[i].unit;
-      compiler_.add(cell,
-                    note && column.shows != statistic::peak ? note_and_unit(note, shown.text) : shown.alone);
+          spec.cells.empty() ? metric_cell(of.metric, value, shows, placed.channel) : written(placed, i), of);
+      if (with_spreads_ && columns[i].role == column_kind::average)
+        spreads_.push_back(
+            in_time_unit(of.metric != nullptr ? nodes().reduce(op::std_dev, value) : not_on_arch(), of));
+      compiler_.add(cell, note && shows != statistic::peak ? note_and_unit(note, *of.unit) : of.unit_alone);
     }
-    table.rows.push_back(std::move(row));
   }
 
-  node_id in_time_unit(node_id cell, std::string_view unit, statistic shows) {
-    if (unit != "ns" || shows == statistic::percent_of_peak) return cell;
-    return nodes().apply(op::divide, cell, nodes().constant(nanoseconds_in(time_)));
+  node_id in_time_unit(node_id cell, const cell_metric& of) {
+    return of.is_time ? nodes().apply(op::divide, cell, nodes().constant(nanoseconds_in(time_))) : cell;
   }
-
-  /// What a comparison needs of it: its metric's direction, and its spread. `metric` is null in AMD's files.
-  void describe_average(const definition* metric, node_id value, std::string_view unit) {
-    if (metric != nullptr && is_new_spec_ && model_.direction_of(metric->key) != direction::neither)
-      outline_.blank.better.emplace(metric->key, model_.direction_of(metric->key));
-    if (!with_spreads_) return;
-    const node_id spread = metric != nullptr ? nodes().reduce(op::std_dev, value) : value_of(nullptr, 0);
-    spreads_.push_back(in_time_unit(spread, unit, statistic::std_dev));
-  }
-
-  const known_unit& known(std::string_view unit) {
-    if (const auto found = units_.find(unit); found != units_.end()) return found->second;
-    const std::string text =
-        unit == "ns" ? std::string{name_of(time_)} : shown_unit(unit, outline_.blank.per);
-    return units_.emplace(unit, known_unit{text, unit_remark(text)}).first->second;
-  }
-
-  const std::string& unit_of(std::string_view unit) { return known(unit).text; }
 
   graph& nodes() { return compiler_.nodes(); }
 
-  static std::string key_of(const definition* metric, int channel) {
-    return metric != nullptr ? subscripted(metric->key, metric->per_channel ? channel : no_subscript) : "";
-  }
-
-  node_id value_of(const definition* metric, int channel) {
-    if (metric == nullptr) return nodes().missing(missing_cause::not_on_arch, "not on this arch");
-    return compiler_.compile_key(metric->key, channel);
-  }
+  node_id not_on_arch() { return nodes().missing(missing_cause::not_on_arch, "not on this arch"); }
 
   node_id metric_cell(const definition* metric, node_id value, statistic shows, int channel) {
     if (metric == nullptr) return value;
@@ -229,8 +177,7 @@ class panel_planner {
   }
 
   void add_text_cell(const postfix& formula, const formula_scope& scope, std::size_t column) {
-    report_outline::text_cell cell{
-        outline_.blank.tables.size() - 1, outline_.blank.tables.back().rows.size(), column, {}};
+    report_outline::text_cell cell{table_, row_, column, {}};
     for (std::size_t end = formula.code.size(); end > 0;) {
       const instruction& last = formula.code[end - 1];
       const std::size_t start = last.code == op::concat ? end - 1 : formula.operand_start(end - 1);
@@ -254,24 +201,25 @@ class panel_planner {
   arch_set arch_;
   time_unit time_;
   bool with_spreads_;
+  shown_units units_;
   std::vector<node_id> text_outputs_;
   std::vector<node_id> spreads_;
-  /// The keys point into the catalogue.
-  std::unordered_map<std::string_view, known_unit, string_hash> units_;
-  const row_spec* last_spec_ = nullptr;
-  bool is_new_spec_ = false;
-  const definition* first_metric_ = nullptr;
-  const std::string* row_unit_ = nullptr;
+  std::size_t table_ = 0;
+  std::size_t row_ = 0;
+  std::unordered_map<const std::string*, shared_remark> unit_remarks_;
   std::vector<cell_metric> cell_metrics_;
   const row_spec* last_faulty_ = nullptr;
 };
 
+WAVEMETER_INLINE std::vector<placed_table> lay_out(const catalog_model& model, const compile_context& names,
+                                                   std::span<const std::string> blocks) {
+  return lay_out(model, names.schema, blocks, channel_count(names));
+}
+
 WAVEMETER_INLINE report_outline plan_panels(program_builder& code, const catalog_model& model,
-                                            std::span<const std::string> blocks, time_unit time,
+                                            std::span<const placed_table> tables, time_unit time,
                                             bool with_spreads) {
   panel_planner cells{code, model, time, with_spreads};
-  const std::vector<placed_table> tables =
-      lay_out(model, code.context().schema, blocks, channel_count(code.context()));
   std::size_t count = 0;
   for (const placed_table& table : tables) count += table.rows.size() * table.spec->columns.size();
   code.reserve(count);

@@ -5,6 +5,7 @@
 #include <wavemeter/catalog/annotations/annotation_tables.hpp>
 #include <wavemeter/catalog/kernels/kernel_plans.hpp>
 #include <wavemeter/catalog/panels/counter_table.hpp>
+#include <wavemeter/catalog/panels/layout.hpp>
 #include <wavemeter/catalog/panels/report_outline.hpp>
 #include <wavemeter/catalog/reports/cell_store.hpp>
 #include <wavemeter/data/selection.hpp>
@@ -62,6 +63,15 @@ class report_plan {
   [[nodiscard]] program take_code() && { return std::move(*program_); }
 
  private:
+  void plan_cells(program_builder& code, const catalog_model& model, std::span<const placed_table> tables);
+  /// What is to be said per kernel.
+  struct kernel_topics {
+    bool top_kernels = false;
+    bool rules = false;
+  };
+  [[nodiscard]] kernel_topics topics_of(std::span<const placed_table> tables) const;
+  void plan_kernels(program_builder& code, const catalog_model& model, kernel_topics topics);
+  [[nodiscard]] bool is_compared() const { return options_->for_comparison && !contents_.in_summary; }
   [[nodiscard]] std::map<std::string, table_cells> grouped_tables() const;
   void add_kernels(report_findings& found, const selection& dispatches, std::vector<kernel_outcome> outcomes);
 

@@ -5,6 +5,7 @@
 #include <wavemeter/catalog/kernels/measured_device.hpp>
 #include <wavemeter/catalog/panels/layout.hpp>
 #include <wavemeter/catalog/panels/overview.hpp>
+#include <wavemeter/catalog/panels/panel_labels.hpp>
 #include <wavemeter/catalog/panels/panel_plan.hpp>
 #include <wavemeter/catalog/reports/report_groups.hpp>
 #include <wavemeter/catalog/reports/report_plan.hpp>
@@ -17,45 +18,73 @@
 
 namespace wavemeter::detail {
 
-inline report_outline no_panels(const compile_context& names) {
-  return {.blank = {.system = *names.system, .per = names.per, .average = names.average}};
-}
-
 WAVEMETER_INLINE report_plan::report_plan(const compile_context& names, const catalog_model& model,
                                           const analyze_options& options, const report_contents& contents)
     : options_{&options},
       names_{names},
       contents_{contents},
       kernels_{options.listed, options.time, options.roofline_types} {
-  program_builder code{names};
-  const bool is_compared = options.for_comparison && !contents.in_summary;
   listed_.other_blocks = options.blocks;
   if (contents.counters)
     listed_ = choose_counters(model, *names.columns, options.blocks, contents.unlisted_counters);
   if (contents.panels && !contents.in_summary) annotations_.emplace(model, listed_.other_blocks);
-  if (contents.panels)
-    outline_ = listed_.other_blocks ? plan_panels(code, model, *listed_.other_blocks, options.time,
-                                                  is_compared && options.by != grouping::dispatch)
-                                    : no_panels(names);
-  if (!listed_.rows.empty()) counters_.emplace(code, listed_, outline_.blank);
-  const auto shows = [&](table_style style) {
-    return contents.overview && std::ranges::count(outline_.blank.tables, style, &report_table::style) != 0;
-  };
+  std::vector<placed_table> tables;
+  if (contents.panels && listed_.other_blocks) tables = lay_out(model, names, *listed_.other_blocks);
+  const kernel_topics topics = topics_of(tables);
+  constexpr std::size_t tables_worth_threads = 16;
+  const unsigned threads = tables.size() < tables_worth_threads ? 1 : options.run.threads;
 
+  program_builder code{names};
+  kernel_part by_kernel;
+  side_by_side(
+      threads, [&] { plan_cells(code, model, tables); },
+      [&] {
+        if (contents.in_summary || !(topics.top_kernels || topics.rules)) return;
+        program_builder own{names};
+        plan_kernels(own, model, topics);
+        by_kernel = std::move(own).finish_by_kernel();
+      });
+  if (contents.in_summary) plan_kernels(code, model, topics);
+  if (by_kernel.code) code.add_by_kernel(std::move(by_kernel));
+  side_by_side(
+      threads,
+      [&] {
+        code.normalize(normalization::per_kernel);
+        code.add_doubts();
+        program_ = std::move(code).finish();
+      },
+      [&] { label_tables(model, tables, outline_.blank); });
+}
+
+WAVEMETER_INLINE void report_plan::plan_cells(program_builder& code, const catalog_model& model,
+                                              std::span<const placed_table> tables) {
+  if (contents_.panels)
+    outline_ = plan_panels(code, model, tables, options_->time,
+                           listed_.other_blocks && is_compared() && options_->by != grouping::dispatch);
+  if (!listed_.rows.empty()) counters_.emplace(code, listed_);
   cell_outputs_ = code.output_count();
+}
 
+WAVEMETER_INLINE report_plan::kernel_topics report_plan::topics_of(
+    std::span<const placed_table> tables) const {
+  const auto shows = [&](table_style style) {
+    return contents_.overview &&
+           std::ranges::any_of(tables, [&](const placed_table& table) { return table.spec->style == style; });
+  };
+  return {shows(table_style::top_kernels),
+          contents_.roofline || shows(table_style::roofline) || contents_.advised_kernels || is_compared()};
+}
+
+WAVEMETER_INLINE void report_plan::plan_kernels(program_builder& code, const catalog_model& model,
+                                                kernel_topics topics) {
   // The roofline and the rules count per kernel, whatever the panels do.
   code.normalize(normalization::per_kernel);
-  const per_kernel_outputs by_kernel{code, contents.in_summary};
-  const rule_scope rules{contents.advised_kernels.has_value(), is_compared};
-  if (contents.roofline || shows(table_style::roofline) || rules.advice || rules.causes) {
-    kernels_.roofline.emplace(by_kernel, model, options.roofline_types);
-    kernels_.rules.emplace(by_kernel, model, rules);
+  const per_kernel_outputs outputs{code, contents_.in_summary};
+  if (topics.rules) {
+    kernels_.roofline.emplace(outputs, model, options_->roofline_types);
+    kernels_.rules.emplace(outputs, model, rule_scope{contents_.advised_kernels.has_value(), is_compared()});
   }
-  if (kernels_.rules || shows(table_style::top_kernels))
-    kernels_.list.emplace(by_kernel, shows(table_style::top_kernels));
-  code.add_doubts();
-  program_ = std::move(code).finish();
+  if (topics.rules || topics.top_kernels) kernels_.list.emplace(outputs, topics.top_kernels);
 }
 
 inline std::size_t count_kernels(const table& data, const row_set& rows) {
@@ -71,7 +100,8 @@ WAVEMETER_INLINE void report_plan::add_kernels(report_findings& found, const sel
   const auto time = dispatches.size() < data.size() ? std::optional{whole_time(data)} : std::nullopt;
   std::vector<ranked_kernel> ranked = kernels_.list->rank(std::move(outcomes), data.kernel_names(), time);
   const measured_ceilings* measured = kernels_.rules ? measured_device(dispatches, out.warnings) : nullptr;
-  const kernel_findings kernels{std::move(kernels_), std::move(ranked), measured, &dispatches};
+  const kernel_findings kernels{std::move(kernels_), std::move(ranked), measured, &dispatches,
+                                options_->run.threads};
   if (contents_.roofline) out.roofline = kernels.roofline(options_->roofline_types);
   if (contents_.advised_kernels) {
     found.advised = kernels.advised(*contents_.advised_kernels, out.warnings);
@@ -146,6 +176,7 @@ WAVEMETER_INLINE report_findings report_plan::run(const selection& all) && {
 
 WAVEMETER_INLINE report_findings run_report(const selection& dispatches, const analyze_options& options,
                                             report_contents contents) {
+  const kept_workers workers;
   const catalog_model& model = model_or_builtin(options.metrics);
   compile_context names = names_in(table_of(dispatches.profile()), model, options);
   std::vector<std::string> said_with_the_roofline;

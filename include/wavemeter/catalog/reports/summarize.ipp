@@ -27,7 +27,7 @@ WAVEMETER_INLINE std::shared_ptr<const recording> panel_recording(const compile_
       released.place_other_metrics();
     }
     program_builder code{then};
-    plan_panels(code, released, blocks, time);
+    plan_panels(code, released, lay_out(released, then, blocks), time);
     return std::move(code).finish();
   };
   stable_hash asked;

@@ -78,6 +78,7 @@ inline std::vector<explanation> definitions_in(const survey& run, const any_prof
 
 WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_options& options) {
   using detail::max_survey_groups;
+  const detail::kept_workers workers;
   const any_profile& profile = dispatches.profile();
   survey out{.warnings = {profile.warnings().begin(), profile.warnings().end()}, .blocks = options.blocks};
   analyze_options each = options;
@@ -88,10 +89,9 @@ WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_o
       dispatches, each, {.panels = true, .overview = true, .counters = true, .advised_kernels = 0});
   out.whole = std::move(whole.tables);
   out.advised = std::move(whole.advised);
-  detail::parallel_for(2, options.run.threads, [&](std::size_t part, unsigned) {
-    if (part == 0) out.histories = detail::launch_histories(dispatches);
-    if (part == 1) out.definitions = detail::definitions_in(out, profile, options);
-  });
+  detail::side_by_side(
+      options.run.threads, [&] { out.histories = detail::launch_histories(dispatches); },
+      [&] { out.definitions = detail::definitions_in(out, profile, options); });
 
   each = options;
   if (each.by == grouping::none) each.by = grouping::kernel;

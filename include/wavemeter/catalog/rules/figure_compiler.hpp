@@ -137,7 +137,7 @@ class figure_compiler {
         with_averaged_names({{slice.begin(), slice.end()}, formula.source}, code.context().average));
     const shared_remark& note = code.last_note();
     const auto [entry, is_new] = by_output_.try_emplace({value, note ? note->text : ""});
-    if (is_new) entry->second = add({op::name, {outputs_.add(value, note)}});
+    if (is_new) entry->second = add({op::name, {code.add(value, note)}});
     return entry->second;
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/core/add_once.hpp>
 #include <wavemeter/core/units.hpp>
 #include <wavemeter/data/column_index.hpp>
 #include <wavemeter/expr/definitions.hpp>
@@ -55,6 +56,8 @@ class compiler {
   node_id compile(const postfix& formula, const formula_scope& scope = {});
   /// The formula of a key that the catalogue has.
   node_id compile_key(std::string_view key, int channel = no_subscript);
+  /// The same, for a caller that has looked the key up.
+  node_id compile_key(std::string_view key, const key_meaning& meaning, int channel);
   /// A formula whose names a catalogue has checked, such as a peak.
   node_id compile_checked(const postfix& formula, int channel = no_subscript);
   /// Changes what `$denom` means in the formulas that follow.
@@ -75,6 +78,9 @@ class compiler {
 
   /// The names that lenient formulas used and nothing defines.
   [[nodiscard]] const std::set<std::string>& unknown_names() const { return unknown_names_; }
+
+ protected:
+  void warn(const std::string& text) { add_once(warnings_, text); }
 
  private:
   struct frame {
@@ -134,7 +140,7 @@ class compiler {
   std::list<caution> own_cautions_;
   shared_remark last_note_;
   std::vector<std::string> warnings_;
-  std::map<const postfix*, pass_id> known_passes_;
+  std::unordered_map<const postfix*, pass_id> known_passes_;
   std::set<std::string> unknown_names_;
 };
 

@@ -27,7 +27,12 @@ WAVEMETER_INLINE node_id compiler::compile(const postfix& formula, const formula
 }
 
 WAVEMETER_INLINE node_id compiler::compile_key(std::string_view key, int channel) {
-  return take_cautions(expand(key, context_.keys->meaning(key, context_.schema), channel, any_pass));
+  return compile_key(key, context_.keys->meaning(key, context_.schema), channel);
+}
+
+WAVEMETER_INLINE node_id compiler::compile_key(std::string_view key, const key_meaning& meaning,
+                                               int channel) {
+  return take_cautions(expand(key, meaning, channel, any_pass));
 }
 
 WAVEMETER_INLINE node_id compiler::compile_checked(const postfix& formula, int channel) {

@@ -7,7 +7,6 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -61,14 +60,18 @@ struct doubt_check {
   std::string text{};
 };
 
+class program;
+
 /// What a program is made to give. Nothing in it is per-dispatch.
 struct program_goals {
   std::vector<program_output> outputs{};
-  /// If given, these are worked out for each kernel, in the same reading of the dispatches.
-  std::optional<std::vector<program_output>> kernel_outputs{};
+  /// If given, it is run for each kernel, in the same reading of the dispatches.
+  std::shared_ptr<const program> by_kernel{};
   std::vector<doubt_check> doubts{};
   /// What is known to need a warning before any value is read.
   std::vector<std::string> warnings{};
+  /// It is to be another's `by_kernel`.
+  bool is_by_kernel = false;
 };
 
 /// Those that are among `roots`, or needed for one, ascending.
@@ -79,10 +82,10 @@ class program {
  public:
   program(graph nodes, program_goals goals);
 
-  [[nodiscard]] const graph& nodes() const { return *graph_; }
+  [[nodiscard]] const graph& nodes() const { return graph_; }
 
-  /// The part that gives the kernel outputs, or null. Then both it and this have at least one stage.
-  [[nodiscard]] const program* by_kernel() const { return by_kernel_.get(); }
+  /// The part that is run for each kernel, or null. With one, both it and this have at least one stage.
+  [[nodiscard]] const program* by_kernel() const { return goals_.by_kernel.get(); }
 
   [[nodiscard]] std::span<const program_output> outputs() const { return goals_.outputs; }
   [[nodiscard]] std::span<const doubt_check> doubts() const { return goals_.doubts; }
@@ -98,13 +101,11 @@ class program {
   [[nodiscard]] const counted_launches& counted() const { return counted_; }
 
  private:
-  program(std::shared_ptr<graph> nodes, program_goals goals);
   [[nodiscard]] std::vector<node_id> live_nodes() const;
   void add_clamp_alarms(std::span<const node_id> live);
   void schedule(std::span<const node_id> live, std::size_t least_stages);
 
-  std::shared_ptr<graph> graph_;
-  std::shared_ptr<const program> by_kernel_;
+  graph graph_;
   program_goals goals_;
   std::vector<node_id> clamp_alarms_;
   counted_launches counted_;

@@ -114,19 +114,12 @@ class stage_scheduler {
   std::vector<slot_id> free_;
 };
 
-WAVEMETER_INLINE program::program(std::shared_ptr<graph> nodes, program_goals goals)
-    : graph_{std::move(nodes)}, goals_{std::move(goals)}, counted_{*graph_} {}
-
 WAVEMETER_INLINE program::program(graph nodes, program_goals goals)
-    : program{std::make_shared<graph>(std::move(nodes)), std::move(goals)} {
+    : graph_{std::move(nodes)}, goals_{std::move(goals)}, counted_{graph_} {
   std::vector<node_id> live = live_nodes();
-  add_clamp_alarms(live);
+  if (!goals_.is_by_kernel) add_clamp_alarms(live);
   if (!clamp_alarms_.empty()) live = live_nodes();
-  schedule(live, goals_.kernel_outputs ? 1 : 0);
-  if (!goals_.kernel_outputs) return;
-  program part{graph_, {std::move(*goals_.kernel_outputs)}};
-  part.schedule(part.live_nodes(), 1);
-  by_kernel_ = std::make_shared<const program>(std::move(part));
+  schedule(live, goals_.is_by_kernel || goals_.by_kernel ? 1 : 0);
 }
 
 WAVEMETER_INLINE void program::schedule(std::span<const node_id> live, std::size_t least_stages) {
@@ -172,11 +165,11 @@ WAVEMETER_INLINE void program::add_clamp_alarms(std::span<const node_id> live) {
     if (nodes()[id].code != op::noise_clamp) continue;
     const node clamp = nodes()[id];
     const node_id difference = clamp.operands[0];
-    const node_id scaled = graph_->apply(op::multiply, difference, graph_->constant(-100));
+    const node_id scaled = graph_.apply(op::multiply, difference, graph_.constant(-100));
     const node_id alarm =
-        graph_->apply(op::logical_and, graph_->apply(op::less, difference, graph_->constant(0)),
-                      graph_->apply(op::greater_equal, scaled, clamp.operands[1]));
-    clamp_alarms_.push_back(clamp.per_dispatch ? graph_->reduce(op::sum, alarm) : alarm);
+        graph_.apply(op::logical_and, graph_.apply(op::less, difference, graph_.constant(0)),
+                     graph_.apply(op::greater_equal, scaled, clamp.operands[1]));
+    clamp_alarms_.push_back(clamp.per_dispatch ? graph_.reduce(op::sum, alarm) : alarm);
   }
 }
 

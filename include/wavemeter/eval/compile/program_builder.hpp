@@ -7,13 +7,19 @@
 #include <wavemeter/expr/any_formula.hpp>
 
 #include <cstddef>
-#include <optional>
+#include <memory>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace wavemeter::detail {
+
+/// A program for each kernel, and the stems of the counters that it reads.
+struct kernel_part {
+  std::shared_ptr<const program> code{};
+  name_pool counters{};
+};
 
 /// The one way from formulas to a program: each part of a job asks for its values, and gets their places
 /// among the outputs. A value that is per-dispatch is averaged.
@@ -32,16 +38,17 @@ class program_builder : public compiler {
     return goals_.outputs.size() - 1;
   }
 
-  std::size_t add_by_kernel(node_id value, shared_remark note = {}) {
-    if (!goals_.kernel_outputs) goals_.kernel_outputs.emplace();
-    goals_.kernel_outputs->push_back({average(value), std::move(note)});
-    return goals_.kernel_outputs->size() - 1;
-  }
-
   /// The formula, with its note and its unit.
   std::size_t add_formula(const postfix& formula, const formula_scope& scope = {}) {
     const node_id value = compile(formula, scope);
     return add(value, note_and_unit(last_note(), unit_of_formula(formula, context())));
+  }
+
+  /// Has `part` run for each kernel, in the same reading of the dispatches.
+  void add_by_kernel(kernel_part part) {
+    for (const std::string& warning : part.code->warnings()) warn(warning);
+    goals_.by_kernel = std::move(part.code);
+    read_by_kernel_ = std::move(part.counters);
   }
 
   /// Has the catalogue's doubts checked, for the counters that the outputs so far read.
@@ -63,25 +70,30 @@ class program_builder : public compiler {
     return {std::move(nodes()), std::move(goals_)};
   }
 
+  [[nodiscard]] kernel_part finish_by_kernel() && {
+    name_pool counters = counters_read();
+    goals_.is_by_kernel = true;
+    return {std::make_shared<const program>(std::move(*this).finish()), std::move(counters)};
+  }
+
  private:
   name_pool counters_read() {
     std::vector<node_id> roots;
     roots.reserve(goals_.outputs.size());
     for (const program_output& output : goals_.outputs) roots.push_back(output.value);
-    for (const program_output& output : goals_.kernel_outputs.value_or(std::vector<program_output>{}))
-      roots.push_back(output.value);
     name_pool counters;
     for (const node_id id : needed_nodes(nodes(), roots)) {
       if (nodes()[id].code != op::name) continue;
       const std::string_view column = nodes().column_name(nodes()[id]);
       counters.number_of(column.substr(0, column.find('[')));
     }
-    name_pool names;
+    name_pool names = read_by_kernel_;
     for (const std::string& counter : counters.names()) names.number_of(counter_stem(counter));
     return names;
   }
 
   program_goals goals_;
+  name_pool read_by_kernel_;
 };
 
 /// An output for each formula.

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <wavemeter/core/execution.hpp>
+#include <wavemeter/data/merge_queue.hpp>
 #include <wavemeter/data/read_blocks.hpp>
 #include <wavemeter/data/table.hpp>
 #include <wavemeter/eval/run/block_runner.hpp>
 #include <wavemeter/eval/run/kernel_splitter.hpp>
-#include <wavemeter/eval/run/merge_queue.hpp>
 #include <wavemeter/eval/run/scalar_values.hpp>
 
 #include <algorithm>
@@ -72,7 +72,7 @@ class stage_pass {
     sieve_.reset();
     if (const row_set sample = plan_->with_quantiles.empty() ? row_set{} : sampled_rows(rows);
         !sample.empty()) {
-      gather(scalars, sample, unseen);
+      gather(scalars, sample, unseen, false);
       sieve_ = std::make_unique<quantile_sieve>(*plan_, total_.together, threads);
     }
     gather(scalars, rows, progress);
@@ -100,10 +100,10 @@ class stage_pass {
       columns.resize(opened.size());
     }
 
-    void run(const row_set& rows, std::size_t first, std::size_t last, pass_findings& into) {
+    void run(const row_set& rows, std::size_t first, std::size_t last, bool by_kernel, pass_findings& into) {
       read_blocks(*reader, rows, first, last, columns, [&](std::span<const row_index> block) {
         runner.run(std::span{columns}.first(own_columns), block.size(), into.together);
-        if (splitter) splitter->run(block, columns, into.by_kernel);
+        if (splitter && by_kernel) splitter->run(block, columns, into.by_kernel);
       });
     }
   };
@@ -115,12 +115,13 @@ class stage_pass {
     found.by_kernel.clear();
   }
 
-  void gather(const scalar_values& scalars, const row_set& rows, progress_meter& progress) {
+  void gather(const scalar_values& scalars, const row_set& rows, progress_meter& progress,
+              bool by_kernel = true) {
     clear(total_);
     if (rows.size() > task_rows) {
-      summarize_in_tasks(scalars, rows, progress);
+      summarize_in_tasks(scalars, rows, progress, by_kernel);
     } else if (!rows.empty()) {
-      worker_at(0, scalars).run(rows, 0, rows.size(), total_);
+      worker_at(0, scalars).run(rows, 0, rows.size(), by_kernel, total_);
       progress.advance(rows.size());
     }
   }
@@ -133,7 +134,8 @@ class stage_pass {
     return *slot;
   }
 
-  void summarize_in_tasks(const scalar_values& scalars, const row_set& rows, progress_meter& progress) {
+  void summarize_in_tasks(const scalar_values& scalars, const row_set& rows, progress_meter& progress,
+                          bool by_kernel) {
     for (const std::size_t series : plan_->with_quantiles)
       total_.together.kept[series].reserve(sieve_ ? 0 : rows.size());
     const auto merge = [this](pass_findings& part) {
@@ -146,7 +148,7 @@ class stage_pass {
     parallel_for(tasks, static_cast<unsigned>(workers_.size()), [&](std::size_t task, unsigned index) {
       worker& mine = worker_at(index, scalars);
       clear(mine.part);
-      mine.run(rows, task * task_rows, std::min(rows.size(), (task + 1) * task_rows), mine.part);
+      mine.run(rows, task * task_rows, std::min(rows.size(), (task + 1) * task_rows), by_kernel, mine.part);
       progress.advance(mine.part.together.dispatches);
       if (sieve_) sieve_->collect(mine.part.together);
       queue.add(task, mine.part, merge);

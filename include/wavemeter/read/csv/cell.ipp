@@ -62,6 +62,8 @@ WAVEMETER_INLINE cell read_cell(std::string_view field, number_style style) {
     if (const auto number = plain_number(text)) return *number;
   }
   if (means_no_value(text)) return {.kind = cell_kind::blank};
+  const auto is_in_no_number = [](char c) { return is_name_start(c) && to_upper(c) != 'E'; };
+  if (std::ranges::any_of(text, is_in_no_number)) return {};
 
   const auto expected = number_with_mark(text, style.decimal_mark);
   const auto other = number_with_mark(text, other_mark(style.decimal_mark));

@@ -68,6 +68,15 @@ class text_cursor {
   /// The next row that starts before `limit` and is not blank. It has a field for each named column.
   bool next_row(const csv_file& file, std::uint64_t limit, csv_row& row);
 
+  /// What is at hand from `offset` on, in a `padded_buffer`; empty once the latest `next_row`'s limit is
+  /// reached.
+  [[nodiscard]] std::string_view ahead() const { return offset_ < limit_ ? window_ : std::string_view{}; }
+  /// Steps over the first bytes of that.
+  void skip(std::size_t bytes) {
+    window_.remove_prefix(bytes);
+    offset_ += bytes;
+  }
+
  private:
   /// Reads more of the text into the window; false at its end.
   bool refill();

@@ -59,9 +59,7 @@ WAVEMETER_INLINE void text_cursor::move_to(std::uint64_t offset) {
 }
 
 WAVEMETER_INLINE void text_cursor::advance(std::size_t line_bytes) {
-  const std::size_t with_newline = std::min(line_bytes + 1, window_.size());
-  window_.remove_prefix(with_newline);
-  offset_ += with_newline;
+  skip(std::min(line_bytes + 1, window_.size()));
 }
 
 WAVEMETER_INLINE std::optional<std::string_view> text_cursor::next_line() {
@@ -83,14 +81,15 @@ inline void check_quotes_across_lines(const csv_row& row) {
   }
 }
 
+/// For a row that `split_quickly` has declined.
 [[gnu::noinline]] WAVEMETER_INLINE void text_cursor::split_next(char delimiter, csv_row& row) {
   split_end end = split_end::at_newline;
-  while (!split_quickly(window_, delimiter, wanted_, row)) {
+  do {
     if (window_.find('\n') == std::string_view::npos && refill()) continue;
     end = split_plainly(window_, delimiter, row);
     if (end == split_end::at_newline || !refill()) break;
     end = split_end::at_newline;
-  }
+  } while (!split_quickly(window_, delimiter, wanted_, row));
   row.offset = offset_;
   if (row.spans_lines) check_quotes_across_lines(row);
   if (end == split_end::in_quotes) throw row_fault{row, row.fields - 1, "a quote is opened and not closed"};
@@ -117,6 +116,7 @@ inline bool is_blank(std::string_view text, char delimiter) {
 [[gnu::flatten]] WAVEMETER_INLINE bool text_cursor::next_row(const csv_file& file, std::uint64_t limit,
                                                              csv_row& row) {
   limit_ = std::min(limit, size_);
+  row.make_room(file.names.size());
   while (offset_ < limit_) {
     if (split_quickly(window_, file.delimiter, wanted_, row)) {
       row.offset = offset_;

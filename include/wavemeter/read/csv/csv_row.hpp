@@ -60,6 +60,9 @@ class field_filter {
   std::vector<std::uint32_t> unneeded_from_{0};
 };
 
+/// A splitter writes up to this many starts past the last.
+inline constexpr std::size_t spare_starts = 66;
+
 /// A row, split where its delimiters lie outside quotes.
 struct csv_row {
   /// Without the newline. It points into a `padded_buffer`.
@@ -71,14 +74,16 @@ struct csv_row {
   std::vector<std::uint32_t> starts{};
   bool spans_lines = false;
 
+  /// So that the fast path takes even the first row of so many fields.
+  void make_room(std::size_t expected_fields) {
+    if (starts.empty()) starts.resize(2 * expected_fields + 2 * spare_starts);
+  }
+
   /// As written, with any quotes and padding.
   [[nodiscard]] std::string_view field(std::size_t index) const {
     return {text.data() + starts[index], starts[index + 1] - starts[index] - 1};
   }
 };
-
-/// A splitter writes up to this many starts past the last.
-inline constexpr std::size_t spare_starts = 66;
 
 /// The last step of every splitter: the row has so many fields, and its newline is at `end`.
 inline void close_row(std::string_view text, std::size_t end, std::size_t fields, csv_row& row) {

@@ -13,6 +13,8 @@ namespace wavemeter::detail {
 class chunk_parser : public interface {
  public:
   virtual void take(const csv_row& row) = 0;
+  /// Called after each `take`. It may take the next rows too, if it can read them without having them split.
+  virtual void take_alike(text_cursor& /*rows*/) {}
   /// Called after the last row, on the same thread.
   virtual void finish() {}
   /// Called for one chunk at a time, in the order of the file.

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <wavemeter/data/merge_queue.hpp>
 #include <wavemeter/read/csv/csv_scan.hpp>
 #include <wavemeter/read/io/limits.hpp>
 
 #include <algorithm>
-#include <mutex>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -17,23 +17,26 @@ class chunked_scan {
  public:
   using parser_maker = std::function<std::unique_ptr<chunk_parser>(unsigned worker)>;
 
-  chunked_scan(const csv_file& file, const parser_maker& make_parser, std::uint64_t chunk_bytes)
+  /// Chunk i has the rows that start from `boundaries[i]` up to the next boundary.
+  chunked_scan(const csv_file& file, const parser_maker& make_parser, std::vector<std::uint64_t> boundaries)
       : file_{&file},
         make_parser_{&make_parser},
-        chunk_bytes_{chunk_bytes},
-        waiting_((file.text.size() - file.first_row_offset + chunk_bytes - 1) / chunk_bytes),
+        boundaries_{std::move(boundaries)},
         next_row_{file.first_row_offset} {}
 
   void run(const field_filter& wanted, const execution& how) {
     std::vector<std::optional<text_cursor>> cursors(worker_count(how.threads));
-    parallel_for(waiting_.size(), how.threads, [&](std::size_t index, unsigned worker) {
+    merge_queue<parsed_chunk> queue;
+    parallel_for(boundaries_.size() - 1, how.threads, [&](std::size_t index, unsigned worker) {
       text_cursor& cursor =
           cursors[worker] ? *cursors[worker] : cursors[worker].emplace(file_->text, 0, wanted);
       parsed_chunk chunk = guess(index, cursor, worker);
-      const std::lock_guard guard{lock_};
-      waiting_[index] = std::move(chunk);
-      while (next_chunk_ < waiting_.size() && waiting_[next_chunk_]) hand_over_next(cursor, worker);
-      if (how.progress) how.progress(static_cast<double>(next_chunk_) / static_cast<double>(waiting_.size()));
+      queue.add(index, chunk, [&](parsed_chunk& next) {
+        hand_over(std::move(next), cursor, worker);
+        if (how.progress)
+          how.progress(static_cast<double>(boundaries_[next_chunk_]) /
+                       static_cast<double>(boundaries_.back()));
+      });
     });
   }
 
@@ -46,13 +49,12 @@ class chunked_scan {
     std::unique_ptr<chunk_parser> parser;
   };
 
-  [[nodiscard]] std::uint64_t boundary(std::size_t index) const {
-    return file_->first_row_offset + index * chunk_bytes_;
-  }
-
   parsed_chunk parse(std::size_t index, text_cursor& cursor, unsigned worker) const {
     parsed_chunk chunk{.begin = cursor.offset(), .parser = (*make_parser_)(worker)};
-    for (csv_row row; cursor.next_row(*file_, boundary(index + 1), row);) chunk.parser->take(row);
+    for (csv_row row; cursor.next_row(*file_, boundaries_[index + 1], row);) {
+      chunk.parser->take(row);
+      chunk.parser->take_alike(cursor);
+    }
     chunk.parser->finish();
     chunk.end = cursor.offset();
     return chunk;
@@ -61,7 +63,7 @@ class chunked_scan {
   /// Takes the first newline to end a row, which is wrong only inside quotes.
   parsed_chunk guess(std::size_t index, text_cursor& cursor, unsigned worker) const {
     try {
-      cursor.move_to(boundary(index) - 1);
+      cursor.move_to(boundaries_[index] - 1);
       cursor.next_line();
       return parse(index, cursor, worker);
     } catch (const row_fault&) {
@@ -69,9 +71,8 @@ class chunked_scan {
     }
   }
 
-  /// If this throws, the chunk is gone, and so no later one is handed over.
-  void hand_over_next(text_cursor& cursor, unsigned worker) {
-    parsed_chunk chunk = *std::exchange(waiting_[next_chunk_], std::nullopt);
+  /// If this throws, no later chunk is handed over.
+  void hand_over(parsed_chunk chunk, text_cursor& cursor, unsigned worker) {
     if (!chunk.parser || chunk.begin != next_row_) {
       cursor.move_to(next_row_);
       chunk = parse(next_chunk_, cursor, worker);
@@ -83,24 +84,32 @@ class chunked_scan {
 
   const csv_file* file_;
   const parser_maker* make_parser_;
-  std::uint64_t chunk_bytes_;
-  std::mutex lock_;
-  std::vector<std::optional<parsed_chunk>> waiting_;
+  std::vector<std::uint64_t> boundaries_;
   std::size_t next_chunk_ = 0;
   std::uint64_t next_row_;
 };
+
+/// Unless their size is given, the chunks get smaller towards the end, so that the workers finish together.
+inline std::vector<std::uint64_t> chunk_boundaries(const csv_file& file, unsigned workers,
+                                                   std::uint64_t chunk_bytes) {
+  const std::uint64_t end = file.text.size();
+  std::vector<std::uint64_t> boundaries{file.first_row_offset};
+  while (boundaries.back() < end) {
+    const std::uint64_t share = (end - boundaries.back()) / (std::uint64_t{2} * workers);
+    const std::uint64_t size =
+        chunk_bytes != 0 ? chunk_bytes : std::clamp<std::uint64_t>(share, mebibyte / 8, 2 * mebibyte);
+    boundaries.push_back(std::min(boundaries.back() + size, end));
+  }
+  return boundaries;
+}
 
 WAVEMETER_INLINE void scan_in_chunks(
     const csv_file& file, const field_filter& wanted, const execution& run,
     const std::function<std::unique_ptr<chunk_parser>(unsigned worker)>& make_parser,
     std::uint64_t chunk_bytes) {
-  constexpr std::uint64_t chunks_per_worker = 16;
-  if (chunk_bytes == 0) {
-    chunk_bytes = std::clamp<std::uint64_t>(
-        file.text.size() / (chunks_per_worker * worker_count(run.threads)), mebibyte / 4, 2 * mebibyte);
-  }
   try {
-    chunked_scan{file, make_parser, chunk_bytes}.run(wanted, run);
+    chunked_scan{file, make_parser, chunk_boundaries(file, worker_count(run.threads), chunk_bytes)}.run(
+        wanted, run);
   } catch (const row_fault& fault) {
     throw fault.located_in(file.text);
   }

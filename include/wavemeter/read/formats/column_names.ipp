@@ -139,12 +139,12 @@ WAVEMETER_INLINE std::optional<std::size_t> field_named(std::span<const std::str
 
 WAVEMETER_INLINE bool is_hardware_counter(std::string_view name) {
   static const auto& known = immortal([] {
-    name_pool names;
-    for (const schema_info* schema : gpu_schemas()) {
-      for (const counter_info& counter : schema->counters) names.number_of(counter.name);
-    }
     name_pool stems;
-    for (const std::string& listed : names.names()) stems.number_of(to_upper(listed));
+    for (const schema_info* schema : gpu_schemas()) {
+      for (const counter_info& counter : schema->counters) {
+        if (!stems.find(counter.name)) stems.number_of(to_upper(counter.name));
+      }
+    }
     return stems;
   }());
   return known.find(counter_stem(header_key(name))).has_value();

@@ -46,6 +46,17 @@ inline std::string unmatched_part(const pass_data& pass, const row_map& matched)
                      shown_field((*pass.kernel_names)[hottest]));
 }
 
+/// One that two launches in a row have on the same GPU.
+inline std::optional<std::uint64_t> first_repeated_id(const launch_table& launches) {
+  if (!launches.repeats_ids()) return std::nullopt;
+  std::optional<std::pair<std::uint64_t, std::uint32_t>> before;
+  for (const launch each : launches) {
+    const std::pair current{each.id, each.gpu};
+    if (std::exchange(before, current) == current) return each.id;
+  }
+  return std::nullopt;
+}
+
 class pass_joiner {
  public:
   explicit pass_joiner(std::span<pass_data* const> passes) : passes_{passes}, rows_(passes.size()) {}
@@ -83,15 +94,8 @@ class pass_joiner {
   }
 
   void warn_of_repeated_ids() {
-    std::optional<std::pair<std::uint64_t, std::uint32_t>> before;
-    for (auto next = table_.launches.begin(); table_.launches.repeats_ids() && next != table_.launches.end();
-         ++next) {
-      const launch each = *next;
-      const std::pair current{each.id, each.gpu};
-      if (std::exchange(before, current) != current) continue;
-      warn(*passes_.front(), fmt::format("dispatch id {} repeats; each row counts as a dispatch", each.id));
-      break;
-    }
+    if (const auto id = first_repeated_id(table_.launches))
+      warn(*passes_.front(), fmt::format("dispatch id {} repeats; each row counts as a dispatch", *id));
     const auto repeating = std::ranges::find_if(passes_, &pass_data::repeats_counters);
     if (repeating != passes_.end())
       warn(**repeating,
@@ -223,6 +227,9 @@ class pass_joiner {
   }
 
   void add_pass_columns() {
+    std::size_t columns = table_.columns.size();
+    for (const pass_data* pass : passes_) columns += pass->columns.size();
+    table_.columns.reserve(columns);
     std::set<std::string> own_files;
     for (const pass_data* pass : passes_) {
       const std::string stem = to_upper(file_stem(pass->path));

@@ -14,6 +14,7 @@
 #include <wavemeter/read/system.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -23,11 +24,13 @@ namespace detail {
 /// Puts the tables of ranks one under another.
 class rank_stack {
  public:
-  rank_stack(table_parts& parts, std::span<const rank_passes> ranks) : parts_{&parts} {
+  rank_stack(table_parts& parts, std::span<const rank_passes> ranks)
+      : parts_{&parts}, is_one_rank_{ranks.size() == 1} {
     std::size_t rows = 0;
     for (const rank_passes& rank : ranks) rows += rank.passes.front()->launches.size();
-    parts.launches.ids.reserve(rows);
     parts.launches.kernels.reserve(rows);
+    if (is_one_rank_) return;
+    parts.launches.ids.reserve(rows);
     parts.launches.gpus.reserve(rows);
   }
 
@@ -36,8 +39,10 @@ class rank_stack {
     if (table.launches.size() >= absent_row - all.count)
       throw error{{.file = parts_->name},
                   fmt::format("it has more dispatches than the limit of {}", absent_row - 1)};
-    add_launches(table);
-    all.count = all.ids.size();
+    add_ids(table.launches);
+    add_gpus(table.launches);
+    add_kernels(table);
+    all.count = all.kernels.size();
     if (!name.empty()) all.nodes.resize(all.count, static_cast<std::uint32_t>(ranks_.size()));
     all.node_names.push_back(std::move(name));
     parts_->warnings.insert(parts_->warnings.end(), table.warnings.begin(), table.warnings.end());
@@ -59,27 +64,41 @@ class rank_stack {
   }
 
  private:
-  void add_launches(const rank_table& table) {
+  void add_ids(const launch_table& launches) {
     launch_list& all = parts_->launches;
-    const std::size_t size = table.launches.size();
-    all.ids.resize(all.count + size);
-    all.kernels.resize(all.ids.size());
-    all.gpus.resize(all.ids.size());
-    table.launches.read_ids(0, std::span{all.ids}.subspan(all.count));
+    if (is_one_rank_ && launches.is_in_id_order() && !launches.repeats_ids() &&
+        launches.back().id - launches.at(0).id == launches.size() - 1) {
+      all.first_id = launches.at(0).id;
+      return;
+    }
+    all.ids.resize(all.count + launches.size());
+    launches.read_ids(0, std::span{all.ids}.subspan(all.count));
+  }
+
+  void add_gpus(const launch_table& launches) {
+    if (is_one_rank_ && launches.is_of_one_gpu()) {
+      parts_->launches.only_gpu = launches.at(0).gpu;
+      return;
+    }
+    append(launches, launch_column::gpu, parts_->launches.gpus, std::identity{});
+  }
+
+  void add_kernels(const rank_table& table) {
     std::vector<std::optional<std::uint32_t>> kernels(table.kernel_names->size());
-    std::vector<double> block(std::min(size, block_rows));
-    for (std::size_t first = 0; first < size; first += block.size()) {
-      block.resize(std::min(block.size(), size - first));
-      table.launches.read(launch_column::gpu, first, block);
-      std::ranges::transform(block, &all.gpus[all.count + first],
-                             [](double gpu) { return static_cast<std::uint32_t>(gpu); });
-      table.launches.read(launch_column::kernel, first, block);
-      std::ranges::transform(block, &all.kernels[all.count + first], [&](double number) {
-        const auto own = static_cast<std::uint32_t>(number);
-        std::optional<std::uint32_t>& kernel = kernels[own];
-        if (!kernel) kernel = kernels_.number_of((*table.kernel_names)[own]);
-        return *kernel;
-      });
+    append(table.launches, launch_column::kernel, parts_->launches.kernels, [&](std::uint32_t own) {
+      std::optional<std::uint32_t>& kernel = kernels[own];
+      if (!kernel) kernel = kernels_.number_of((*table.kernel_names)[own]);
+      return *kernel;
+    });
+  }
+
+  static void append(const launch_table& launches, launch_column column, std::vector<std::uint32_t>& to,
+                     const auto& renumbered) {
+    std::vector<double> block(std::min(launches.size(), block_rows));
+    for (std::size_t first = 0; first < launches.size(); first += block.size()) {
+      block.resize(std::min(block.size(), launches.size() - first));
+      launches.read(column, first, block);
+      for (const double number : block) to.push_back(renumbered(static_cast<std::uint32_t>(number)));
     }
   }
 
@@ -107,6 +126,7 @@ class rank_stack {
   }
 
   table_parts* parts_;
+  bool is_one_rank_;
   name_pool kernels_;
   std::vector<joined_rank> ranks_;
 };
@@ -152,6 +172,7 @@ inline std::vector<rank_passes> ranks_with_dispatches(profile_files& files, file
 }  // namespace detail
 
 WAVEMETER_INLINE any_profile load(const std::filesystem::path& path, const load_options& options) {
+  const detail::kept_workers workers;
   detail::profile_files files = detail::find_profile_files(path, options);
   detail::choose_agents(files.passes, files.warnings);
   detail::complete_multiplexed_passes(files);

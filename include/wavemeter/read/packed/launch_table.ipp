@@ -18,7 +18,7 @@ WAVEMETER_INLINE void launch_table::walker::seek(std::size_t row) {
 }
 
 WAVEMETER_INLINE void launch_table::meet(const launch& first, const launch& last) {
-  if (!open_.empty() || !empty()) {
+  if (!empty()) {
     if (first.id < last_id_) is_in_id_order_ = false;
     if (first.id == last_id_) repeats_ids_ = true;
     if (first.gpu != last_gpu_) is_of_one_gpu_ = false;

@@ -132,8 +132,6 @@ WAVEMETER_INLINE std::vector<column_info> labelled_columns(const csv_file& file)
     csv_row row;
     while (!without_number.empty() && cursor.next_row(file, file.first_row_offset + sampled_bytes, row)) {
       std::erase_if(without_number, [&](std::size_t field) {
-        // Addresses are the usual labels, and slow to refuse as numbers.
-        if (columns[field].is_label && row.field(field).starts_with("0x")) return false;
         const bool is_count = quick_count(row.field(field)) != not_a_count;
         const cell_kind kind = is_count ? cell_kind::number : read_cell(row.field(field), file.style).kind;
         if (kind == cell_kind::blank) return false;

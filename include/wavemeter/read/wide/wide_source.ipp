@@ -83,6 +83,7 @@ class wide_block_reader final : public block_reader {
     for (std::size_t i = 0; i < count; ++i) {
       const auto& [extent, at] = fetched_[first + i];
       csv_row& row = tile_.at(i);
+      row.make_room(file_->names.size());
       const std::string_view text{text_.data() + at, extent.end - extent.begin + 1};
       if (!split_quickly(text, file_->delimiter, wanted_, row)) split_plainly(text, file_->delimiter, row);
       if (row.fields < file_->named_columns) throw changed_file(file_->text);
