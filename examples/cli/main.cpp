@@ -11,12 +11,19 @@
 
 namespace {
 
+/// The flags are not parsed yet: that is part of what the catalogue need not wait for.
+bool asks_for_one_thread(std::span<char*> words) {
+  const auto says_so = [](std::string_view flag, std::string_view next) {
+    return flag == "--threads=1" || (flag == "--threads" && next == "1");
+  };
+  return std::ranges::adjacent_find(words, says_so) != words.end() || says_so(words.back(), "");
+}
+
 /// For a small profile, parsing the catalogue takes as long as reading the flags and the files.
 bool wants_catalogue_ahead(std::span<char*> words) {
-  const auto limits_threads = [](std::string_view word) { return word.starts_with("--threads"); };
   return words.size() > 2 &&
          (words[1] == std::string_view{"analyze"} || words[1] == std::string_view{"advise"}) &&
-         std::ranges::none_of(words, limits_threads);
+         !asks_for_one_thread(words);
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ void use_huge_pages() {
   const std::size_t gap = to_next_page(filler + past_first_heap);
   ::madvise(filler + past_first_heap + gap, reserve - huge_page, MADV_HUGEPAGE);
 
-  constexpr std::size_t first_bytes = std::size_t{3} * huge_page;
+  constexpr std::size_t first_bytes = std::size_t{4} * huge_page;
   static auto* const first = static_cast<std::byte*>(std::malloc(gap + first_bytes));
   if (first != nullptr) serve_first_blocks_from({first + gap, first_bytes});
   ::mallopt(M_MMAP_THRESHOLD, 2 * huge_page);

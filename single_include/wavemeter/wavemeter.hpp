@@ -85,6 +85,11 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
 
 namespace detail {
 
+inline constexpr std::size_t longest_exact_number = 32;
+
+/// Writes what `exact_number` gives, and returns its end.
+char* write_exact_number(char* out, double value);
+
 /// Appends what `exact_number` gives.
 void append_exact_number(std::string& out, double value);
 
@@ -93,8 +98,11 @@ void append_exact_number(std::string& out, double value);
 
 // ---- wavemeter/core/text.hpp
 
+#include <array>
+#include <charconv>
 #include <concepts>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -127,17 +135,31 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
-inline void append_to(std::string& out, std::string_view part) { out += part; }
-inline void append_to(std::string& out, char part) { out += part; }
-inline void append_to(std::string& out, double part) { append_exact_number(out, part); }
-void append_to(std::string& out, std::integral auto part) { out += std::to_string(part); }
+/// Text or a number, as a part of a message.
+class text_part {
+ public:
+  explicit text_part(std::string_view text) : text_{text} {}
+  explicit text_part(char letter) : text_{room_.data(), 1} { room_.front() = letter; }
+  explicit text_part(double number) : text_{room_.data(), write_exact_number(room_.data(), number)} {}
+  explicit text_part(std::integral auto number)
+      : text_{room_.data(), std::to_chars(room_.data(), room_.data() + room_.size(), +number).ptr} {}
+  text_part(const text_part&) = delete;
+  text_part(text_part&&) = delete;
+  text_part& operator=(const text_part&) = delete;
+  text_part& operator=(text_part&&) = delete;
+  ~text_part() = default;
+
+  [[nodiscard]] std::string_view text() const { return text_; }
+
+ private:
+  std::array<char, longest_exact_number> room_{};
+  std::string_view text_;
+};
+
+std::string concat_parts(std::initializer_list<std::string_view> parts);
 
 /// Builds a message from text and numbers, in the layers that do without fmt.
-std::string concat(const auto&... parts) {
-  std::string out;
-  (append_to(out, parts), ...);
-  return out;
-}
+std::string concat(const auto&... parts) { return concat_parts({text_part{parts}.text()...}); }
 
 /// Remembers the candidate that is closest to a misspelt name.
 class nearest_name {
@@ -341,9 +363,10 @@ unsigned worker_count(unsigned threads);
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t index, unsigned worker)>& task);
 
-/// Does both jobs, at the same time if it may. If both throw, the first wins.
-void side_by_side(unsigned threads, const auto& first, const auto& second) {
-  parallel_for(2, threads, [&](std::size_t job, unsigned) { job == 0 ? first() : second(); });
+/// Does the jobs, at the same time if it may. If several throw, the first wins.
+void side_by_side(unsigned threads, const auto&... jobs) {
+  parallel_for(sizeof...(jobs), threads,
+               [&](std::size_t index, unsigned) { ((index-- == 0 ? jobs() : void()), ...); });
 }
 
 class worker_pool;
@@ -22350,6 +22373,15 @@ WAVEMETER_INLINE std::string to_upper(std::string_view text) {
   return out;
 }
 
+WAVEMETER_INLINE std::string concat_parts(std::initializer_list<std::string_view> parts) {
+  std::size_t size = 0;
+  for (const std::string_view part : parts) size += part.size();
+  std::string whole(size, '\0');
+  char* next = whole.data();
+  for (const std::string_view part : parts) next = std::copy(part.begin(), part.end(), next);
+  return whole;
+}
+
 WAVEMETER_INLINE std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string out;
   for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
@@ -22439,14 +22471,16 @@ WAVEMETER_INLINE std::optional<unsigned long long> parse_count(std::string_view 
   return detail::parse_whole_text<unsigned long long>(text);
 }
 
-WAVEMETER_INLINE void detail::append_exact_number(std::string& out, double value) {
-  std::array<char, 32> text{};
-  char* const first = text.data();
-  char* const last = first + text.size();
+WAVEMETER_INLINE char* detail::write_exact_number(char* out, double value) {
+  char* const last = out + longest_exact_number;
   const auto whole = static_cast<long long>(std::abs(value) < 1e18 ? value : 0);
-  const char* const end = static_cast<double>(whole) == value ? std::to_chars(first, last, whole).ptr
-                                                              : std::to_chars(first, last, value).ptr;
-  out.append(first, static_cast<std::size_t>(end - first));
+  return static_cast<double>(whole) == value ? std::to_chars(out, last, whole).ptr
+                                             : std::to_chars(out, last, value).ptr;
+}
+
+WAVEMETER_INLINE void detail::append_exact_number(std::string& out, double value) {
+  std::array<char, longest_exact_number> text{};
+  out.append(text.data(), static_cast<std::size_t>(write_exact_number(text.data(), value) - text.data()));
 }
 
 WAVEMETER_INLINE std::string exact_number(double value) {
@@ -22928,11 +22962,7 @@ WAVEMETER_INLINE error postfix::error_at(const instruction& where, const std::st
 WAVEMETER_INLINE std::string subscripted(std::string_view name, int subscript) {
   if (subscript == no_subscript) return std::string{name};
   if (subscript < 0) return concat(name, subscript == each_channel ? "[channel]" : "[all]");
-  const std::string number = std::to_string(subscript);
-  std::string whole(name.size() + number.size() + 2, ']');
-  *std::copy(name.begin(), name.end(), whole.data()) = '[';
-  std::copy(number.begin(), number.end(), whole.data() + name.size() + 1);
-  return whole;
+  return concat(name, '[', subscript, ']');
 }
 
 }  // namespace wavemeter::detail
@@ -23679,7 +23709,11 @@ struct node {
   /// A constant, or a quantile's fraction.
   double number = 0;
 
-  friend bool operator==(const node&, const node&) = default;
+  /// The other members follow from these.
+  friend bool operator==(const node& a, const node& b) {
+    return a.code == b.code && a.operands[0] == b.operands[0] && a.operands[1] == b.operands[1] &&
+           a.operands[2] == b.operands[2] && a.number == b.number;
+  }
 
   [[nodiscard]] std::span<const node_id> inputs() const {
     return std::span{operands}.first(is_reduction(code) ? 1 : operand_count(code));
@@ -26281,6 +26315,9 @@ inline constexpr char_if<is_name_part> name_part;
 inline constexpr auto skipped = char_if<is_space>{} | ('#' >> *char_if<is_on_line>{});
 inline constexpr auto word = char_if<is_name_start>{} >> *name_part;
 
+/// Each of the operators that may follow a value would otherwise skip them anew.
+inline constexpr auto past_blanks = x3::eps;
+
 constexpr auto keyword(const char* text) { return x3::lexeme[x3::lit(text) >> !name_part]; }
 
 // Letters that follow a number are taken with it, so that "2x" is refused as a whole.
@@ -26310,8 +26347,9 @@ inline constexpr auto value_def = ('(' >> nested(conditional) >> (')' | expected
                                   as(&build::number, number) | as(&build::variable, x3::lexeme['$' >> word]) |
                                   call | (as(&build::name, x3::lexeme[word % '.']) >> -subscript) |
                                   as(&build::quoted, quoted) | expected("a value");
-inline constexpr auto unary_def = prefix(x3::lit('-') | '+', unary) |
-                                  (as(&build::finish_value, value) >> -infix(x3::lit("**"), nested(unary)));
+inline constexpr auto unary_def =
+    prefix(x3::lit('-') | '+', unary) |
+    (as(&build::finish_value, value) >> past_blanks >> -infix(x3::lit("**"), nested(unary)));
 inline constexpr auto product = unary >> *infix(x3::lit('*') | '/', unary);
 inline constexpr auto terms_def = product >> *infix(x3::lit('+') | '-', product);
 inline constexpr auto bit_and = terms >> *infix(x3::lit('&'), terms);
@@ -26405,6 +26443,7 @@ class annotation_tables {
 
 // ---- wavemeter/eval/compile/program_builder.hpp
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -26477,9 +26516,8 @@ class program_builder : public compiler {
 
  private:
   name_pool counters_read() {
-    std::vector<node_id> roots;
-    roots.reserve(goals_.outputs.size());
-    for (const program_output& output : goals_.outputs) roots.push_back(output.value);
+    std::vector<node_id> roots(goals_.outputs.size());
+    std::ranges::transform(goals_.outputs, roots.begin(), &program_output::value);
     name_pool counters;
     for (const node_id id : needed_nodes(nodes(), roots)) {
       if (nodes()[id].code != op::name) continue;
@@ -27037,12 +27075,17 @@ namespace wavemeter::detail {
 
 /// A row as one arch shows it.
 struct placed_row {
-  /// Such as "17.1.2".
-  std::string id;
-  std::string name;
   const row_spec* spec;
+  /// The last part of its id.
+  unsigned number;
   /// The channel of a per-channel row, else `no_subscript`.
   int channel;
+
+  [[nodiscard]] std::string name() const {
+    if (!spec->each_channel) return spec->name;
+    return spec->name == channel_placeholder ? std::to_string(channel)
+                                             : replace_all(spec->name, channel_placeholder, concat(channel));
+  }
 };
 
 struct placed_table {
@@ -27051,6 +27094,9 @@ struct placed_table {
   const panel_spec* panel;
   const table_spec* spec;
   std::vector<placed_row> rows;
+
+  /// Such as "17.1.2".
+  [[nodiscard]] std::string id_of(const placed_row& row) const { return concat(id, '.', row.number); }
 };
 
 /// By column; null for `None`, and in AMD's panel files.
@@ -27416,7 +27462,7 @@ namespace wavemeter::detail {
 
 /// Before a memory level's or a unit's name: the percent of its ceiling that the kernel uses.
 inline constexpr std::string_view roof_variable_prefix = "roof_";
-/// In the order of `slowest_launch::values`.
+/// In the order of `slowest_launch::value`.
 inline constexpr std::array<std::string_view, 4> slowest_variables{"slowest_ratio", "slowest_excess",
                                                                    "slowest_dispatch", "slowest_launch"};
 
@@ -31945,6 +31991,9 @@ WAVEMETER_INLINE const postfix* clause_for(const std::vector<clause>& clauses, a
 
 WAVEMETER_INLINE catalog_model::catalog_model(std::vector<const schema_info*> archs)
     : schemas{std::move(archs)} {
+  constexpr std::size_t expected_names = 1024;
+  counter_archs_.reserve(expected_names);
+  entry_index_.reserve(expected_names);
   for (std::size_t i = 0; i < schemas.size(); ++i) {
     for (const counter_info& counter : schemas[i]->counters) {
       auto entry = counter_archs_.find(counter.name);
@@ -32060,6 +32109,7 @@ WAVEMETER_INLINE void catalog_model::place_other_metrics() {
   };
   add("Your Metrics");
   add("Built-in Metrics");
+  tables.back().rows.reserve(builtin_entries);
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const definition& entry = entries[i];
     if (!entry.is_metric || (entry.available & ~shown[i]) == 0) continue;
@@ -32890,8 +32940,8 @@ WAVEMETER_INLINE void list_row(std::vector<listed_metric>& list, const placed_ta
                                const listing_options& options) {
   const catalog_model& model = model_or_builtin(options.metrics);
   const row_spec& spec = *row.spec;
-  const std::string id = spec.each_channel ? table.id + ".N" : row.id;
-  const std::string name = spec.each_channel ? "Channel N" : row.name;
+  const std::string id = spec.each_channel ? table.id + ".N" : table.id_of(row);
+  const std::string name = spec.each_channel ? "Channel N" : row.name();
   if (spec.keys.empty()) {
     list.push_back({id, name, {}, shown_unit(spec.unit, options.per), spec.description, !spec.cells.empty()});
   }
@@ -33332,8 +33382,8 @@ namespace wavemeter::detail {
 std::vector<placed_table> lay_out(const catalog_model& model, const compile_context& names,
                                   std::span<const std::string> blocks);
 
-/// Asks `code`, which has no outputs yet, for the tables' metric cells. It is for `label_tables` to add the
-/// tables to the outline.
+/// Asks `code`, which has no outputs yet, for the tables' metric cells. The outline still lacks the tables'
+/// labels.
 report_outline plan_panels(program_builder& code, const catalog_model& model,
                            std::span<const placed_table> tables, time_unit time, bool with_spreads = false);
 
@@ -44034,21 +44084,22 @@ WAVEMETER_INLINE void program::schedule(std::span<const node_id> live, std::size
 WAVEMETER_INLINE std::vector<node_id> needed_nodes(const graph& nodes, std::span<const node_id> roots) {
   std::vector<std::uint8_t> is_needed(nodes.size());
   for (const node_id root : roots) is_needed[root] = 1;
-  std::vector<node_id> needed;
-  needed.reserve(std::min(nodes.size(), 4 * roots.size()));
+  std::size_t count = 0;
   for (auto id = static_cast<node_id>(nodes.size()); id-- > 0;) {
     if (is_needed[id] == 0) continue;
-    needed.push_back(id);
+    ++count;
     for (const node_id operand : nodes[id].inputs()) is_needed[operand] = 1;
   }
-  std::reverse(needed.begin(), needed.end());
+  std::vector<node_id> needed(count);
+  for (node_id id = 0, at = 0; at < count; at += is_needed[id++]) needed[at] = id;
   return needed;
 }
 
 WAVEMETER_INLINE std::vector<node_id> program::live_nodes() const {
-  std::vector<node_id> roots = clamp_alarms_;
+  std::vector<node_id> roots(outputs().size());
+  std::ranges::transform(outputs(), roots.begin(), &program_output::value);
+  roots.insert(roots.end(), clamp_alarms_.begin(), clamp_alarms_.end());
   roots.insert(roots.end(), counted_.set_counts().begin(), counted_.set_counts().end());
-  for (const program_output& output : outputs()) roots.push_back(output.value);
   for (const doubt_check& doubt : doubts()) roots.insert(roots.end(), {doubt.holds, doubt.shown});
   return needed_nodes(nodes(), roots);
 }
@@ -45257,6 +45308,7 @@ WAVEMETER_INLINE kernel_summary summary_converter::operator()(const kernel_summa
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 namespace wavemeter::detail {
 
@@ -45278,8 +45330,14 @@ class shown_units {
   std::unordered_map<std::string_view, std::string, string_hash> known_;
 };
 
-/// Gives `blank`, which has its normalization and its unit of time, these tables without their values.
-void label_tables(const catalog_model& model, std::span<const placed_table> tables, report& blank);
+/// The members of a report that need no value.
+struct table_labels {
+  std::vector<report_table> tables{};
+  decltype(report::better) better{};
+};
+
+table_labels label_tables(const catalog_model& model, std::span<const placed_table> tables, normalization per,
+                          time_unit time);
 
 }  // namespace wavemeter::detail
 
@@ -45396,6 +45454,7 @@ WAVEMETER_INLINE report_plan::report_plan(const compile_context& names, const ca
 
   program_builder code{names};
   kernel_part by_kernel;
+  table_labels labels;
   side_by_side(
       threads, [&] { plan_cells(code, model, tables); },
       [&] {
@@ -45403,17 +45462,15 @@ WAVEMETER_INLINE report_plan::report_plan(const compile_context& names, const ca
         program_builder own{names};
         plan_kernels(own, model, topics);
         by_kernel = std::move(own).finish_by_kernel();
-      });
+      },
+      [&] { labels = label_tables(model, tables, names.per, options.time); });
+  outline_.blank.tables = std::move(labels.tables);
+  outline_.blank.better = std::move(labels.better);
   if (contents.in_summary) plan_kernels(code, model, topics);
   if (by_kernel.code) code.add_by_kernel(std::move(by_kernel));
-  side_by_side(
-      threads,
-      [&] {
-        code.normalize(normalization::per_kernel);
-        code.add_doubts();
-        program_ = std::move(code).finish();
-      },
-      [&] { label_tables(model, tables, outline_.blank); });
+  code.normalize(normalization::per_kernel);
+  code.add_doubts();
+  program_ = std::move(code).finish();
 }
 
 WAVEMETER_INLINE void report_plan::plan_cells(program_builder& code, const catalog_model& model,
@@ -47189,9 +47246,9 @@ class block_selector {
     });
   }
 
-  bool wants_row(const placed_row& row) {
+  bool wants_row(const placed_table& table, const placed_row& row) {
     return any([&](std::string_view block) {
-      return row.id == block ||
+      return table.id_of(row) == block ||
              std::any_of(row.spec->keys.begin(), row.spec->keys.end(), [&](const std::string& key) {
                return is_within(key, block) || (row.channel >= 0 && subscripted(key, row.channel) == block);
              });
@@ -47252,7 +47309,8 @@ class arch_layout {
         if (table.rows.empty() && holds_metrics(spec.style)) continue;
         const bool whole = selector.wants_table(table.id, panel);
         std::erase_if(table.rows, [&](const placed_row& row) {
-          return !selector.wants_row(row) && !whole && (!selector.wants_everything() || row.spec->on_request);
+          return !selector.wants_row(table, row) && !whole &&
+                 (!selector.wants_everything() || row.spec->on_request);
         });
         if (!table.rows.empty() || whole || (selector.wants_everything() && !holds_metrics(spec.style))) {
           tables.push_back(std::move(table));
@@ -47276,12 +47334,9 @@ class arch_layout {
     for (const row_spec& row : table.spec->rows) {
       if ((row.archs & shown_as_) == 0) continue;
       const unsigned repeats = row.each_channel ? row.repeats.value_or(channels_) : 1;
-      for (unsigned i = 0; i < repeats && !is_left_out(row); ++i) {
-        table.rows.push_back(
-            {concat(table.id, '.', number + i),
-             row.each_channel ? replace_all(row.name, channel_placeholder, concat(i)) : row.name, &row,
-             row.each_channel ? static_cast<int>(i) : no_subscript});
-      }
+      const unsigned placed = is_left_out(row) ? 0 : repeats;
+      for (unsigned i = 0; i < placed; ++i)
+        table.rows.push_back({&row, number + i, row.each_channel ? static_cast<int>(i) : no_subscript});
       number += repeats;
     }
   }
@@ -47306,7 +47361,8 @@ inline std::string unknown_block_fault(const catalog_model& model, const schema_
     if (panels.empty() || panels.back() != concat(table.panel->number))
       panels.push_back(concat(table.panel->number));
     if (block.starts_with(table.id + '.') && !table.rows.empty()) {
-      return concat("there is no row ", block, on_arch, "; the table ends with ", table.rows.back().id);
+      return concat("there is no row ", block, on_arch, "; the table ends with ",
+                    table.id_of(table.rows.back()));
     }
     nearest.consider(block.empty() || !is_digit(block.front()) ? table.panel->title : table.id);
   }
@@ -47805,6 +47861,8 @@ WAVEMETER_INLINE catalog_model read_builtin_catalog(std::span<const embedded_fil
 
 #include <algorithm>
 #include <bit>
+#include <map>
+#include <utility>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -47966,12 +48024,18 @@ class catalog_checker {
   }
 
   /// The archs that have the counter, and the instance.
-  [[nodiscard]] arch_set check_counter(const postfix& formula, const instruction& at) const {
+  [[nodiscard]] arch_set check_counter(const postfix& formula, const instruction& at) {
     arch_set having = model_.archs_with(at.name);
     if (having == 0 && (at.name == "channel" || !launch_field_name(at.name).empty())) return every_arch;
     if (having == 0) throw formula.error_at(at, unknown_counter_fault(at.name));
     if (at.subscript == no_subscript || having == every_arch) return having;
+    const auto [known, is_new] = with_instance_.try_emplace({at.name, std::max(at.subscript, 0)});
+    if (is_new) known->second = check_instance(formula, at, having);
+    return known->second;
+  }
 
+  [[nodiscard]] arch_set check_instance(const postfix& formula, const instruction& at,
+                                        arch_set having) const {
     const schema_info* newest = nullptr;
     for (std::size_t i = model_.schemas.size(); i-- > 0;) {
       if ((having >> i & 1U) == 0) continue;
@@ -48016,6 +48080,7 @@ class catalog_checker {
   catalog_model& model_;
   /// The definitions being checked, outermost first.
   std::vector<const definition*> open_;
+  std::map<std::pair<std::string_view, int>, arch_set> with_instance_;
   /// Set once all that is per dispatch has been checked.
   bool is_per_kernel_ = false;
 };
@@ -48626,6 +48691,8 @@ class metric_file_reader : statement_reader {
     if (table.archs == every_arch) table.archs = read_optional_archs();
     if (!holds_metrics(table.style)) return table;
     if (table.columns.empty()) table.columns.push_back({"Avg", statistic::avg});
+    constexpr std::size_t usual_rows = 16;
+    if (in_.at('"')) table.rows.reserve(usual_rows);
     while (in_.at('"') || in_.next_word() == "each") table.rows.push_back(read_row(table.columns.size()));
     return table;
   }
@@ -48922,13 +48989,13 @@ class subject_list {
     const row_spec& spec = *row.spec;
     for (std::size_t column = 0; column < spec.cells.size(); ++column) {
       if (spec.cells[column].formula.code.empty()) continue;
-      list_.push_back({.name = concat(row.name, " (", table.spec->columns[column].title, ')'),
+      list_.push_back({.name = concat(row.name(), " (", table.spec->columns[column].title, ')'),
                        .level = spec.level,
                        .unit = spec.unit,
                        .description = spec.description,
                        .formula = &spec.cells[column].formula,
                        .channel = row.channel,
-                       .rows = {concat(row.id, ' ', row.name)}});
+                       .rows = {concat(table.id_of(row), ' ', row.name())}});
     }
   }
 
@@ -48937,7 +49004,7 @@ class subject_list {
     for (subject& one : list_) {
       if (one.key.empty() || std::find(keys.begin(), keys.end(), one.key) == keys.end()) continue;
       one.rows.push_back(row.spec->each_channel ? concat(table.id, ' ', table.spec->title)
-                                                : concat(row.id, ' ', row.name));
+                                                : concat(table.id_of(row), ' ', row.name()));
     }
   }
 
@@ -49994,6 +50061,7 @@ class panel_planner {
   }
 
   void add(const placed_table& table) {
+    placed_ = &table;
     const row_spec* last = nullptr;
     for (row_ = 0; row_ < table.rows.size(); ++row_) {
       const placed_row& row = table.rows[row_];
@@ -50124,7 +50192,8 @@ class panel_planner {
 
   node_id faulty(const placed_row& row, const std::string& cause) {
     std::vector<std::string>& warnings = outline_.blank.warnings;
-    if (last_faulty_ != row.spec) warnings.push_back(concat("metric ", row.id, " (", row.name, "): ", cause));
+    if (last_faulty_ != row.spec)
+      warnings.push_back(concat("metric ", placed_->id_of(row), " (", row.name(), "): ", cause));
     last_faulty_ = row.spec;
     return nodes().missing(missing_cause::bad_formula, cause);
   }
@@ -50157,6 +50226,8 @@ class panel_planner {
   shown_units units_;
   std::vector<node_id> text_outputs_;
   std::vector<node_id> spreads_;
+  /// The table and the row that are being compiled.
+  const placed_table* placed_ = nullptr;
   std::size_t table_ = 0;
   std::size_t row_ = 0;
   std::unordered_map<const std::string*, shared_remark> unit_remarks_;
@@ -54446,14 +54517,65 @@ WAVEMETER_INLINE std::vector<rank_passes> group_ranks(profile_files& files, file
 
 // ---- wavemeter/write/data/csv_rows.ipp
 
+#include <algorithm>
 #include <vector>
 
 namespace wavemeter::detail {
 
+/// Escapes the same text only once in a row.
+class field_cache {
+ public:
+  /// Valid until the next call.
+  std::string_view operator()(std::string_view text) {
+    if (text != text_) {
+      text_ = text;
+      field_.clear();
+      append_csv_field(field_, text);
+    }
+    return field_;
+  }
+
+ private:
+  std::string text_;
+  std::string field_;
+};
+
+/// Text that is put together from millions of short parts, for which `std::string::append` is too slow.
+class part_buffer {
+ public:
+  /// Each is a `std::string_view`, a `char` or a `double`.
+  void add(auto... parts) {
+    const std::size_t most = (room_for(parts) + ...);
+    if (bytes_.size() - size_ < most) bytes_.resize(2 * bytes_.size() + most);
+    char* out = bytes_.data() + size_;
+    ((out = put(out, parts)), ...);
+    size_ = static_cast<std::size_t>(out - bytes_.data());
+  }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::string_view between(std::size_t begin, std::size_t end) const {
+    return {bytes_.data() + begin, end - begin};
+  }
+  void clear() { size_ = 0; }
+
+ private:
+  static std::size_t room_for(std::string_view text) { return text.size(); }
+  static std::size_t room_for(char) { return 1; }
+  static std::size_t room_for(double) { return longest_exact_number; }
+  static char* put(char* out, std::string_view text) { return std::copy(text.begin(), text.end(), out); }
+  static char* put(char* out, char letter) { return &(*out = letter) + 1; }
+  static char* put(char* out, double number) { return write_exact_number(out, number); }
+
+  std::string bytes_;
+  std::size_t size_ = 0;
+};
+
 /// Writes a report's rows. What repeats from group to group is escaped once.
 class csv_writer {
  public:
-  explicit csv_writer(const std::function<void(std::string_view)>& write) : write_{&write} {}
+  explicit csv_writer(const std::function<void(std::string_view)>& write) : write_{&write} {
+    pending_.add(std::string_view{"run,group,metric_id,key,metric,column,value,unit,note\n"});
+  }
 
   void add(const report& found, const spooled_cells* spooled = nullptr) {
     std::vector<std::string> starts;
@@ -54477,12 +54599,12 @@ class csv_writer {
   }
 
   void flush() {
-    (*write_)(pending_);
+    (*write_)(pending_.between(0, pending_.size()));
     pending_.clear();
   }
 
  private:
-  /// Where the fields before and after a cell's value stand in `fields_`.
+  /// Where a cell's fields stand in `fields_`: those before its value, and those after it.
   struct cell_frame {
     std::size_t before;
     std::size_t after;
@@ -54490,43 +54612,22 @@ class csv_writer {
     bool is_text;
   };
 
-  void add_field(std::string_view text) {
-    append_csv_field(fields_, text);
-    fields_ += ',';
-  }
-
-  /// With the commas around it.
-  const std::string& unit_field(const std::string& unit) {
-    if (unit != last_unit_) {
-      last_unit_ = unit;
-      last_unit_field_ = concat(',', csv_field(unit), ',');
-    }
-    return last_unit_field_;
-  }
-
   void prepare(const report_table& table) {
     frames_.clear();
     fields_.clear();
     frames_.reserve(table.rows.size() * table.columns.size());
     std::vector<std::string> titles;
     titles.reserve(table.columns.size());
-    for (const report_column& column : table.columns) titles.push_back(csv_field(column.title) + ',');
+    for (const report_column& column : table.columns) titles.push_back(csv_field(column.title));
     for (const report_row& row : table.rows) {
-      std::size_t label_bytes = 0;
+      const std::string_view id = ids_(row.id);
+      const std::string_view name = names_(row.name);
       for (std::size_t i = 0; i < table.columns.size(); ++i) {
         const std::size_t before = fields_.size();
-        if (i > 0 && row.key_in(i) == row.key_in(i - 1)) {
-          fields_.append(fields_, frames_.back().before, label_bytes);
-        } else {
-          add_field(row.id);
-          add_field(row.key_in(i));
-          add_field(row.name);
-          label_bytes = fields_.size() - before;
-        }
-        fields_ += titles[i];
-        if (!row.text_in(i).empty()) append_csv_field(fields_, row.text_in(i));
+        fields_.add(id, ',', keys_(row.key_in(i)), ',', name, ',', std::string_view{titles[i]}, ',',
+                    texts_(row.text_in(i)));
         const std::size_t after = fields_.size();
-        fields_ += unit_field(table.unit_of(row, i));
+        fields_.add(',', units_(table.unit_of(row, i)), ',');
         frames_.push_back({before, after, fields_.size(), !row.text_in(i).empty()});
       }
     }
@@ -54537,37 +54638,36 @@ class csv_writer {
     for (std::size_t cell = 0; cell < frames_.size(); ++cell) {
       const cell_frame& frame = frames_[cell];
       const result& value = table.values[group * frames_.size() + cell];
-      pending_.append(start).append(fields_.data() + frame.before, frame.after - frame.before);
-      if (value && !frame.is_text) append_exact_number(pending_, *value);
-      pending_.append(fields_.data() + frame.after, frame.end - frame.after);
-      if (const auto launches = value.launches(); launches && !frame.is_text) {
-        add_note(concat(value.note(), value.note().empty() ? "" : "; ", "rests on ",
-                        counted(*launches, "launch", "launches")));
-      } else if (!frame.is_text) {
-        add_note(value ? value.note() : value.why());
+      const std::string_view note = frame.is_text ? std::string_view{} : note_of(value);
+      if (value && !frame.is_text) {
+        pending_.add(start, fields_.between(frame.before, frame.after), *value,
+                     fields_.between(frame.after, frame.end), note, '\n');
+      } else {
+        pending_.add(start, fields_.between(frame.before, frame.end), note, '\n');
       }
-      pending_ += '\n';
       if (pending_.size() >= piece_bytes) flush();
     }
   }
 
-  void add_note(std::string_view note) {
-    if (note.empty()) return;
-    if (note != last_note_) {
-      last_note_ = note;
-      last_note_field_ = csv_field(note);
+  std::string_view note_of(const result& value) {
+    if (const auto launches = value.launches()) {
+      return notes_(concat(value.note(), value.note().empty() ? "" : "; ", "rests on ",
+                           counted(*launches, "launch", "launches")));
     }
-    pending_ += last_note_field_;
+    const std::string_view note = value ? value.note() : value.why();
+    return note.empty() ? note : notes_(note);
   }
 
   const std::function<void(std::string_view)>* write_;
-  std::string pending_ = "run,group,metric_id,key,metric,column,value,unit,note\n";
-  std::string fields_;
+  part_buffer pending_;
+  part_buffer fields_;
   std::vector<cell_frame> frames_;
-  std::string last_unit_;
-  std::string last_unit_field_ = ",,";
-  std::string last_note_;
-  std::string last_note_field_;
+  field_cache ids_;
+  field_cache keys_;
+  field_cache names_;
+  field_cache texts_;
+  field_cache units_;
+  field_cache notes_;
 };
 
 WAVEMETER_INLINE void stream_csv(std::span<const report> runs, const comparison& compared,
@@ -57664,19 +57764,19 @@ namespace wavemeter::detail {
 
 class table_labeller {
  public:
-  table_labeller(const catalog_model& model, report& blank)
-      : model_{model}, blank_{blank}, units_{blank.per, blank.time} {}
+  table_labeller(const catalog_model& model, normalization per, time_unit time, table_labels& into)
+      : model_{model}, per_{per}, into_{into}, units_{per, time} {}
 
   void add(const placed_table& placed) {
     const table_spec& spec = *placed.spec;
-    report_table& table = blank_.tables.emplace_back(report_table{.id = placed.id,
-                                                                  .title = spec.title,
-                                                                  .panel_id = concat(placed.panel->number),
-                                                                  .panel_title = placed.panel->title,
-                                                                  .style = spec.style,
-                                                                  .grouped = holds_metrics(spec.style)});
+    report_table& table = into_.tables.emplace_back(report_table{.id = placed.id,
+                                                                 .title = spec.title,
+                                                                 .panel_id = concat(placed.panel->number),
+                                                                 .panel_title = placed.panel->title,
+                                                                 .style = spec.style,
+                                                                 .grouped = holds_metrics(spec.style)});
     if (!table.grouped) return;
-    table.title = replace_all(table.title, "per normUnit", shown_unit("per $denom", blank_.per));
+    table.title = replace_all(table.title, "per normUnit", shown_unit("per $denom", per_));
     table.per_channel = placed.rows.front().channel >= 0;
     for (const column_spec& column : spec.columns) {
       table.columns.push_back({.title = column.title,
@@ -57689,7 +57789,7 @@ class table_labeller {
     const row_spec* last = nullptr;
     for (const placed_row& row : placed.rows) {
       if (std::exchange(last, row.spec) != row.spec) meet(*row.spec, table);
-      add_row(table, row);
+      add_row(table, row, placed.id_of(row));
     }
   }
 
@@ -57708,16 +57808,16 @@ class table_labeller {
       if (metric->unit != first_->unit && column.unit.empty()) column.unit = units_(metric->unit);
       if (column.role != column_kind::average) continue;
       const direction better = model_.direction_of(metric->key);
-      if (better != direction::neither) blank_.better.emplace(metric->key, better);
+      if (better != direction::neither) into_.better.emplace(metric->key, better);
     }
   }
 
-  void add_row(report_table& table, const placed_row& placed) const {
-    report_row& row = table.rows.emplace_back(
-        report_row{.id = placed.id,
-                   .name = placed.name,
-                   .unit = *row_unit_,
-                   .description = first_ != nullptr ? first_->description : placed.spec->description});
+  void add_row(report_table& table, const placed_row& placed, std::string id) const {
+    report_row& row = table.rows.emplace_back();
+    row.id = std::move(id);
+    row.name = placed.name();
+    row.unit = *row_unit_;
+    row.description = first_ != nullptr ? first_->description : placed.spec->description;
     row.keys.reserve(metrics_.size());
     for (std::size_t i = 0; i < metrics_.size(); ++i)
       row.keys.push_back(i > 0 && metrics_[i] == metrics_[i - 1] ? row.keys.back()
@@ -57729,18 +57829,21 @@ class table_labeller {
   }
 
   const catalog_model& model_;
-  report& blank_;
+  normalization per_;
+  table_labels& into_;
   shown_units units_;
   std::vector<const definition*> metrics_;
   const definition* first_ = nullptr;
   const std::string* row_unit_ = nullptr;
 };
 
-WAVEMETER_INLINE void label_tables(const catalog_model& model, std::span<const placed_table> tables,
-                                   report& blank) {
-  table_labeller labels{model, blank};
-  blank.tables.reserve(tables.size());
-  for (const placed_table& table : tables) labels.add(table);
+WAVEMETER_INLINE table_labels label_tables(const catalog_model& model, std::span<const placed_table> tables,
+                                           normalization per, time_unit time) {
+  table_labels labels;
+  labels.tables.reserve(tables.size());
+  table_labeller labeller{model, per, time, labels};
+  for (const placed_table& table : tables) labeller.add(table);
+  return labels;
 }
 
 }  // namespace wavemeter::detail

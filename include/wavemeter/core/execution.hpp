@@ -26,9 +26,10 @@ unsigned worker_count(unsigned threads);
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t index, unsigned worker)>& task);
 
-/// Does both jobs, at the same time if it may. If both throw, the first wins.
-void side_by_side(unsigned threads, const auto& first, const auto& second) {
-  parallel_for(2, threads, [&](std::size_t job, unsigned) { job == 0 ? first() : second(); });
+/// Does the jobs, at the same time if it may. If several throw, the first wins.
+void side_by_side(unsigned threads, const auto&... jobs) {
+  parallel_for(sizeof...(jobs), threads,
+               [&](std::size_t index, unsigned) { ((index-- == 0 ? jobs() : void()), ...); });
 }
 
 class worker_pool;

@@ -28,6 +28,11 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
 
 namespace detail {
 
+inline constexpr std::size_t longest_exact_number = 32;
+
+/// Writes what `exact_number` gives, and returns its end.
+char* write_exact_number(char* out, double value);
+
 /// Appends what `exact_number` gives.
 void append_exact_number(std::string& out, double value);
 

@@ -30,14 +30,16 @@ WAVEMETER_INLINE std::optional<unsigned long long> parse_count(std::string_view 
   return detail::parse_whole_text<unsigned long long>(text);
 }
 
-WAVEMETER_INLINE void detail::append_exact_number(std::string& out, double value) {
-  std::array<char, 32> text{};
-  char* const first = text.data();
-  char* const last = first + text.size();
+WAVEMETER_INLINE char* detail::write_exact_number(char* out, double value) {
+  char* const last = out + longest_exact_number;
   const auto whole = static_cast<long long>(std::abs(value) < 1e18 ? value : 0);
-  const char* const end = static_cast<double>(whole) == value ? std::to_chars(first, last, whole).ptr
-                                                              : std::to_chars(first, last, value).ptr;
-  out.append(first, static_cast<std::size_t>(end - first));
+  return static_cast<double>(whole) == value ? std::to_chars(out, last, whole).ptr
+                                             : std::to_chars(out, last, value).ptr;
+}
+
+WAVEMETER_INLINE void detail::append_exact_number(std::string& out, double value) {
+  std::array<char, longest_exact_number> text{};
+  out.append(text.data(), static_cast<std::size_t>(write_exact_number(text.data(), value) - text.data()));
 }
 
 WAVEMETER_INLINE std::string exact_number(double value) {

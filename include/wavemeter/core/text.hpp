@@ -3,8 +3,11 @@
 #include <wavemeter/core/config.hpp>
 #include <wavemeter/core/numbers.hpp>
 
+#include <array>
+#include <charconv>
 #include <concepts>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -37,17 +40,31 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
-inline void append_to(std::string& out, std::string_view part) { out += part; }
-inline void append_to(std::string& out, char part) { out += part; }
-inline void append_to(std::string& out, double part) { append_exact_number(out, part); }
-void append_to(std::string& out, std::integral auto part) { out += std::to_string(part); }
+/// Text or a number, as a part of a message.
+class text_part {
+ public:
+  explicit text_part(std::string_view text) : text_{text} {}
+  explicit text_part(char letter) : text_{room_.data(), 1} { room_.front() = letter; }
+  explicit text_part(double number) : text_{room_.data(), write_exact_number(room_.data(), number)} {}
+  explicit text_part(std::integral auto number)
+      : text_{room_.data(), std::to_chars(room_.data(), room_.data() + room_.size(), +number).ptr} {}
+  text_part(const text_part&) = delete;
+  text_part(text_part&&) = delete;
+  text_part& operator=(const text_part&) = delete;
+  text_part& operator=(text_part&&) = delete;
+  ~text_part() = default;
+
+  [[nodiscard]] std::string_view text() const { return text_; }
+
+ private:
+  std::array<char, longest_exact_number> room_{};
+  std::string_view text_;
+};
+
+std::string concat_parts(std::initializer_list<std::string_view> parts);
 
 /// Builds a message from text and numbers, in the layers that do without fmt.
-std::string concat(const auto&... parts) {
-  std::string out;
-  (append_to(out, parts), ...);
-  return out;
-}
+std::string concat(const auto&... parts) { return concat_parts({text_part{parts}.text()...}); }
 
 /// Remembers the candidate that is closest to a misspelt name.
 class nearest_name {

@@ -12,6 +12,15 @@ WAVEMETER_INLINE std::string to_upper(std::string_view text) {
   return out;
 }
 
+WAVEMETER_INLINE std::string concat_parts(std::initializer_list<std::string_view> parts) {
+  std::size_t size = 0;
+  for (const std::string_view part : parts) size += part.size();
+  std::string whole(size, '\0');
+  char* next = whole.data();
+  for (const std::string_view part : parts) next = std::copy(part.begin(), part.end(), next);
+  return whole;
+}
+
 WAVEMETER_INLINE std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string out;
   for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {

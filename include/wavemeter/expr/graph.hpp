@@ -25,7 +25,11 @@ struct node {
   /// A constant, or a quantile's fraction.
   double number = 0;
 
-  friend bool operator==(const node&, const node&) = default;
+  /// The other members follow from these.
+  friend bool operator==(const node& a, const node& b) {
+    return a.code == b.code && a.operands[0] == b.operands[0] && a.operands[1] == b.operands[1] &&
+           a.operands[2] == b.operands[2] && a.number == b.number;
+  }
 
   [[nodiscard]] std::span<const node_id> inputs() const {
     return std::span{operands}.first(is_reduction(code) ? 1 : operand_count(code));

@@ -64,11 +64,7 @@ WAVEMETER_INLINE error postfix::error_at(const instruction& where, const std::st
 WAVEMETER_INLINE std::string subscripted(std::string_view name, int subscript) {
   if (subscript == no_subscript) return std::string{name};
   if (subscript < 0) return concat(name, subscript == each_channel ? "[channel]" : "[all]");
-  const std::string number = std::to_string(subscript);
-  std::string whole(name.size() + number.size() + 2, ']');
-  *std::copy(name.begin(), name.end(), whole.data()) = '[';
-  std::copy(number.begin(), number.end(), whole.data() + name.size() + 1);
-  return whole;
+  return concat(name, '[', subscript, ']');
 }
 
 }  // namespace wavemeter::detail

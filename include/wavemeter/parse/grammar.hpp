@@ -89,6 +89,9 @@ inline constexpr char_if<is_name_part> name_part;
 inline constexpr auto skipped = char_if<is_space>{} | ('#' >> *char_if<is_on_line>{});
 inline constexpr auto word = char_if<is_name_start>{} >> *name_part;
 
+/// Each of the operators that may follow a value would otherwise skip them anew.
+inline constexpr auto past_blanks = x3::eps;
+
 constexpr auto keyword(const char* text) { return x3::lexeme[x3::lit(text) >> !name_part]; }
 
 // Letters that follow a number are taken with it, so that "2x" is refused as a whole.
@@ -118,8 +121,9 @@ inline constexpr auto value_def = ('(' >> nested(conditional) >> (')' | expected
                                   as(&build::number, number) | as(&build::variable, x3::lexeme['$' >> word]) |
                                   call | (as(&build::name, x3::lexeme[word % '.']) >> -subscript) |
                                   as(&build::quoted, quoted) | expected("a value");
-inline constexpr auto unary_def = prefix(x3::lit('-') | '+', unary) |
-                                  (as(&build::finish_value, value) >> -infix(x3::lit("**"), nested(unary)));
+inline constexpr auto unary_def =
+    prefix(x3::lit('-') | '+', unary) |
+    (as(&build::finish_value, value) >> past_blanks >> -infix(x3::lit("**"), nested(unary)));
 inline constexpr auto product = unary >> *infix(x3::lit('*') | '/', unary);
 inline constexpr auto terms_def = product >> *infix(x3::lit('+') | '-', product);
 inline constexpr auto bit_and = terms >> *infix(x3::lit('&'), terms);

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
+#include <utility>
 #include <vector>
 
 namespace wavemeter::detail {
@@ -167,12 +169,18 @@ class catalog_checker {
   }
 
   /// The archs that have the counter, and the instance.
-  [[nodiscard]] arch_set check_counter(const postfix& formula, const instruction& at) const {
+  [[nodiscard]] arch_set check_counter(const postfix& formula, const instruction& at) {
     arch_set having = model_.archs_with(at.name);
     if (having == 0 && (at.name == "channel" || !launch_field_name(at.name).empty())) return every_arch;
     if (having == 0) throw formula.error_at(at, unknown_counter_fault(at.name));
     if (at.subscript == no_subscript || having == every_arch) return having;
+    const auto [known, is_new] = with_instance_.try_emplace({at.name, std::max(at.subscript, 0)});
+    if (is_new) known->second = check_instance(formula, at, having);
+    return known->second;
+  }
 
+  [[nodiscard]] arch_set check_instance(const postfix& formula, const instruction& at,
+                                        arch_set having) const {
     const schema_info* newest = nullptr;
     for (std::size_t i = model_.schemas.size(); i-- > 0;) {
       if ((having >> i & 1U) == 0) continue;
@@ -217,6 +225,7 @@ class catalog_checker {
   catalog_model& model_;
   /// The definitions being checked, outermost first.
   std::vector<const definition*> open_;
+  std::map<std::pair<std::string_view, int>, arch_set> with_instance_;
   /// Set once all that is per dispatch has been checked.
   bool is_per_kernel_ = false;
 };

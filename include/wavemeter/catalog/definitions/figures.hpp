@@ -16,7 +16,7 @@ namespace wavemeter::detail {
 
 /// Before a memory level's or a unit's name: the percent of its ceiling that the kernel uses.
 inline constexpr std::string_view roof_variable_prefix = "roof_";
-/// In the order of `slowest_launch::values`.
+/// In the order of `slowest_launch::value`.
 inline constexpr std::array<std::string_view, 4> slowest_variables{"slowest_ratio", "slowest_excess",
                                                                    "slowest_dispatch", "slowest_launch"};
 

@@ -21,6 +21,9 @@ WAVEMETER_INLINE const postfix* clause_for(const std::vector<clause>& clauses, a
 
 WAVEMETER_INLINE catalog_model::catalog_model(std::vector<const schema_info*> archs)
     : schemas{std::move(archs)} {
+  constexpr std::size_t expected_names = 1024;
+  counter_archs_.reserve(expected_names);
+  entry_index_.reserve(expected_names);
   for (std::size_t i = 0; i < schemas.size(); ++i) {
     for (const counter_info& counter : schemas[i]->counters) {
       auto entry = counter_archs_.find(counter.name);
@@ -136,6 +139,7 @@ WAVEMETER_INLINE void catalog_model::place_other_metrics() {
   };
   add("Your Metrics");
   add("Built-in Metrics");
+  tables.back().rows.reserve(builtin_entries);
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const definition& entry = entries[i];
     if (!entry.is_metric || (entry.available & ~shown[i]) == 0) continue;

@@ -12,8 +12,8 @@ WAVEMETER_INLINE void list_row(std::vector<listed_metric>& list, const placed_ta
                                const listing_options& options) {
   const catalog_model& model = model_or_builtin(options.metrics);
   const row_spec& spec = *row.spec;
-  const std::string id = spec.each_channel ? table.id + ".N" : row.id;
-  const std::string name = spec.each_channel ? "Channel N" : row.name;
+  const std::string id = spec.each_channel ? table.id + ".N" : table.id_of(row);
+  const std::string name = spec.each_channel ? "Channel N" : row.name();
   if (spec.keys.empty()) {
     list.push_back({id, name, {}, shown_unit(spec.unit, options.per), spec.description, !spec.cells.empty()});
   }

@@ -83,13 +83,13 @@ class subject_list {
     const row_spec& spec = *row.spec;
     for (std::size_t column = 0; column < spec.cells.size(); ++column) {
       if (spec.cells[column].formula.code.empty()) continue;
-      list_.push_back({.name = concat(row.name, " (", table.spec->columns[column].title, ')'),
+      list_.push_back({.name = concat(row.name(), " (", table.spec->columns[column].title, ')'),
                        .level = spec.level,
                        .unit = spec.unit,
                        .description = spec.description,
                        .formula = &spec.cells[column].formula,
                        .channel = row.channel,
-                       .rows = {concat(row.id, ' ', row.name)}});
+                       .rows = {concat(table.id_of(row), ' ', row.name())}});
     }
   }
 
@@ -98,7 +98,7 @@ class subject_list {
     for (subject& one : list_) {
       if (one.key.empty() || std::find(keys.begin(), keys.end(), one.key) == keys.end()) continue;
       one.rows.push_back(row.spec->each_channel ? concat(table.id, ' ', table.spec->title)
-                                                : concat(row.id, ' ', row.name));
+                                                : concat(table.id_of(row), ' ', row.name()));
     }
   }
 

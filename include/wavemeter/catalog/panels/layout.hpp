@@ -13,12 +13,17 @@ namespace wavemeter::detail {
 
 /// A row as one arch shows it.
 struct placed_row {
-  /// Such as "17.1.2".
-  std::string id;
-  std::string name;
   const row_spec* spec;
+  /// The last part of its id.
+  unsigned number;
   /// The channel of a per-channel row, else `no_subscript`.
   int channel;
+
+  [[nodiscard]] std::string name() const {
+    if (!spec->each_channel) return spec->name;
+    return spec->name == channel_placeholder ? std::to_string(channel)
+                                             : replace_all(spec->name, channel_placeholder, concat(channel));
+  }
 };
 
 struct placed_table {
@@ -27,6 +32,9 @@ struct placed_table {
   const panel_spec* panel;
   const table_spec* spec;
   std::vector<placed_row> rows;
+
+  /// Such as "17.1.2".
+  [[nodiscard]] std::string id_of(const placed_row& row) const { return concat(id, '.', row.number); }
 };
 
 /// By column; null for `None`, and in AMD's panel files.

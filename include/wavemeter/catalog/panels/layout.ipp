@@ -24,9 +24,9 @@ class block_selector {
     });
   }
 
-  bool wants_row(const placed_row& row) {
+  bool wants_row(const placed_table& table, const placed_row& row) {
     return any([&](std::string_view block) {
-      return row.id == block ||
+      return table.id_of(row) == block ||
              std::any_of(row.spec->keys.begin(), row.spec->keys.end(), [&](const std::string& key) {
                return is_within(key, block) || (row.channel >= 0 && subscripted(key, row.channel) == block);
              });
@@ -87,7 +87,8 @@ class arch_layout {
         if (table.rows.empty() && holds_metrics(spec.style)) continue;
         const bool whole = selector.wants_table(table.id, panel);
         std::erase_if(table.rows, [&](const placed_row& row) {
-          return !selector.wants_row(row) && !whole && (!selector.wants_everything() || row.spec->on_request);
+          return !selector.wants_row(table, row) && !whole &&
+                 (!selector.wants_everything() || row.spec->on_request);
         });
         if (!table.rows.empty() || whole || (selector.wants_everything() && !holds_metrics(spec.style))) {
           tables.push_back(std::move(table));
@@ -111,12 +112,9 @@ class arch_layout {
     for (const row_spec& row : table.spec->rows) {
       if ((row.archs & shown_as_) == 0) continue;
       const unsigned repeats = row.each_channel ? row.repeats.value_or(channels_) : 1;
-      for (unsigned i = 0; i < repeats && !is_left_out(row); ++i) {
-        table.rows.push_back(
-            {concat(table.id, '.', number + i),
-             row.each_channel ? replace_all(row.name, channel_placeholder, concat(i)) : row.name, &row,
-             row.each_channel ? static_cast<int>(i) : no_subscript});
-      }
+      const unsigned placed = is_left_out(row) ? 0 : repeats;
+      for (unsigned i = 0; i < placed; ++i)
+        table.rows.push_back({&row, number + i, row.each_channel ? static_cast<int>(i) : no_subscript});
       number += repeats;
     }
   }
@@ -141,7 +139,8 @@ inline std::string unknown_block_fault(const catalog_model& model, const schema_
     if (panels.empty() || panels.back() != concat(table.panel->number))
       panels.push_back(concat(table.panel->number));
     if (block.starts_with(table.id + '.') && !table.rows.empty()) {
-      return concat("there is no row ", block, on_arch, "; the table ends with ", table.rows.back().id);
+      return concat("there is no row ", block, on_arch, "; the table ends with ",
+                    table.id_of(table.rows.back()));
     }
     nearest.consider(block.empty() || !is_digit(block.front()) ? table.panel->title : table.id);
   }

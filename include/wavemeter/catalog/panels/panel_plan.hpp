@@ -14,8 +14,8 @@ namespace wavemeter::detail {
 std::vector<placed_table> lay_out(const catalog_model& model, const compile_context& names,
                                   std::span<const std::string> blocks);
 
-/// Asks `code`, which has no outputs yet, for the tables' metric cells. It is for `label_tables` to add the
-/// tables to the outline.
+/// Asks `code`, which has no outputs yet, for the tables' metric cells. The outline still lacks the tables'
+/// labels.
 report_outline plan_panels(program_builder& code, const catalog_model& model,
                            std::span<const placed_table> tables, time_unit time, bool with_spreads = false);
 

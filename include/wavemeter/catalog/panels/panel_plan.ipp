@@ -41,6 +41,7 @@ class panel_planner {
   }
 
   void add(const placed_table& table) {
+    placed_ = &table;
     const row_spec* last = nullptr;
     for (row_ = 0; row_ < table.rows.size(); ++row_) {
       const placed_row& row = table.rows[row_];
@@ -171,7 +172,8 @@ class panel_planner {
 
   node_id faulty(const placed_row& row, const std::string& cause) {
     std::vector<std::string>& warnings = outline_.blank.warnings;
-    if (last_faulty_ != row.spec) warnings.push_back(concat("metric ", row.id, " (", row.name, "): ", cause));
+    if (last_faulty_ != row.spec)
+      warnings.push_back(concat("metric ", placed_->id_of(row), " (", row.name(), "): ", cause));
     last_faulty_ = row.spec;
     return nodes().missing(missing_cause::bad_formula, cause);
   }
@@ -204,6 +206,8 @@ class panel_planner {
   shown_units units_;
   std::vector<node_id> text_outputs_;
   std::vector<node_id> spreads_;
+  /// The table and the row that are being compiled.
+  const placed_table* placed_ = nullptr;
   std::size_t table_ = 0;
   std::size_t row_ = 0;
   std::unordered_map<const std::string*, shared_remark> unit_remarks_;

@@ -141,21 +141,22 @@ WAVEMETER_INLINE void program::schedule(std::span<const node_id> live, std::size
 WAVEMETER_INLINE std::vector<node_id> needed_nodes(const graph& nodes, std::span<const node_id> roots) {
   std::vector<std::uint8_t> is_needed(nodes.size());
   for (const node_id root : roots) is_needed[root] = 1;
-  std::vector<node_id> needed;
-  needed.reserve(std::min(nodes.size(), 4 * roots.size()));
+  std::size_t count = 0;
   for (auto id = static_cast<node_id>(nodes.size()); id-- > 0;) {
     if (is_needed[id] == 0) continue;
-    needed.push_back(id);
+    ++count;
     for (const node_id operand : nodes[id].inputs()) is_needed[operand] = 1;
   }
-  std::reverse(needed.begin(), needed.end());
+  std::vector<node_id> needed(count);
+  for (node_id id = 0, at = 0; at < count; at += is_needed[id++]) needed[at] = id;
   return needed;
 }
 
 WAVEMETER_INLINE std::vector<node_id> program::live_nodes() const {
-  std::vector<node_id> roots = clamp_alarms_;
+  std::vector<node_id> roots(outputs().size());
+  std::ranges::transform(outputs(), roots.begin(), &program_output::value);
+  roots.insert(roots.end(), clamp_alarms_.begin(), clamp_alarms_.end());
   roots.insert(roots.end(), counted_.set_counts().begin(), counted_.set_counts().end());
-  for (const program_output& output : outputs()) roots.push_back(output.value);
   for (const doubt_check& doubt : doubts()) roots.insert(roots.end(), {doubt.holds, doubt.shown});
   return needed_nodes(nodes(), roots);
 }

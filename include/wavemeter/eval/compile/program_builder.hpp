@@ -6,6 +6,7 @@
 #include <wavemeter/eval/compile/program.hpp>
 #include <wavemeter/expr/any_formula.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -78,9 +79,8 @@ class program_builder : public compiler {
 
  private:
   name_pool counters_read() {
-    std::vector<node_id> roots;
-    roots.reserve(goals_.outputs.size());
-    for (const program_output& output : goals_.outputs) roots.push_back(output.value);
+    std::vector<node_id> roots(goals_.outputs.size());
+    std::ranges::transform(goals_.outputs, roots.begin(), &program_output::value);
     name_pool counters;
     for (const node_id id : needed_nodes(nodes(), roots)) {
       if (nodes()[id].code != op::name) continue;

@@ -4,14 +4,65 @@
 #include <wavemeter/write/data/report_files.hpp>
 #include <wavemeter/write/escape.hpp>
 
+#include <algorithm>
 #include <vector>
 
 namespace wavemeter::detail {
 
+/// Escapes the same text only once in a row.
+class field_cache {
+ public:
+  /// Valid until the next call.
+  std::string_view operator()(std::string_view text) {
+    if (text != text_) {
+      text_ = text;
+      field_.clear();
+      append_csv_field(field_, text);
+    }
+    return field_;
+  }
+
+ private:
+  std::string text_;
+  std::string field_;
+};
+
+/// Text that is put together from millions of short parts, for which `std::string::append` is too slow.
+class part_buffer {
+ public:
+  /// Each is a `std::string_view`, a `char` or a `double`.
+  void add(auto... parts) {
+    const std::size_t most = (room_for(parts) + ...);
+    if (bytes_.size() - size_ < most) bytes_.resize(2 * bytes_.size() + most);
+    char* out = bytes_.data() + size_;
+    ((out = put(out, parts)), ...);
+    size_ = static_cast<std::size_t>(out - bytes_.data());
+  }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::string_view between(std::size_t begin, std::size_t end) const {
+    return {bytes_.data() + begin, end - begin};
+  }
+  void clear() { size_ = 0; }
+
+ private:
+  static std::size_t room_for(std::string_view text) { return text.size(); }
+  static std::size_t room_for(char) { return 1; }
+  static std::size_t room_for(double) { return longest_exact_number; }
+  static char* put(char* out, std::string_view text) { return std::copy(text.begin(), text.end(), out); }
+  static char* put(char* out, char letter) { return &(*out = letter) + 1; }
+  static char* put(char* out, double number) { return write_exact_number(out, number); }
+
+  std::string bytes_;
+  std::size_t size_ = 0;
+};
+
 /// Writes a report's rows. What repeats from group to group is escaped once.
 class csv_writer {
  public:
-  explicit csv_writer(const std::function<void(std::string_view)>& write) : write_{&write} {}
+  explicit csv_writer(const std::function<void(std::string_view)>& write) : write_{&write} {
+    pending_.add(std::string_view{"run,group,metric_id,key,metric,column,value,unit,note\n"});
+  }
 
   void add(const report& found, const spooled_cells* spooled = nullptr) {
     std::vector<std::string> starts;
@@ -35,12 +86,12 @@ class csv_writer {
   }
 
   void flush() {
-    (*write_)(pending_);
+    (*write_)(pending_.between(0, pending_.size()));
     pending_.clear();
   }
 
  private:
-  /// Where the fields before and after a cell's value stand in `fields_`.
+  /// Where a cell's fields stand in `fields_`: those before its value, and those after it.
   struct cell_frame {
     std::size_t before;
     std::size_t after;
@@ -48,43 +99,22 @@ class csv_writer {
     bool is_text;
   };
 
-  void add_field(std::string_view text) {
-    append_csv_field(fields_, text);
-    fields_ += ',';
-  }
-
-  /// With the commas around it.
-  const std::string& unit_field(const std::string& unit) {
-    if (unit != last_unit_) {
-      last_unit_ = unit;
-      last_unit_field_ = concat(',', csv_field(unit), ',');
-    }
-    return last_unit_field_;
-  }
-
   void prepare(const report_table& table) {
     frames_.clear();
     fields_.clear();
     frames_.reserve(table.rows.size() * table.columns.size());
     std::vector<std::string> titles;
     titles.reserve(table.columns.size());
-    for (const report_column& column : table.columns) titles.push_back(csv_field(column.title) + ',');
+    for (const report_column& column : table.columns) titles.push_back(csv_field(column.title));
     for (const report_row& row : table.rows) {
-      std::size_t label_bytes = 0;
+      const std::string_view id = ids_(row.id);
+      const std::string_view name = names_(row.name);
       for (std::size_t i = 0; i < table.columns.size(); ++i) {
         const std::size_t before = fields_.size();
-        if (i > 0 && row.key_in(i) == row.key_in(i - 1)) {
-          fields_.append(fields_, frames_.back().before, label_bytes);
-        } else {
-          add_field(row.id);
-          add_field(row.key_in(i));
-          add_field(row.name);
-          label_bytes = fields_.size() - before;
-        }
-        fields_ += titles[i];
-        if (!row.text_in(i).empty()) append_csv_field(fields_, row.text_in(i));
+        fields_.add(id, ',', keys_(row.key_in(i)), ',', name, ',', std::string_view{titles[i]}, ',',
+                    texts_(row.text_in(i)));
         const std::size_t after = fields_.size();
-        fields_ += unit_field(table.unit_of(row, i));
+        fields_.add(',', units_(table.unit_of(row, i)), ',');
         frames_.push_back({before, after, fields_.size(), !row.text_in(i).empty()});
       }
     }
@@ -95,37 +125,36 @@ class csv_writer {
     for (std::size_t cell = 0; cell < frames_.size(); ++cell) {
       const cell_frame& frame = frames_[cell];
       const result& value = table.values[group * frames_.size() + cell];
-      pending_.append(start).append(fields_.data() + frame.before, frame.after - frame.before);
-      if (value && !frame.is_text) append_exact_number(pending_, *value);
-      pending_.append(fields_.data() + frame.after, frame.end - frame.after);
-      if (const auto launches = value.launches(); launches && !frame.is_text) {
-        add_note(concat(value.note(), value.note().empty() ? "" : "; ", "rests on ",
-                        counted(*launches, "launch", "launches")));
-      } else if (!frame.is_text) {
-        add_note(value ? value.note() : value.why());
+      const std::string_view note = frame.is_text ? std::string_view{} : note_of(value);
+      if (value && !frame.is_text) {
+        pending_.add(start, fields_.between(frame.before, frame.after), *value,
+                     fields_.between(frame.after, frame.end), note, '\n');
+      } else {
+        pending_.add(start, fields_.between(frame.before, frame.end), note, '\n');
       }
-      pending_ += '\n';
       if (pending_.size() >= piece_bytes) flush();
     }
   }
 
-  void add_note(std::string_view note) {
-    if (note.empty()) return;
-    if (note != last_note_) {
-      last_note_ = note;
-      last_note_field_ = csv_field(note);
+  std::string_view note_of(const result& value) {
+    if (const auto launches = value.launches()) {
+      return notes_(concat(value.note(), value.note().empty() ? "" : "; ", "rests on ",
+                           counted(*launches, "launch", "launches")));
     }
-    pending_ += last_note_field_;
+    const std::string_view note = value ? value.note() : value.why();
+    return note.empty() ? note : notes_(note);
   }
 
   const std::function<void(std::string_view)>* write_;
-  std::string pending_ = "run,group,metric_id,key,metric,column,value,unit,note\n";
-  std::string fields_;
+  part_buffer pending_;
+  part_buffer fields_;
   std::vector<cell_frame> frames_;
-  std::string last_unit_;
-  std::string last_unit_field_ = ",,";
-  std::string last_note_;
-  std::string last_note_field_;
+  field_cache ids_;
+  field_cache keys_;
+  field_cache names_;
+  field_cache texts_;
+  field_cache units_;
+  field_cache notes_;
 };
 
 WAVEMETER_INLINE void stream_csv(std::span<const report> runs, const comparison& compared,
