@@ -360,6 +360,7 @@ unsigned worker_count(unsigned threads);
 
 /// Calls `task(index, worker)` for each index below `count`, starting them in order. The caller is worker 0.
 /// If tasks throw, the one with the lowest index wins, so the error is that of a serial run.
+/// A loop within a task shares the threads of the outer one.
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t index, unsigned worker)>& task);
 
@@ -22581,6 +22582,7 @@ WAVEMETER_INLINE std::string did_you_mean(std::string_view misspelt,
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
+#include <deque>
 #include <exception>
 #include <mutex>
 #include <thread>
@@ -22619,9 +22621,16 @@ inline void move_to_another_core([[maybe_unused]] std::thread& started) {
 #endif
 }
 
-/// Threads that help one caller, round after round.
+/// The one that this thread has made, or works for.
+inline thread_local worker_pool* current_pool = nullptr;
+inline thread_local unsigned open_loops = 0;
+
+/// Threads that help with whichever loops are open, the outermost first.
 class worker_pool {
  public:
+  /// Takes a loop's tasks as the given worker until none is left. It must not throw.
+  using task_taker = std::function<void(unsigned)>;
+
   worker_pool() = default;
   worker_pool(const worker_pool&) = delete;
   worker_pool(worker_pool&&) = delete;
@@ -22631,86 +22640,98 @@ class worker_pool {
     std::unique_lock guard{lock_};
     is_ending_ = true;
     guard.unlock();
-    has_news_.notify_all();
+    for_helpers_.notify_all();
     for (std::thread& helper : helpers_) {
       if (helper.joinable()) helper.join();
     }
   }
 
-  /// Calls `work(0)`, and `work(worker)` on each other worker that comes before that returns. It must not
-  /// throw.
-  void run(unsigned workers, const std::function<void(unsigned)>& work) {
+  /// The caller is worker 0, and any others that come in time count on from there.
+  void run(unsigned workers, const task_taker& work) {
+    loop own{.work = &work, .room = workers};
     std::unique_lock guard{lock_};
-    helpers_.resize(std::max<std::size_t>(helpers_.size(), workers - 1));
-    work_ = &work;
-    wanted_ = workers;
-    ++round_;
-    guard.unlock();
-    has_news_.notify_all();
-    start_more();
-    work(0);
-    guard.lock();
-    work_ = nullptr;
-    is_quiet_.wait(guard, [&] { return at_work_ == 0; });
-  }
-
- private:
-  /// Every worker starts two, so that none has to start hundreds.
-  void start_more() {
-    for (int turn = 0; turn < 2; ++turn) {
-      std::unique_lock guard{lock_};
-      if (work_ == nullptr || started_ + 1 >= wanted_) return;
-      const unsigned worker = ++started_;
-      guard.unlock();
-      try {
-        move_to_another_core(helpers_[worker - 1] = std::thread{[this, worker] { serve(worker); }});
-      } catch (const std::exception&) {
-        return;  // Out of threads: the workers that exist take all the tasks.
+    open_.push_back(&own);
+    most_workers_ = std::max(most_workers_, workers);
+    for_helpers_.notify_all();
+    for_callers_.notify_all();
+    take_part(own, guard);
+    // From within a task, the caller might hold what another loop's task waits for.
+    while (own.at_work != 0) {
+      if (open_loops == 0 && !open_.empty()) {
+        take_part(*open_.front(), guard);
+      } else {
+        for_callers_.wait(guard);
       }
     }
   }
 
-  void serve(unsigned worker) {
+ private:
+  struct loop {
+    const task_taker* work;
+    unsigned room;
+    unsigned joined = 0;
+    unsigned at_work = 0;
+  };
+
+  void take_part(loop& chosen, std::unique_lock<std::mutex>& guard) {
+    const unsigned worker = chosen.joined++;
+    if (chosen.joined == chosen.room) std::erase(open_, &chosen);
+    ++chosen.at_work;
+    start_helpers(guard);
+    guard.unlock();
+    ++open_loops;
+    (*chosen.work)(worker);
+    --open_loops;
+    guard.lock();
+    std::erase(open_, &chosen);
+    if (--chosen.at_work == 0) for_callers_.notify_all();
+  }
+
+  /// Every worker starts two, so that none has to start hundreds.
+  void start_helpers(std::unique_lock<std::mutex>& guard) {
+    for (int turn = 0; turn < 2 && helpers_.size() + 1 < most_workers_; ++turn) {
+      try {
+        std::thread& helper = helpers_.emplace_back();
+        guard.unlock();
+        move_to_another_core(helper = std::thread{[this] { serve(); }});
+        guard.lock();
+      } catch (const std::exception&) {
+        // Out of threads: the workers that exist take all the tasks.
+        if (!guard) guard.lock();
+      }
+    }
+  }
+
+  void serve() {
+    current_pool = this;
     std::unique_lock guard{lock_};
-    for (std::size_t served = 0;;) {
-      has_news_.wait(
-          guard, [&] { return is_ending_ || (work_ != nullptr && round_ != served && worker < wanted_); });
-      if (is_ending_) return;
-      served = round_;
-      ++at_work_;
-      const auto& work = *work_;
-      guard.unlock();
-      start_more();
-      work(worker);
-      guard.lock();
-      if (--at_work_ == 0) is_quiet_.notify_one();
+    while (!is_ending_) {
+      if (open_.empty()) {
+        for_helpers_.wait(guard);
+      } else {
+        take_part(*open_.front(), guard);
+      }
     }
   }
 
   std::mutex lock_;
-  std::condition_variable has_news_;
-  std::condition_variable is_quiet_;
-  /// Null between rounds.
-  const std::function<void(unsigned)>* work_ = nullptr;
-  std::size_t round_ = 0;
-  unsigned wanted_ = 0;
-  unsigned started_ = 0;
-  unsigned at_work_ = 0;
+  std::condition_variable for_helpers_;
+  std::condition_variable for_callers_;
+  /// Those that may have tasks left, and have room for a worker.
+  std::vector<loop*> open_;
+  unsigned most_workers_ = 1;
   bool is_ending_ = false;
-  std::vector<std::thread> helpers_;
+  std::deque<std::thread> helpers_;
 };
 
-/// This thread's, unless it is at work.
-inline thread_local worker_pool* idle_pool = nullptr;
-
 WAVEMETER_INLINE kept_workers::kept_workers() {
-  if (idle_pool != nullptr) return;
+  if (current_pool != nullptr) return;
   pool_ = std::make_unique<worker_pool>();
-  idle_pool = pool_.get();
+  current_pool = pool_.get();
 }
 
 WAVEMETER_INLINE kept_workers::~kept_workers() {
-  if (pool_) idle_pool = nullptr;
+  if (pool_) current_pool = nullptr;
 }
 
 WAVEMETER_INLINE void parallel_for(std::size_t count, unsigned threads,
@@ -22740,9 +22761,7 @@ WAVEMETER_INLINE void parallel_for(std::size_t count, unsigned threads,
     work(0);
   } else {
     const kept_workers for_this_loop;
-    worker_pool* const pool = std::exchange(idle_pool, nullptr);
-    pool->run(workers, std::ref(work));
-    idle_pool = pool;
+    current_pool->run(workers, std::ref(work));
   }
   if (failure) std::rethrow_exception(failure);
 }
@@ -45308,7 +45327,6 @@ WAVEMETER_INLINE kernel_summary summary_converter::operator()(const kernel_summa
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <vector>
 
 namespace wavemeter::detail {
 
@@ -45330,14 +45348,8 @@ class shown_units {
   std::unordered_map<std::string_view, std::string, string_hash> known_;
 };
 
-/// The members of a report that need no value.
-struct table_labels {
-  std::vector<report_table> tables{};
-  decltype(report::better) better{};
-};
-
-table_labels label_tables(const catalog_model& model, std::span<const placed_table> tables, normalization per,
-                          time_unit time);
+/// Gives `blank`, which has its normalization and its unit of time, these tables without their values.
+void label_tables(const catalog_model& model, std::span<const placed_table> tables, report& blank);
 
 }  // namespace wavemeter::detail
 
@@ -45454,23 +45466,21 @@ WAVEMETER_INLINE report_plan::report_plan(const compile_context& names, const ca
 
   program_builder code{names};
   kernel_part by_kernel;
-  table_labels labels;
-  side_by_side(
-      threads, [&] { plan_cells(code, model, tables); },
-      [&] {
-        if (contents.in_summary || !(topics.top_kernels || topics.rules)) return;
-        program_builder own{names};
-        plan_kernels(own, model, topics);
-        by_kernel = std::move(own).finish_by_kernel();
-      },
-      [&] { labels = label_tables(model, tables, names.per, options.time); });
-  outline_.blank.tables = std::move(labels.tables);
-  outline_.blank.better = std::move(labels.better);
-  if (contents.in_summary) plan_kernels(code, model, topics);
-  if (by_kernel.code) code.add_by_kernel(std::move(by_kernel));
-  code.normalize(normalization::per_kernel);
-  code.add_doubts();
-  program_ = std::move(code).finish();
+  const auto plan_by_kernel = [&] {
+    if (contents.in_summary || !(topics.top_kernels || topics.rules)) return;
+    program_builder own{names};
+    plan_kernels(own, model, topics);
+    by_kernel = std::move(own).finish_by_kernel();
+  };
+  const auto finish = [&] {
+    if (contents.in_summary) plan_kernels(code, model, topics);
+    if (by_kernel.code) code.add_by_kernel(std::move(by_kernel));
+    code.normalize(normalization::per_kernel);
+    code.add_doubts();
+    program_ = std::move(code).finish();
+  };
+  side_by_side(threads, [&] { plan_cells(code, model, tables); }, plan_by_kernel);
+  side_by_side(threads, finish, [&] { label_tables(model, tables, outline_.blank); });
 }
 
 WAVEMETER_INLINE void report_plan::plan_cells(program_builder& code, const catalog_model& model,
@@ -53711,6 +53721,7 @@ void read_split_passes(std::span<found_folder* const> folders, const load_option
 #include <algorithm>
 #include <array>
 #include <map>
+#include <mutex>
 #include <set>
 #include <system_error>
 #include <utility>
@@ -53722,7 +53733,7 @@ inline bool is_named_for_machine(const std::filesystem::path& file) {
   return stem == "SYSINFO" || stem.ends_with("AGENT_INFO");
 }
 
-/// A large text file is shared among the workers; other files get one each.
+/// Each worker takes a file, and those that find none left help with the large text files.
 inline void read_files(std::vector<found_file*> files, file_origin origin, const load_options& options,
                        column_keeper& keeper) {
   constexpr std::uintmax_t kept_bytes = 16 * mebibyte;
@@ -53745,26 +53756,29 @@ inline void read_files(std::vector<found_file*> files, file_origin origin, const
     files.erase(machine);
   }
 
-  std::vector<found_file*> others;
-  bool has_packed = false;
+  const auto is_packed = [](const found_file* file) {
+    return file->path.extension() == ".gz" || has_database_extension(file->path);
+  };
+  const auto is_shared = [&](const found_file* file) {
+    return files.size() == 1 || (file->size >= shared_bytes && !is_packed(file));
+  };
+  std::mutex progress_lock;
   double done = 0;
-  for (found_file* file : files) {
-    const bool packed = file->path.extension() == ".gz" || has_database_extension(file->path);
-    if (files.size() > 1 && (file->size < shared_bytes || packed)) {
-      others.push_back(file);
-      has_packed = has_packed || packed;
-      continue;
-    }
-    const double share = static_cast<double>(file->size) / static_cast<double>(total + 1);
-    read(*file, {options.run.threads, [&](double part) {
-                   if (options.run.progress) options.run.progress(done + part * share);
-                 }});
-    done += share;
-  }
   constexpr std::size_t few_files = 16;
-  const bool is_worth_threads = has_packed || total > mebibyte / 4 || others.size() > few_files;
-  parallel_for(others.size(), is_worth_threads ? options.run.threads : 1,
-               [&](std::size_t i, unsigned) { read(*others[i], {}); });
+  const bool is_worth_threads =
+      total > mebibyte / 4 || files.size() > few_files || std::ranges::any_of(files, is_packed);
+  parallel_for(files.size(), is_worth_threads ? options.run.threads : 1, [&](std::size_t i, unsigned) {
+    found_file& file = *files[i];
+    if (!is_shared(&file)) return read(file, {});
+    double told = 0;
+    read(file, {options.run.threads, [&](double part) {
+                  if (!options.run.progress || part <= told) return;
+                  const std::lock_guard guard{progress_lock};
+                  done += (part - std::exchange(told, part)) * static_cast<double>(file.size) /
+                          static_cast<double>(total + 1);
+                  options.run.progress(done);
+                }});
+  });
 }
 
 /// The file for which the folder's subfolders are not searched, or null.
@@ -57764,19 +57778,19 @@ namespace wavemeter::detail {
 
 class table_labeller {
  public:
-  table_labeller(const catalog_model& model, normalization per, time_unit time, table_labels& into)
-      : model_{model}, per_{per}, into_{into}, units_{per, time} {}
+  table_labeller(const catalog_model& model, report& blank)
+      : model_{model}, blank_{blank}, units_{blank.per, blank.time} {}
 
   void add(const placed_table& placed) {
     const table_spec& spec = *placed.spec;
-    report_table& table = into_.tables.emplace_back(report_table{.id = placed.id,
-                                                                 .title = spec.title,
-                                                                 .panel_id = concat(placed.panel->number),
-                                                                 .panel_title = placed.panel->title,
-                                                                 .style = spec.style,
-                                                                 .grouped = holds_metrics(spec.style)});
+    report_table& table = blank_.tables.emplace_back(report_table{.id = placed.id,
+                                                                  .title = spec.title,
+                                                                  .panel_id = concat(placed.panel->number),
+                                                                  .panel_title = placed.panel->title,
+                                                                  .style = spec.style,
+                                                                  .grouped = holds_metrics(spec.style)});
     if (!table.grouped) return;
-    table.title = replace_all(table.title, "per normUnit", shown_unit("per $denom", per_));
+    table.title = replace_all(table.title, "per normUnit", shown_unit("per $denom", blank_.per));
     table.per_channel = placed.rows.front().channel >= 0;
     for (const column_spec& column : spec.columns) {
       table.columns.push_back({.title = column.title,
@@ -57808,7 +57822,7 @@ class table_labeller {
       if (metric->unit != first_->unit && column.unit.empty()) column.unit = units_(metric->unit);
       if (column.role != column_kind::average) continue;
       const direction better = model_.direction_of(metric->key);
-      if (better != direction::neither) into_.better.emplace(metric->key, better);
+      if (better != direction::neither) blank_.better.emplace(metric->key, better);
     }
   }
 
@@ -57829,21 +57843,18 @@ class table_labeller {
   }
 
   const catalog_model& model_;
-  normalization per_;
-  table_labels& into_;
+  report& blank_;
   shown_units units_;
   std::vector<const definition*> metrics_;
   const definition* first_ = nullptr;
   const std::string* row_unit_ = nullptr;
 };
 
-WAVEMETER_INLINE table_labels label_tables(const catalog_model& model, std::span<const placed_table> tables,
-                                           normalization per, time_unit time) {
-  table_labels labels;
-  labels.tables.reserve(tables.size());
-  table_labeller labeller{model, per, time, labels};
+WAVEMETER_INLINE void label_tables(const catalog_model& model, std::span<const placed_table> tables,
+                                   report& blank) {
+  table_labeller labeller{model, blank};
+  blank.tables.reserve(tables.size());
   for (const placed_table& table : tables) labeller.add(table);
-  return labels;
 }
 
 }  // namespace wavemeter::detail

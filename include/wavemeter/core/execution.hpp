@@ -23,6 +23,7 @@ unsigned worker_count(unsigned threads);
 
 /// Calls `task(index, worker)` for each index below `count`, starting them in order. The caller is worker 0.
 /// If tasks throw, the one with the lowest index wins, so the error is that of a serial run.
+/// A loop within a task shares the threads of the outer one.
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t index, unsigned worker)>& task);
 

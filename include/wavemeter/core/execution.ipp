@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
+#include <deque>
 #include <exception>
 #include <mutex>
 #include <thread>
@@ -43,9 +44,16 @@ inline void move_to_another_core([[maybe_unused]] std::thread& started) {
 #endif
 }
 
-/// Threads that help one caller, round after round.
+/// The one that this thread has made, or works for.
+inline thread_local worker_pool* current_pool = nullptr;
+inline thread_local unsigned open_loops = 0;
+
+/// Threads that help with whichever loops are open, the outermost first.
 class worker_pool {
  public:
+  /// Takes a loop's tasks as the given worker until none is left. It must not throw.
+  using task_taker = std::function<void(unsigned)>;
+
   worker_pool() = default;
   worker_pool(const worker_pool&) = delete;
   worker_pool(worker_pool&&) = delete;
@@ -55,86 +63,98 @@ class worker_pool {
     std::unique_lock guard{lock_};
     is_ending_ = true;
     guard.unlock();
-    has_news_.notify_all();
+    for_helpers_.notify_all();
     for (std::thread& helper : helpers_) {
       if (helper.joinable()) helper.join();
     }
   }
 
-  /// Calls `work(0)`, and `work(worker)` on each other worker that comes before that returns. It must not
-  /// throw.
-  void run(unsigned workers, const std::function<void(unsigned)>& work) {
+  /// The caller is worker 0, and any others that come in time count on from there.
+  void run(unsigned workers, const task_taker& work) {
+    loop own{.work = &work, .room = workers};
     std::unique_lock guard{lock_};
-    helpers_.resize(std::max<std::size_t>(helpers_.size(), workers - 1));
-    work_ = &work;
-    wanted_ = workers;
-    ++round_;
-    guard.unlock();
-    has_news_.notify_all();
-    start_more();
-    work(0);
-    guard.lock();
-    work_ = nullptr;
-    is_quiet_.wait(guard, [&] { return at_work_ == 0; });
-  }
-
- private:
-  /// Every worker starts two, so that none has to start hundreds.
-  void start_more() {
-    for (int turn = 0; turn < 2; ++turn) {
-      std::unique_lock guard{lock_};
-      if (work_ == nullptr || started_ + 1 >= wanted_) return;
-      const unsigned worker = ++started_;
-      guard.unlock();
-      try {
-        move_to_another_core(helpers_[worker - 1] = std::thread{[this, worker] { serve(worker); }});
-      } catch (const std::exception&) {
-        return;  // Out of threads: the workers that exist take all the tasks.
+    open_.push_back(&own);
+    most_workers_ = std::max(most_workers_, workers);
+    for_helpers_.notify_all();
+    for_callers_.notify_all();
+    take_part(own, guard);
+    // From within a task, the caller might hold what another loop's task waits for.
+    while (own.at_work != 0) {
+      if (open_loops == 0 && !open_.empty()) {
+        take_part(*open_.front(), guard);
+      } else {
+        for_callers_.wait(guard);
       }
     }
   }
 
-  void serve(unsigned worker) {
+ private:
+  struct loop {
+    const task_taker* work;
+    unsigned room;
+    unsigned joined = 0;
+    unsigned at_work = 0;
+  };
+
+  void take_part(loop& chosen, std::unique_lock<std::mutex>& guard) {
+    const unsigned worker = chosen.joined++;
+    if (chosen.joined == chosen.room) std::erase(open_, &chosen);
+    ++chosen.at_work;
+    start_helpers(guard);
+    guard.unlock();
+    ++open_loops;
+    (*chosen.work)(worker);
+    --open_loops;
+    guard.lock();
+    std::erase(open_, &chosen);
+    if (--chosen.at_work == 0) for_callers_.notify_all();
+  }
+
+  /// Every worker starts two, so that none has to start hundreds.
+  void start_helpers(std::unique_lock<std::mutex>& guard) {
+    for (int turn = 0; turn < 2 && helpers_.size() + 1 < most_workers_; ++turn) {
+      try {
+        std::thread& helper = helpers_.emplace_back();
+        guard.unlock();
+        move_to_another_core(helper = std::thread{[this] { serve(); }});
+        guard.lock();
+      } catch (const std::exception&) {
+        // Out of threads: the workers that exist take all the tasks.
+        if (!guard) guard.lock();
+      }
+    }
+  }
+
+  void serve() {
+    current_pool = this;
     std::unique_lock guard{lock_};
-    for (std::size_t served = 0;;) {
-      has_news_.wait(
-          guard, [&] { return is_ending_ || (work_ != nullptr && round_ != served && worker < wanted_); });
-      if (is_ending_) return;
-      served = round_;
-      ++at_work_;
-      const auto& work = *work_;
-      guard.unlock();
-      start_more();
-      work(worker);
-      guard.lock();
-      if (--at_work_ == 0) is_quiet_.notify_one();
+    while (!is_ending_) {
+      if (open_.empty()) {
+        for_helpers_.wait(guard);
+      } else {
+        take_part(*open_.front(), guard);
+      }
     }
   }
 
   std::mutex lock_;
-  std::condition_variable has_news_;
-  std::condition_variable is_quiet_;
-  /// Null between rounds.
-  const std::function<void(unsigned)>* work_ = nullptr;
-  std::size_t round_ = 0;
-  unsigned wanted_ = 0;
-  unsigned started_ = 0;
-  unsigned at_work_ = 0;
+  std::condition_variable for_helpers_;
+  std::condition_variable for_callers_;
+  /// Those that may have tasks left, and have room for a worker.
+  std::vector<loop*> open_;
+  unsigned most_workers_ = 1;
   bool is_ending_ = false;
-  std::vector<std::thread> helpers_;
+  std::deque<std::thread> helpers_;
 };
 
-/// This thread's, unless it is at work.
-inline thread_local worker_pool* idle_pool = nullptr;
-
 WAVEMETER_INLINE kept_workers::kept_workers() {
-  if (idle_pool != nullptr) return;
+  if (current_pool != nullptr) return;
   pool_ = std::make_unique<worker_pool>();
-  idle_pool = pool_.get();
+  current_pool = pool_.get();
 }
 
 WAVEMETER_INLINE kept_workers::~kept_workers() {
-  if (pool_) idle_pool = nullptr;
+  if (pool_) current_pool = nullptr;
 }
 
 WAVEMETER_INLINE void parallel_for(std::size_t count, unsigned threads,
@@ -164,9 +184,7 @@ WAVEMETER_INLINE void parallel_for(std::size_t count, unsigned threads,
     work(0);
   } else {
     const kept_workers for_this_loop;
-    worker_pool* const pool = std::exchange(idle_pool, nullptr);
-    pool->run(workers, std::ref(work));
-    idle_pool = pool;
+    current_pool->run(workers, std::ref(work));
   }
   if (failure) std::rethrow_exception(failure);
 }

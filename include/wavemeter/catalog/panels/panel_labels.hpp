@@ -7,7 +7,6 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <vector>
 
 namespace wavemeter::detail {
 
@@ -29,14 +28,8 @@ class shown_units {
   std::unordered_map<std::string_view, std::string, string_hash> known_;
 };
 
-/// The members of a report that need no value.
-struct table_labels {
-  std::vector<report_table> tables{};
-  decltype(report::better) better{};
-};
-
-table_labels label_tables(const catalog_model& model, std::span<const placed_table> tables, normalization per,
-                          time_unit time);
+/// Gives `blank`, which has its normalization and its unit of time, these tables without their values.
+void label_tables(const catalog_model& model, std::span<const placed_table> tables, report& blank);
 
 }  // namespace wavemeter::detail
 

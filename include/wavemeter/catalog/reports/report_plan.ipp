@@ -36,23 +36,21 @@ WAVEMETER_INLINE report_plan::report_plan(const compile_context& names, const ca
 
   program_builder code{names};
   kernel_part by_kernel;
-  table_labels labels;
-  side_by_side(
-      threads, [&] { plan_cells(code, model, tables); },
-      [&] {
-        if (contents.in_summary || !(topics.top_kernels || topics.rules)) return;
-        program_builder own{names};
-        plan_kernels(own, model, topics);
-        by_kernel = std::move(own).finish_by_kernel();
-      },
-      [&] { labels = label_tables(model, tables, names.per, options.time); });
-  outline_.blank.tables = std::move(labels.tables);
-  outline_.blank.better = std::move(labels.better);
-  if (contents.in_summary) plan_kernels(code, model, topics);
-  if (by_kernel.code) code.add_by_kernel(std::move(by_kernel));
-  code.normalize(normalization::per_kernel);
-  code.add_doubts();
-  program_ = std::move(code).finish();
+  const auto plan_by_kernel = [&] {
+    if (contents.in_summary || !(topics.top_kernels || topics.rules)) return;
+    program_builder own{names};
+    plan_kernels(own, model, topics);
+    by_kernel = std::move(own).finish_by_kernel();
+  };
+  const auto finish = [&] {
+    if (contents.in_summary) plan_kernels(code, model, topics);
+    if (by_kernel.code) code.add_by_kernel(std::move(by_kernel));
+    code.normalize(normalization::per_kernel);
+    code.add_doubts();
+    program_ = std::move(code).finish();
+  };
+  side_by_side(threads, [&] { plan_cells(code, model, tables); }, plan_by_kernel);
+  side_by_side(threads, finish, [&] { label_tables(model, tables, outline_.blank); });
 }
 
 WAVEMETER_INLINE void report_plan::plan_cells(program_builder& code, const catalog_model& model,

@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <mutex>
 #include <set>
 #include <system_error>
 #include <utility>
@@ -28,7 +29,7 @@ inline bool is_named_for_machine(const std::filesystem::path& file) {
   return stem == "SYSINFO" || stem.ends_with("AGENT_INFO");
 }
 
-/// A large text file is shared among the workers; other files get one each.
+/// Each worker takes a file, and those that find none left help with the large text files.
 inline void read_files(std::vector<found_file*> files, file_origin origin, const load_options& options,
                        column_keeper& keeper) {
   constexpr std::uintmax_t kept_bytes = 16 * mebibyte;
@@ -51,26 +52,29 @@ inline void read_files(std::vector<found_file*> files, file_origin origin, const
     files.erase(machine);
   }
 
-  std::vector<found_file*> others;
-  bool has_packed = false;
+  const auto is_packed = [](const found_file* file) {
+    return file->path.extension() == ".gz" || has_database_extension(file->path);
+  };
+  const auto is_shared = [&](const found_file* file) {
+    return files.size() == 1 || (file->size >= shared_bytes && !is_packed(file));
+  };
+  std::mutex progress_lock;
   double done = 0;
-  for (found_file* file : files) {
-    const bool packed = file->path.extension() == ".gz" || has_database_extension(file->path);
-    if (files.size() > 1 && (file->size < shared_bytes || packed)) {
-      others.push_back(file);
-      has_packed = has_packed || packed;
-      continue;
-    }
-    const double share = static_cast<double>(file->size) / static_cast<double>(total + 1);
-    read(*file, {options.run.threads, [&](double part) {
-                   if (options.run.progress) options.run.progress(done + part * share);
-                 }});
-    done += share;
-  }
   constexpr std::size_t few_files = 16;
-  const bool is_worth_threads = has_packed || total > mebibyte / 4 || others.size() > few_files;
-  parallel_for(others.size(), is_worth_threads ? options.run.threads : 1,
-               [&](std::size_t i, unsigned) { read(*others[i], {}); });
+  const bool is_worth_threads =
+      total > mebibyte / 4 || files.size() > few_files || std::ranges::any_of(files, is_packed);
+  parallel_for(files.size(), is_worth_threads ? options.run.threads : 1, [&](std::size_t i, unsigned) {
+    found_file& file = *files[i];
+    if (!is_shared(&file)) return read(file, {});
+    double told = 0;
+    read(file, {options.run.threads, [&](double part) {
+                  if (!options.run.progress || part <= told) return;
+                  const std::lock_guard guard{progress_lock};
+                  done += (part - std::exchange(told, part)) * static_cast<double>(file.size) /
+                          static_cast<double>(total + 1);
+                  options.run.progress(done);
+                }});
+  });
 }
 
 /// The file for which the folder's subfolders are not searched, or null.
