@@ -1,5 +1,8 @@
 #include "memory.hpp"
 
+#include <algorithm>
+#include <array>
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
 
@@ -53,23 +56,42 @@ void spare_address_space() {
   ::pthread_attr_destroy(&threads);
 }
 
+/// glibc aligns a thread's heap to its size.
 constexpr std::uintptr_t thread_heap_bytes = 64 << 20;
-constinit thread_local std::uintptr_t advised_heap = 0;
+
+/// The main heap grows by new mappings, each of which needs the advice again.
+void follow_main_heap() {
+  static std::atomic<char*> advised_end{static_cast<char*>(::sbrk(0))};
+  char* const end = static_cast<char*>(::sbrk(0));
+  char* const before = advised_end.exchange(end);
+  if (end > before) ::madvise(before, static_cast<std::size_t>(end - before), MADV_HUGEPAGE);
+}
+
+/// Prepares the huge page that malloc is about to reach. It would wait for that page with its lock held, and
+/// so stop every thread that frees a block. Small pages would slow the end of the process, on one core.
+void prepare_page_after(char* block, std::size_t size) {
+  // By heap, the latest page. Heaps that share an entry only lose time.
+  static constinit std::array<std::atomic<std::uint8_t>, 1 << 16> prepared{};
+  const std::uintptr_t heap = reinterpret_cast<std::uintptr_t>(block) / thread_heap_bytes;
+  const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(block) % thread_heap_bytes;
+  const std::uintptr_t page = std::min(offset + size + huge_page / 2, thread_heap_bytes - 1) / huge_page;
+  std::atomic<std::uint8_t>& latest = prepared.at(heap % prepared.size());
+  if (page <= latest) return;
+  char* const first = block - offset + page * huge_page;
+  if (latest.exchange(static_cast<std::uint8_t>(page)) == 0)
+    ::madvise(first, thread_heap_bytes - page * huge_page, MADV_HUGEPAGE);
+  follow_main_heap();
+#ifdef MADV_POPULATE_WRITE
+  ::madvise(first, 1, MADV_POPULATE_WRITE);
+#endif
+}
 
 }  // namespace
 
 void* from_heap(std::size_t size) {
-  void* const block = std::malloc(size);
-  // glibc aligns a thread's heap to its size. Small pages there would slow the end of the process, on one
-  // core.
-  const std::uintptr_t heap = reinterpret_cast<std::uintptr_t>(block) / thread_heap_bytes;
-  constexpr std::size_t least_bulk = 32 << 10;
-  if (size < least_bulk || size >= std::size_t{2} * huge_page || block == nullptr || heap == advised_heap)
-    return block;
-  advised_heap = heap;
-  char* const first = static_cast<char*>(block) + to_next_page(block);
-  const std::uintptr_t room = (heap + 1) * thread_heap_bytes - reinterpret_cast<std::uintptr_t>(first);
-  if (room != 0) ::madvise(first, room, MADV_HUGEPAGE);
+  char* const block = static_cast<char*>(std::malloc(size));
+  // Larger ones are mapped by themselves.
+  if (block != nullptr && size < std::size_t{2} * huge_page) prepare_page_after(block, size);
   return block;
 }
 
@@ -81,7 +103,7 @@ void prepare_memory() {
   if (is_limited(RLIMIT_AS)) spare_address_space();
   use_huge_pages();
   // A thread's heap would otherwise grow a few pages at a time, each time stopping all the others.
-  constexpr int thread_heap = 60 << 20;
+  constexpr int thread_heap = thread_heap_bytes;
   if (!is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA)) ::mallopt(M_TOP_PAD, thread_heap);
 }
 

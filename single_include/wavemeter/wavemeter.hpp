@@ -23457,14 +23457,16 @@ class row_sieve {
       if (!any)
         throw error{concat("the profile has no ", range.label, on_offer(plural, numbers)), error_kind::usage};
     }
-    for (std::size_t row = 0; row < kept_.size(); ++row) kept_[row] = kept_[row] && matched[row];
+    keep_if([&](row_index row) { return matched[row]; });
   }
 
-  void keep_if(const std::function<bool(row_index)>& wanted) {
+  void keep_if(const auto& wanted) {
+    is_untouched_ = false;
     for (row_index row = 0; row < kept_.size(); ++row) kept_[row] = kept_[row] && wanted(row);
   }
 
   [[nodiscard]] row_set rows() const {
+    if (is_untouched_) return {0, kept_.size()};
     row_set rows;
     for (row_index row = 0; row < kept_.size(); ++row) {
       if (kept_[row]) rows.append(row);
@@ -23484,6 +23486,7 @@ class row_sieve {
   }
 
   std::vector<bool> kept_;
+  bool is_untouched_ = true;
 };
 
 inline std::vector<wanted_range> wanted_ranges(std::string_view what, const std::vector<std::string>& texts) {
@@ -23653,7 +23656,8 @@ WAVEMETER_INLINE selection select(const any_profile& profile, const dispatch_fil
              [&](row_index row) { return data.launch(row); });
   const std::vector<bool> nodes = detail::wanted_nodes(data, filter.nodes);
   const std::vector<bool> kernels = detail::wanted_kernel_names(data, filter);
-  sieve.keep_if([&](row_index row) { return nodes[data.node(row)] && kernels[data.kernel(row).value]; });
+  if (std::ranges::count(nodes, false) + std::ranges::count(kernels, false) != 0)
+    sieve.keep_if([&](row_index row) { return nodes[data.node(row)] && kernels[data.kernel(row).value]; });
   detail::keep_operators(sieve, data, filter);
 
   selection selected{profile, sieve.rows()};
@@ -35771,7 +35775,6 @@ inline void detect_halved_registers(table_parts& parts) {
 // ---- wavemeter/read/join/load.ipp
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <utility>
 
@@ -35781,8 +35784,8 @@ namespace detail {
 /// Puts the tables of ranks one under another.
 class rank_stack {
  public:
-  rank_stack(table_parts& parts, std::span<const rank_passes> ranks)
-      : parts_{&parts}, is_one_rank_{ranks.size() == 1} {
+  rank_stack(table_parts& parts, std::span<const rank_passes> ranks, unsigned threads)
+      : parts_{&parts}, threads_{threads}, is_one_rank_{ranks.size() == 1} {
     std::size_t rows = 0;
     for (const rank_passes& rank : ranks) rows += rank.passes.front()->launches.size();
     parts.launches.kernels.reserve(rows);
@@ -35837,26 +35840,32 @@ class rank_stack {
       parts_->launches.only_gpu = launches.at(0).gpu;
       return;
     }
-    append(launches, launch_column::gpu, parts_->launches.gpus, std::identity{});
+    append(launches, launch_column::gpu, parts_->launches.gpus);
   }
 
   void add_kernels(const rank_table& table) {
     std::vector<std::optional<std::uint32_t>> kernels(table.kernel_names->size());
-    append(table.launches, launch_column::kernel, parts_->launches.kernels, [&](std::uint32_t own) {
-      std::optional<std::uint32_t>& kernel = kernels[own];
-      if (!kernel) kernel = kernels_.number_of((*table.kernel_names)[own]);
-      return *kernel;
-    });
+    for (std::uint32_t& number : append(table.launches, launch_column::kernel, parts_->launches.kernels)) {
+      std::optional<std::uint32_t>& kernel = kernels[number];
+      if (!kernel) kernel = kernels_.number_of((*table.kernel_names)[number]);
+      number = *kernel;
+    }
   }
 
-  static void append(const launch_table& launches, launch_column column, std::vector<std::uint32_t>& to,
-                     const auto& renumbered) {
-    std::vector<double> block(std::min(launches.size(), block_rows));
-    for (std::size_t first = 0; first < launches.size(); first += block.size()) {
-      block.resize(std::min(block.size(), launches.size() - first));
-      launches.read(column, first, block);
-      for (const double number : block) to.push_back(renumbered(static_cast<std::uint32_t>(number)));
-    }
+  /// Returns what it has added.
+  std::span<std::uint32_t> append(const launch_table& launches, launch_column column,
+                                  std::vector<std::uint32_t>& to) const {
+    constexpr std::size_t part_rows = 8192;
+    to.resize(to.size() + launches.size());
+    const std::span added = std::span{to}.last(launches.size());
+    parallel_for((added.size() + part_rows - 1) / part_rows, threads_, [&](std::size_t part, unsigned) {
+      const std::size_t first = part * part_rows;
+      std::vector<double> numbers(std::min(part_rows, added.size() - first));
+      launches.read(column, first, numbers);
+      std::ranges::transform(numbers, &added[first],
+                             [](double number) { return static_cast<std::uint32_t>(number); });
+    });
+    return added;
   }
 
   /// Finds the table's columns in a rank that has others, or has them in other passes.
@@ -35883,6 +35892,7 @@ class rank_stack {
   }
 
   table_parts* parts_;
+  unsigned threads_;
   bool is_one_rank_;
   name_pool kernels_;
   std::vector<joined_rank> ranks_;
@@ -35941,7 +35951,7 @@ WAVEMETER_INLINE any_profile load(const std::filesystem::path& path, const load_
                           parts.warnings);
   parts.schema = find_schema(parts.system.gpu_arch);
 
-  detail::rank_stack stack{parts, ranks};
+  detail::rank_stack stack{parts, ranks, options.run.threads};
   detail::annotator annotated{parts.warnings};
   for (const detail::rank_passes& rank : ranks) {
     detail::rank_table joined = detail::join_passes(rank.passes, options.run.threads);
@@ -45944,7 +45954,9 @@ namespace wavemeter::detail {
 /// What a stage has gathered of each kernel that it has met.
 using kernel_summaries = std::map<kernel_id, stage_summary>;
 
-inline void merge_kernels(kernel_summaries& into, kernel_summaries later, const stage& plan) {
+/// Leaves in `later` the kernels that `into` had already.
+inline void merge_kernels(kernel_summaries& into, kernel_summaries& later, const stage& plan) {
+  std::erase_if(later, [](const auto& kernel) { return kernel.second.dispatches == 0; });
   into.merge(later);
   for (const auto& [kernel, gathered] : later) into.at(kernel).merge(gathered, plan);
 }
@@ -46115,11 +46127,13 @@ class stage_pass {
   void clear(pass_findings& found) const {
     if (found.together.series.size() != plan_->series.size()) found.together = stage_summary{*plan_};
     found.together.clear();
-    found.by_kernel.clear();
+    // The same kernels mostly come again, and a thread that frees what another allocated waits for its lock.
+    for (auto& [kernel, gathered] : found.by_kernel) gathered.clear();
   }
 
   void gather(const scalar_values& scalars, const row_set& rows, progress_meter& progress,
               bool by_kernel = true) {
+    total_.by_kernel.clear();
     clear(total_);
     if (rows.size() > task_rows) {
       summarize_in_tasks(scalars, rows, progress, by_kernel);
@@ -46139,12 +46153,15 @@ class stage_pass {
 
   void summarize_in_tasks(const scalar_values& scalars, const row_set& rows, progress_meter& progress,
                           bool by_kernel) {
-    for (const std::size_t series : plan_->with_quantiles)
-      total_.together.kept[series].reserve(sieve_ ? 0 : rows.size());
+    // On all threads, as it takes fresh pages from the system.
+    parallel_for(sieve_ ? 0 : plan_->with_quantiles.size(), static_cast<unsigned>(workers_.size()),
+                 [&](std::size_t index, unsigned) {
+                   total_.together.kept[plan_->with_quantiles[index]].reserve(rows.size());
+                 });
     const auto merge = [this](pass_findings& part) {
       total_.together.merge(part.together, *plan_);
       if (by_kernel_ != nullptr)
-        merge_kernels(total_.by_kernel, std::move(part.by_kernel), by_kernel_->stages().front());
+        merge_kernels(total_.by_kernel, part.by_kernel, by_kernel_->stages().front());
     };
     merge_queue<pass_findings> queue;
     const std::size_t tasks = (rows.size() + task_rows - 1) / task_rows;
@@ -46262,9 +46279,8 @@ WAVEMETER_INLINE std::vector<kernel_outcome> run_groups(
     kernel_summaries found;
     deliver(group, runner.run(groups[group], progress, found));
     if (by_kernel == nullptr) return;
-    queue.add(group, found, [&](kernel_summaries& part) {
-      merge_kernels(kernels, std::move(part), by_kernel->stages().front());
-    });
+    queue.add(group, found,
+              [&](kernel_summaries& part) { merge_kernels(kernels, part, by_kernel->stages().front()); });
   };
 
   // A group too large to be one worker's share is split among all of them; the others get a worker each.

@@ -62,14 +62,16 @@ class row_sieve {
       if (!any)
         throw error{concat("the profile has no ", range.label, on_offer(plural, numbers)), error_kind::usage};
     }
-    for (std::size_t row = 0; row < kept_.size(); ++row) kept_[row] = kept_[row] && matched[row];
+    keep_if([&](row_index row) { return matched[row]; });
   }
 
-  void keep_if(const std::function<bool(row_index)>& wanted) {
+  void keep_if(const auto& wanted) {
+    is_untouched_ = false;
     for (row_index row = 0; row < kept_.size(); ++row) kept_[row] = kept_[row] && wanted(row);
   }
 
   [[nodiscard]] row_set rows() const {
+    if (is_untouched_) return {0, kept_.size()};
     row_set rows;
     for (row_index row = 0; row < kept_.size(); ++row) {
       if (kept_[row]) rows.append(row);
@@ -89,6 +91,7 @@ class row_sieve {
   }
 
   std::vector<bool> kept_;
+  bool is_untouched_ = true;
 };
 
 inline std::vector<wanted_range> wanted_ranges(std::string_view what, const std::vector<std::string>& texts) {
@@ -258,7 +261,8 @@ WAVEMETER_INLINE selection select(const any_profile& profile, const dispatch_fil
              [&](row_index row) { return data.launch(row); });
   const std::vector<bool> nodes = detail::wanted_nodes(data, filter.nodes);
   const std::vector<bool> kernels = detail::wanted_kernel_names(data, filter);
-  sieve.keep_if([&](row_index row) { return nodes[data.node(row)] && kernels[data.kernel(row).value]; });
+  if (std::ranges::count(nodes, false) + std::ranges::count(kernels, false) != 0)
+    sieve.keep_if([&](row_index row) { return nodes[data.node(row)] && kernels[data.kernel(row).value]; });
   detail::keep_operators(sieve, data, filter);
 
   selection selected{profile, sieve.rows()};

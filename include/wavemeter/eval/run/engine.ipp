@@ -95,9 +95,8 @@ WAVEMETER_INLINE std::vector<kernel_outcome> run_groups(
     kernel_summaries found;
     deliver(group, runner.run(groups[group], progress, found));
     if (by_kernel == nullptr) return;
-    queue.add(group, found, [&](kernel_summaries& part) {
-      merge_kernels(kernels, std::move(part), by_kernel->stages().front());
-    });
+    queue.add(group, found,
+              [&](kernel_summaries& part) { merge_kernels(kernels, part, by_kernel->stages().front()); });
   };
 
   // A group too large to be one worker's share is split among all of them; the others get a worker each.

@@ -16,7 +16,9 @@ namespace wavemeter::detail {
 /// What a stage has gathered of each kernel that it has met.
 using kernel_summaries = std::map<kernel_id, stage_summary>;
 
-inline void merge_kernels(kernel_summaries& into, kernel_summaries later, const stage& plan) {
+/// Leaves in `later` the kernels that `into` had already.
+inline void merge_kernels(kernel_summaries& into, kernel_summaries& later, const stage& plan) {
+  std::erase_if(later, [](const auto& kernel) { return kernel.second.dispatches == 0; });
   into.merge(later);
   for (const auto& [kernel, gathered] : later) into.at(kernel).merge(gathered, plan);
 }

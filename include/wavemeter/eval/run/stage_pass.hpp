@@ -112,11 +112,13 @@ class stage_pass {
   void clear(pass_findings& found) const {
     if (found.together.series.size() != plan_->series.size()) found.together = stage_summary{*plan_};
     found.together.clear();
-    found.by_kernel.clear();
+    // The same kernels mostly come again, and a thread that frees what another allocated waits for its lock.
+    for (auto& [kernel, gathered] : found.by_kernel) gathered.clear();
   }
 
   void gather(const scalar_values& scalars, const row_set& rows, progress_meter& progress,
               bool by_kernel = true) {
+    total_.by_kernel.clear();
     clear(total_);
     if (rows.size() > task_rows) {
       summarize_in_tasks(scalars, rows, progress, by_kernel);
@@ -136,12 +138,15 @@ class stage_pass {
 
   void summarize_in_tasks(const scalar_values& scalars, const row_set& rows, progress_meter& progress,
                           bool by_kernel) {
-    for (const std::size_t series : plan_->with_quantiles)
-      total_.together.kept[series].reserve(sieve_ ? 0 : rows.size());
+    // On all threads, as it takes fresh pages from the system.
+    parallel_for(sieve_ ? 0 : plan_->with_quantiles.size(), static_cast<unsigned>(workers_.size()),
+                 [&](std::size_t index, unsigned) {
+                   total_.together.kept[plan_->with_quantiles[index]].reserve(rows.size());
+                 });
     const auto merge = [this](pass_findings& part) {
       total_.together.merge(part.together, *plan_);
       if (by_kernel_ != nullptr)
-        merge_kernels(total_.by_kernel, std::move(part.by_kernel), by_kernel_->stages().front());
+        merge_kernels(total_.by_kernel, part.by_kernel, by_kernel_->stages().front());
     };
     merge_queue<pass_findings> queue;
     const std::size_t tasks = (rows.size() + task_rows - 1) / task_rows;

@@ -14,7 +14,6 @@
 #include <wavemeter/read/system.hpp>
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <utility>
 
@@ -24,8 +23,8 @@ namespace detail {
 /// Puts the tables of ranks one under another.
 class rank_stack {
  public:
-  rank_stack(table_parts& parts, std::span<const rank_passes> ranks)
-      : parts_{&parts}, is_one_rank_{ranks.size() == 1} {
+  rank_stack(table_parts& parts, std::span<const rank_passes> ranks, unsigned threads)
+      : parts_{&parts}, threads_{threads}, is_one_rank_{ranks.size() == 1} {
     std::size_t rows = 0;
     for (const rank_passes& rank : ranks) rows += rank.passes.front()->launches.size();
     parts.launches.kernels.reserve(rows);
@@ -80,26 +79,32 @@ class rank_stack {
       parts_->launches.only_gpu = launches.at(0).gpu;
       return;
     }
-    append(launches, launch_column::gpu, parts_->launches.gpus, std::identity{});
+    append(launches, launch_column::gpu, parts_->launches.gpus);
   }
 
   void add_kernels(const rank_table& table) {
     std::vector<std::optional<std::uint32_t>> kernels(table.kernel_names->size());
-    append(table.launches, launch_column::kernel, parts_->launches.kernels, [&](std::uint32_t own) {
-      std::optional<std::uint32_t>& kernel = kernels[own];
-      if (!kernel) kernel = kernels_.number_of((*table.kernel_names)[own]);
-      return *kernel;
-    });
+    for (std::uint32_t& number : append(table.launches, launch_column::kernel, parts_->launches.kernels)) {
+      std::optional<std::uint32_t>& kernel = kernels[number];
+      if (!kernel) kernel = kernels_.number_of((*table.kernel_names)[number]);
+      number = *kernel;
+    }
   }
 
-  static void append(const launch_table& launches, launch_column column, std::vector<std::uint32_t>& to,
-                     const auto& renumbered) {
-    std::vector<double> block(std::min(launches.size(), block_rows));
-    for (std::size_t first = 0; first < launches.size(); first += block.size()) {
-      block.resize(std::min(block.size(), launches.size() - first));
-      launches.read(column, first, block);
-      for (const double number : block) to.push_back(renumbered(static_cast<std::uint32_t>(number)));
-    }
+  /// Returns what it has added.
+  std::span<std::uint32_t> append(const launch_table& launches, launch_column column,
+                                  std::vector<std::uint32_t>& to) const {
+    constexpr std::size_t part_rows = 8192;
+    to.resize(to.size() + launches.size());
+    const std::span added = std::span{to}.last(launches.size());
+    parallel_for((added.size() + part_rows - 1) / part_rows, threads_, [&](std::size_t part, unsigned) {
+      const std::size_t first = part * part_rows;
+      std::vector<double> numbers(std::min(part_rows, added.size() - first));
+      launches.read(column, first, numbers);
+      std::ranges::transform(numbers, &added[first],
+                             [](double number) { return static_cast<std::uint32_t>(number); });
+    });
+    return added;
   }
 
   /// Finds the table's columns in a rank that has others, or has them in other passes.
@@ -126,6 +131,7 @@ class rank_stack {
   }
 
   table_parts* parts_;
+  unsigned threads_;
   bool is_one_rank_;
   name_pool kernels_;
   std::vector<joined_rank> ranks_;
@@ -184,7 +190,7 @@ WAVEMETER_INLINE any_profile load(const std::filesystem::path& path, const load_
                           parts.warnings);
   parts.schema = find_schema(parts.system.gpu_arch);
 
-  detail::rank_stack stack{parts, ranks};
+  detail::rank_stack stack{parts, ranks, options.run.threads};
   detail::annotator annotated{parts.warnings};
   for (const detail::rank_passes& rank : ranks) {
     detail::rank_table joined = detail::join_passes(rank.passes, options.run.threads);
