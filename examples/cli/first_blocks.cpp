@@ -29,7 +29,7 @@ namespace {
 
 constexpr std::size_t block_step = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
 constexpr std::size_t largest_small_block = 32 * block_step;
-constexpr std::size_t largest_block = 256 << 10;
+constexpr std::size_t largest_block = 512 << 10;
 constexpr std::size_t share_bytes = 16 << 10;
 
 /// The sizes rise in steps up to the largest small block, and from there four times per doubling.

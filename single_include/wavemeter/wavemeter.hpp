@@ -26490,8 +26490,8 @@ class program_builder : public compiler {
 
   /// Makes room for so many outputs of a few nodes each.
   void reserve(std::size_t outputs) {
-    goals_.outputs.reserve(outputs + outputs / 8);
-    nodes().reserve(3 * outputs);
+    goals_.outputs.reserve(outputs);
+    nodes().reserve(2 * outputs);
   }
 
   std::size_t add(node_id value, shared_remark note = {}) {
@@ -46108,7 +46108,7 @@ class stage_pass {
     std::vector<const double*> columns;
 
     worker(const stage& plan, const program* by_kernel, const table& data)
-        : runner{plan}, part{stage_summary{plan}}, own_columns{plan.columns.size()} {
+        : runner{plan}, part{stage_summary{0, 0}}, own_columns{plan.columns.size()} {
       std::vector<column_id> opened = plan.columns;
       if (by_kernel != nullptr) splitter.emplace(*by_kernel, data, opened);
       reader = data.source().open(opened);
@@ -46123,9 +46123,9 @@ class stage_pass {
     }
   };
 
-  /// Also renews findings that were moved from.
+  /// Also renews findings that were moved from, or never used.
   void clear(pass_findings& found) const {
-    if (found.together.series.size() != plan_->series.size()) found.together = stage_summary{*plan_};
+    if (found.together.series.empty()) found.together = stage_summary{*plan_};
     found.together.clear();
     // The same kernels mostly come again, and a thread that frees what another allocated waits for its lock.
     for (auto& [kernel, gathered] : found.by_kernel) gathered.clear();
@@ -48717,7 +48717,7 @@ class metric_file_reader : statement_reader {
     if (table.archs == every_arch) table.archs = read_optional_archs();
     if (!holds_metrics(table.style)) return table;
     if (table.columns.empty()) table.columns.push_back({"Avg", statistic::avg});
-    constexpr std::size_t usual_rows = 16;
+    constexpr std::size_t usual_rows = 8;
     if (in_.at('"')) table.rows.reserve(usual_rows);
     while (in_.at('"') || in_.next_word() == "each") table.rows.push_back(read_row(table.columns.size()));
     return table;
@@ -57055,8 +57055,12 @@ WAVEMETER_INLINE std::vector<column_info> wide_columns(std::span<const std::stri
   };
   std::string pass_suffix;
   pass_id pass = 0;
-  for (std::string name : names) {
-    std::replace(name.begin(), name.end(), ' ', '_');
+  for (const std::string& written : names) {
+    if (is_instance(written) && written.find(' ') == std::string::npos) {
+      columns.push_back({written, pass});
+      continue;
+    }
+    std::string name = replace_all(written, " ", "_");
     const std::string key = is_instance(name) ? std::string{} : header_key(name);
     const auto [stem, suffix] = split_pass_suffix(key);
     const column_role role = key.empty() ? column_role::counter : look_up_key(stem).role;
@@ -57105,10 +57109,8 @@ WAVEMETER_INLINE bool is_counter_column(const column_info& column) {
 
 WAVEMETER_INLINE std::size_t counter_set_of(std::span<const column_info> columns) {
   std::size_t hash = 0;
-  std::string key;
   for (const column_info& column : columns) {
-    key = column.name;
-    for (char& c : key) c = key_letter(c);
+    const std::string key = header_key(column.name);
     if ((is_instance(key) || is_counter_key(key)) && !column.is_label) hash += string_hash{}(key);
   }
   return hash;

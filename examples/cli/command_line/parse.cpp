@@ -10,7 +10,9 @@
 #include <CLI/Formatter.hpp>
 #include <boost/algorithm/string.hpp>
 
+#include <functional>
 #include <set>
+#include <span>
 
 namespace cli {
 namespace {
@@ -113,7 +115,36 @@ void declare_own_flags(CLI::App& app, const std::string& program_name, const std
   app.set_version_flag(version_flag, program_name + " " WAVEMETER_VERSION)->group("");
 }
 
-void declare(CLI::App& app, const command& described, const std::string& program_name) {
+bool has_name(const flag& described, std::string_view name) {
+  for (std::string_view rest = described.names;; rest.remove_prefix(rest.find(',') + 1)) {
+    if (rest.substr(0, rest.find(',')) == name) return true;
+    if (rest.find(',') == std::string_view::npos) return false;
+  }
+}
+
+/// Declaring a hundred flags takes a twentieth of a short run. So unless the line has a word like a flag that
+/// is none, which takes all of them to explain, only those count that it has or may need.
+std::function<bool(const flag&)> flags_that_count(const command& described, const words& line) {
+  std::set<const flag*> given;
+  const auto add = [&](std::string_view name) {
+    for (const flag_group& group : described.groups) {
+      const auto found =
+          std::ranges::find_if(group.flags, [&](const flag& each) { return has_name(each, name); });
+      if (found == group.flags.end()) continue;
+      given.insert(&*found);
+      return true;
+    }
+    return false;
+  };
+  for (const std::string_view word : line) {
+    if (word.starts_with('-') && !add(word.substr(0, word.find('='))))
+      return [](const flag&) { return true; };
+  }
+  for (const flag_rule& rule : described.needs) std::ranges::for_each(rule.others, add);
+  return [given](const flag& each) { return each.required || each.is_positional() || given.contains(&each); };
+}
+
+void declare(CLI::App& app, const command& described, const std::string& program_name, const words& line) {
   const std::string called_as =
       app.get_parent() != nullptr ? program_name + ' ' + described.name : program_name;
   app.formatter(std::make_shared<help_layout>(called_as + usage_pattern(described)));
@@ -121,17 +152,25 @@ void declare(CLI::App& app, const command& described, const std::string& program
   app.description(described.summary + '\n' + described.description);
   app.footer(fmt::format("Examples:\n  {}", fmt::join(described.examples, "\n  ")));
   declare_own_flags(app, program_name, "--version");
+  const auto counts = flags_that_count(described, line);
   for (const flag_group& group : described.groups) {
-    for (const flag& each : group.flags) declare(app, each, group.heading);
+    for (const flag& each : group.flags) {
+      if (counts(each)) declare(app, each, group.heading);
+    }
   }
   // It takes the arguments that nothing else does. While it is empty, CLI11 stays in the command after "--".
   app.add_option("STRAY")->allow_extra_args()->take_all()->group("");
-  for (const auto& [name, others] : described.excludes) {
-    for (const std::string& other : others) app.get_option(name)->excludes(other);
-  }
-  for (const auto& [name, others] : described.needs) {
-    for (const std::string& other : others) app.get_option(name)->needs(other);
-  }
+  const auto relate = [&](std::span<const flag_rule> rules, const auto& how) {
+    for (const auto& [name, others] : rules) {
+      for (const std::string& other : others) {
+        CLI::Option* const first = app.get_option_no_throw(name);
+        CLI::Option* const second = app.get_option_no_throw(other);
+        if (first != nullptr && second != nullptr) how(*first, second);
+      }
+    }
+  };
+  relate(described.excludes, [](CLI::Option& option, CLI::Option* other) { option.excludes(other); });
+  relate(described.needs, [](CLI::Option& option, CLI::Option* other) { option.needs(other); });
 }
 
 /// A misspelt word is the likely cause of a missing flag, so it is reported first, with what was meant.
@@ -221,7 +260,7 @@ int run_program(const program& whole, words line) {
   for (const command& each : whole.commands) {
     CLI::App* sub = app.add_subcommand(each.name, each.summary)->group("Commands");
     // Only the command that runs pays for its flags.
-    sub->preparse_callback([&, sub](std::size_t) { declare(*sub, each, whole.name); });
+    sub->preparse_callback([&, sub](std::size_t) { declare(*sub, each, whole.name, line); });
   }
   declare_own_flags(app, whole.name, "-v,--version");
   app.footer(fmt::format("`{0} COMMAND --help` lists a command's flags; `{0} --version` prints the version.",
@@ -249,8 +288,9 @@ int run(const command& only, int argc, const char* const* argv) {
   whole_line.assign(argv, argv + argc);
   return run_and_report(only.name, [&] {
     CLI::App app;
-    declare(app, only, only.name);
-    return run_command(app, &only, {argv + std::min(argc, 1), argv + argc}, 0);
+    const words line{argv + std::min(argc, 1), argv + argc};
+    declare(app, only, only.name, line);
+    return run_command(app, &only, line, 0);
   });
 }
 

@@ -161,7 +161,7 @@ class metric_file_reader : statement_reader {
     if (table.archs == every_arch) table.archs = read_optional_archs();
     if (!holds_metrics(table.style)) return table;
     if (table.columns.empty()) table.columns.push_back({"Avg", statistic::avg});
-    constexpr std::size_t usual_rows = 16;
+    constexpr std::size_t usual_rows = 8;
     if (in_.at('"')) table.rows.reserve(usual_rows);
     while (in_.at('"') || in_.next_word() == "each") table.rows.push_back(read_row(table.columns.size()));
     return table;

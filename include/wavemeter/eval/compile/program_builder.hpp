@@ -30,8 +30,8 @@ class program_builder : public compiler {
 
   /// Makes room for so many outputs of a few nodes each.
   void reserve(std::size_t outputs) {
-    goals_.outputs.reserve(outputs + outputs / 8);
-    nodes().reserve(3 * outputs);
+    goals_.outputs.reserve(outputs);
+    nodes().reserve(2 * outputs);
   }
 
   std::size_t add(node_id value, shared_remark note = {}) {

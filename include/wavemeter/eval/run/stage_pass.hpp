@@ -93,7 +93,7 @@ class stage_pass {
     std::vector<const double*> columns;
 
     worker(const stage& plan, const program* by_kernel, const table& data)
-        : runner{plan}, part{stage_summary{plan}}, own_columns{plan.columns.size()} {
+        : runner{plan}, part{stage_summary{0, 0}}, own_columns{plan.columns.size()} {
       std::vector<column_id> opened = plan.columns;
       if (by_kernel != nullptr) splitter.emplace(*by_kernel, data, opened);
       reader = data.source().open(opened);
@@ -108,9 +108,9 @@ class stage_pass {
     }
   };
 
-  /// Also renews findings that were moved from.
+  /// Also renews findings that were moved from, or never used.
   void clear(pass_findings& found) const {
-    if (found.together.series.size() != plan_->series.size()) found.together = stage_summary{*plan_};
+    if (found.together.series.empty()) found.together = stage_summary{*plan_};
     found.together.clear();
     // The same kernels mostly come again, and a thread that frees what another allocated waits for its lock.
     for (auto& [kernel, gathered] : found.by_kernel) gathered.clear();

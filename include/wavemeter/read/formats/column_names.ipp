@@ -110,8 +110,12 @@ WAVEMETER_INLINE std::vector<column_info> wide_columns(std::span<const std::stri
   };
   std::string pass_suffix;
   pass_id pass = 0;
-  for (std::string name : names) {
-    std::replace(name.begin(), name.end(), ' ', '_');
+  for (const std::string& written : names) {
+    if (is_instance(written) && written.find(' ') == std::string::npos) {
+      columns.push_back({written, pass});
+      continue;
+    }
+    std::string name = replace_all(written, " ", "_");
     const std::string key = is_instance(name) ? std::string{} : header_key(name);
     const auto [stem, suffix] = split_pass_suffix(key);
     const column_role role = key.empty() ? column_role::counter : look_up_key(stem).role;
@@ -160,10 +164,8 @@ WAVEMETER_INLINE bool is_counter_column(const column_info& column) {
 
 WAVEMETER_INLINE std::size_t counter_set_of(std::span<const column_info> columns) {
   std::size_t hash = 0;
-  std::string key;
   for (const column_info& column : columns) {
-    key = column.name;
-    for (char& c : key) c = key_letter(c);
+    const std::string key = header_key(column.name);
     if ((is_instance(key) || is_counter_key(key)) && !column.is_label) hash += string_hash{}(key);
   }
   return hash;
