@@ -55,11 +55,14 @@ struct free_block {
 struct thread_share {
   std::byte* next;
   std::size_t left;
+  bool is_of_first_thread;
   std::array<free_block*, size_class{largest_block}.index + 1> freed;
 };
 
 std::span<std::byte> first_region;
 std::atomic<std::size_t> first_region_used;
+std::size_t used_at_start = 0;
+std::atomic<std::size_t> used_at_end;
 constinit thread_local thread_share own_share{};
 
 bool is_in_first_region(const void* block) {
@@ -67,11 +70,16 @@ bool is_in_first_region(const void* block) {
          first_region.size();
 }
 
-/// Null once the region is used up.
+/// Null once the region is used up. The first thread cuts from the start and the others from the end, so that
+/// they do not wait for the same pages to be cleared.
 std::byte* cut_from_region(std::size_t bytes) {
   if (first_region_used.load(std::memory_order_relaxed) >= first_region.size()) return nullptr;
-  const std::size_t start = first_region_used.fetch_add(bytes, std::memory_order_relaxed);
-  return start + bytes <= first_region.size() ? first_region.data() + start : nullptr;
+  if (first_region_used.fetch_add(bytes, std::memory_order_relaxed) + bytes > first_region.size())
+    return nullptr;
+  if (own_share.is_of_first_thread)
+    return first_region.data() + std::exchange(used_at_start, used_at_start + bytes);
+  return first_region.data() + first_region.size() - used_at_end.fetch_add(bytes, std::memory_order_relaxed) -
+         bytes;
 }
 
 void* first_block(size_class size) {
@@ -92,7 +100,10 @@ void* first_block(size_class size) {
 
 }  // namespace
 
-void serve_first_blocks_from(std::span<std::byte> region) { first_region = region; }
+void serve_first_blocks_from(std::span<std::byte> region) {
+  first_region = region;
+  own_share.is_of_first_thread = true;
+}
 
 }  // namespace cli
 

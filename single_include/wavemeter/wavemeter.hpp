@@ -21559,8 +21559,8 @@ struct character {
 /// `text` is not empty.
 character first_character(std::string_view text);
 
-/// Adds `csv_field(text)` to `out`.
-void append_csv_field(std::string& out, std::string_view text);
+/// A quick test. If it fails, `csv_field` may still leave the text as it is.
+bool is_its_own_csv_field(std::string_view text);
 
 /// For the content and the quoted attributes of XML, SVG and HTML. Newlines stay.
 std::string xml_escaped(std::string_view text);
@@ -25220,7 +25220,7 @@ namespace wavemeter::detail {
 /// reachable, so it is no leak.
 template <class Value>
 const Value& immortal(Value value) {
-  return *new Value(std::move(value));  // NOLINT(cppcoreguidelines-owning-memory)
+  return *new Value(std::move(value));
 }
 
 }  // namespace wavemeter::detail
@@ -34037,6 +34037,9 @@ constexpr std::uint64_t differing_bits(double a, double b) {
   return std::bit_cast<std::uint64_t>(a) ^ std::bit_cast<std::uint64_t>(b);
 }
 
+/// Added to a count, it leaves that in the low bits.
+inline constexpr double count_bias = 0x1p52;
+
 /// How a packed row holds one column. A value is `base` plus a whole number times a power of two; a column of
 /// no width is `base` throughout, and one of a whole word has its doubles as they are.
 struct packed_field {
@@ -34053,7 +34056,7 @@ struct packed_field {
   [[nodiscard]] std::uint64_t mask() const { return (std::uint64_t{1} << width) - 1; }
   /// Added to a value's distance from the base, it leaves the number in the low bits of the sum.
   [[nodiscard]] std::uint64_t bias_bits() const {
-    return std::bit_cast<std::uint64_t>(0x1p52) + (std::uint64_t{power} << fraction_bits);
+    return std::bit_cast<std::uint64_t>(count_bias) + (std::uint64_t{power} << fraction_bits);
   }
   [[nodiscard]] double bias() const { return std::bit_cast<double>(bias_bits()); }
 };
@@ -36750,7 +36753,7 @@ inline std::string hex_digits(char32_t code, unsigned count) {
   return out;
 }
 
-WAVEMETER_INLINE void append_csv_field(std::string& out, std::string_view text) {
+WAVEMETER_INLINE bool is_its_own_csv_field(std::string_view text) {
   static constexpr auto is_plain = [] {
     std::array<bool, 256> plain{};
     for (std::size_t byte = ' '; byte <= '~'; ++byte)
@@ -36759,11 +36762,7 @@ WAVEMETER_INLINE void append_csv_field(std::string& out, std::string_view text) 
   }();
   bool as_it_is = text.empty() || is_name_part(text.front()) || text.front() == '%';
   for (const char c : text) as_it_is &= is_plain[static_cast<unsigned char>(c)];
-  if (as_it_is) {
-    out += text;
-  } else {
-    out += csv_field(text);
-  }
+  return as_it_is;
 }
 
 WAVEMETER_INLINE std::string xml_escaped(std::string_view text) {
@@ -44670,7 +44669,7 @@ struct quantile_sieve::block_sifter {
   /// Returns how many passed.
   template <class Lanes>
   [[nodiscard, gnu::always_inline]] std::size_t run() const {
-    std::array<std::uint64_t, block_rows> passes;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::array<std::uint64_t, block_rows> passes;
     std::fill_n(passes.begin(), values.size(), 0);
     for (std::size_t index = 0; index < brackets.size(); ++index) {
       const auto [low, high] = brackets[index];
@@ -44739,7 +44738,7 @@ struct quantile_sieve::block_sifter {
 WAVEMETER_INLINE void quantile_sieve::sift(std::size_t series, std::span<const double> values,
                                            std::size_t rows, stage_summary& into,
                                            instruction_set with) const {
-  std::array<double, block_rows> passed;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<double, block_rows> passed;
   if (values.size() < rows) {
     std::fill_n(passed.begin(), rows, values.front());
     values = std::span{passed}.first(rows);
@@ -51189,9 +51188,6 @@ WAVEMETER_INLINE std::shared_ptr<const row_layout> common_layout::fitting(std::s
 
 namespace wavemeter::detail {
 
-/// Added to a count, it leaves that in the low bits.
-inline constexpr double count_bias = 0x1p52;
-
 WAVEMETER_INLINE byte_packer::byte_packer(std::span<const packed_field> fields) {
   for (std::uint32_t column = 0; column < fields.size(); ++column) {
     const packed_field& field = fields[column];
@@ -52856,16 +52852,20 @@ class joined_reader final : public block_reader {
     end_ = begin_ + static_cast<row_index>(rank.size);
   }
 
-  /// Reads a block that lies in the first rank, whose passes all have its rows in its order. False for any
-  /// other.
+  /// Reads a block that lies in one rank, whose passes all have its rows in its order. False for any other.
   bool read_in_step(row_block block, std::span<const double*> out) {
     open_rank_of(block.rows.front());
     const auto is_in_step = [](const open_pass& open) {
       return open.pass != nullptr && open.pass->rows.empty();
     };
-    if (begin_ != 0 || !std::ranges::all_of(passes_, is_in_step) ||
-        !is_in_rank(block.consecutive ? block.rows.back() : std::ranges::max(block.rows)))
+    const auto [lowest, highest] =
+        block.consecutive ? std::ranges::minmax_result<row_index>{block.rows.front(), block.rows.back()}
+                          : std::ranges::minmax(block.rows);
+    if (!std::ranges::all_of(passes_, is_in_step) || !is_in_rank(lowest) || !is_in_rank(highest))
       return false;
+    own_rows_.resize(block.rows.size());
+    std::ranges::transform(block.rows, own_rows_.begin(), [&](row_index row) { return row - begin_; });
+    block.rows = own_rows_;
     for (open_pass& pass : passes_) {
       pass.reader->read(block, pass.values);
       for (std::size_t i = 0; i < pass.outputs.size(); ++i) out[pass.outputs[i]] = pass.values[i];
@@ -54552,17 +54552,15 @@ WAVEMETER_INLINE std::vector<rank_passes> group_ranks(profile_files& files, file
 
 namespace wavemeter::detail {
 
-/// Escapes the same text only once in a row.
+/// Escapes a text only if it needs that, and is not the one before.
 class field_cache {
  public:
-  /// Valid until the next call.
+  /// Valid as long as `text`, and until the next call.
   std::string_view operator()(std::string_view text) {
-    if (text != text_) {
-      text_ = text;
-      field_.clear();
-      append_csv_field(field_, text);
-    }
-    return field_;
+    if (text == text_) return field_;
+    if (is_its_own_csv_field(text)) return text;
+    text_ = text;
+    return field_ = csv_field(text);
   }
 
  private:
@@ -54652,12 +54650,17 @@ class csv_writer {
     for (const report_row& row : table.rows) {
       const std::string_view id = ids_(row.id);
       const std::string_view name = names_(row.name);
+      std::string_view key;
+      std::string_view unit;
       for (std::size_t i = 0; i < table.columns.size(); ++i) {
+        if (i == 0 || row.key_in(i) != row.key_in(i - 1)) key = keys_(row.key_in(i));
+        if (i == 0 || &table.unit_of(row, i) != &table.unit_of(row, i - 1))
+          unit = units_(table.unit_of(row, i));
         const std::size_t before = fields_.size();
-        fields_.add(id, ',', keys_(row.key_in(i)), ',', name, ',', std::string_view{titles[i]}, ',',
-                    texts_(row.text_in(i)));
+        fields_.add(id, ',', key, ',', name, ',', std::string_view{titles[i]}, ',');
+        if (!row.text_in(i).empty()) fields_.add(texts_(row.text_in(i)));
         const std::size_t after = fields_.size();
-        fields_.add(',', units_(table.unit_of(row, i)), ',');
+        fields_.add(',', unit, ',');
         frames_.push_back({before, after, fields_.size(), !row.text_in(i).empty()});
       }
     }
@@ -54681,8 +54684,9 @@ class csv_writer {
 
   std::string_view note_of(const result& value) {
     if (const auto launches = value.launches()) {
-      return notes_(concat(value.note(), value.note().empty() ? "" : "; ", "rests on ",
-                           counted(*launches, "launch", "launches")));
+      counted_note_ = concat(value.note(), value.note().empty() ? "" : "; ", "rests on ",
+                             counted(*launches, "launch", "launches"));
+      return notes_(counted_note_);
     }
     const std::string_view note = value ? value.note() : value.why();
     return note.empty() ? note : notes_(note);
@@ -54698,6 +54702,7 @@ class csv_writer {
   field_cache texts_;
   field_cache units_;
   field_cache notes_;
+  std::string counted_note_;
 };
 
 WAVEMETER_INLINE void stream_csv(std::span<const report> runs, const comparison& compared,
@@ -57696,7 +57701,7 @@ inline constexpr std::ptrdiff_t split_stride = 32;
 /// The same for at least two strides. The first and the last are set aside, which leaves room to write to
 /// both ends.
 [[WAVEMETER_AVX512]] inline double* move_to_front_with_avx512(double* first, double* last, double limit) {
-  std::array<double, 3 * split_stride> aside;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<double, 3 * split_stride> aside;
   const double* unread = first + split_stride;
   const double* unread_end = last - split_stride;
   std::copy_n(first, split_stride, aside.data());
@@ -60927,8 +60932,7 @@ class count_groups {
   static constexpr std::size_t most = 16;
 
   /// `fields` has a multiple of eight, up to `most` times.
-  count_groups(const char* row, const std::uint32_t* starts,
-               std::span<const std::uint32_t> fields)  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  count_groups(const char* row, const std::uint32_t* starts, std::span<const std::uint32_t> fields)
       : row_{row}, starts_{starts}, fields_{fields} {}
 
   [[WAVEMETER_AVX512]] void parse(double* out) {
@@ -61635,7 +61639,7 @@ class packed_reader final : public block_reader {
       const bool reads_most = columns.size() * line_bytes >= 4 * row_bytes;
       const std::size_t tile =
           std::bit_floor(std::clamp<std::size_t>(cached_bytes / (row_bytes + 1), 16, block_rows));
-      std::array<const unsigned char*, block_rows> rows;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+      std::array<const unsigned char*, block_rows> rows;
       for (std::size_t first = whole.first, end = first + whole.count; first < end; first += tile) {
         const std::size_t count = std::min(tile, end - first);
         for (std::size_t i = 0; i < tile && i < count + block_lanes; ++i)

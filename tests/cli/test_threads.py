@@ -46,6 +46,10 @@ class Threads(ProgramTest):
         self.write("profile/pmc_perf.csv", wide(6000))
         self.check("analyze", "-b", 0, 2, 17.1, "--by", "kernel", "--format", "csv")
 
+    def test_a_report_that_is_planned_on_two_threads(self):
+        self.write("profile/pmc_perf.csv", wide(9000))
+        self.check("analyze", "--format", "json")
+
     def test_quantiles_of_enough_dispatches_to_be_sifted(self):
         self.write("profile/pmc_perf.csv", wide(33_000, 1))
         self.check("eval", "-e", "MEDIAN(Duration)", "-e", "QUANTILE(SQ_WAVES / Duration, 0.9)")

@@ -10,9 +10,8 @@
 #include <CLI/Formatter.hpp>
 #include <boost/algorithm/string.hpp>
 
-#include <functional>
+#include <optional>
 #include <set>
-#include <span>
 
 namespace cli {
 namespace {
@@ -122,26 +121,25 @@ bool has_name(const flag& described, std::string_view name) {
   }
 }
 
-/// Declaring a hundred flags takes a twentieth of a short run. So unless the line has a word like a flag that
-/// is none, which takes all of them to explain, only those count that it has or may need.
-std::function<bool(const flag&)> flags_that_count(const command& described, const words& line) {
-  std::set<const flag*> given;
+/// The flags that a line has or may need: declaring all would take a twentieth of a short run. Nothing if it
+/// has a word like a flag that is none, since help and suggestions take them all.
+std::optional<std::set<const flag*>> flags_in_play(const command& described, const words& line) {
+  std::set<const flag*> found;
   const auto add = [&](std::string_view name) {
     for (const flag_group& group : described.groups) {
-      const auto found =
+      const auto named =
           std::ranges::find_if(group.flags, [&](const flag& each) { return has_name(each, name); });
-      if (found == group.flags.end()) continue;
-      given.insert(&*found);
+      if (named == group.flags.end()) continue;
+      found.insert(&*named);
       return true;
     }
     return false;
   };
   for (const std::string_view word : line) {
-    if (word.starts_with('-') && !add(word.substr(0, word.find('='))))
-      return [](const flag&) { return true; };
+    if (word.starts_with('-') && !add(word.substr(0, word.find('=')))) return std::nullopt;
   }
   for (const flag_rule& rule : described.needs) std::ranges::for_each(rule.others, add);
-  return [given](const flag& each) { return each.required || each.is_positional() || given.contains(&each); };
+  return found;
 }
 
 void declare(CLI::App& app, const command& described, const std::string& program_name, const words& line) {
@@ -152,25 +150,28 @@ void declare(CLI::App& app, const command& described, const std::string& program
   app.description(described.summary + '\n' + described.description);
   app.footer(fmt::format("Examples:\n  {}", fmt::join(described.examples, "\n  ")));
   declare_own_flags(app, program_name, "--version");
-  const auto counts = flags_that_count(described, line);
+  const auto in_play = flags_in_play(described, line);
   for (const flag_group& group : described.groups) {
     for (const flag& each : group.flags) {
-      if (counts(each)) declare(app, each, group.heading);
+      if (!in_play || in_play->contains(&each) || each.required || each.is_positional())
+        declare(app, each, group.heading);
     }
   }
   // It takes the arguments that nothing else does. While it is empty, CLI11 stays in the command after "--".
   app.add_option("STRAY")->allow_extra_args()->take_all()->group("");
-  const auto relate = [&](std::span<const flag_rule> rules, const auto& how) {
-    for (const auto& [name, others] : rules) {
-      for (const std::string& other : others) {
-        CLI::Option* const first = app.get_option_no_throw(name);
-        CLI::Option* const second = app.get_option_no_throw(other);
-        if (first != nullptr && second != nullptr) how(*first, second);
-      }
-    }
+  const auto is_left_out = [&](const std::string& name) {
+    return in_play && app.get_option_no_throw(name) == nullptr;
   };
-  relate(described.excludes, [](CLI::Option& option, CLI::Option* other) { option.excludes(other); });
-  relate(described.needs, [](CLI::Option& option, CLI::Option* other) { option.needs(other); });
+  for (const auto& [name, others] : described.excludes) {
+    for (const std::string& other : others) {
+      if (!is_left_out(name) && !is_left_out(other)) app.get_option(name)->excludes(other);
+    }
+  }
+  for (const auto& [name, others] : described.needs) {
+    for (const std::string& other : others) {
+      if (!is_left_out(name)) app.get_option(name)->needs(other);
+    }
+  }
 }
 
 /// A misspelt word is the likely cause of a missing flag, so it is reported first, with what was meant.

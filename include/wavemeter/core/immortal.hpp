@@ -9,7 +9,7 @@ namespace wavemeter::detail {
 /// reachable, so it is no leak.
 template <class Value>
 const Value& immortal(Value value) {
-  return *new Value(std::move(value));  // NOLINT(cppcoreguidelines-owning-memory)
+  return *new Value(std::move(value));
 }
 
 }  // namespace wavemeter::detail

@@ -53,7 +53,7 @@ inline rocprofiler_tool_configure_result_t* tool(rocprofiler_client_id_t* id,
         .kernels = options.kernels,
         .alike = options.alike};
   });
-  if (result == nullptr) delete made;  // NOLINT(cppcoreguidelines-owning-memory)
+  if (result == nullptr) delete made;
   return result;
 }
 

@@ -29,8 +29,8 @@ struct character {
 /// `text` is not empty.
 character first_character(std::string_view text);
 
-/// Adds `csv_field(text)` to `out`.
-void append_csv_field(std::string& out, std::string_view text);
+/// A quick test. If it fails, `csv_field` may still leave the text as it is.
+bool is_its_own_csv_field(std::string_view text);
 
 /// For the content and the quoted attributes of XML, SVG and HTML. Newlines stay.
 std::string xml_escaped(std::string_view text);

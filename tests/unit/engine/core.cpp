@@ -6,6 +6,10 @@
 #include <wavemeter/core/files.hpp>
 #include <wavemeter/core/sort.hpp>
 
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <chrono>
 #include <thread>
 
 namespace {
@@ -48,6 +52,47 @@ TEST_CASE("one thread means the caller's, and the first failure is the one repor
   };
   for (int round = 0; round < 20; ++round)
     CHECK_THROWS_WITH(detail::parallel_for(100, 4, fail_from_40), "40");
+}
+
+TEST_CASE("loops within loops do each task once, on no more threads than were allowed") {
+  constexpr unsigned threads = 3;
+  constexpr std::size_t tasks = 20;
+  const detail::kept_workers kept;
+  static std::atomic<unsigned> threads_seen;
+  threads_seen = 0;
+  std::array<std::atomic<int>, tasks * tasks> times_done{};
+  std::atomic<int> shared_workers{0};
+  for (int round = 0; round < 5; ++round) {
+    detail::parallel_for(tasks, threads, [&](std::size_t outer, unsigned) {
+      std::array<std::atomic<bool>, threads> is_busy{};
+      detail::parallel_for(tasks, threads, [&](std::size_t inner, unsigned worker) {
+        [[maybe_unused]] thread_local const unsigned number = ++threads_seen;
+        if (is_busy.at(worker).exchange(true)) ++shared_workers;
+        std::this_thread::yield();
+        ++times_done.at(outer * tasks + inner);
+        is_busy.at(worker) = false;
+      });
+    });
+  }
+  CHECK(std::ranges::all_of(times_done, [](const auto& times) { return times == 5; }));
+  CHECK(shared_workers == 0);
+  CHECK(threads_seen <= threads);
+}
+
+TEST_CASE("workers that find no task of an outer loop left help with an inner one") {
+  constexpr unsigned threads = 5;
+  const std::size_t long_task = GENERATE(0U, 1U);
+  std::atomic<unsigned> arrived{0};
+  std::atomic<unsigned> met_all{0};
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{60};
+  detail::parallel_for(2, threads, [&](std::size_t outer, unsigned) {
+    detail::parallel_for(outer == long_task ? threads : 0, threads, [&](std::size_t, unsigned) {
+      ++arrived;
+      while (arrived < threads && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+      if (arrived == threads) ++met_all;
+    });
+  });
+  CHECK(met_all == threads);
 }
 
 TEST_CASE("text is decoded from what editors save") {

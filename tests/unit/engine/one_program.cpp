@@ -5,6 +5,7 @@
 #include <support/catch.hpp>
 #include <wavemeter/arch/archs.hpp>
 #include <wavemeter/catalog/catalog.hpp>
+#include <wavemeter/catalog/kernels/launch_times.hpp>
 #include <wavemeter/catalog/reports/report_plan.hpp>
 #include <wavemeter/catalog/roofline.hpp>
 #include <wavemeter/catalog/survey.hpp>
@@ -12,6 +13,7 @@
 #include <wavemeter/write/json.hpp>
 
 #include <atomic>
+#include <numeric>
 #include <random>
 
 namespace {
@@ -19,17 +21,18 @@ namespace {
 using namespace test;
 namespace detail = wavemeter::detail;
 
-/// Counts the rows whose counters are read from it. The first column has the times, which lists of launches
-/// read too.
+/// Counts the rows that are read from it. The first column has the times, which lists of launches read by
+/// themselves.
 class counting_source : public detail::column_source {
  public:
   detail::memory_source values;
   mutable std::atomic<std::size_t> rows_read{0};
+  mutable std::atomic<std::size_t> times_read{0};
 
   [[nodiscard]] std::unique_ptr<detail::block_reader> open(
       std::span<const detail::column_id> columns) const override {
-    if (columns.size() == 1 && columns.front() == 0) return values.open(columns);
-    return std::make_unique<reader>(values.open(columns), rows_read);
+    const bool is_for_times = columns.size() == 1 && columns.front() == 0;
+    return std::make_unique<reader>(values.open(columns), is_for_times ? times_read : rows_read);
   }
 
  private:
@@ -74,9 +77,12 @@ TEST_CASE("panels, the kernel list, the roofline and the rules meet each dispatc
   const wm::any_profile profile = mixed_profile(1500, source);
   const wm::analyze_options options{.blocks = {"0", "2", "4"},
                                     .by = GENERATE(wm::grouping::none, wm::grouping::gpu)};
+  source->times_read = 0;
   const detail::report_findings found =
       detail::run_report(profile, options, {.panels = true, .overview = true, .advised_kernels = 0});
   CHECK(source->rows_read == profile.size());
+  // For the slowest launches, for the idle times and for the rows of the dispatch list.
+  CHECK(source->times_read <= 2 * profile.size() + options.listed);
   CHECK(found.tables.find("l2.hit_rate")->has_value());
   CHECK(found.tables.roofline->kernels.size() == 7);
   CHECK(found.advised.kernels.size() == 7);
@@ -110,4 +116,33 @@ TEST_CASE("values by kernel do not depend on the number of threads") {
   const std::string serial = wm::to_json(wm::analyze(profile, options));
   options.run.threads = 4;
   CHECK(wm::to_json(wm::analyze(profile, options)) == serial);
+}
+
+TEST_CASE("the slowest launches are found across the parts that threads take") {
+  std::mt19937 random{5};
+  const auto source = std::make_shared<detail::memory_source>();
+  detail::table_parts parts{.launches = {.count = 20'000, .kernel_names = {"a", "b", "c"}},
+                            .columns = {{"Duration"}},
+                            .source = source};
+  std::vector<double> times;
+  for (std::size_t row = 0; row < parts.launches.count; ++row) {
+    parts.launches.kernels.push_back(static_cast<std::uint32_t>(random() % 3));
+    // Few enough values for the longest to come more than once.
+    times.push_back(static_cast<double>(1 + random() % 3000));
+  }
+  source->own(times);
+  const wm::any_profile profile{std::make_shared<detail::table>(std::move(parts))};
+  const detail::table& data = table_of(profile);
+  const std::vector<detail::slowest_launch> found = detail::slowest_launches(profile, GENERATE(1U, 3U));
+  for (std::uint32_t kernel = 0; kernel < 3; ++kernel) {
+    std::vector<double> own;
+    for (detail::row_index row = 0; row < times.size(); ++row) {
+      if (data.kernel(row).value == kernel) own.push_back(times[row]);
+    }
+    const auto slowest = std::ranges::max_element(own);
+    const double usual =
+        (std::accumulate(own.begin(), own.end(), 0.0) - *slowest) / static_cast<double>(own.size() - 1);
+    CHECK(found.at(kernel).ratio == *slowest / usual);
+    CHECK(data.launch(found.at(kernel).row.value()) == slowest - own.begin() + 1);
+  }
 }

@@ -179,3 +179,73 @@ TEST_CASE("the SQLite wrapper keeps values, reports failures and honours read-on
   CHECK(!row.step());
   CHECK_THROWS_WITH(reader.execute("DELETE FROM t"), mentions("readonly"));
 }
+
+TEST_CASE("ids and GPUs come back as written, whether or not they follow a rule") {
+  using launches = std::vector<std::pair<std::uint64_t, std::uint32_t>>;
+  const auto written = GENERATE(launches{{5'000'000'000, 3}, {5'000'000'001, 3}, {5'000'000'002, 3}},
+                                launches{{1, 3}, {2, 3}, {4, 3}}, launches{{1, 2}, {1, 3}, {3, 3}});
+  std::string text = "Dispatch_ID,GPU_ID,Kernel_Name,SQ_WAVES\n";
+  for (const auto& [id, gpu] : written) text += concat(id, ',', gpu, ",k,1\n");
+  test::scratch_folder folder;
+  folder.write("pmc_perf.csv", text);
+  const wm::any_profile profile = wm::load(folder.path());
+  launches found;
+  for (wm::detail::row_index row = 0; row < profile.size(); ++row)
+    found.emplace_back(table_of(profile).id(row).value, table_of(profile).gpu(row).value);
+  CHECK(found == written);
+}
+
+TEST_CASE("rows of a long file that repeat their launch give what any others do") {
+  // Some names start others, and some values are not counts.
+  const std::vector<std::string> names{"A", "AB", "\"C,1\"", "D"};
+  const std::vector<std::pair<std::string, double>> values{
+      {"7", 7}, {"123456789012.0", 123456789012}, {"0.25", 0.25}, {"1e3", 1000}, {"\"8\"", 8}, {"12 ", 12}};
+  const std::string end = GENERATE("\n", "\r\n", ",x\n");
+  std::mt19937 random{11};
+  std::string text = "Dispatch_ID,Kernel_Name,Counter_Name,Counter_Value" + end;
+  std::vector<std::vector<double>> expected(names.size());
+  for (unsigned id = 0; id < 6000; ++id) {
+    std::vector<std::size_t> order{0, 1, 2, 3};
+    if (random() % 10 == 0) std::shuffle(order.begin(), order.end(), random);
+    for (const std::size_t counter : order) {
+      const auto& [written, value] = values[random() % (random() % 4 == 0 ? values.size() : 2)];
+      text += concat(id, ",\"k<", id % 3, ", 1>\",", names[counter], ',', written, end);
+      expected[counter].push_back(value);
+    }
+  }
+  test::scratch_folder folder;
+  folder.write("pmc_perf.csv", text.substr(0, text.size() - 1));
+  const wm::any_profile profile = wm::load(folder.path(), {.run = {.threads = GENERATE(1U, 3U)}});
+  const std::vector<std::string> columns{"A", "AB", "C,1", "D"};
+  for (std::size_t i = 0; i < columns.size(); ++i) CHECK(table_of(profile).values(columns[i]) == expected[i]);
+}
+
+TEST_CASE("a faulty row among such rows is still found") {
+  const auto [last, cause] = GENERATE(table<std::string, std::string>({{"2,k,B,4,5\n", "5 fields"},
+                                                                       {"2,k,B\n", "cut short"},
+                                                                       {"2,k,B,4.4.4\n", "not a number"},
+                                                                       {"2,k,B,4x\n", "not a number"}}));
+  test::scratch_folder folder;
+  folder.write("pmc_perf.csv",
+               "Dispatch_ID,Kernel_Name,Counter_Name,Counter_Value\n1,k,A,1\n1,k,B,2\n2,k,A,3\n" + last);
+  CHECK_THROWS_WITH(wm::load(folder.path()), mentions("pmc_perf.csv:5") && mentions(cause));
+}
+
+TEST_CASE("large files that are read side by side tell one rising share") {
+  test::scratch_folder folder;
+  const std::string kernel(3000, 'k');
+  for (const char* counter : {"SQ_WAVES", "SQ_INSTS"}) {
+    std::string text = concat("Dispatch_ID,Kernel_Name,", counter, '\n');
+    for (unsigned id = 0; id < 3000; ++id) text += concat(id, ',', kernel, ',', id, '\n');
+    folder.write(concat("pmc_perf_", counter, ".csv"), text);
+  }
+  std::vector<double> shares;
+  const wm::any_profile profile = wm::load(
+      folder.path(), {.run = {.threads = 3, .progress = [&](double share) { shares.push_back(share); }}});
+  REQUIRE(shares.size() > 2);
+  CHECK(std::ranges::is_sorted(shares));
+  CHECK(shares.back() > 0.999);
+  CHECK(shares.back() <= 1);
+  CHECK(table_of(profile).values("SQ_WAVES").back() == 2999);
+  CHECK(table_of(profile).values("SQ_INSTS").back() == 2999);
+}

@@ -90,7 +90,7 @@ struct quantile_sieve::block_sifter {
   /// Returns how many passed.
   template <class Lanes>
   [[nodiscard, gnu::always_inline]] std::size_t run() const {
-    std::array<std::uint64_t, block_rows> passes;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::array<std::uint64_t, block_rows> passes;
     std::fill_n(passes.begin(), values.size(), 0);
     for (std::size_t index = 0; index < brackets.size(); ++index) {
       const auto [low, high] = brackets[index];
@@ -159,7 +159,7 @@ struct quantile_sieve::block_sifter {
 WAVEMETER_INLINE void quantile_sieve::sift(std::size_t series, std::span<const double> values,
                                            std::size_t rows, stage_summary& into,
                                            instruction_set with) const {
-  std::array<double, block_rows> passed;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<double, block_rows> passed;
   if (values.size() < rows) {
     std::fill_n(passed.begin(), rows, values.front());
     values = std::span{passed}.first(rows);

@@ -58,7 +58,7 @@ inline constexpr std::ptrdiff_t split_stride = 32;
 /// The same for at least two strides. The first and the last are set aside, which leaves room to write to
 /// both ends.
 [[WAVEMETER_AVX512]] inline double* move_to_front_with_avx512(double* first, double* last, double limit) {
-  std::array<double, 3 * split_stride> aside;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<double, 3 * split_stride> aside;
   const double* unread = first + split_stride;
   const double* unread_end = last - split_stride;
   std::copy_n(first, split_stride, aside.data());

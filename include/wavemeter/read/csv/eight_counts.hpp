@@ -43,8 +43,7 @@ class count_groups {
   static constexpr std::size_t most = 16;
 
   /// `fields` has a multiple of eight, up to `most` times.
-  count_groups(const char* row, const std::uint32_t* starts,
-               std::span<const std::uint32_t> fields)  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  count_groups(const char* row, const std::uint32_t* starts, std::span<const std::uint32_t> fields)
       : row_{row}, starts_{starts}, fields_{fields} {}
 
   [[WAVEMETER_AVX512]] void parse(double* out) {

@@ -69,16 +69,20 @@ class joined_reader final : public block_reader {
     end_ = begin_ + static_cast<row_index>(rank.size);
   }
 
-  /// Reads a block that lies in the first rank, whose passes all have its rows in its order. False for any
-  /// other.
+  /// Reads a block that lies in one rank, whose passes all have its rows in its order. False for any other.
   bool read_in_step(row_block block, std::span<const double*> out) {
     open_rank_of(block.rows.front());
     const auto is_in_step = [](const open_pass& open) {
       return open.pass != nullptr && open.pass->rows.empty();
     };
-    if (begin_ != 0 || !std::ranges::all_of(passes_, is_in_step) ||
-        !is_in_rank(block.consecutive ? block.rows.back() : std::ranges::max(block.rows)))
+    const auto [lowest, highest] =
+        block.consecutive ? std::ranges::minmax_result<row_index>{block.rows.front(), block.rows.back()}
+                          : std::ranges::minmax(block.rows);
+    if (!std::ranges::all_of(passes_, is_in_step) || !is_in_rank(lowest) || !is_in_rank(highest))
       return false;
+    own_rows_.resize(block.rows.size());
+    std::ranges::transform(block.rows, own_rows_.begin(), [&](row_index row) { return row - begin_; });
+    block.rows = own_rows_;
     for (open_pass& pass : passes_) {
       pass.reader->read(block, pass.values);
       for (std::size_t i = 0; i < pass.outputs.size(); ++i) out[pass.outputs[i]] = pass.values[i];

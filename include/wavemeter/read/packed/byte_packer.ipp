@@ -11,9 +11,6 @@
 
 namespace wavemeter::detail {
 
-/// Added to a count, it leaves that in the low bits.
-inline constexpr double count_bias = 0x1p52;
-
 WAVEMETER_INLINE byte_packer::byte_packer(std::span<const packed_field> fields) {
   for (std::uint32_t column = 0; column < fields.size(); ++column) {
     const packed_field& field = fields[column];

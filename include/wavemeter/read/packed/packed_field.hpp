@@ -9,6 +9,9 @@ constexpr std::uint64_t differing_bits(double a, double b) {
   return std::bit_cast<std::uint64_t>(a) ^ std::bit_cast<std::uint64_t>(b);
 }
 
+/// Added to a count, it leaves that in the low bits.
+inline constexpr double count_bias = 0x1p52;
+
 /// How a packed row holds one column. A value is `base` plus a whole number times a power of two; a column of
 /// no width is `base` throughout, and one of a whole word has its doubles as they are.
 struct packed_field {
@@ -25,7 +28,7 @@ struct packed_field {
   [[nodiscard]] std::uint64_t mask() const { return (std::uint64_t{1} << width) - 1; }
   /// Added to a value's distance from the base, it leaves the number in the low bits of the sum.
   [[nodiscard]] std::uint64_t bias_bits() const {
-    return std::bit_cast<std::uint64_t>(0x1p52) + (std::uint64_t{power} << fraction_bits);
+    return std::bit_cast<std::uint64_t>(count_bias) + (std::uint64_t{power} << fraction_bits);
   }
   [[nodiscard]] double bias() const { return std::bit_cast<double>(bias_bits()); }
 };

@@ -93,7 +93,7 @@ class packed_reader final : public block_reader {
       const bool reads_most = columns.size() * line_bytes >= 4 * row_bytes;
       const std::size_t tile =
           std::bit_floor(std::clamp<std::size_t>(cached_bytes / (row_bytes + 1), 16, block_rows));
-      std::array<const unsigned char*, block_rows> rows;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+      std::array<const unsigned char*, block_rows> rows;
       for (std::size_t first = whole.first, end = first + whole.count; first < end; first += tile) {
         const std::size_t count = std::min(tile, end - first);
         for (std::size_t i = 0; i < tile && i < count + block_lanes; ++i)

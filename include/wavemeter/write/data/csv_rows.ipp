@@ -9,17 +9,15 @@
 
 namespace wavemeter::detail {
 
-/// Escapes the same text only once in a row.
+/// Escapes a text only if it needs that, and is not the one before.
 class field_cache {
  public:
-  /// Valid until the next call.
+  /// Valid as long as `text`, and until the next call.
   std::string_view operator()(std::string_view text) {
-    if (text != text_) {
-      text_ = text;
-      field_.clear();
-      append_csv_field(field_, text);
-    }
-    return field_;
+    if (text == text_) return field_;
+    if (is_its_own_csv_field(text)) return text;
+    text_ = text;
+    return field_ = csv_field(text);
   }
 
  private:
@@ -109,12 +107,17 @@ class csv_writer {
     for (const report_row& row : table.rows) {
       const std::string_view id = ids_(row.id);
       const std::string_view name = names_(row.name);
+      std::string_view key;
+      std::string_view unit;
       for (std::size_t i = 0; i < table.columns.size(); ++i) {
+        if (i == 0 || row.key_in(i) != row.key_in(i - 1)) key = keys_(row.key_in(i));
+        if (i == 0 || &table.unit_of(row, i) != &table.unit_of(row, i - 1))
+          unit = units_(table.unit_of(row, i));
         const std::size_t before = fields_.size();
-        fields_.add(id, ',', keys_(row.key_in(i)), ',', name, ',', std::string_view{titles[i]}, ',',
-                    texts_(row.text_in(i)));
+        fields_.add(id, ',', key, ',', name, ',', std::string_view{titles[i]}, ',');
+        if (!row.text_in(i).empty()) fields_.add(texts_(row.text_in(i)));
         const std::size_t after = fields_.size();
-        fields_.add(',', units_(table.unit_of(row, i)), ',');
+        fields_.add(',', unit, ',');
         frames_.push_back({before, after, fields_.size(), !row.text_in(i).empty()});
       }
     }
@@ -138,8 +141,9 @@ class csv_writer {
 
   std::string_view note_of(const result& value) {
     if (const auto launches = value.launches()) {
-      return notes_(concat(value.note(), value.note().empty() ? "" : "; ", "rests on ",
-                           counted(*launches, "launch", "launches")));
+      counted_note_ = concat(value.note(), value.note().empty() ? "" : "; ", "rests on ",
+                             counted(*launches, "launch", "launches"));
+      return notes_(counted_note_);
     }
     const std::string_view note = value ? value.note() : value.why();
     return note.empty() ? note : notes_(note);
@@ -155,6 +159,7 @@ class csv_writer {
   field_cache texts_;
   field_cache units_;
   field_cache notes_;
+  std::string counted_note_;
 };
 
 WAVEMETER_INLINE void stream_csv(std::span<const report> runs, const comparison& compared,

@@ -38,7 +38,7 @@ inline std::string hex_digits(char32_t code, unsigned count) {
   return out;
 }
 
-WAVEMETER_INLINE void append_csv_field(std::string& out, std::string_view text) {
+WAVEMETER_INLINE bool is_its_own_csv_field(std::string_view text) {
   static constexpr auto is_plain = [] {
     std::array<bool, 256> plain{};
     for (std::size_t byte = ' '; byte <= '~'; ++byte)
@@ -47,11 +47,7 @@ WAVEMETER_INLINE void append_csv_field(std::string& out, std::string_view text) 
   }();
   bool as_it_is = text.empty() || is_name_part(text.front()) || text.front() == '%';
   for (const char c : text) as_it_is &= is_plain[static_cast<unsigned char>(c)];
-  if (as_it_is) {
-    out += text;
-  } else {
-    out += csv_field(text);
-  }
+  return as_it_is;
 }
 
 WAVEMETER_INLINE std::string xml_escaped(std::string_view text) {
