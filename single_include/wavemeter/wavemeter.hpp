@@ -139,10 +139,11 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 class text_part {
  public:
   explicit text_part(std::string_view text) : text_{text} {}
-  explicit text_part(char letter) : text_{room_.data(), 1} { room_.front() = letter; }
-  explicit text_part(double number) : text_{room_.data(), write_exact_number(room_.data(), number)} {}
-  explicit text_part(std::integral auto number)
-      : text_{room_.data(), std::to_chars(room_.data(), room_.data() + room_.size(), +number).ptr} {}
+  explicit text_part(char letter) : room_{letter} { end_at(room_.data() + 1); }
+  explicit text_part(double number) { end_at(write_exact_number(room_.data(), number)); }
+  explicit text_part(std::integral auto number) {
+    end_at(std::to_chars(room_.data(), room_.data() + room_.size(), +number).ptr);
+  }
   text_part(const text_part&) = delete;
   text_part(text_part&&) = delete;
   text_part& operator=(const text_part&) = delete;
@@ -152,6 +153,8 @@ class text_part {
   [[nodiscard]] std::string_view text() const { return text_; }
 
  private:
+  void end_at(const char* end) { text_ = {room_.data(), static_cast<std::size_t>(end - room_.data())}; }
+
   std::array<char, longest_exact_number> room_{};
   std::string_view text_;
 };
