@@ -221,10 +221,10 @@ TEST_CASE("rows of a long file that repeat their launch give what any others do"
 }
 
 TEST_CASE("a faulty row among such rows is still found") {
-  const auto [last, cause] = GENERATE(table<std::string, std::string>({{"2,k,B,4,5\n", "5 fields"},
-                                                                       {"2,k,B\n", "cut short"},
-                                                                       {"2,k,B,4.4.4\n", "not a number"},
-                                                                       {"2,k,B,4x\n", "not a number"}}));
+  using fault = std::pair<std::string, std::string>;
+  const auto [last, cause] =
+      GENERATE(fault{"2,k,B,4,5\n", "5 fields"}, fault{"2,k,B\n", "cut short"},
+               fault{"2,k,B,4.4.4\n", "not a number"}, fault{"2,k,B,4x\n", "not a number"});
   test::scratch_folder folder;
   folder.write("pmc_perf.csv",
                "Dispatch_ID,Kernel_Name,Counter_Name,Counter_Value\n1,k,A,1\n1,k,B,2\n2,k,A,3\n" + last);
