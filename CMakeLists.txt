@@ -9,7 +9,7 @@ option(WAVEMETER_BUILD_EXAMPLES "Build the library examples" OFF)
 option(WAVEMETER_BUILD_TESTS "Build the tests, and with them the programs and the examples" OFF)
 option(WAVEMETER_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(WAVEMETER_WERROR "Treat warnings in the project's own code as errors" OFF)
-option(WAVEMETER_QUICK_START "Link a release of `wavemeter` to start sooner: with static libraries, and at a fixed address" ON)
+option(WAVEMETER_QUICK_START "Link a release of `wavemeter` to start sooner: with yaml-cpp and RE2 built in, and at a fixed address" ON)
 option(WAVEMETER_INCREMENTAL "Compile each .ipp and .cpp file separately: slower from scratch, quicker after an edit" OFF)
 set(WAVEMETER_COMPONENTS "" CACHE STRING "The ext/ targets to define: any of yaml, gzip, sqlite, simdjson, hip, benchmark, rocprofiler")
 
