@@ -41,11 +41,14 @@ class side_job {
   /// Linux often queues a new thread behind its maker for longer than the work takes.
   void move_to_another_core() {
 #ifdef __linux__
-    cpu_set_t others;
+    cpu_set_t allowed;
     const int own = ::sched_getcpu();
-    if (own < 0 || ::sched_getaffinity(0, sizeof others, &others) != 0) return;
+    if (own < 0 || ::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+    cpu_set_t others = allowed;
     CPU_CLR(static_cast<unsigned>(own), &others);
-    if (CPU_COUNT(&others) != 0) ::pthread_setaffinity_np(thread_.native_handle(), sizeof others, &others);
+    // If the thread has ended already, glibc pins the caller instead, so this must be undone.
+    if (::pthread_setaffinity_np(thread_.native_handle(), sizeof others, &others) == 0)
+      ::pthread_setaffinity_np(thread_.native_handle(), sizeof allowed, &allowed);
 #endif
   }
 

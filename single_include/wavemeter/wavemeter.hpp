@@ -22599,16 +22599,13 @@ WAVEMETER_INLINE std::string did_you_mean(std::string_view misspelt,
 
 namespace wavemeter::detail {
 
-WAVEMETER_INLINE unsigned worker_count(unsigned threads) {
-  constexpr unsigned most_workers = 256;
-  if (threads != 0) return std::min(threads, most_workers);
+inline unsigned allowed_cores() {
 #ifdef __linux__
   // A job on a cluster is often pinned to a few of the node's cores.
   cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-    threads = static_cast<unsigned>(CPU_COUNT(&allowed));
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<unsigned>(CPU_COUNT(&allowed));
 #endif
-  return std::clamp(threads != 0 ? threads : std::thread::hardware_concurrency(), 1U, most_workers);
+  return std::thread::hardware_concurrency();
 }
 
 /// Linux often queues a new thread behind its maker for longer than the work takes.
@@ -22633,6 +22630,9 @@ class worker_pool {
  public:
   /// Takes a loop's tasks as the given worker until none is left. It must not throw.
   using task_taker = std::function<void(unsigned)>;
+
+  /// Counted once: room for each worker is made before a loop starts, and a thread's cores can change.
+  const unsigned cores = allowed_cores();
 
   worker_pool() = default;
   worker_pool(const worker_pool&) = delete;
@@ -22726,6 +22726,12 @@ class worker_pool {
   bool is_ending_ = false;
   std::deque<std::thread> helpers_;
 };
+
+WAVEMETER_INLINE unsigned worker_count(unsigned threads) {
+  constexpr unsigned most_workers = 256;
+  if (threads == 0) threads = current_pool != nullptr ? current_pool->cores : allowed_cores();
+  return std::clamp(threads, 1U, most_workers);
+}
 
 WAVEMETER_INLINE kept_workers::kept_workers() {
   if (current_pool != nullptr) return;

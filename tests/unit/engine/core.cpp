@@ -11,6 +11,9 @@
 #include <atomic>
 #include <chrono>
 #include <thread>
+#include <utility>
+
+#include <sched.h>
 
 namespace {
 
@@ -94,6 +97,24 @@ TEST_CASE("workers that find no task of an outer loop left help with an inner on
   });
   CHECK(met_all == threads);
 }
+
+#ifdef __linux__
+TEST_CASE("the number of workers stays while they are kept, even if the thread is pinned meanwhile") {
+  const unsigned before = detail::worker_count(0);
+  std::pair<unsigned, unsigned> kept_and_after;
+  std::thread{[&] {
+    {
+      const detail::kept_workers kept;
+      cpu_set_t one{};
+      CPU_SET(static_cast<unsigned>(::sched_getcpu()), &one);
+      ::sched_setaffinity(0, sizeof one, &one);
+      kept_and_after.first = detail::worker_count(0);
+    }
+    kept_and_after.second = detail::worker_count(0);
+  }}.join();
+  CHECK(kept_and_after == std::pair{before, 1U});
+}
+#endif
 
 TEST_CASE("text is decoded from what editors save") {
   CHECK(wm::decode_text("\xEF\xBB\xBFok", "f") == "ok");
