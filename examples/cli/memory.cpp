@@ -40,8 +40,10 @@ void use_huge_pages() {
   ::madvise(filler + past_first_heap + gap, reserve - huge_page, MADV_HUGEPAGE);
 
   constexpr std::size_t first_bytes = std::size_t{4} * huge_page;
+  // Clearing a huge page takes long enough to matter, and the first blocks are those that start a thread.
+  const std::size_t in_small_pages = std::min<std::size_t>(gap, 16 << 10);
   static auto* const first = static_cast<std::byte*>(std::malloc(gap + first_bytes));
-  if (first != nullptr) serve_first_blocks_from({first + gap, first_bytes});
+  if (first != nullptr) serve_first_blocks_from({first + gap - in_small_pages, in_small_pages + first_bytes});
   ::mallopt(M_MMAP_THRESHOLD, 2 * huge_page);
 }
 

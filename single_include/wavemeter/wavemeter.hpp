@@ -90,9 +90,6 @@ inline constexpr std::size_t longest_exact_number = 32;
 /// Writes what `exact_number` gives, and returns its end.
 char* write_exact_number(char* out, double value);
 
-/// Appends what `exact_number` gives.
-void append_exact_number(std::string& out, double value);
-
 }  // namespace detail
 }  // namespace wavemeter
 
@@ -183,25 +180,26 @@ class nearest_name {
 struct string_hash {
   using is_transparent = void;
   std::size_t operator()(std::string_view text) const {
-    std::uint64_t hash = text.size();
-    const auto scrambled = [](std::uint64_t word) {
-      word = (word ^ word >> 32U) * 0x9E3779B97F4A7C15U;
-      return word ^ word >> 29U;
+    std::uint64_t hash = 0x9E3779B97F4A7C15U + text.size();
+    const auto mix = [&](std::uint64_t first, std::uint64_t second) {
+      // A word that equals this constant would erase the hash, but it is no UTF-8.
+      const auto product = static_cast<__uint128_t>(first ^ 0xC2B2AE3D27D4FF4FU) * (second ^ hash);
+      hash = static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
     };
-    // No word's multiplication waits for that of the one before.
-    const auto mix = [&](std::uint64_t word) { hash = 9 * hash + scrambled(word); };
-    std::uint64_t word = 0;
-    if (text.size() < sizeof word) {
+    const auto word_at = [&](std::size_t at) {
+      std::uint64_t word = 0;
+      __builtin_memcpy(&word, text.data() + at, sizeof word);
+      return word;
+    };
+    if (text.size() < 8) {
+      std::uint64_t word = 0;
       for (const char c : text) word = word << 8U | static_cast<unsigned char>(c);
-    } else {
-      for (std::size_t at = 0; at + sizeof word < text.size(); at += sizeof word) {
-        __builtin_memcpy(&word, text.data() + at, sizeof word);
-        mix(word);
-      }
-      __builtin_memcpy(&word, text.data() + text.size() - sizeof word, sizeof word);
+      mix(word, 0);
+      return hash;
     }
-    mix(word);
-    return scrambled(hash);
+    for (std::size_t at = 0; at + 16 < text.size(); at += 16) mix(word_at(at), word_at(at + 8));
+    mix(word_at(text.size() < 16 ? 0 : text.size() - 16), word_at(text.size() - 8));
+    return hash;
   }
 };
 
@@ -379,7 +377,7 @@ class worker_pool;
 /// many of the loops. No thread outlives it, so a program may still fork, or unload the library.
 class kept_workers {
  public:
-  kept_workers();
+  explicit kept_workers(unsigned threads);
   kept_workers(const kept_workers&) = delete;
   kept_workers(kept_workers&&) = delete;
   kept_workers& operator=(const kept_workers&) = delete;
@@ -387,7 +385,7 @@ class kept_workers {
   ~kept_workers();
 
  private:
-  /// Null if an outer one serves.
+  /// Null for one thread, and if an outer one serves.
   std::unique_ptr<worker_pool> pool_;
 };
 
@@ -22482,15 +22480,9 @@ WAVEMETER_INLINE char* detail::write_exact_number(char* out, double value) {
                                              : std::to_chars(out, last, value).ptr;
 }
 
-WAVEMETER_INLINE void detail::append_exact_number(std::string& out, double value) {
-  std::array<char, longest_exact_number> text{};
-  out.append(text.data(), static_cast<std::size_t>(write_exact_number(text.data(), value) - text.data()));
-}
-
 WAVEMETER_INLINE std::string exact_number(double value) {
-  std::string text;
-  detail::append_exact_number(text, value);
-  return text;
+  std::array<char, detail::longest_exact_number> text{};
+  return {text.data(), detail::write_exact_number(text.data(), value)};
 }
 
 WAVEMETER_INLINE std::string grouped_number(double value, unsigned decimals) {
@@ -22733,8 +22725,8 @@ WAVEMETER_INLINE unsigned worker_count(unsigned threads) {
   return std::clamp(threads, 1U, most_workers);
 }
 
-WAVEMETER_INLINE kept_workers::kept_workers() {
-  if (current_pool != nullptr) return;
+WAVEMETER_INLINE kept_workers::kept_workers(unsigned threads) {
+  if (threads == 1 || current_pool != nullptr) return;
   pool_ = std::make_unique<worker_pool>();
   current_pool = pool_.get();
 }
@@ -22769,7 +22761,7 @@ WAVEMETER_INLINE void parallel_for(std::size_t count, unsigned threads,
   if (workers == 1) {
     work(0);
   } else {
-    const kept_workers for_this_loop;
+    const kept_workers for_this_loop{workers};
     current_pool->run(workers, std::ref(work));
   }
   if (failure) std::rethrow_exception(failure);
@@ -33616,7 +33608,7 @@ inline std::vector<explanation> definitions_in(const survey& run, const any_prof
 
 WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_options& options) {
   using detail::max_survey_groups;
-  const detail::kept_workers workers;
+  const detail::kept_workers workers{options.run.threads};
   const any_profile& profile = dispatches.profile();
   survey out{.warnings = {profile.warnings().begin(), profile.warnings().end()}, .blocks = options.blocks};
   analyze_options each = options;
@@ -34225,8 +34217,8 @@ class packed_block {
     if (field.width == 0) return field.base;
     const std::uint64_t word = word_at(row + field.byte);
     if (field.width == packed_field::whole_word) return std::bit_cast<double>(word);
-    return field.base +
-           static_cast<double>(static_cast<std::int64_t>((word >> field.bit & field.mask()) << field.power));
+    return std::bit_cast<double>((word >> field.bit & field.mask()) | field.bias_bits()) - field.bias() +
+           field.base;
   }
 
   /// A field at a time, so that its figures stay in registers. Each row's bits gather in whole words first,
@@ -35496,7 +35488,7 @@ enum class launch_identity {
 /// For each of `launches`, which are those of `main` in the order of their ids, the row of `pass` that is the
 /// same launch, or `absent_row`.
 row_map matching_rows(const launch_table& launches, const pass_data& main, const pass_data& pass,
-                      launch_identity identity);
+                      launch_identity identity, unsigned threads = 1);
 
 /// The warning for a pass in which `rows` are a profile's dispatches; empty if it has them all. `what` is
 /// "counters are", say.
@@ -35951,7 +35943,7 @@ inline std::vector<rank_passes> ranks_with_dispatches(profile_files& files, file
 }  // namespace detail
 
 WAVEMETER_INLINE any_profile load(const std::filesystem::path& path, const load_options& options) {
-  const detail::kept_workers workers;
+  const detail::kept_workers workers{options.run.threads};
   detail::profile_files files = detail::find_profile_files(path, options);
   detail::choose_agents(files.passes, files.warnings);
   detail::complete_multiplexed_passes(files);
@@ -36803,8 +36795,15 @@ WAVEMETER_INLINE std::string markdown_escaped(std::string_view text) {
 }
 
 WAVEMETER_INLINE std::string json_string(std::string_view text) {
-  std::string out{'"'};
-  while (!text.empty()) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '<'; };
+  std::string out;
+  out.reserve(text.size() + 2);
+  out += '"';
+  for (;;) {
+    const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+    out += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
     const character next = first_character(text);
     if (!next.valid) {
       out += "\\ufffd";
@@ -36816,7 +36815,8 @@ WAVEMETER_INLINE std::string json_string(std::string_view text) {
     }
     text.remove_prefix(next.bytes);
   }
-  return out + '"';
+  out += '"';
+  return out;
 }
 
 }  // namespace detail
@@ -40115,6 +40115,7 @@ document.querySelector(".target")?.scrollIntoView({ block: "center" });
 #include <string_view>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 namespace wavemeter::detail {
 
@@ -40131,7 +40132,10 @@ class page_pool {
   }
 
   std::size_t text(std::string_view words) {
-    return share([&](json_writer& json) { json.value(words); });
+    const std::uint32_t number = texts_.number_of(words);
+    if (number == text_indices_.size())
+      text_indices_.push_back(share([&](json_writer& json) { json.value(words); }));
+    return text_indices_[number];
   }
 
   std::size_t object(const auto& write_members) {
@@ -40146,6 +40150,9 @@ class page_pool {
 
  private:
   std::unordered_map<std::string, std::size_t> indices_;
+  /// Most texts come many times, and are escaped only the first.
+  name_pool texts_;
+  std::vector<std::size_t> text_indices_;
   json_writer values_;
 };
 
@@ -41850,7 +41857,7 @@ class column_roles {
  public:
   explicit column_roles(std::span<const std::string> names);
 
-  [[nodiscard]] std::optional<std::size_t> operator[](column_role role) const {
+  [[nodiscard]] const std::optional<std::size_t>& operator[](column_role role) const {
     return fields_[static_cast<std::size_t>(role)];
   }
   [[nodiscard]] bool has(column_role role) const { return (*this)[role].has_value(); }
@@ -45621,7 +45628,7 @@ WAVEMETER_INLINE report_findings report_plan::run(const selection& all) && {
 
 WAVEMETER_INLINE report_findings run_report(const selection& dispatches, const analyze_options& options,
                                             report_contents contents) {
-  const kept_workers workers;
+  const kept_workers workers{options.run.threads};
   const catalog_model& model = model_or_builtin(options.metrics);
   compile_context names = names_in(table_of(dispatches.profile()), model, options);
   std::vector<std::string> said_with_the_roofline;
@@ -46274,7 +46281,7 @@ inline std::vector<kernel_outcome> complete_kernels(const program& code, const t
 WAVEMETER_INLINE std::vector<kernel_outcome> run_groups(
     const program& code, const table& data, std::span<const row_set> groups, const execution& how,
     const std::function<void(std::size_t, outcome)>& deliver) {
-  const kept_workers kept;
+  const kept_workers kept{how.threads};
   std::size_t all_rows = 0;
   for (const row_set& rows : groups) all_rows += rows.size();
   progress_meter progress{how, all_rows * code.stages().size()};
@@ -46314,7 +46321,7 @@ WAVEMETER_INLINE std::vector<kernel_outcome> run_groups(
 WAVEMETER_INLINE outcome run_program(const program& code, const table& data, const row_set& rows,
                                      const execution& how) {
   progress_meter progress{how, rows.size() * code.stages().size()};
-  const kept_workers kept;
+  const kept_workers kept{how.threads};
   kernel_summaries unused;
   return group_runner{code, data, how.threads}.run(rows, progress, unused);
 }
@@ -52628,6 +52635,8 @@ process_pairing pair_processes(std::span<const process_marks> ranks, std::vector
 // ---- wavemeter/read/join/match.ipp
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <cstring>
 #include <functional>
 #include <unordered_map>
@@ -52718,31 +52727,40 @@ class launch_keys {
 
   /// A quick test for the usual case: whether the rows of both have equal keys, in their order and by a plain
   /// rule.
-  [[nodiscard]] bool are_plainly_in_step(const launch_table& main, const launch_table& pass) const {
+  [[nodiscard]] bool are_plainly_in_step(const launch_table& main, const launch_table& pass,
+                                         unsigned threads) const {
     if (by_id_ || by_correlation_ || !gpu_in_main_.empty() || main.size() != pass.size() ||
         !pass.is_in_id_order())
       return false;
-    std::vector<double> ours(std::min(main.size(), block_rows));
-    std::vector<double> theirs(ours.size());
-    for (std::size_t first = 0; first < main.size(); first += ours.size()) {
-      ours.resize(std::min(ours.size(), main.size() - first));
-      theirs.resize(ours.size());
-      for (const launch_column column : {launch_column::kernel, launch_column::gpu, launch_column::grid}) {
-        const bool has_other_gpus = by_gpu_ && (first == 0 || !main.is_of_one_gpu() || !pass.is_of_one_gpu());
-        if ((column == launch_column::gpu && !has_other_gpus) || (column == launch_column::grid && !by_grid_))
-          continue;
-        main.read(column, first, ours);
-        pass.read(column, first, theirs);
-        if (column == launch_column::kernel) {
-          for (double& kernel : theirs) kernel = kernel_in_main_[static_cast<std::uint32_t>(kernel)];
-        }
-        if (std::memcmp(ours.data(), theirs.data(), ours.size() * sizeof(double)) != 0) return false;
+    constexpr std::size_t part_rows = 16 * block_rows;
+    std::atomic<bool> are_equal{true};
+    parallel_for((main.size() + part_rows - 1) / part_rows, threads, [&](std::size_t part, unsigned) {
+      const std::size_t end = std::min(main.size(), (part + 1) * part_rows);
+      for (std::size_t first = part * part_rows; first < end && are_equal; first += block_rows) {
+        if (!have_equal_keys(main, pass, first, std::min(block_rows, end - first))) are_equal = false;
       }
-    }
-    return true;
+    });
+    return are_equal;
   }
 
  private:
+  /// For up to a block of rows.
+  [[nodiscard]] bool have_equal_keys(const launch_table& main, const launch_table& pass, std::size_t first,
+                                     std::size_t count) const {
+    const auto are_equal = [&](launch_column column) {
+      std::array<double, block_rows> ours;
+      std::array<double, block_rows> theirs;
+      main.read(column, first, {ours.data(), count});
+      pass.read(column, first, {theirs.data(), count});
+      for (double& kernel : std::span{theirs}.first(column == launch_column::kernel ? count : 0))
+        kernel = kernel_in_main_[static_cast<std::uint32_t>(kernel)];
+      return std::memcmp(ours.data(), theirs.data(), count * sizeof(double)) == 0;
+    };
+    const bool has_other_gpus = by_gpu_ && (first == 0 || !main.is_of_one_gpu() || !pass.is_of_one_gpu());
+    return are_equal(launch_column::kernel) && (!has_other_gpus || are_equal(launch_column::gpu)) &&
+           (!by_grid_ || are_equal(launch_column::grid));
+  }
+
   static bool has_correlations(const pass_data& pass) {
     return std::ranges::any_of(pass.launches, [](const launch& each) { return each.correlation != 0; });
   }
@@ -52756,9 +52774,9 @@ class launch_keys {
 };
 
 WAVEMETER_INLINE row_map matching_rows(const launch_table& launches, const pass_data& main,
-                                       const pass_data& pass, launch_identity identity) {
+                                       const pass_data& pass, launch_identity identity, unsigned threads) {
   const launch_keys keys{main, pass, identity};
-  if (keys.are_plainly_in_step(launches, pass.launches)) return row_map{launches.size()};
+  if (keys.are_plainly_in_step(launches, pass.launches, threads)) return row_map{launches.size()};
   launch_table::walker of_main{launches};
   launch_table::walker of_pass{pass.launches};
   row_map by_id = rows_by_id(pass);
@@ -53104,7 +53122,8 @@ class pass_joiner {
     constexpr std::size_t worth_threads = 10'000;
     parallel_for(passes_.size(), main.launches.size() < worth_threads ? 1 : threads,
                  [&](std::size_t i, unsigned) {
-                   if (i != 0 && (passes_[i]->has_counters() || i == timed_index || i == lds_index)) match(i);
+                   if (i != 0 && (passes_[i]->has_counters() || i == timed_index || i == lds_index))
+                     match(i, threads);
                  });
     for (std::size_t i = 1; i < passes_.size(); ++i) warn_of_lack(i, i == timed_index);
     warn_of_other_gpus();
@@ -53131,7 +53150,7 @@ class pass_joiner {
            "processes, give it a column Guid or give each its own file");
   }
 
-  void match(std::size_t index) {
+  void match(std::size_t index, unsigned threads) {
     const pass_data& main = *passes_.front();
     const pass_data& pass = *passes_[index];
     row_map& rows = rows_[index];
@@ -53139,7 +53158,7 @@ class pass_joiner {
     if (is_kernel_trace(pass) && pass.launches.size() > main.launches.size())
       rows = matching_rows(table_.launches, main, pass, launch_identity::id);
     if (rows.empty() || rows.absent() != 0)
-      rows = matching_rows(table_.launches, main, pass, launch_identity::order);
+      rows = matching_rows(table_.launches, main, pass, launch_identity::order, threads);
   }
 
   void warn_of_lack(std::size_t index, bool gives_times) {
@@ -54554,28 +54573,13 @@ WAVEMETER_INLINE std::vector<rank_passes> group_ranks(profile_files& files, file
 
 }  // namespace wavemeter::detail
 
-// ---- wavemeter/write/data/csv_rows.ipp
+// ---- wavemeter/write/data/part_buffer.hpp
 
 #include <algorithm>
-#include <vector>
+#include <string>
+#include <string_view>
 
 namespace wavemeter::detail {
-
-/// Escapes a text only if it needs that, and is not the one before.
-class field_cache {
- public:
-  /// Valid as long as `text`, and until the next call.
-  std::string_view operator()(std::string_view text) {
-    if (text == text_) return field_;
-    if (is_its_own_csv_field(text)) return text;
-    text_ = text;
-    return field_ = csv_field(text);
-  }
-
- private:
-  std::string text_;
-  std::string field_;
-};
 
 /// Text that is put together from millions of short parts, for which `std::string::append` is too slow.
 class part_buffer {
@@ -54605,6 +54609,30 @@ class part_buffer {
 
   std::string bytes_;
   std::size_t size_ = 0;
+};
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/write/data/csv_rows.ipp
+
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Escapes a text only if it needs that, and is not the one before.
+class field_cache {
+ public:
+  /// Valid as long as `text`, and until the next call.
+  std::string_view operator()(std::string_view text) {
+    if (text == text_) return field_;
+    if (is_its_own_csv_field(text)) return text;
+    text_ = text;
+    return field_ = csv_field(text);
+  }
+
+ private:
+  std::string text_;
+  std::string field_;
 };
 
 /// Writes a report's rows. What repeats from group to group is escaped once.
@@ -55703,11 +55731,12 @@ inline double times_ten_to(double value, int power) {
   return power >= 0 ? value * scale : value / scale;
 }
 
-/// The most places at which the number is an integer that JavaScript can still add to exactly.
-inline int most_places(double magnitude) {
+/// The most places at which a number of this logarithm is an integer that JavaScript can still add to
+/// exactly.
+inline int most_places(double logarithm) {
   constexpr double exact_digits = 15.65;
   constexpr double finite_power = 300;
-  return static_cast<int>(std::min(std::floor(exact_digits - std::log10(magnitude)), finite_power));
+  return static_cast<int>(std::min(std::floor(exact_digits - logarithm), finite_power));
 }
 
 inline void write_remark(json_writer& json, const result& value) {
@@ -55744,10 +55773,9 @@ WAVEMETER_INLINE void number_packer::add_remarks(std::span<const result> values)
 
 WAVEMETER_INLINE number_packer::decimal number_packer::rounded(double value, precision kept) {
   if (value == std::trunc(value)) return {value, 0};
-  const double magnitude = std::abs(value);
-  const int for_digits =
-      kept.digits == 0 ? 0 : kept.digits - 1 - static_cast<int>(std::floor(std::log10(magnitude)));
-  int places = std::min(std::max(kept.places, for_digits), most_places(magnitude));
+  const double logarithm = std::log10(std::abs(value));
+  const int for_digits = kept.digits == 0 ? 0 : kept.digits - 1 - static_cast<int>(std::floor(logarithm));
+  int places = std::min(std::max(kept.places, for_digits), most_places(logarithm));
   const double exact = times_ten_to(value, places);
   double digits = std::nearbyint(exact);
   // The page rounds it again to be shown, which must not meet a tie that the value does not have.
@@ -55772,7 +55800,9 @@ WAVEMETER_INLINE void number_packer::add_series(std::span<const result> values, 
 
 WAVEMETER_INLINE void number_packer::add_numbers(double largest) {
   int places = std::ranges::max(numbers_, {}, &decimal::places).places;
-  if (largest > 0) places = std::min(places, most_places(largest));
+  constexpr double surely_fits = 1e15;
+  if (largest > 0 && times_ten_to(largest, places) > surely_fits)
+    places = std::min(places, most_places(std::log10(largest)));
   double least = std::numeric_limits<double>::infinity();
   double most = -least;
   for (decimal& number : numbers_) {
@@ -58421,6 +58451,39 @@ WAVEMETER_INLINE bool is_pass_folder(const std::filesystem::path& name) {
 
 }  // namespace wavemeter::detail
 
+// ---- wavemeter/read/csv/count_tile.hpp
+
+// Several counts at once, with vector instructions.
+
+
+#include <array>
+#include <span>
+#include <vector>
+
+namespace wavemeter::detail {
+
+/// Rows that are parsed together: a field of each fills a cache line of its column.
+using row_tile = std::array<csv_row, 8>;
+
+/// Does what `quick_count` does to the i-th of `fields` in every row, into column i of `out` from `first` on.
+/// Returns in `declined` the columns in which it is not a count of up to 16 bytes everywhere: all, on a CPU
+/// without AVX2.
+void quick_counts(const row_tile& rows, std::span<const column_id> fields, block_buffer& out,
+                  std::size_t first, std::vector<column_id>& declined);
+
+/// The same for one row, whose values go to `out` in the order of `fields`. It may decline counts beside
+/// other fields. Returns how many places it wrote to `declined`, which has room for all.
+std::size_t quick_counts(const csv_row& row, std::span<const column_id> fields, double* out,
+                         column_id* declined, instruction_set with = best_instruction_set());
+
+using eight_fields = std::array<column_id, 8>;
+
+/// The same for fields that are of use only together. It may decline a count of over 16 bytes.
+bool all_counts(const csv_row& row, const eight_fields& fields, std::span<double, 8> out,
+                instruction_set with = best_instruction_set());
+
+}  // namespace wavemeter::detail
+
 // ---- wavemeter/read/formats/process_names.hpp
 
 #include <cstdint>
@@ -58452,7 +58515,6 @@ void name_processes(std::vector<pass_data>& passes);
 
 // ---- wavemeter/read/formats/launch_parser.hpp
 
-#include <array>
 #include <optional>
 #include <vector>
 
@@ -58482,14 +58544,14 @@ class launch_parser {
   [[nodiscard]] double size(const csv_row& row, column_role first_dimension) const;
   [[nodiscard]] cell timestamp(const csv_row& row, column_role role) const;
   void read_times(const csv_row& row, launch& into) const;
-  /// The numbers of a row that has them all as plain digits. False for any other.
+  /// The numbers of a row that has them all as counts. False for any other.
   bool read_plain_numbers(const csv_row& row, launch& into) const;
   void read_any_numbers(const csv_row& row, launch& into) const;
 
   const csv_file* file_;
   const column_roles* roles_;
-  /// The fields of the id, the GPU, the grid, the workgroup, the start and the end, if there is one of each.
-  std::optional<std::array<std::size_t, 6>> plain_fields_;
+  std::optional<eight_fields> plain_fields_;
+  instruction_set with_ = best_instruction_set();
   name_pool kernel_fields_;
   process_pool processes_;
   bool numbers_gpus_by_type_ = false;
@@ -58904,32 +58966,6 @@ WAVEMETER_INLINE std::vector<pass_data> read_long_csv(const csv_file& file, cons
   }
   return passes;
 }
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/read/csv/count_tile.hpp
-
-// Several counts at once, with vector instructions.
-
-
-#include <array>
-#include <span>
-#include <vector>
-
-namespace wavemeter::detail {
-
-/// Rows that are parsed together: a field of each fills a cache line of its column.
-using row_tile = std::array<csv_row, 8>;
-
-/// Does what `quick_count` does to the i-th of `fields` in every row, into column i of `out` from `first` on.
-/// Returns in `declined` the columns in which it is not a count everywhere: all, on a CPU without AVX2.
-void quick_counts(const row_tile& rows, std::span<const column_id> fields, block_buffer& out,
-                  std::size_t first, std::vector<column_id>& declined);
-
-/// The same for one row, whose values go to `out` in the order of `fields`. It may decline counts beside
-/// other fields. Returns how many places it wrote to `declined`, which has room for all.
-std::size_t quick_counts(const csv_row& row, std::span<const column_id> fields, double* out,
-                         column_id* declined, instruction_set with = best_instruction_set());
 
 }  // namespace wavemeter::detail
 
@@ -60319,14 +60355,17 @@ WAVEMETER_INLINE launch_parser::launch_parser(const csv_file& file, const column
     : file_{&file}, roles_{&roles} {
   constexpr column_role grid = column_role::grid;
   constexpr column_role workgroup = column_role::workgroup;
-  constexpr std::array plain_roles{column_role::id, column_role::gpu,   grid,
-                                   workgroup,       column_role::start, column_role::end};
+  const column_role correlation =
+      roles.has(column_role::correlation) ? column_role::correlation : column_role::id;
+  // In the order of `read_plain_numbers`; the last only makes up the number.
+  const std::array plain_roles{column_role::id,    column_role::gpu, grid,        workgroup,
+                               column_role::start, column_role::end, correlation, column_role::id};
   const auto has = [&](column_role role) { return roles.has(role); };
   const std::array dimensions{role_after(grid, 1), role_after(grid, 2), role_after(workgroup, 1),
                               role_after(workgroup, 2)};
   if (!std::ranges::all_of(plain_roles, has) || std::ranges::any_of(dimensions, has)) return;
   std::ranges::transform(plain_roles, plain_fields_.emplace().begin(),
-                         [&](column_role role) { return *roles[role]; });
+                         [&](column_role role) { return static_cast<column_id>(*roles[role]); });
 }
 
 WAVEMETER_INLINE std::uint64_t launch_parser::id(const csv_row& row, column_role role) const {
@@ -60356,7 +60395,7 @@ WAVEMETER_INLINE std::uint64_t launch_parser::id(const csv_row& row, column_role
 }
 
 /// Only a trace without dispatch ids needs it, so a faulty one is no error.
-[[gnu::noinline]] WAVEMETER_INLINE std::uint32_t launch_parser::correlation(const csv_row& row) const {
+WAVEMETER_INLINE std::uint32_t launch_parser::correlation(const csv_row& row) const {
   const std::string_view field = row.field((*roles_)[column_role::correlation].value_or(0));
   const std::int64_t count = quick_count(field);
   if (count != not_a_count) return static_cast<std::uint32_t>(count);
@@ -60422,20 +60461,22 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
 }
 
 WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, launch& into) const {
-  if (!plain_fields_) return false;
-  const auto digits = [&](std::size_t index) { return quick_digits(row.field((*plain_fields_)[index])); };
-  const std::array numbers{digits(0), digits(1), digits(2), digits(3), digits(4), digits(5)};
-  const auto [dispatch, gpu, grid, workgroup, start, end] = numbers;
-  if ((dispatch | gpu | grid | workgroup | start | end) < 0 ||
+  std::array<double, 8> numbers;
+  if (!plain_fields_ || !all_counts(row, *plain_fields_, numbers, with_)) return false;
+  const auto& [dispatch, gpu, grid, workgroup, start, end, correlation, unused] = numbers;
+  constexpr double first_rounded = 0x1p53;
+  if (std::max({dispatch, start, end, correlation}) >= first_rounded ||
       gpu > std::numeric_limits<std::uint32_t>::max())
     return false;
-  into.id = static_cast<std::uint64_t>(dispatch);
+  into.id = static_cast<std::uint64_t>(static_cast<std::int64_t>(dispatch));
   into.gpu = static_cast<std::uint32_t>(gpu);
-  into.grid = static_cast<double>(grid);
-  into.workgroup = static_cast<double>(workgroup);
-  into.start = static_cast<double>(start);
-  into.end = static_cast<double>(end);
-  into.duration = time_between(static_cast<std::uint64_t>(start), static_cast<std::uint64_t>(end));
+  if (roles_->has(column_role::correlation))
+    into.correlation = static_cast<std::uint32_t>(static_cast<std::int64_t>(correlation));
+  into.grid = grid;
+  into.workgroup = workgroup;
+  into.start = start;
+  into.end = end;
+  if (end > start) into.duration = end - start;
   return true;
 }
 
@@ -60444,6 +60485,7 @@ WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, laun
   const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
   into.id = id(row, by_correlation ? column_role::correlation : column_role::id);
   into.gpu = static_cast<std::uint32_t>(id(row, column_role::gpu));
+  if (roles_->has(column_role::correlation)) into.correlation = correlation(row);
   into.grid = size(row, column_role::grid);
   into.workgroup = size(row, column_role::workgroup);
   read_times(row, into);
@@ -60451,14 +60493,13 @@ WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, laun
 
 [[gnu::flatten]] WAVEMETER_INLINE launch launch_parser::parse(const csv_row& row) {
   const auto text = [&](column_role role) {
-    const auto field = (*roles_)[role];
+    const auto& field = (*roles_)[role];
     return field ? row.field(*field) : std::string_view{};
   };
   if (kernel_fields_.names().empty())
     numbers_gpus_by_type_ = equal_ignoring_case(bare_field(text(column_role::gpu)).substr(0, 3), "GPU");
   launch parsed{.kernel = kernel_fields_.number_of(text(column_role::kernel)),
-                .process = processes_.number_of(text(column_role::process), text(column_role::guid)),
-                .correlation = roles_->has(column_role::correlation) ? correlation(row) : 0};
+                .process = processes_.number_of(text(column_role::process), text(column_role::guid))};
   if (!read_plain_numbers(row, parsed)) read_any_numbers(row, parsed);
   return parsed;
 }
@@ -60481,6 +60522,385 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::process_numbers_in(pr
   for (const process_name& name : processes_.names())
     numbers.push_back(all.number_of(bare_field(name.pid), bare_field(name.guid)));
   return numbers;
+}
+
+}  // namespace wavemeter::detail
+
+// ---- wavemeter/read/csv/eight_counts.hpp
+
+// Eight counts of one row at once, with AVX-512: a permutation of the text gives each field a 64-bit lane.
+
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#ifdef WAVEMETER_X86
+#include <immintrin.h>
+
+namespace wavemeter::detail {
+
+/// 128 bytes of text, and for each byte of a lane, where in them its field starts.
+struct field_window {
+  __m512i low;
+  __m512i high;
+  __m512i starts;
+};
+
+/// The digits at `places` as numbers, and 0 for places before the field.
+[[WAVEMETER_AVX512]] inline __m512i digits_at(const field_window& text, __m512i places) {
+  return _mm512_maskz_sub_epi8(_mm512_cmpge_epi8_mask(places, text.starts),
+                               _mm512_permutex2var_epi8(text.low, places, text.high), _mm512_set1_epi8('0'));
+}
+
+// The forms with a mask of all lanes stand for the plain ones, of which g++ 12 warns falsely.
+inline constexpr __mmask8 all_lanes = 0xFF;
+
+[[WAVEMETER_AVX512]] inline __m512i number_of_digits(__m512i digits) {
+  const __m512i fours = _mm512_madd_epi16(_mm512_maddubs_epi16(digits, _mm512_set1_epi16(0x010A)),
+                                          _mm512_set1_epi32(0x00010064));
+  return _mm512_add_epi64(_mm512_maskz_mul_epu32(all_lanes, fours, _mm512_set1_epi64(10000)),
+                          _mm512_maskz_srli_epi64(all_lanes, fours, 32));
+}
+
+/// Does what `quick_count` does to groups of eight fields of a row. Each step waits long for the one before,
+/// so the steps are loops of their own, in which the CPU overlaps the groups.
+class count_groups {
+ public:
+  static constexpr std::size_t most = 16;
+
+  /// `fields` has a multiple of eight, up to `most` times.
+  count_groups(const char* row, const std::uint32_t* starts, std::span<const std::uint32_t> fields)
+      : row_{row}, starts_{starts}, fields_{fields} {}
+
+  [[WAVEMETER_AVX512]] void parse(double* out) {
+    const std::size_t groups = fields_.size() / 8;
+    for (std::size_t group = 0; group < groups; ++group) find_bounds(group);
+    for (std::size_t group = 0; group < groups; ++group) find_digits(group);
+    for (std::size_t group = 0; group < groups; ++group) fetch_digits(group);
+    for (std::size_t group = 0; group < groups; ++group) convert(group, out + 8 * group);
+  }
+
+  /// Whether its fields all lie within 127 bytes and 31 fields from the first. If not, it has no values.
+  [[nodiscard]] bool is_close(std::size_t group) const { return too_far_[group] == 0; }
+  /// A bit for each field that is no count.
+  [[nodiscard]] unsigned others(std::size_t group) const { return others_[group]; }
+
+ private:
+  [[nodiscard, WAVEMETER_AVX512]] field_window window(std::size_t group) const {
+    return {_mm512_loadu_si512(texts_[group]), _mm512_loadu_si512(texts_[group] + 64), firsts_[group]};
+  }
+
+  [[WAVEMETER_AVX512]] void find_bounds(std::size_t group) {
+    const std::uint32_t* const eight = &fields_[8 * group];
+    const std::uint32_t* const near = starts_ + eight[0];
+    const __m512i steps = _mm512_maskz_cvtepu32_epi64(
+        all_lanes, _mm256_sub_epi32(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(eight)),
+                                    _mm256_set1_epi32(static_cast<int>(eight[0]))));
+    // In each lane, the field's start and the next one's. A row's starts have room past its last field.
+    const __m512i both = _mm512_add_epi64(_mm512_maskz_shuffle_epi32(0xFFFF, steps, _MM_PERM_CCAA),
+                                          _mm512_set1_epi64(std::int64_t{1} << 32));
+    const __m512i bounds = _mm512_sub_epi32(
+        _mm512_permutex2var_epi32(_mm512_loadu_si512(near), both, _mm512_loadu_si512(near + 16)),
+        _mm512_set1_epi32(static_cast<int>(near[0])));
+    too_far_[group] = _mm512_test_epi32_mask(
+        _mm512_or_si512(bounds, _mm512_maskz_slli_epi32(0xFFFF, both, 2)), _mm512_set1_epi32(~127));
+    const __m512i first_bytes = _mm512_set4_epi64(0x0808080808080808, 0, 0x0808080808080808, 0);
+    const __m512i next_starts =
+        _mm512_shuffle_epi8(bounds, _mm512_add_epi8(first_bytes, _mm512_set1_epi8(4)));
+    texts_[group] = row_ + near[0];
+    firsts_[group] = _mm512_shuffle_epi8(bounds, first_bytes);
+    places_[group] = _mm512_sub_epi8(next_starts, _mm512_set1_epi64(0x0203040506070809));
+  }
+
+  /// Moves the places of a field's last eight bytes to before any ".0".
+  [[WAVEMETER_AVX512]] void find_digits(std::size_t group) {
+    const __m512i places = places_[group];
+    const __m512i last_two = _mm512_maskz_srli_epi64(all_lanes, digits_at(window(group), places), 48);
+    const __mmask8 has_suffix = _mm512_cmpeq_epi64_mask(last_two, _mm512_set1_epi64(('.' - '0') & 0xFF));
+    places_[group] =
+        _mm512_mask_blend_epi64(has_suffix, places, _mm512_sub_epi8(places, _mm512_set1_epi8(2)));
+  }
+
+  [[WAVEMETER_AVX512]] void fetch_digits(std::size_t group) {
+    const __m512i digits = digits_at(window(group), places_[group]);
+    // A lane's top byte is its field's length less one.
+    const __m512i lengths = _mm512_sub_epi8(places_[group], firsts_[group]);
+    const __m512i faults =
+        _mm512_or_si512(_mm512_subs_epu8(digits, _mm512_set1_epi8(9)),
+                        _mm512_and_si512(lengths, _mm512_set1_epi64(-(std::int64_t{16} << 56))));
+    others_[group] = _mm512_test_epi64_mask(faults, faults);
+    is_long_[group] = _mm512_test_epi64_mask(lengths, _mm512_set1_epi64(std::int64_t{8} << 56));
+    digits_[group] = digits;
+  }
+
+  [[WAVEMETER_AVX512]] void convert(std::size_t group, double* out) {
+    __m512i numbers = number_of_digits(digits_[group]);
+    if (is_long_[group] != 0) {
+      const __m512i before = digits_at(window(group), _mm512_sub_epi8(places_[group], _mm512_set1_epi8(8)));
+      numbers = _mm512_add_epi64(numbers, _mm512_maskz_mul_epu32(all_lanes, number_of_digits(before),
+                                                                 _mm512_set1_epi64(100'000'000)));
+      const __m512i faults = _mm512_subs_epu8(before, _mm512_set1_epi8(9));
+      others_[group] |= _mm512_test_epi64_mask(faults, faults);
+    }
+    _mm512_storeu_pd(out, _mm512_cvtepu64_pd(numbers));
+  }
+
+  __m512i firsts_[most];
+  __m512i places_[most];
+  __m512i digits_[most];
+  const char* row_;
+  const std::uint32_t* starts_;
+  std::span<const std::uint32_t> fields_;
+  std::array<const char*, most> texts_;
+  std::array<std::uint16_t, most> too_far_;
+  std::array<std::uint16_t, most> others_;
+  std::array<std::uint16_t, most> is_long_;
+};
+
+}  // namespace wavemeter::detail
+
+#endif
+
+// ---- wavemeter/read/csv/four_counts.hpp
+
+// Four counts at once, with AVX2.
+
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+#ifdef WAVEMETER_X86
+#include <immintrin.h>
+
+namespace wavemeter::detail {
+
+/// A field's row, and its entry in that row's starts.
+struct field_place {
+  const char* text;
+  const std::uint32_t* start;
+};
+
+/// A row's text and starts, which the compiler would otherwise load again after every store.
+struct row_fields {
+  const char* text;
+  const std::uint32_t* starts;
+
+  explicit row_fields(const csv_row& row) : text{row.text.data()}, starts{row.starts.data()} {}
+  field_place operator[](column_id field) const { return {text, starts + field}; }
+};
+
+/// The digits of two fields as numbers, flush right in a half each. `unused` has, in each byte of a half, by
+/// how many bytes its field falls short of 16. A field without digits gets a last one that is too large.
+[[gnu::target("avx2")]] inline __m256i digits_of_two(field_place low, field_place high, __m256i unused) {
+  const auto last_bytes = [](field_place field) {
+    return reinterpret_cast<const __m128i*>(field.text + field.start[1] - 1) - 1;
+  };
+  const __m256i text =
+      _mm256_xor_si256(_mm256_loadu2_m128i(last_bytes(high), last_bytes(low)), _mm256_set1_epi8('0'));
+  const __m256i has_suffix =
+      _mm256_shuffle_epi8(_mm256_cmpeq_epi16(text, _mm256_set1_epi16('.' ^ '0')), _mm256_set1_epi8(15));
+  const __m256i counting =
+      _mm256_setr_epi64x(0x0706050403020100, 0x0F0E0D0C0B0A0908, 0x0706050403020100, 0x0F0E0D0C0B0A0908);
+  const __m256i places = _mm256_add_epi8(counting, _mm256_add_epi8(has_suffix, has_suffix));
+  const __m256i is_before = _mm256_cmpgt_epi8(unused, places);
+  return _mm256_blendv_epi8(_mm256_shuffle_epi8(text, places),
+                            _mm256_setr_epi64x(0, -(1LL << 56), 0, -(1LL << 56)), is_before);
+}
+
+/// From digits to numbers of four digits.
+[[gnu::target("avx2")]] inline __m256i in_fours(__m256i digits) {
+  return _mm256_madd_epi16(_mm256_maddubs_epi16(digits, _mm256_set1_epi16(0x010A)),
+                           _mm256_set1_epi32(0x00010064));
+}
+
+/// Writes the numbers of four fields, and tells whether all were counts of up to 16 bytes.
+[[gnu::target("avx2")]] inline bool four_counts(field_place a, field_place b, field_place c, field_place d,
+                                                double* out) {
+  const auto bounds_of = [](field_place first, field_place second) {
+    return _mm_unpacklo_epi64(_mm_loadu_si64(first.start), _mm_loadu_si64(second.start));
+  };
+  const __m256i bounds = _mm256_set_m128i(bounds_of(c, d), bounds_of(a, b));
+  const __m256i unused =
+      _mm256_sub_epi32(_mm256_add_epi32(bounds, _mm256_set1_epi32(17)), _mm256_srli_epi64(bounds, 32));
+  const __m256i even = digits_of_two(a, c, _mm256_shuffle_epi8(unused, _mm256_setzero_si256()));
+  const __m256i odd = digits_of_two(b, d, _mm256_shuffle_epi8(unused, _mm256_set1_epi8(8)));
+  const __m256i eights =
+      _mm256_madd_epi16(_mm256_packus_epi32(in_fours(even), in_fours(odd)), _mm256_set1_epi32(0x00012710));
+  const __m256i numbers = _mm256_permutevar8x32_epi32(eights, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+  // The product is exact, so the sum is rounded once, as a conversion would be.
+  const __m256d high =
+      _mm256_mul_pd(_mm256_cvtepi32_pd(_mm256_castsi256_si128(numbers)), _mm256_set1_pd(1e8));
+  _mm256_storeu_pd(out, _mm256_add_pd(high, _mm256_cvtepi32_pd(_mm256_extracti128_si256(numbers, 1))));
+  const __m256i faults = _mm256_or_si256(_mm256_subs_epu8(_mm256_max_epu8(even, odd), _mm256_set1_epi8(9)),
+                                         _mm256_and_si256(unused, _mm256_set1_epi64x(0xFFFFFFF0)));
+  return _mm256_testz_si256(faults, faults) != 0;
+}
+
+[[gnu::target("avx2")]] inline bool four_counts(row_fields row, const column_id* four, double* out) {
+  return four_counts(row[four[0]], row[four[1]], row[four[2]], row[four[3]], out);
+}
+
+/// The same in half the time for four fields side by side, of up to eight bytes each. False for any others.
+[[gnu::target("avx2")]] inline bool four_short_counts(row_fields row, const column_id* four, double* out) {
+  if (four[3] != four[0] + 3) return false;
+  const std::uint32_t* const start = row.starts + four[0];
+  const __m128i gaps =
+      _mm_sub_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(four)),
+                    _mm_add_epi32(_mm_set1_epi32(static_cast<int>(four[0])), _mm_setr_epi32(0, 1, 2, 3)));
+  // A row's starts have room past its last field.
+  const __m128i sizes_and_one = _mm_sub_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(start + 1)),
+                                              _mm_loadu_si128(reinterpret_cast<const __m128i*>(start)));
+  const __m128i unused_bytes = _mm_sub_epi32(_mm_set1_epi32(9), sizes_and_one);
+  const __m128i unfit = _mm_or_si128(gaps, _mm_srli_epi32(unused_bytes, 3));
+  if (_mm_testz_si128(unfit, unfit) == 0) return false;
+
+  std::array<long long, 4> words{};
+  for (std::size_t i = 0; i < words.size(); ++i)
+    std::memcpy(&words[i], row.text + start[i + 1] - 9, sizeof words[i]);
+  const __m256i text =
+      _mm256_xor_si256(_mm256_setr_epi64x(words[0], words[1], words[2], words[3]), _mm256_set1_epi8('0'));
+  const __m256i has_suffix = _mm256_cmpeq_epi64(_mm256_srli_epi64(text, 48), _mm256_set1_epi64x('.' ^ '0'));
+  const __m256i suffix_bits = _mm256_and_si256(has_suffix, _mm256_set1_epi64x(16));
+  const __m256i unused_bits =
+      _mm256_add_epi64(_mm256_cvtepu32_epi64(_mm_slli_epi32(unused_bytes, 3)), suffix_bits);
+  const __m256i digits = _mm256_and_si256(_mm256_sllv_epi64(text, suffix_bits),
+                                          _mm256_sllv_epi64(_mm256_set1_epi8(-1), unused_bits));
+  const __m256i fours = in_fours(digits);
+  const __m256i numbers =
+      _mm256_add_epi64(_mm256_mul_epu32(fours, _mm256_set1_epi64x(10000)), _mm256_srli_epi64(fours, 32));
+  const __m256d bias = _mm256_set1_pd(0x1p52);
+  _mm256_storeu_pd(out, _mm256_sub_pd(_mm256_or_pd(_mm256_castsi256_pd(numbers), bias), bias));
+  const __m256i faults =
+      _mm256_or_si256(_mm256_subs_epu8(digits, _mm256_set1_epi8(9)), _mm256_srli_epi64(unused_bits, 6));
+  return _mm256_testz_si256(faults, faults) != 0;
+}
+
+}  // namespace wavemeter::detail
+
+#endif
+
+// ---- wavemeter/read/csv/count_tile.ipp
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <numeric>
+
+namespace wavemeter::detail {
+
+#ifdef WAVEMETER_X86
+
+[[gnu::target("avx2")]] inline bool counts_of_four_rows(const csv_row* rows, column_id field, double* out) {
+  const auto in_row = [&](std::size_t index) { return row_fields{rows[index]}[field]; };
+  return four_counts(in_row(0), in_row(1), in_row(2), in_row(3), out);
+}
+
+/// Parses the four fields from place `at` on, and returns the end of the places that are declined.
+[[gnu::target("avx2")]] inline column_id* counts_of_four_fields(row_fields row, const column_id* fields,
+                                                                column_id at, double* out,
+                                                                column_id* declined) {
+  const column_id* const four = fields + at;
+  if (four_short_counts(row, four, out + at) || four_counts(row, four, out + at)) return declined;
+  std::iota(declined, declined + 4, at);
+  return declined + 4;
+}
+
+/// For a multiple of four fields.
+[[gnu::target("avx2"), gnu::flatten]] inline column_id* counts_with_avx2(row_fields row,
+                                                                         std::span<const column_id> fields,
+                                                                         double* out, column_id* declined) {
+  for (column_id at = 0; at < fields.size(); at += 4)
+    declined = counts_of_four_fields(row, fields.data(), at, out, declined);
+  return declined;
+}
+
+[[WAVEMETER_AVX512, gnu::flatten]] inline column_id* counts_with_avx512(row_fields row,
+                                                                        std::span<const column_id> fields,
+                                                                        double* out, column_id* declined) {
+  column_id at = 0;
+  while (at + 8 <= fields.size()) {
+    const std::size_t count = std::min((fields.size() - at) / 8, count_groups::most);
+    count_groups groups{row.text, row.starts, fields.subspan(at, 8 * count)};
+    groups.parse(out + at);
+    for (std::size_t group = 0; group < count; ++group, at += 8) {
+      if (!groups.is_close(group)) {
+        declined = counts_of_four_fields(row, fields.data(), at, out, declined);
+        declined = counts_of_four_fields(row, fields.data(), at + 4, out, declined);
+        continue;
+      }
+      for (unsigned others = groups.others(group); others != 0; others &= others - 1)
+        *declined++ = at + static_cast<column_id>(std::countr_zero(others));
+    }
+  }
+  return at < fields.size() ? counts_of_four_fields(row, fields.data(), at, out, declined) : declined;
+}
+
+[[gnu::target("avx2"), gnu::flatten]] inline bool all_counts_with_avx2(row_fields row,
+                                                                       const eight_fields& fields,
+                                                                       double* out) {
+  return four_counts(row, fields.data(), out) && four_counts(row, &fields[4], out + 4);
+}
+
+/// Returns how many columns it declined.
+[[gnu::target("avx2"), gnu::flatten]] inline std::size_t counts_with_avx2(const row_tile& rows,
+                                                                          std::span<const column_id> fields,
+                                                                          block_buffer& out,
+                                                                          std::size_t first,
+                                                                          column_id* declined) {
+  std::size_t count = 0;
+  for (column_id column = 0; column < fields.size(); ++column) {
+    double* const values = out.column(column) + first;
+    const bool upper = counts_of_four_rows(rows.data(), fields[column], values);
+    if (!counts_of_four_rows(rows.data() + 4, fields[column], values + 4) || !upper)
+      declined[count++] = column;
+  }
+  return count;
+}
+
+#endif
+
+WAVEMETER_INLINE void quick_counts([[maybe_unused]] const row_tile& rows, std::span<const column_id> fields,
+                                   [[maybe_unused]] block_buffer& out, [[maybe_unused]] std::size_t first,
+                                   std::vector<column_id>& declined) {
+  declined.resize(fields.size());
+#ifdef WAVEMETER_X86
+  if (best_instruction_set() >= instruction_set::avx2)
+    return declined.resize(counts_with_avx2(rows, fields, out, first, declined.data()));
+#endif
+  std::iota(declined.begin(), declined.end(), column_id{0});
+}
+
+WAVEMETER_INLINE std::size_t quick_counts([[maybe_unused]] const csv_row& row,
+                                          std::span<const column_id> fields, [[maybe_unused]] double* out,
+                                          column_id* declined, [[maybe_unused]] instruction_set with) {
+  column_id* end = declined;
+  std::size_t done = 0;
+#ifdef WAVEMETER_X86
+  if (with != instruction_set::portable) done = fields.size() - fields.size() % 4;
+  if (done != 0) {
+    const bool are_close = fields[done - 1] - fields.front() < 4 * done;
+    end = with == instruction_set::avx512 && are_close
+              ? counts_with_avx512(row_fields{row}, fields.first(done), out, end)
+              : counts_with_avx2(row_fields{row}, fields.first(done), out, end);
+  }
+#endif
+  for (; done < fields.size(); ++done) *end++ = static_cast<column_id>(done);
+  return static_cast<std::size_t>(end - declined);
+}
+
+WAVEMETER_INLINE bool all_counts(const csv_row& row, const eight_fields& fields, std::span<double, 8> out,
+                                 [[maybe_unused]] instruction_set with) {
+#ifdef WAVEMETER_X86
+  if (with != instruction_set::portable) return all_counts_with_avx2(row_fields{row}, fields, out.data());
+#endif
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const std::int64_t count = quick_count(row.field(fields[i]));
+    if (count == not_a_count) return false;
+    out[i] = static_cast<double>(count);
+  }
+  return true;
 }
 
 }  // namespace wavemeter::detail
@@ -60893,345 +61313,6 @@ WAVEMETER_INLINE std::vector<pass_data> long_form_builder::finish(unsigned threa
   }
   name_processes(passes);
   return passes;
-}
-
-}  // namespace wavemeter::detail
-
-// ---- wavemeter/read/csv/eight_counts.hpp
-
-// Eight counts of one row at once, with AVX-512: a permutation of the text gives each field a 64-bit lane.
-
-
-#include <array>
-#include <cstdint>
-#include <span>
-
-#ifdef WAVEMETER_X86
-#include <immintrin.h>
-
-namespace wavemeter::detail {
-
-/// 128 bytes of text, and for each byte of a lane, where in them its field starts.
-struct field_window {
-  __m512i low;
-  __m512i high;
-  __m512i starts;
-};
-
-/// The digits at `places` as numbers, and 0 for places before the field.
-[[WAVEMETER_AVX512]] inline __m512i digits_at(const field_window& text, __m512i places) {
-  return _mm512_maskz_sub_epi8(_mm512_cmpge_epi8_mask(places, text.starts),
-                               _mm512_permutex2var_epi8(text.low, places, text.high), _mm512_set1_epi8('0'));
-}
-
-// The forms with a mask of all lanes stand for the plain ones, of which g++ 12 warns falsely.
-inline constexpr __mmask8 all_lanes = 0xFF;
-
-[[WAVEMETER_AVX512]] inline __m512i number_of_digits(__m512i digits) {
-  const __m512i fours = _mm512_madd_epi16(_mm512_maddubs_epi16(digits, _mm512_set1_epi16(0x010A)),
-                                          _mm512_set1_epi32(0x00010064));
-  return _mm512_add_epi64(_mm512_maskz_mul_epu32(all_lanes, fours, _mm512_set1_epi64(10000)),
-                          _mm512_maskz_srli_epi64(all_lanes, fours, 32));
-}
-
-/// Does what `quick_count` does to groups of eight fields of a row. Each step waits long for the one before,
-/// so the steps are loops of their own, in which the CPU overlaps the groups.
-class count_groups {
- public:
-  static constexpr std::size_t most = 16;
-
-  /// `fields` has a multiple of eight, up to `most` times.
-  count_groups(const char* row, const std::uint32_t* starts, std::span<const std::uint32_t> fields)
-      : row_{row}, starts_{starts}, fields_{fields} {}
-
-  [[WAVEMETER_AVX512]] void parse(double* out) {
-    const std::size_t groups = fields_.size() / 8;
-    for (std::size_t group = 0; group < groups; ++group) find_bounds(group);
-    for (std::size_t group = 0; group < groups; ++group) find_digits(group);
-    for (std::size_t group = 0; group < groups; ++group) fetch_digits(group);
-    for (std::size_t group = 0; group < groups; ++group) convert(group, out + 8 * group);
-  }
-
-  /// Whether its fields all lie within 127 bytes and 31 fields from the first. If not, it has no values.
-  [[nodiscard]] bool is_close(std::size_t group) const { return too_far_[group] == 0; }
-  /// A bit for each field that is no count.
-  [[nodiscard]] unsigned others(std::size_t group) const { return others_[group]; }
-
- private:
-  [[nodiscard, WAVEMETER_AVX512]] field_window window(std::size_t group) const {
-    return {_mm512_loadu_si512(texts_[group]), _mm512_loadu_si512(texts_[group] + 64), firsts_[group]};
-  }
-
-  [[WAVEMETER_AVX512]] void find_bounds(std::size_t group) {
-    const std::uint32_t* const eight = &fields_[8 * group];
-    const std::uint32_t* const near = starts_ + eight[0];
-    const __m512i steps = _mm512_maskz_cvtepu32_epi64(
-        all_lanes, _mm256_sub_epi32(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(eight)),
-                                    _mm256_set1_epi32(static_cast<int>(eight[0]))));
-    // In each lane, the field's start and the next one's. A row's starts have room past its last field.
-    const __m512i both = _mm512_add_epi64(_mm512_maskz_shuffle_epi32(0xFFFF, steps, _MM_PERM_CCAA),
-                                          _mm512_set1_epi64(std::int64_t{1} << 32));
-    const __m512i bounds = _mm512_sub_epi32(
-        _mm512_permutex2var_epi32(_mm512_loadu_si512(near), both, _mm512_loadu_si512(near + 16)),
-        _mm512_set1_epi32(static_cast<int>(near[0])));
-    too_far_[group] = _mm512_test_epi32_mask(
-        _mm512_or_si512(bounds, _mm512_maskz_slli_epi32(0xFFFF, both, 2)), _mm512_set1_epi32(~127));
-    const __m512i first_bytes = _mm512_set4_epi64(0x0808080808080808, 0, 0x0808080808080808, 0);
-    const __m512i next_starts =
-        _mm512_shuffle_epi8(bounds, _mm512_add_epi8(first_bytes, _mm512_set1_epi8(4)));
-    texts_[group] = row_ + near[0];
-    firsts_[group] = _mm512_shuffle_epi8(bounds, first_bytes);
-    places_[group] = _mm512_sub_epi8(next_starts, _mm512_set1_epi64(0x0203040506070809));
-  }
-
-  /// Moves the places of a field's last eight bytes to before any ".0".
-  [[WAVEMETER_AVX512]] void find_digits(std::size_t group) {
-    const __m512i places = places_[group];
-    const __m512i last_two = _mm512_maskz_srli_epi64(all_lanes, digits_at(window(group), places), 48);
-    const __mmask8 has_suffix = _mm512_cmpeq_epi64_mask(last_two, _mm512_set1_epi64(('.' - '0') & 0xFF));
-    places_[group] =
-        _mm512_mask_blend_epi64(has_suffix, places, _mm512_sub_epi8(places, _mm512_set1_epi8(2)));
-  }
-
-  [[WAVEMETER_AVX512]] void fetch_digits(std::size_t group) {
-    const __m512i digits = digits_at(window(group), places_[group]);
-    // A lane's top byte is its field's length less one.
-    const __m512i lengths = _mm512_sub_epi8(places_[group], firsts_[group]);
-    const __m512i faults =
-        _mm512_or_si512(_mm512_subs_epu8(digits, _mm512_set1_epi8(9)),
-                        _mm512_and_si512(lengths, _mm512_set1_epi64(-(std::int64_t{16} << 56))));
-    others_[group] = _mm512_test_epi64_mask(faults, faults);
-    is_long_[group] = _mm512_test_epi64_mask(lengths, _mm512_set1_epi64(std::int64_t{8} << 56));
-    digits_[group] = digits;
-  }
-
-  [[WAVEMETER_AVX512]] void convert(std::size_t group, double* out) {
-    __m512i numbers = number_of_digits(digits_[group]);
-    if (is_long_[group] != 0) {
-      const __m512i before = digits_at(window(group), _mm512_sub_epi8(places_[group], _mm512_set1_epi8(8)));
-      numbers = _mm512_add_epi64(numbers, _mm512_maskz_mul_epu32(all_lanes, number_of_digits(before),
-                                                                 _mm512_set1_epi64(100'000'000)));
-      const __m512i faults = _mm512_subs_epu8(before, _mm512_set1_epi8(9));
-      others_[group] |= _mm512_test_epi64_mask(faults, faults);
-    }
-    _mm512_storeu_pd(out, _mm512_cvtepu64_pd(numbers));
-  }
-
-  __m512i firsts_[most];
-  __m512i places_[most];
-  __m512i digits_[most];
-  const char* row_;
-  const std::uint32_t* starts_;
-  std::span<const std::uint32_t> fields_;
-  std::array<const char*, most> texts_;
-  std::array<std::uint16_t, most> too_far_;
-  std::array<std::uint16_t, most> others_;
-  std::array<std::uint16_t, most> is_long_;
-};
-
-}  // namespace wavemeter::detail
-
-#endif
-
-// ---- wavemeter/read/csv/count_tile.ipp
-
-#include <algorithm>
-#include <bit>
-#include <cstdint>
-#include <cstring>
-#include <numeric>
-
-#ifdef WAVEMETER_X86
-#include <immintrin.h>
-#endif
-
-namespace wavemeter::detail {
-
-#ifdef WAVEMETER_X86
-
-inline constexpr std::uint32_t most_count_digits = 16;
-
-/// The 16 bytes from offset n keep the last n of a vector.
-inline constexpr auto digit_masks = [] {
-  std::array<std::uint8_t, std::size_t{2} * most_count_digits> bytes{};
-  for (std::size_t i = most_count_digits; i < bytes.size(); ++i) bytes.at(i) = 0xFF;
-  return bytes;
-}();
-
-/// A row's text and starts, which the compiler would otherwise load again after every store.
-struct row_fields {
-  const char* text;
-  const std::uint32_t* starts;
-
-  explicit row_fields(const csv_row& row) : text{row.text.data()}, starts{row.starts.data()} {}
-};
-
-/// A field's digits as numbers, flush right. `lengths` gathers the bits of each length less one.
-[[gnu::target("avx2")]] inline __m128i digits_of(row_fields row, column_id field, std::uint32_t& lengths) {
-  const std::uint32_t* const start = row.starts + field;
-  const char* const end = row.text + start[1] - 1;
-  const std::uint32_t size = start[1] - start[0] - 1;
-  const std::uint32_t suffix = std::memcmp(end - 2, ".0", 2) == 0 ? 2 : 0;
-  const std::uint32_t last = size - suffix - 1;
-  lengths |= last;
-  const auto* const text = reinterpret_cast<const __m128i*>(end - suffix) - 1;
-  const auto* const mask =
-      reinterpret_cast<const __m128i*>(digit_masks.data() + 1 + last % most_count_digits);
-  return _mm_and_si128(_mm_xor_si128(_mm_loadu_si128(text), _mm_set1_epi8('0')), _mm_loadu_si128(mask));
-}
-
-/// From digits to numbers of four digits.
-[[gnu::target("avx2")]] inline __m256i in_fours(__m256i digits) {
-  return _mm256_madd_epi16(_mm256_maddubs_epi16(digits, _mm256_set1_epi16(0x010A)),
-                           _mm256_set1_epi32(0x00010064));
-}
-
-/// Writes the numbers of four fields, and tells whether all were counts.
-[[gnu::target("avx2")]] inline bool four_counts(__m128i a, __m128i b, __m128i c, __m128i d,
-                                                const std::uint32_t& lengths, double* out) {
-  const __m256i even = _mm256_set_m128i(c, a);
-  const __m256i odd = _mm256_set_m128i(d, b);
-  const __m256i eights =
-      _mm256_madd_epi16(_mm256_packus_epi32(in_fours(even), in_fours(odd)), _mm256_set1_epi32(0x00012710));
-  const __m256i halves = _mm256_permutevar8x32_epi32(eights, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
-  // The product is exact, so the sum is rounded once, as a conversion would be.
-  const __m256d high = _mm256_mul_pd(_mm256_cvtepi32_pd(_mm256_castsi256_si128(halves)), _mm256_set1_pd(1e8));
-  _mm256_storeu_pd(out, _mm256_add_pd(high, _mm256_cvtepi32_pd(_mm256_extracti128_si256(halves, 1))));
-  const __m256i excess = _mm256_subs_epu8(_mm256_max_epu8(even, odd), _mm256_set1_epi8(9));
-  return lengths < most_count_digits && _mm256_testz_si256(excess, excess) != 0;
-}
-
-[[gnu::target("avx2")]] inline bool counts_of_four_rows(const csv_row* rows, column_id field, double* out) {
-  std::uint32_t lengths = 0;
-  return four_counts(digits_of(row_fields{rows[0]}, field, lengths),
-                     digits_of(row_fields{rows[1]}, field, lengths),
-                     digits_of(row_fields{rows[2]}, field, lengths),
-                     digits_of(row_fields{rows[3]}, field, lengths), lengths, out);
-}
-
-/// The same in half the time for four fields side by side, of up to eight bytes each. False for any others.
-[[gnu::target("avx2")]] inline bool four_short_counts(row_fields row, const column_id* four, double* out) {
-  const std::uint32_t* const start = row.starts + four[0];
-  const __m128i gaps =
-      _mm_sub_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(four)),
-                    _mm_add_epi32(_mm_set1_epi32(static_cast<int>(four[0])), _mm_setr_epi32(0, 1, 2, 3)));
-  // A row's starts have room past its last field.
-  const __m128i sizes_and_one = _mm_sub_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(start + 1)),
-                                              _mm_loadu_si128(reinterpret_cast<const __m128i*>(start)));
-  const __m128i unused_bytes = _mm_sub_epi32(_mm_set1_epi32(9), sizes_and_one);
-  const __m128i unfit = _mm_or_si128(gaps, _mm_srli_epi32(unused_bytes, 3));
-  if (_mm_testz_si128(unfit, unfit) == 0) return false;
-
-  std::array<long long, 4> words{};
-  for (std::size_t i = 0; i < words.size(); ++i)
-    std::memcpy(&words[i], row.text + start[i + 1] - 9, sizeof words[i]);
-  const __m256i text =
-      _mm256_xor_si256(_mm256_setr_epi64x(words[0], words[1], words[2], words[3]), _mm256_set1_epi8('0'));
-  const __m256i has_suffix = _mm256_cmpeq_epi64(_mm256_srli_epi64(text, 48), _mm256_set1_epi64x('.' ^ '0'));
-  const __m256i suffix_bits = _mm256_and_si256(has_suffix, _mm256_set1_epi64x(16));
-  const __m256i unused_bits =
-      _mm256_add_epi64(_mm256_cvtepu32_epi64(_mm_slli_epi32(unused_bytes, 3)), suffix_bits);
-  const __m256i digits = _mm256_and_si256(_mm256_sllv_epi64(text, suffix_bits),
-                                          _mm256_sllv_epi64(_mm256_set1_epi8(-1), unused_bits));
-  const __m256i fours = in_fours(digits);
-  const __m256i numbers =
-      _mm256_add_epi64(_mm256_mul_epu32(fours, _mm256_set1_epi64x(10000)), _mm256_srli_epi64(fours, 32));
-  const __m256d bias = _mm256_set1_pd(0x1p52);
-  _mm256_storeu_pd(out, _mm256_sub_pd(_mm256_or_pd(_mm256_castsi256_pd(numbers), bias), bias));
-  const __m256i faults =
-      _mm256_or_si256(_mm256_subs_epu8(digits, _mm256_set1_epi8(9)), _mm256_srli_epi64(unused_bits, 6));
-  return _mm256_testz_si256(faults, faults) != 0;
-}
-
-/// Parses the four fields from place `at` on, and returns the end of the places that are declined.
-[[gnu::target("avx2")]] inline column_id* counts_of_four_fields(row_fields row, const column_id* fields,
-                                                                column_id at, double* out,
-                                                                column_id* declined) {
-  const column_id* const four = fields + at;
-  std::uint32_t lengths = 0;
-  if (four_short_counts(row, four, out + at) ||
-      four_counts(digits_of(row, four[0], lengths), digits_of(row, four[1], lengths),
-                  digits_of(row, four[2], lengths), digits_of(row, four[3], lengths), lengths, out + at))
-    return declined;
-  std::iota(declined, declined + 4, at);
-  return declined + 4;
-}
-
-/// For a multiple of four fields.
-[[gnu::target("avx2"), gnu::flatten]] inline column_id* counts_with_avx2(row_fields row,
-                                                                         std::span<const column_id> fields,
-                                                                         double* out, column_id* declined) {
-  for (column_id at = 0; at < fields.size(); at += 4)
-    declined = counts_of_four_fields(row, fields.data(), at, out, declined);
-  return declined;
-}
-
-[[WAVEMETER_AVX512, gnu::flatten]] inline column_id* counts_with_avx512(row_fields row,
-                                                                        std::span<const column_id> fields,
-                                                                        double* out, column_id* declined) {
-  column_id at = 0;
-  while (at + 8 <= fields.size()) {
-    const std::size_t count = std::min((fields.size() - at) / 8, count_groups::most);
-    count_groups groups{row.text, row.starts, fields.subspan(at, 8 * count)};
-    groups.parse(out + at);
-    for (std::size_t group = 0; group < count; ++group, at += 8) {
-      if (!groups.is_close(group)) {
-        declined = counts_of_four_fields(row, fields.data(), at, out, declined);
-        declined = counts_of_four_fields(row, fields.data(), at + 4, out, declined);
-        continue;
-      }
-      for (unsigned others = groups.others(group); others != 0; others &= others - 1)
-        *declined++ = at + static_cast<column_id>(std::countr_zero(others));
-    }
-  }
-  return at < fields.size() ? counts_of_four_fields(row, fields.data(), at, out, declined) : declined;
-}
-
-/// Returns how many columns it declined.
-[[gnu::target("avx2"), gnu::flatten]] inline std::size_t counts_with_avx2(const row_tile& rows,
-                                                                          std::span<const column_id> fields,
-                                                                          block_buffer& out,
-                                                                          std::size_t first,
-                                                                          column_id* declined) {
-  std::size_t count = 0;
-  for (column_id column = 0; column < fields.size(); ++column) {
-    double* const values = out.column(column) + first;
-    const bool upper = counts_of_four_rows(rows.data(), fields[column], values);
-    if (!counts_of_four_rows(rows.data() + 4, fields[column], values + 4) || !upper)
-      declined[count++] = column;
-  }
-  return count;
-}
-
-#endif
-
-WAVEMETER_INLINE void quick_counts([[maybe_unused]] const row_tile& rows, std::span<const column_id> fields,
-                                   [[maybe_unused]] block_buffer& out, [[maybe_unused]] std::size_t first,
-                                   std::vector<column_id>& declined) {
-  declined.resize(fields.size());
-#ifdef WAVEMETER_X86
-  if (best_instruction_set() >= instruction_set::avx2)
-    return declined.resize(counts_with_avx2(rows, fields, out, first, declined.data()));
-#endif
-  std::iota(declined.begin(), declined.end(), column_id{0});
-}
-
-WAVEMETER_INLINE std::size_t quick_counts([[maybe_unused]] const csv_row& row,
-                                          std::span<const column_id> fields, [[maybe_unused]] double* out,
-                                          column_id* declined, [[maybe_unused]] instruction_set with) {
-  column_id* end = declined;
-  std::size_t done = 0;
-#ifdef WAVEMETER_X86
-  if (with != instruction_set::portable) done = fields.size() - fields.size() % 4;
-  if (done != 0) {
-    const bool are_close = fields[done - 1] - fields.front() < 4 * done;
-    end = with == instruction_set::avx512 && are_close
-              ? counts_with_avx512(row_fields{row}, fields.first(done), out, end)
-              : counts_with_avx2(row_fields{row}, fields.first(done), out, end);
-  }
-#endif
-  for (; done < fields.size(); ++done) *end++ = static_cast<column_id>(done);
-  return static_cast<std::size_t>(end - declined);
 }
 
 }  // namespace wavemeter::detail

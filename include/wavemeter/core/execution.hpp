@@ -39,7 +39,7 @@ class worker_pool;
 /// many of the loops. No thread outlives it, so a program may still fork, or unload the library.
 class kept_workers {
  public:
-  kept_workers();
+  explicit kept_workers(unsigned threads);
   kept_workers(const kept_workers&) = delete;
   kept_workers(kept_workers&&) = delete;
   kept_workers& operator=(const kept_workers&) = delete;
@@ -47,7 +47,7 @@ class kept_workers {
   ~kept_workers();
 
  private:
-  /// Null if an outer one serves.
+  /// Null for one thread, and if an outer one serves.
   std::unique_ptr<worker_pool> pool_;
 };
 

@@ -153,8 +153,8 @@ WAVEMETER_INLINE unsigned worker_count(unsigned threads) {
   return std::clamp(threads, 1U, most_workers);
 }
 
-WAVEMETER_INLINE kept_workers::kept_workers() {
-  if (current_pool != nullptr) return;
+WAVEMETER_INLINE kept_workers::kept_workers(unsigned threads) {
+  if (threads == 1 || current_pool != nullptr) return;
   pool_ = std::make_unique<worker_pool>();
   current_pool = pool_.get();
 }
@@ -189,7 +189,7 @@ WAVEMETER_INLINE void parallel_for(std::size_t count, unsigned threads,
   if (workers == 1) {
     work(0);
   } else {
-    const kept_workers for_this_loop;
+    const kept_workers for_this_loop{workers};
     current_pool->run(workers, std::ref(work));
   }
   if (failure) std::rethrow_exception(failure);

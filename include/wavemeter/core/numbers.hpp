@@ -33,9 +33,6 @@ inline constexpr std::size_t longest_exact_number = 32;
 /// Writes what `exact_number` gives, and returns its end.
 char* write_exact_number(char* out, double value);
 
-/// Appends what `exact_number` gives.
-void append_exact_number(std::string& out, double value);
-
 }  // namespace detail
 }  // namespace wavemeter
 

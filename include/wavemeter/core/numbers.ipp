@@ -37,15 +37,9 @@ WAVEMETER_INLINE char* detail::write_exact_number(char* out, double value) {
                                              : std::to_chars(out, last, value).ptr;
 }
 
-WAVEMETER_INLINE void detail::append_exact_number(std::string& out, double value) {
-  std::array<char, longest_exact_number> text{};
-  out.append(text.data(), static_cast<std::size_t>(write_exact_number(text.data(), value) - text.data()));
-}
-
 WAVEMETER_INLINE std::string exact_number(double value) {
-  std::string text;
-  detail::append_exact_number(text, value);
-  return text;
+  std::array<char, detail::longest_exact_number> text{};
+  return {text.data(), detail::write_exact_number(text.data(), value)};
 }
 
 WAVEMETER_INLINE std::string grouped_number(double value, unsigned decimals) {

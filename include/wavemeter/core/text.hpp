@@ -88,25 +88,26 @@ class nearest_name {
 struct string_hash {
   using is_transparent = void;
   std::size_t operator()(std::string_view text) const {
-    std::uint64_t hash = text.size();
-    const auto scrambled = [](std::uint64_t word) {
-      word = (word ^ word >> 32U) * 0x9E3779B97F4A7C15U;
-      return word ^ word >> 29U;
+    std::uint64_t hash = 0x9E3779B97F4A7C15U + text.size();
+    const auto mix = [&](std::uint64_t first, std::uint64_t second) {
+      // A word that equals this constant would erase the hash, but it is no UTF-8.
+      const auto product = static_cast<__uint128_t>(first ^ 0xC2B2AE3D27D4FF4FU) * (second ^ hash);
+      hash = static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
     };
-    // No word's multiplication waits for that of the one before.
-    const auto mix = [&](std::uint64_t word) { hash = 9 * hash + scrambled(word); };
-    std::uint64_t word = 0;
-    if (text.size() < sizeof word) {
+    const auto word_at = [&](std::size_t at) {
+      std::uint64_t word = 0;
+      __builtin_memcpy(&word, text.data() + at, sizeof word);
+      return word;
+    };
+    if (text.size() < 8) {
+      std::uint64_t word = 0;
       for (const char c : text) word = word << 8U | static_cast<unsigned char>(c);
-    } else {
-      for (std::size_t at = 0; at + sizeof word < text.size(); at += sizeof word) {
-        __builtin_memcpy(&word, text.data() + at, sizeof word);
-        mix(word);
-      }
-      __builtin_memcpy(&word, text.data() + text.size() - sizeof word, sizeof word);
+      mix(word, 0);
+      return hash;
     }
-    mix(word);
-    return scrambled(hash);
+    for (std::size_t at = 0; at + 16 < text.size(); at += 16) mix(word_at(at), word_at(at + 8));
+    mix(word_at(text.size() < 16 ? 0 : text.size() - 16), word_at(text.size() - 8));
+    return hash;
   }
 };
 

@@ -60,7 +60,7 @@ TEST_CASE("one thread means the caller's, and the first failure is the one repor
 TEST_CASE("loops within loops do each task once, on no more threads than were allowed") {
   constexpr unsigned threads = 3;
   constexpr std::size_t tasks = 20;
-  const detail::kept_workers kept;
+  const detail::kept_workers kept{0};
   static std::atomic<unsigned> threads_seen;
   threads_seen = 0;
   std::array<std::atomic<int>, tasks * tasks> times_done{};
@@ -104,7 +104,7 @@ TEST_CASE("the number of workers stays while they are kept, even if the thread i
   std::pair<unsigned, unsigned> kept_and_after;
   std::thread{[&] {
     {
-      const detail::kept_workers kept;
+      const detail::kept_workers kept{0};
       cpu_set_t one{};
       CPU_SET(static_cast<unsigned>(::sched_getcpu()), &one);
       ::sched_setaffinity(0, sizeof one, &one);

@@ -173,7 +173,7 @@ WAVEMETER_INLINE report_findings report_plan::run(const selection& all) && {
 
 WAVEMETER_INLINE report_findings run_report(const selection& dispatches, const analyze_options& options,
                                             report_contents contents) {
-  const kept_workers workers;
+  const kept_workers workers{options.run.threads};
   const catalog_model& model = model_or_builtin(options.metrics);
   compile_context names = names_in(table_of(dispatches.profile()), model, options);
   std::vector<std::string> said_with_the_roofline;

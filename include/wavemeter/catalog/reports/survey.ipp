@@ -78,7 +78,7 @@ inline std::vector<explanation> definitions_in(const survey& run, const any_prof
 
 WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_options& options) {
   using detail::max_survey_groups;
-  const detail::kept_workers workers;
+  const detail::kept_workers workers{options.run.threads};
   const any_profile& profile = dispatches.profile();
   survey out{.warnings = {profile.warnings().begin(), profile.warnings().end()}, .blocks = options.blocks};
   analyze_options each = options;

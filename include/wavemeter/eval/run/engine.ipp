@@ -82,7 +82,7 @@ inline std::vector<kernel_outcome> complete_kernels(const program& code, const t
 WAVEMETER_INLINE std::vector<kernel_outcome> run_groups(
     const program& code, const table& data, std::span<const row_set> groups, const execution& how,
     const std::function<void(std::size_t, outcome)>& deliver) {
-  const kept_workers kept;
+  const kept_workers kept{how.threads};
   std::size_t all_rows = 0;
   for (const row_set& rows : groups) all_rows += rows.size();
   progress_meter progress{how, all_rows * code.stages().size()};
@@ -122,7 +122,7 @@ WAVEMETER_INLINE std::vector<kernel_outcome> run_groups(
 WAVEMETER_INLINE outcome run_program(const program& code, const table& data, const row_set& rows,
                                      const execution& how) {
   progress_meter progress{how, rows.size() * code.stages().size()};
-  const kept_workers kept;
+  const kept_workers kept{how.threads};
   kernel_summaries unused;
   return group_runner{code, data, how.threads}.run(rows, progress, unused);
 }

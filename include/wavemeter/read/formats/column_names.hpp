@@ -52,7 +52,7 @@ class column_roles {
  public:
   explicit column_roles(std::span<const std::string> names);
 
-  [[nodiscard]] std::optional<std::size_t> operator[](column_role role) const {
+  [[nodiscard]] const std::optional<std::size_t>& operator[](column_role role) const {
     return fields_[static_cast<std::size_t>(role)];
   }
   [[nodiscard]] bool has(column_role role) const { return (*this)[role].has_value(); }

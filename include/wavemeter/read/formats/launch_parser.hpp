@@ -1,12 +1,12 @@
 #pragma once
 
+#include <wavemeter/read/csv/count_tile.hpp>
 #include <wavemeter/read/csv/csv_file.hpp>
 #include <wavemeter/read/formats/column_names.hpp>
 #include <wavemeter/read/formats/kernel_names.hpp>
 #include <wavemeter/read/formats/pass.hpp>
 #include <wavemeter/read/formats/process_names.hpp>
 
-#include <array>
 #include <optional>
 #include <vector>
 
@@ -36,14 +36,14 @@ class launch_parser {
   [[nodiscard]] double size(const csv_row& row, column_role first_dimension) const;
   [[nodiscard]] cell timestamp(const csv_row& row, column_role role) const;
   void read_times(const csv_row& row, launch& into) const;
-  /// The numbers of a row that has them all as plain digits. False for any other.
+  /// The numbers of a row that has them all as counts. False for any other.
   bool read_plain_numbers(const csv_row& row, launch& into) const;
   void read_any_numbers(const csv_row& row, launch& into) const;
 
   const csv_file* file_;
   const column_roles* roles_;
-  /// The fields of the id, the GPU, the grid, the workgroup, the start and the end, if there is one of each.
-  std::optional<std::array<std::size_t, 6>> plain_fields_;
+  std::optional<eight_fields> plain_fields_;
+  instruction_set with_ = best_instruction_set();
   name_pool kernel_fields_;
   process_pool processes_;
   bool numbers_gpus_by_type_ = false;

@@ -14,14 +14,17 @@ WAVEMETER_INLINE launch_parser::launch_parser(const csv_file& file, const column
     : file_{&file}, roles_{&roles} {
   constexpr column_role grid = column_role::grid;
   constexpr column_role workgroup = column_role::workgroup;
-  constexpr std::array plain_roles{column_role::id, column_role::gpu,   grid,
-                                   workgroup,       column_role::start, column_role::end};
+  const column_role correlation =
+      roles.has(column_role::correlation) ? column_role::correlation : column_role::id;
+  // In the order of `read_plain_numbers`; the last only makes up the number.
+  const std::array plain_roles{column_role::id,    column_role::gpu, grid,        workgroup,
+                               column_role::start, column_role::end, correlation, column_role::id};
   const auto has = [&](column_role role) { return roles.has(role); };
   const std::array dimensions{role_after(grid, 1), role_after(grid, 2), role_after(workgroup, 1),
                               role_after(workgroup, 2)};
   if (!std::ranges::all_of(plain_roles, has) || std::ranges::any_of(dimensions, has)) return;
   std::ranges::transform(plain_roles, plain_fields_.emplace().begin(),
-                         [&](column_role role) { return *roles[role]; });
+                         [&](column_role role) { return static_cast<column_id>(*roles[role]); });
 }
 
 WAVEMETER_INLINE std::uint64_t launch_parser::id(const csv_row& row, column_role role) const {
@@ -51,7 +54,7 @@ WAVEMETER_INLINE std::uint64_t launch_parser::id(const csv_row& row, column_role
 }
 
 /// Only a trace without dispatch ids needs it, so a faulty one is no error.
-[[gnu::noinline]] WAVEMETER_INLINE std::uint32_t launch_parser::correlation(const csv_row& row) const {
+WAVEMETER_INLINE std::uint32_t launch_parser::correlation(const csv_row& row) const {
   const std::string_view field = row.field((*roles_)[column_role::correlation].value_or(0));
   const std::int64_t count = quick_count(field);
   if (count != not_a_count) return static_cast<std::uint32_t>(count);
@@ -117,20 +120,22 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
 }
 
 WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, launch& into) const {
-  if (!plain_fields_) return false;
-  const auto digits = [&](std::size_t index) { return quick_digits(row.field((*plain_fields_)[index])); };
-  const std::array numbers{digits(0), digits(1), digits(2), digits(3), digits(4), digits(5)};
-  const auto [dispatch, gpu, grid, workgroup, start, end] = numbers;
-  if ((dispatch | gpu | grid | workgroup | start | end) < 0 ||
+  std::array<double, 8> numbers;
+  if (!plain_fields_ || !all_counts(row, *plain_fields_, numbers, with_)) return false;
+  const auto& [dispatch, gpu, grid, workgroup, start, end, correlation, unused] = numbers;
+  constexpr double first_rounded = 0x1p53;
+  if (std::max({dispatch, start, end, correlation}) >= first_rounded ||
       gpu > std::numeric_limits<std::uint32_t>::max())
     return false;
-  into.id = static_cast<std::uint64_t>(dispatch);
+  into.id = static_cast<std::uint64_t>(static_cast<std::int64_t>(dispatch));
   into.gpu = static_cast<std::uint32_t>(gpu);
-  into.grid = static_cast<double>(grid);
-  into.workgroup = static_cast<double>(workgroup);
-  into.start = static_cast<double>(start);
-  into.end = static_cast<double>(end);
-  into.duration = time_between(static_cast<std::uint64_t>(start), static_cast<std::uint64_t>(end));
+  if (roles_->has(column_role::correlation))
+    into.correlation = static_cast<std::uint32_t>(static_cast<std::int64_t>(correlation));
+  into.grid = grid;
+  into.workgroup = workgroup;
+  into.start = start;
+  into.end = end;
+  if (end > start) into.duration = end - start;
   return true;
 }
 
@@ -139,6 +144,7 @@ WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, laun
   const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
   into.id = id(row, by_correlation ? column_role::correlation : column_role::id);
   into.gpu = static_cast<std::uint32_t>(id(row, column_role::gpu));
+  if (roles_->has(column_role::correlation)) into.correlation = correlation(row);
   into.grid = size(row, column_role::grid);
   into.workgroup = size(row, column_role::workgroup);
   read_times(row, into);
@@ -146,14 +152,13 @@ WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, laun
 
 [[gnu::flatten]] WAVEMETER_INLINE launch launch_parser::parse(const csv_row& row) {
   const auto text = [&](column_role role) {
-    const auto field = (*roles_)[role];
+    const auto& field = (*roles_)[role];
     return field ? row.field(*field) : std::string_view{};
   };
   if (kernel_fields_.names().empty())
     numbers_gpus_by_type_ = equal_ignoring_case(bare_field(text(column_role::gpu)).substr(0, 3), "GPU");
   launch parsed{.kernel = kernel_fields_.number_of(text(column_role::kernel)),
-                .process = processes_.number_of(text(column_role::process), text(column_role::guid)),
-                .correlation = roles_->has(column_role::correlation) ? correlation(row) : 0};
+                .process = processes_.number_of(text(column_role::process), text(column_role::guid))};
   if (!read_plain_numbers(row, parsed)) read_any_numbers(row, parsed);
   return parsed;
 }

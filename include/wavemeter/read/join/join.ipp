@@ -76,7 +76,8 @@ class pass_joiner {
     constexpr std::size_t worth_threads = 10'000;
     parallel_for(passes_.size(), main.launches.size() < worth_threads ? 1 : threads,
                  [&](std::size_t i, unsigned) {
-                   if (i != 0 && (passes_[i]->has_counters() || i == timed_index || i == lds_index)) match(i);
+                   if (i != 0 && (passes_[i]->has_counters() || i == timed_index || i == lds_index))
+                     match(i, threads);
                  });
     for (std::size_t i = 1; i < passes_.size(); ++i) warn_of_lack(i, i == timed_index);
     warn_of_other_gpus();
@@ -103,7 +104,7 @@ class pass_joiner {
            "processes, give it a column Guid or give each its own file");
   }
 
-  void match(std::size_t index) {
+  void match(std::size_t index, unsigned threads) {
     const pass_data& main = *passes_.front();
     const pass_data& pass = *passes_[index];
     row_map& rows = rows_[index];
@@ -111,7 +112,7 @@ class pass_joiner {
     if (is_kernel_trace(pass) && pass.launches.size() > main.launches.size())
       rows = matching_rows(table_.launches, main, pass, launch_identity::id);
     if (rows.empty() || rows.absent() != 0)
-      rows = matching_rows(table_.launches, main, pass, launch_identity::order);
+      rows = matching_rows(table_.launches, main, pass, launch_identity::order, threads);
   }
 
   void warn_of_lack(std::size_t index, bool gives_times) {

@@ -178,7 +178,7 @@ inline std::vector<rank_passes> ranks_with_dispatches(profile_files& files, file
 }  // namespace detail
 
 WAVEMETER_INLINE any_profile load(const std::filesystem::path& path, const load_options& options) {
-  const detail::kept_workers workers;
+  const detail::kept_workers workers{options.run.threads};
   detail::profile_files files = detail::find_profile_files(path, options);
   detail::choose_agents(files.passes, files.warnings);
   detail::complete_multiplexed_passes(files);

@@ -51,7 +51,7 @@ enum class launch_identity {
 /// For each of `launches`, which are those of `main` in the order of their ids, the row of `pass` that is the
 /// same launch, or `absent_row`.
 row_map matching_rows(const launch_table& launches, const pass_data& main, const pass_data& pass,
-                      launch_identity identity);
+                      launch_identity identity, unsigned threads = 1);
 
 /// The warning for a pass in which `rows` are a profile's dispatches; empty if it has them all. `what` is
 /// "counters are", say.

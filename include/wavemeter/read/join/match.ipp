@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/core/execution.hpp>
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/read/formats/kernel_names.hpp>
@@ -7,6 +8,8 @@
 #include <wavemeter/read/join/pairing.hpp>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <cstring>
 #include <functional>
 #include <unordered_map>
@@ -97,31 +100,40 @@ class launch_keys {
 
   /// A quick test for the usual case: whether the rows of both have equal keys, in their order and by a plain
   /// rule.
-  [[nodiscard]] bool are_plainly_in_step(const launch_table& main, const launch_table& pass) const {
+  [[nodiscard]] bool are_plainly_in_step(const launch_table& main, const launch_table& pass,
+                                         unsigned threads) const {
     if (by_id_ || by_correlation_ || !gpu_in_main_.empty() || main.size() != pass.size() ||
         !pass.is_in_id_order())
       return false;
-    std::vector<double> ours(std::min(main.size(), block_rows));
-    std::vector<double> theirs(ours.size());
-    for (std::size_t first = 0; first < main.size(); first += ours.size()) {
-      ours.resize(std::min(ours.size(), main.size() - first));
-      theirs.resize(ours.size());
-      for (const launch_column column : {launch_column::kernel, launch_column::gpu, launch_column::grid}) {
-        const bool has_other_gpus = by_gpu_ && (first == 0 || !main.is_of_one_gpu() || !pass.is_of_one_gpu());
-        if ((column == launch_column::gpu && !has_other_gpus) || (column == launch_column::grid && !by_grid_))
-          continue;
-        main.read(column, first, ours);
-        pass.read(column, first, theirs);
-        if (column == launch_column::kernel) {
-          for (double& kernel : theirs) kernel = kernel_in_main_[static_cast<std::uint32_t>(kernel)];
-        }
-        if (std::memcmp(ours.data(), theirs.data(), ours.size() * sizeof(double)) != 0) return false;
+    constexpr std::size_t part_rows = 16 * block_rows;
+    std::atomic<bool> are_equal{true};
+    parallel_for((main.size() + part_rows - 1) / part_rows, threads, [&](std::size_t part, unsigned) {
+      const std::size_t end = std::min(main.size(), (part + 1) * part_rows);
+      for (std::size_t first = part * part_rows; first < end && are_equal; first += block_rows) {
+        if (!have_equal_keys(main, pass, first, std::min(block_rows, end - first))) are_equal = false;
       }
-    }
-    return true;
+    });
+    return are_equal;
   }
 
  private:
+  /// For up to a block of rows.
+  [[nodiscard]] bool have_equal_keys(const launch_table& main, const launch_table& pass, std::size_t first,
+                                     std::size_t count) const {
+    const auto are_equal = [&](launch_column column) {
+      std::array<double, block_rows> ours;
+      std::array<double, block_rows> theirs;
+      main.read(column, first, {ours.data(), count});
+      pass.read(column, first, {theirs.data(), count});
+      for (double& kernel : std::span{theirs}.first(column == launch_column::kernel ? count : 0))
+        kernel = kernel_in_main_[static_cast<std::uint32_t>(kernel)];
+      return std::memcmp(ours.data(), theirs.data(), count * sizeof(double)) == 0;
+    };
+    const bool has_other_gpus = by_gpu_ && (first == 0 || !main.is_of_one_gpu() || !pass.is_of_one_gpu());
+    return are_equal(launch_column::kernel) && (!has_other_gpus || are_equal(launch_column::gpu)) &&
+           (!by_grid_ || are_equal(launch_column::grid));
+  }
+
   static bool has_correlations(const pass_data& pass) {
     return std::ranges::any_of(pass.launches, [](const launch& each) { return each.correlation != 0; });
   }
@@ -135,9 +147,9 @@ class launch_keys {
 };
 
 WAVEMETER_INLINE row_map matching_rows(const launch_table& launches, const pass_data& main,
-                                       const pass_data& pass, launch_identity identity) {
+                                       const pass_data& pass, launch_identity identity, unsigned threads) {
   const launch_keys keys{main, pass, identity};
-  if (keys.are_plainly_in_step(launches, pass.launches)) return row_map{launches.size()};
+  if (keys.are_plainly_in_step(launches, pass.launches, threads)) return row_map{launches.size()};
   launch_table::walker of_main{launches};
   launch_table::walker of_pass{pass.launches};
   row_map by_id = rows_by_id(pass);

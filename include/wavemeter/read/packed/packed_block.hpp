@@ -66,8 +66,8 @@ class packed_block {
     if (field.width == 0) return field.base;
     const std::uint64_t word = word_at(row + field.byte);
     if (field.width == packed_field::whole_word) return std::bit_cast<double>(word);
-    return field.base +
-           static_cast<double>(static_cast<std::int64_t>((word >> field.bit & field.mask()) << field.power));
+    return std::bit_cast<double>((word >> field.bit & field.mask()) | field.bias_bits()) - field.bias() +
+           field.base;
   }
 
   /// A field at a time, so that its figures stay in registers. Each row's bits gather in whole words first,

@@ -79,8 +79,15 @@ WAVEMETER_INLINE std::string markdown_escaped(std::string_view text) {
 }
 
 WAVEMETER_INLINE std::string json_string(std::string_view text) {
-  std::string out{'"'};
-  while (!text.empty()) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '<'; };
+  std::string out;
+  out.reserve(text.size() + 2);
+  out += '"';
+  for (;;) {
+    const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+    out += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
     const character next = first_character(text);
     if (!next.valid) {
       out += "\\ufffd";
@@ -92,7 +99,8 @@ WAVEMETER_INLINE std::string json_string(std::string_view text) {
     }
     text.remove_prefix(next.bytes);
   }
-  return out + '"';
+  out += '"';
+  return out;
 }
 
 }  // namespace detail

@@ -23,11 +23,12 @@ inline double times_ten_to(double value, int power) {
   return power >= 0 ? value * scale : value / scale;
 }
 
-/// The most places at which the number is an integer that JavaScript can still add to exactly.
-inline int most_places(double magnitude) {
+/// The most places at which a number of this logarithm is an integer that JavaScript can still add to
+/// exactly.
+inline int most_places(double logarithm) {
   constexpr double exact_digits = 15.65;
   constexpr double finite_power = 300;
-  return static_cast<int>(std::min(std::floor(exact_digits - std::log10(magnitude)), finite_power));
+  return static_cast<int>(std::min(std::floor(exact_digits - logarithm), finite_power));
 }
 
 inline void write_remark(json_writer& json, const result& value) {
@@ -64,10 +65,9 @@ WAVEMETER_INLINE void number_packer::add_remarks(std::span<const result> values)
 
 WAVEMETER_INLINE number_packer::decimal number_packer::rounded(double value, precision kept) {
   if (value == std::trunc(value)) return {value, 0};
-  const double magnitude = std::abs(value);
-  const int for_digits =
-      kept.digits == 0 ? 0 : kept.digits - 1 - static_cast<int>(std::floor(std::log10(magnitude)));
-  int places = std::min(std::max(kept.places, for_digits), most_places(magnitude));
+  const double logarithm = std::log10(std::abs(value));
+  const int for_digits = kept.digits == 0 ? 0 : kept.digits - 1 - static_cast<int>(std::floor(logarithm));
+  int places = std::min(std::max(kept.places, for_digits), most_places(logarithm));
   const double exact = times_ten_to(value, places);
   double digits = std::nearbyint(exact);
   // The page rounds it again to be shown, which must not meet a tie that the value does not have.
@@ -92,7 +92,9 @@ WAVEMETER_INLINE void number_packer::add_series(std::span<const result> values, 
 
 WAVEMETER_INLINE void number_packer::add_numbers(double largest) {
   int places = std::ranges::max(numbers_, {}, &decimal::places).places;
-  if (largest > 0) places = std::min(places, most_places(largest));
+  constexpr double surely_fits = 1e15;
+  if (largest > 0 && times_ten_to(largest, places) > surely_fits)
+    places = std::min(places, most_places(std::log10(largest)));
   double least = std::numeric_limits<double>::infinity();
   double most = -least;
   for (decimal& number : numbers_) {

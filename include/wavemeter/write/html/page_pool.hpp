@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wavemeter/data/name_pool.hpp>
 #include <wavemeter/write/data/json_writer.hpp>
 
 #include <cstddef>
@@ -7,6 +8,7 @@
 #include <string_view>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 namespace wavemeter::detail {
 
@@ -23,7 +25,10 @@ class page_pool {
   }
 
   std::size_t text(std::string_view words) {
-    return share([&](json_writer& json) { json.value(words); });
+    const std::uint32_t number = texts_.number_of(words);
+    if (number == text_indices_.size())
+      text_indices_.push_back(share([&](json_writer& json) { json.value(words); }));
+    return text_indices_[number];
   }
 
   std::size_t object(const auto& write_members) {
@@ -38,6 +43,9 @@ class page_pool {
 
  private:
   std::unordered_map<std::string, std::size_t> indices_;
+  /// Most texts come many times, and are escaped only the first.
+  name_pool texts_;
+  std::vector<std::size_t> text_indices_;
   json_writer values_;
 };
 
