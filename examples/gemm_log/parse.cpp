@@ -31,24 +31,30 @@ struct field_name {
 class field_names {
  public:
   constexpr field_names(std::initializer_list<field_name> names) {
-    for (const field_name& each : names) slots_.at(place_of(each.name)) = each;
+    for (const field_name& each : names) slots_.at(place_of(each.name)) = {each, logs::short_code(each.name)};
   }
 
   [[nodiscard]] constexpr field operator[](std::string_view name) const {
-    return name.empty() ? field::other : slots_[place_of(name)].meaning;
+    return slots_[place_of(name)].meaning;
   }
 
  private:
+  struct slot : field_name {
+    std::uint64_t code = 0;
+  };
+
   /// Where the name is, or would be.
-  [[nodiscard]] constexpr std::size_t place_of(std::string_view name) const {
-    const auto code = [](char c) { return std::size_t{static_cast<unsigned char>(c)}; };
-    std::size_t place = (name.size() * 29 + code(name.front()) * 7 + code(name.back())) % slots_.size();
-    while (!slots_[place].name.empty() && !logs::same_word(slots_[place].name, name))
-      place = (place + 1) % slots_.size();
-    return place;
+  [[nodiscard]] constexpr std::uint8_t place_of(std::string_view name) const {
+    const std::uint64_t code = logs::short_code(name);
+    for (auto place = static_cast<std::uint8_t>(code * 0x9E3779B97F4A7C15U >> 56U);; ++place) {
+      const slot& each = slots_[place];
+      if (each.name.empty()) return place;
+      if (each.code == code && each.name.size() == name.size() && (name.size() <= 8 || each.name == name))
+        return place;
+    }
   }
 
-  std::array<field_name, 256> slots_{};
+  std::array<slot, 256> slots_{};
 };
 
 field field_named(std::string_view name) {
@@ -107,49 +113,40 @@ bool is_flag(std::string_view word) {
 
 /// A comment, a redirection or the next command of a replay script.
 bool ends_command(std::string_view word) {
-  const char first = word.front();
-  return first == '#' || first == '>' || first == '|' || first == '&' || first == ';' ||
-         ((first == '1' || first == '2') && word.size() > 1 && word[1] == '>');
-}
-
-/// Member by member: a copy of the whole would wait for the stores that made its parts.
-void add_argument(std::string_view name, std::string_view value, std::vector<argument>& out) {
-  argument& added = out.emplace_back();
-  added.name = name;
-  added.value = value;
+  static constexpr logs::byte_set starts_other{
+      [](char c) { return c == '#' || c == '>' || c == '|' || c == '&' || c == ';'; }};
+  return starts_other(word[0]) || (word.size() > 1 && word[1] == '>' && (word[0] == '1' || word[0] == '2'));
 }
 
 /// Tells whether the command came to a proper end, with no other output run into it.
 bool split_command(std::string_view rest, bool interrupted, std::vector<argument>& out) {
   if (rest.ends_with("./")) rest.remove_suffix(2);
   const bool has_equals = rest.find('=') != npos;
-  std::optional<bool> has_ended;
-  argument latest;
-  const auto take = [&](std::string_view word) {
+  bool has_ended = !interrupted;
+  logs::for_each_word(rest, [&](std::string_view word) {
     if (ends_command(word)) {
       has_ended = true;
-      return;
+      return false;
     }
-    if (word.ends_with(';')) {
+    const bool is_last = word.back() == ';';
+    if (is_last) {
       word.remove_suffix(1);
       has_ended = true;
     }
     if (is_flag(word)) {
-      if (!latest.name.empty()) add_argument(latest.name, latest.value, out);
       const std::size_t equals = has_equals ? word.find('=') : npos;
-      latest = equals == npos ? argument{word} : argument{word.substr(0, equals), word.substr(equals + 1)};
-    } else if (!latest.name.empty() && latest.value.empty()) {
-      latest.value = word;
+      argument& added = out.emplace_back();
+      added.name = word.substr(0, equals);
+      if (equals != npos) added.value = word.substr(equals + 1);
+    } else if (!out.empty() && out.back().value.empty()) {
+      out.back().value = word;
     } else {
       has_ended = false;
+      return false;
     }
-  };
-  logs::for_each_word(rest, [&](std::string_view word) {
-    take(word);
-    return !has_ended.has_value();
+    return !is_last;
   });
-  if (!latest.name.empty()) add_argument(latest.name, latest.value, out);
-  return has_ended.value_or(!interrupted);
+  return has_ended;
 }
 
 std::string_view unquoted(std::string_view word) {

@@ -2,6 +2,7 @@
 
 // Cuts a log's line into fields, without copying it.
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -17,7 +18,21 @@ constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 /// A letter or an underscore.
 constexpr bool is_letter(char c) { return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-constexpr bool is_letter_or_digit(char c) { return is_digit(c) || is_letter(c); }
+
+/// A set of bytes, for tests that run on most bytes of a log.
+class byte_set {
+ public:
+  consteval explicit byte_set(auto has) {
+    for (std::size_t byte = 0; byte < members_.size(); ++byte)
+      members_.at(byte) = has(static_cast<char>(byte));
+  }
+  constexpr bool operator()(char c) const { return members_[static_cast<unsigned char>(c)]; }
+
+ private:
+  std::array<bool, 256> members_{};
+};
+
+inline constexpr byte_set is_letter_or_digit{[](char c) { return is_letter(c) || is_digit(c); }};
 
 /// Up to eight bytes of a word as a number, which among words of one length no other has.
 constexpr std::uint64_t short_code(std::string_view word) {
@@ -38,7 +53,7 @@ constexpr bool same_word(std::string_view a, std::string_view b) {
 using byte_vector [[gnu::vector_size(16)]] = signed char;
 
 /// A record's text may be read this far past its end.
-inline constexpr std::size_t readable_past_end = 64;
+inline constexpr std::size_t readable_past_end = 128;
 
 inline byte_vector bytes_at(const char* text) {
   byte_vector bytes;
@@ -57,13 +72,24 @@ inline unsigned bits_of(byte_vector matches) {
 #endif
 }
 
-/// Calls `visit` with each place in a record's text at which `test`, given the bytes from there on, matches.
-/// It stops when `visit` returns false.
-void for_each_match(std::string_view text, auto test, auto visit) {
-  for (std::size_t first = 0; first < text.size(); first += sizeof(byte_vector)) {
-    for (unsigned bits = bits_of(test(text.data() + first)); bits != 0; bits &= bits - 1) {
-      const std::size_t at = first + static_cast<std::size_t>(std::countr_zero(bits));
-      if (at >= text.size() || !visit(at)) return;
+inline constexpr std::size_t mask_bytes = 64;
+
+/// A bit for each of the places from `text` on at which `test`, given the bytes from there on, matches.
+std::uint64_t mask_at(const char* text, auto test) {
+  std::uint64_t mask = 0;
+#pragma GCC unroll 4
+  for (std::size_t first = 0; first < mask_bytes; first += sizeof(byte_vector))
+    mask |= std::uint64_t{bits_of(test(text + first))} << first;
+  return mask;
+}
+
+/// Calls `visit` with each place in a record's text that `mask_of` has a bit for, until it returns false.
+void for_each_match(std::string_view text, auto mask_of, auto visit) {
+  for (std::size_t first = 0; first < text.size(); first += mask_bytes) {
+    std::uint64_t bits = mask_of(text.data() + first);
+    if (text.size() - first < mask_bytes) bits &= (std::uint64_t{1} << (text.size() - first)) - 1;
+    for (; bits != 0; bits &= bits - 1) {
+      if (!visit(first + static_cast<std::size_t>(std::countr_zero(bits)))) return;
     }
   }
 }
@@ -78,9 +104,11 @@ constexpr std::string_view without_blanks(std::string_view field) {
 void for_each_word(std::string_view text, auto visit) {
   std::size_t start = 0;
   bool goes_on = true;
-  const auto may_be_blank = [](const char* at) { return bytes_at(at) <= ' '; };
-  for_each_match(text, may_be_blank, [&](std::size_t end) {
-    if (!is_blank(text[end])) return true;
+  // A record has no line break.
+  const auto blanks = [](const char* first) {
+    return mask_at(first, [](const char* at) { return (bytes_at(at) == ' ') | (bytes_at(at) == '\t'); });
+  };
+  for_each_match(text, blanks, [&](std::size_t end) {
     if (end != start) goes_on = visit(std::string_view{text.data() + start, end - start});
     start = end + 1;
     return goes_on;
@@ -91,10 +119,11 @@ void for_each_word(std::string_view text, auto visit) {
 /// The same as the next for a record's text, and sooner.
 void for_each_record_field(std::string_view text, char separator, auto visit) {
   std::size_t start = 0;
-  const auto is_separator = [=](const char* at) {
-    return bytes_at(at) == static_cast<signed char>(separator);
+  const auto separators = [=](const char* first) {
+    return mask_at(first,
+                   [=](const char* at) { return bytes_at(at) == static_cast<signed char>(separator); });
   };
-  for_each_match(text, is_separator, [&](std::size_t end) {
+  for_each_match(text, separators, [&](std::size_t end) {
     visit(std::string_view{text.data() + start, end - start});
     start = end + 1;
     return true;

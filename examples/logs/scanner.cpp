@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <memory>
+#include <set>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -110,10 +111,12 @@ class line_scanner {
  public:
   line_scanner(std::span<const std::string_view> markers, const std::function<void(const record&)>& visit)
       : markers_{markers}, visit_{visit} {
-    for (const std::string_view marker : markers) {
-      ends_.push_back({byte_vector{} + static_cast<signed char>(marker.front()),
-                       byte_vector{} + static_cast<signed char>(marker.back()), marker.size() - 1});
-    }
+    std::set<std::pair<char, char>> distinct;
+    for (const std::string_view marker : markers)
+      distinct.emplace(marker.at(marker.size() - tail_bytes), marker.back());
+    for (const auto& [first, last] : distinct)
+      tails_.push_back(
+          {byte_vector{} + static_cast<signed char>(first), byte_vector{} + static_cast<signed char>(last)});
   }
 
   /// Visits what is certain to be whole, and returns how many bytes that was.
@@ -146,26 +149,29 @@ class line_scanner {
     std::string_view marker{};
   };
 
-  /// A marker's first and last byte, which rule out nearly every place.
-  struct marker_ends {
+  /// The first and last of a marker's last bytes. They rule out nearly every place, and markers share them.
+  struct marker_tail {
     byte_vector first;
     byte_vector last;
-    std::size_t distance;
   };
+  static constexpr std::size_t tail_bytes = 6;
 
   [[nodiscard]] match first_marker(std::string_view within) const {
-    const auto may_start_one = [&](const char* at) {
-      const byte_vector bytes = bytes_at(at);
-      byte_vector any{};
-      for (const marker_ends& ends : ends_)
-        any |= (bytes == ends.first) & (bytes_at(at + ends.distance) == ends.last);
+    const auto likely_tails = [&](const char* text) {
+      std::uint64_t any = 0;
+      for (const marker_tail& tail : tails_) {
+        any |= mask_at(text, [&](const char* at) {
+          return (bytes_at(at) == tail.first) & (bytes_at(at + tail_bytes - 1) == tail.last);
+        });
+      }
       return any;
     };
     match first;
-    for_each_match(within, may_start_one, [&](std::size_t at) {
+    for_each_match(within, likely_tails, [&](std::size_t at) {
+      const std::string_view so_far = within.substr(0, at + tail_bytes);
       const auto found =
-          std::ranges::find_if(markers_, [&](auto marker) { return within.substr(at).starts_with(marker); });
-      if (found != markers_.end()) first = {at, *found};
+          std::ranges::find_if(markers_, [&](auto marker) { return so_far.ends_with(marker); });
+      if (found != markers_.end()) first = {so_far.size() - found->size(), *found};
       return first.at == npos;
     });
     return first;
@@ -196,7 +202,7 @@ class line_scanner {
   }
 
   std::span<const std::string_view> markers_;
-  std::vector<marker_ends> ends_;
+  std::vector<marker_tail> tails_;
   const std::function<void(const record&)>& visit_;
   std::size_t line_ = 1;
 };

@@ -28,7 +28,7 @@ struct record {
 };
 
 /// Visits the records of a log, which may be gzipped or UTF-16. "-" is the standard input. A marker
-/// has at most 48 bytes.
+/// has at least 6 bytes, and none lies within another.
 void scan(const std::string& path, std::span<const std::string_view> markers,
           const std::function<void(const record&)>& visit);
 

@@ -23000,6 +23000,7 @@ namespace wavemeter::detail {
 /// `std::stable_sort`, whose libstdc++ 12 version gives a deprecation warning under clang 19.
 template <class Item, class Less>
 void sort_stably(std::vector<Item>& items, Less less) {
+  if (std::is_sorted(items.begin(), items.end(), less)) return;
   std::vector<std::size_t> order(items.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
@@ -50555,8 +50556,9 @@ WAVEMETER_INLINE found_folder list_folder(const std::filesystem::path& folder,
   if (std::ranges::any_of(found.files, is_main_table, &found_file::path))
     std::erase_if(found.files, [](const found_file& file) { return has_database_extension(file.path); });
   drop_repeating_json(found.files);
-  std::ranges::sort(found.files, natural_less,
-                    [](const found_file& file) -> auto& { return file.path.native(); });
+  sort_stably(found.files, [](const found_file& a, const found_file& b) {
+    return natural_less(a.path.native(), b.path.native());
+  });
   std::ranges::sort(found.subfolders);
   std::ranges::sort(found.broken_links);
   return found;
@@ -54012,7 +54014,12 @@ WAVEMETER_INLINE profile_files find_profile_files(const std::filesystem::path& p
   attach_annotations(found, options.samples_alone);
   const std::set<std::filesystem::path> users_tables = sort_out_users_tables(found);
   std::map<std::filesystem::path, machine_files> machines;
-  for (const auto& [name, folder] : found) machines.emplace(name, folder);
+  std::size_t passes = 0;
+  for (const auto& [name, folder] : found) {
+    machines.emplace(name, folder);
+    for (const found_file& file : folder.files) passes += file.content.passes.size();
+  }
+  files.passes.reserve(passes);
   for (auto& [name, folder] : found) {
     note_unread(folder, files.warnings);
     for (found_file& file : folder.files) take_file(machines, file, files);
@@ -54134,36 +54141,48 @@ inline std::size_t hash_of_start(const std::filesystem::path& file) {
   return string_hash{}(input_text::of_file(file, false).head(mebibyte));
 }
 
-/// Files of one size that start alike. Only those whose last dispatches agree are read again.
-inline void warn_of_copies(std::span<const rank_passes> ranks, std::vector<std::string>& warnings) {
-  std::map<std::tuple<std::uintmax_t, std::string, std::size_t, double>,
-           std::map<std::filesystem::path, const rank_passes*>>
-      alike;
-  for (const rank_passes& rank : ranks) {
-    for (const pass_data* pass : rank.passes) {
-      std::error_code failure;
-      const std::uintmax_t size = std::filesystem::file_size(pass->path, failure);
-      // Without timestamps, two ranks may well write the same.
-      if (failure || !pass->has_counters() || pass->launches.empty() ||
-          is_missing(pass->launches.back().start))
-        continue;
-      alike[{size, pass->process, pass->counter_set, pass->launches.back().start}].emplace(pass->path, &rank);
+/// By their paths.
+using ranks_of_files = std::map<std::string_view, const rank_passes*>;
+
+/// Adds each file that has the size and the start of an earlier one of another rank.
+inline void find_copies(const ranks_of_files& files,
+                        std::map<std::string_view, std::string_view>& original_of) {
+  std::map<std::uintmax_t, std::vector<std::string_view>> by_size;
+  for (const auto& [path, rank] : files) {
+    std::error_code failure;
+    const std::uintmax_t size = std::filesystem::file_size(path, failure);
+    if (!failure) by_size[size].push_back(path);
+  }
+  for (const auto& [size, paths] : by_size) {
+    if (paths.size() == 1) continue;
+    std::map<std::size_t, std::string_view> by_start;
+    for (const std::string_view path : paths) {
+      const auto [first, is_new] = by_start.try_emplace(hash_of_start(path), path);
+      if (!is_new && files.at(first->second) != files.at(path)) original_of.emplace(path, first->second);
     }
   }
-  std::map<std::filesystem::path, std::filesystem::path> original_of;
-  for (const auto& [key, paths] : alike) {
-    if (paths.size() == 1) continue;
-    std::map<std::size_t, std::filesystem::path> by_start;
-    for (const auto& [path, rank] : paths) {
-      const auto [first, is_new] = by_start.try_emplace(hash_of_start(path), path);
-      if (!is_new && paths.at(first->second) != rank) original_of.emplace(path, first->second);
+}
+
+/// Only files whose last dispatches agree are looked at again.
+inline void warn_of_copies(std::span<const rank_passes> ranks, std::vector<std::string>& warnings) {
+  std::map<std::tuple<double, std::size_t, std::string_view>, ranks_of_files> alike;
+  for (const rank_passes& rank : ranks) {
+    for (const pass_data* pass : rank.passes) {
+      if (!pass->has_counters() || pass->launches.empty()) continue;
+      // Without timestamps, two ranks may well write the same.
+      if (const double start = pass->launches.back().start; !is_missing(start))
+        alike[{start, pass->counter_set, pass->process}].emplace(pass->path.native(), &rank);
     }
+  }
+  std::map<std::string_view, std::string_view> original_of;
+  for (const auto& [key, files] : alike) {
+    if (files.size() > 1) find_copies(files, original_of);
   }
   if (original_of.empty()) return;
   const auto& [copy, original] = *original_of.begin();
   warnings.push_back(
       fmt::format("{} looks like a copy of {}; as a rank of its own, it makes those dispatches count twice",
-                  copy.string(), original.string()));
+                  copy, original));
 }
 
 WAVEMETER_INLINE void warn_of_unlike_ranks(std::span<const rank_passes> ranks,
@@ -54198,10 +54217,11 @@ pass_data stack_processes(std::span<const pass_data* const> parts);
 // ---- wavemeter/read/join/ranks.ipp
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <map>
 #include <set>
-#include <tuple>
+#include <unordered_map>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -54216,9 +54236,13 @@ struct placed_pass {
 };
 using pass_group = std::vector<placed_pass>;
 
+inline std::string process_of(const pass_data& pass) {
+  const std::string prefix = process_prefix(pass.path);
+  return concat(prefix, prefix.empty() || pass.process.empty() ? "" : "/", pass.process);
+}
+
 inline placed_pass place_pass(pass_data& pass, const std::filesystem::path& root) {
-  placed_pass placed{.pass = &pass, .process = process_prefix(pass.path)};
-  if (!pass.process.empty()) placed.process += concat(placed.process.empty() ? "" : "/", pass.process);
+  placed_pass placed{.pass = &pass, .process = process_of(pass)};
   std::filesystem::path place;
   for (const std::filesystem::path& part : pass.path.parent_path().lexically_relative(root)) {
     if (is_pass_folder(part)) {
@@ -54407,7 +54431,10 @@ class rank_finder {
   }
 
   static std::vector<pass_group> one_by_one(const pass_group& pass) {
-    return group_by(pass, [](const placed_pass& each) { return each.pass; });
+    std::vector<pass_group> singles;
+    singles.reserve(pass.size());
+    for (const placed_pass& each : pass) singles.push_back({each});
+    return singles;
   }
 
   void add_times(rank_dealer& dealer, const std::vector<pass_group>& passes) {
@@ -54444,9 +54471,10 @@ class rank_finder {
         !dealer.has_guessed() && !dealer.has_moved() && dealer.ranks().size() == largest.size();
     if (!is_sure && !files_are_passes) require_equal_passes(passes, largest);
     if (dealer.ranks().size() > 1) {
-      note(group_by(largest, path_text).size() > 1 ? files_are_ranks
-                                                   : "the processes in a file are taken as ranks, each with "
-                                                     "its own dispatches; --list-nodes names them");
+      note(std::ranges::adjacent_find(largest, std::not_equal_to{}, file_of) != largest.end()
+               ? files_are_ranks
+               : "the processes in a file are taken as ranks, each with "
+                 "its own dispatches; --list-nodes names them");
     }
     add_times(dealer, times);
     return dealer.ranks();
@@ -54492,21 +54520,22 @@ class rank_finder {
 /// Leaves out what repeats another file: lists of dispatches, and a second format of one process's output.
 inline std::vector<pass_data*> distinct_passes(profile_files& files) {
   std::vector<pass_data*> all;
-  std::map<std::tuple<std::filesystem::path, std::string, std::size_t>, pass_data*> by_name;
-  std::map<std::tuple<std::filesystem::path, std::string, std::size_t>, pass_data*> by_guid;
+  using pass_index = std::unordered_map<std::string, pass_data*>;
+  pass_index by_name;
+  pass_index by_guid;
   for (pass_data& pass : files.passes) {
     const bool says_something =
         pass.has_counters() || pass.has_times || pass.samples || is_workload_pass(pass.path);
     if (!says_something && pass.launches.empty() && files.passes.size() > 1)
       files.warnings.push_back(fmt::format("{} is left out: it has no dispatches", pass.path.string()));
     if (!says_something) continue;
-    const std::filesystem::path folder = pass.path.parent_path();
-    pass_data* first =
-        by_name.try_emplace({folder, place_pass(pass, files.root).process, pass.counter_set}, &pass)
-            .first->second;
+    const auto first_in_folder = [&](pass_index& index, const std::string& process) {
+      const std::string key = concat(pass.path.parent_path().native(), '\0', pass.counter_set, ':', process);
+      return index.try_emplace(key, &pass).first->second;
+    };
+    pass_data* first = first_in_folder(by_name, process_of(pass));
     if (first == &pass && !pass.first_process().guid.empty()) {
-      pass_data* const exported =
-          by_guid.try_emplace({folder, pass.processes.front().guid, pass.counter_set}, &pass).first->second;
+      pass_data* const exported = first_in_folder(by_guid, pass.processes.front().guid);
       if (has_database_extension(exported->path) != has_database_extension(pass.path)) first = exported;
     }
     if (first == &pass) all.push_back(&pass);
@@ -54546,13 +54575,16 @@ inline std::string rank_name(const placed_pass& first, int detail, file_role rol
 inline void name_ranks(const std::vector<pass_group>& groups, file_role role,
                        std::vector<rank_passes>& ranks) {
   constexpr int most_detail = 3;
-  for (int detail = 0; detail <= most_detail; ++detail) {
-    std::map<std::string, std::size_t> uses;
-    for (const pass_group& group : groups) ++uses[rank_name(group.front(), detail, role)];
+  const auto is_unnamed = [](const rank_passes& rank) { return rank.name.empty(); };
+  for (int detail = 0; detail <= most_detail && std::ranges::any_of(ranks, is_unnamed); ++detail) {
+    name_pool names;
+    std::vector<std::uint32_t> numbers;
+    std::vector<std::size_t> uses(groups.size());
+    for (const pass_group& group : groups)
+      ++uses[numbers.emplace_back(names.number_of(rank_name(group.front(), detail, role)))];
     for (std::size_t i = 0; i < ranks.size(); ++i) {
-      std::string name = rank_name(groups[i].front(), detail, role);
-      if (ranks[i].name.empty() && (uses[name] == 1 || detail == most_detail))
-        ranks[i].name = std::move(name);
+      if (is_unnamed(ranks[i]) && (uses[numbers[i]] == 1 || detail == most_detail))
+        ranks[i].name = names.names()[numbers[i]];
     }
   }
 }
@@ -58307,13 +58339,19 @@ namespace wavemeter::detail {
 
 /// Takes the digits from the front of `text`, and returns them without leading zeros.
 inline std::string_view take_digits(std::string_view& text) {
-  std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  std::string_view digits =
+      text.substr(0, static_cast<std::size_t>(std::ranges::find_if_not(text, is_digit) - text.begin()));
   text.remove_prefix(digits.size());
   while (digits.starts_with('0')) digits.remove_prefix(1);
   return digits;
 }
 
 WAVEMETER_INLINE bool natural_less(std::string_view a, std::string_view b) {
+  // Paths mostly start alike.
+  auto alike = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+  while (alike > 0 && is_digit(a[alike - 1])) --alike;
+  a.remove_prefix(alike);
+  b.remove_prefix(alike);
   const bool if_alike = a < b;
   while (!a.empty() && !b.empty()) {
     if (is_digit(a.front()) && is_digit(b.front())) {
@@ -58329,56 +58367,64 @@ WAVEMETER_INLINE bool natural_less(std::string_view a, std::string_view b) {
   return a.empty() && b.empty() ? if_alike : a.empty();
 }
 
+/// `filename` without a copy, since each of thousands of files is asked many things.
+inline std::string_view name_in(const std::filesystem::path& file) {
+  const std::string_view whole = file.native();
+  return whole.substr(whole.rfind('/') + 1);
+}
+
 /// Removes the first of `endings` that `name` has, in any letter case.
-inline bool remove_ending(std::string& name, std::initializer_list<std::string_view> endings) {
-  const std::string upper = to_upper(name);
+inline bool remove_ending(std::string_view& name, std::initializer_list<std::string_view> endings) {
   for (const std::string_view ending : endings) {
-    if (!upper.ends_with(ending)) continue;
-    name.resize(name.size() - ending.size());
+    if (name.size() < ending.size() || !equal_ignoring_case(name.substr(name.size() - ending.size()), ending))
+      continue;
+    name.remove_suffix(ending.size());
     return true;
   }
   return false;
 }
 
-inline bool remove_database_extension(std::string& name) {
+inline bool remove_database_extension(std::string_view& name) {
   return remove_ending(name, {".DB", ".SQLITE", ".SQLITE3", ".ROCPD"});
 }
 
 /// A folder may hold any other JSON, such as a report of ours.
-inline bool remove_json_extension(std::string& name) {
-  std::string rest = name;
-  if (!remove_ending(rest, {".JSON", ".JSON.GZ"}) || !to_upper(rest).ends_with("_RESULTS")) return false;
-  name = std::move(rest);
+inline bool remove_json_extension(std::string_view& name) {
+  std::string_view stem = name;
+  if (!remove_ending(stem, {".JSON", ".JSON.GZ"})) return false;
+  if (std::string_view rest = stem; !remove_ending(rest, {"_RESULTS"})) return false;
+  name = stem;
   return true;
 }
 
-inline bool remove_table_extension(std::string& name) {
+inline bool remove_table_extension(std::string_view& name) {
   return remove_json_extension(name) || remove_ending(name, {".CSV", ".TSV", ".CSV.GZ", ".TSV.GZ"}) ||
          remove_database_extension(name);
 }
 
 WAVEMETER_INLINE bool has_table_extension(const std::filesystem::path& file) {
-  std::string name = file.filename().string();
+  std::string_view name = name_in(file);
   return remove_table_extension(name);
 }
 
 WAVEMETER_INLINE bool has_database_extension(const std::filesystem::path& file) {
-  std::string name = file.filename().string();
+  std::string_view name = name_in(file);
   return remove_database_extension(name);
 }
 
 WAVEMETER_INLINE bool is_json_results(const std::filesystem::path& file) {
-  std::string name = file.filename().string();
+  std::string_view name = name_in(file);
   return remove_json_extension(name);
 }
 
-inline bool remove_sampling_ending(std::string& stem) {
+inline bool remove_sampling_ending(std::string_view& stem) {
   return remove_ending(stem, {"PC_SAMPLING_HOST_TRAP", "PC_SAMPLING_STOCHASTIC"});
 }
 
 WAVEMETER_INLINE bool is_named_for_samples(const std::filesystem::path& file) {
-  std::string stem = file_stem(file);
-  return remove_sampling_ending(stem);
+  const std::string stem = file_stem(file);
+  std::string_view name = stem;
+  return remove_sampling_ending(name);
 }
 
 WAVEMETER_INLINE bool is_named_for_ranges(const std::filesystem::path& file) {
@@ -58392,17 +58438,18 @@ WAVEMETER_INLINE bool is_copy_for_ranges(const std::filesystem::path& file) {
 }
 
 WAVEMETER_INLINE std::string file_stem(const std::filesystem::path& file) {
-  std::string name = file.filename().string();
-  return remove_table_extension(name) ? name : file.stem().string();
+  std::string_view name = name_in(file);
+  return remove_table_extension(name) ? std::string{name} : file.stem().string();
 }
 
 WAVEMETER_INLINE std::string process_prefix(const std::filesystem::path& file) {
-  std::string name = file_stem(file);
+  const std::string stem = file_stem(file);
+  std::string_view name = stem;
   if (remove_ending(name,
                     {"COUNTER_COLLECTION", "KERNEL_TRACE", "AGENT_INFO", "_RESULTS", "MARKER_API_TRACE"}) ||
       remove_sampling_ending(name))
     remove_ending(name, {"_"});
-  return name;
+  return std::string{name};
 }
 
 WAVEMETER_INLINE bool is_main_table(const std::filesystem::path& file) {
@@ -59670,6 +59717,8 @@ class trace_absorber {
 
 WAVEMETER_INLINE std::vector<pass_data*> absorb_traces(std::span<pass_data* const> passes,
                                                        std::vector<std::string>& warnings) {
+  if (std::ranges::none_of(passes, [](const pass_data* pass) { return is_kernel_trace(*pass); }))
+    return {passes.begin(), passes.end()};
   trace_absorber absorber{passes, warnings};
   std::set<std::filesystem::path> traced_folders;
   std::vector<pass_data*> others;
@@ -60144,13 +60193,17 @@ WAVEMETER_INLINE void part_by_process(std::vector<pass_data>& passes) {
   // Each part has its own list of columns, which a small file could make fill the memory.
   constexpr std::size_t most_columns = 4'000'000;
   const auto is_blank = [](const process_name& name) { return name.pid.empty() && name.guid.empty(); };
-  for (pass_data& pass : std::exchange(passes, {})) {
+  for (pass_data& pass : passes) {
     if (std::ranges::any_of(pass.processes, is_blank)) pass.processes.clear();
     if (pass.processes.size() * pass.columns.size() > most_columns) {
       throw error{{.file = pass.path.string()},
                   concat("its processes times its columns are more than the limit of ", most_columns)};
     }
-    if (pass.processes.size() > 1) {
+  }
+  const auto has_several = [](const pass_data& pass) { return pass.processes.size() > 1; };
+  if (std::ranges::none_of(passes, has_several)) return;
+  for (pass_data& pass : std::exchange(passes, {})) {
+    if (has_several(pass)) {
       std::ranges::move(processes_in(std::move(pass)), std::back_inserter(passes));
     } else {
       passes.push_back(std::move(pass));

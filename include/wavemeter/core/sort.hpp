@@ -11,6 +11,7 @@ namespace wavemeter::detail {
 /// `std::stable_sort`, whose libstdc++ 12 version gives a deprecation warning under clang 19.
 template <class Item, class Less>
 void sort_stably(std::vector<Item>& items, Less less) {
+  if (std::is_sorted(items.begin(), items.end(), less)) return;
   std::vector<std::size_t> order(items.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {

@@ -13,13 +13,19 @@ namespace wavemeter::detail {
 
 /// Takes the digits from the front of `text`, and returns them without leading zeros.
 inline std::string_view take_digits(std::string_view& text) {
-  std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  std::string_view digits =
+      text.substr(0, static_cast<std::size_t>(std::ranges::find_if_not(text, is_digit) - text.begin()));
   text.remove_prefix(digits.size());
   while (digits.starts_with('0')) digits.remove_prefix(1);
   return digits;
 }
 
 WAVEMETER_INLINE bool natural_less(std::string_view a, std::string_view b) {
+  // Paths mostly start alike.
+  auto alike = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+  while (alike > 0 && is_digit(a[alike - 1])) --alike;
+  a.remove_prefix(alike);
+  b.remove_prefix(alike);
   const bool if_alike = a < b;
   while (!a.empty() && !b.empty()) {
     if (is_digit(a.front()) && is_digit(b.front())) {
@@ -35,56 +41,64 @@ WAVEMETER_INLINE bool natural_less(std::string_view a, std::string_view b) {
   return a.empty() && b.empty() ? if_alike : a.empty();
 }
 
+/// `filename` without a copy, since each of thousands of files is asked many things.
+inline std::string_view name_in(const std::filesystem::path& file) {
+  const std::string_view whole = file.native();
+  return whole.substr(whole.rfind('/') + 1);
+}
+
 /// Removes the first of `endings` that `name` has, in any letter case.
-inline bool remove_ending(std::string& name, std::initializer_list<std::string_view> endings) {
-  const std::string upper = to_upper(name);
+inline bool remove_ending(std::string_view& name, std::initializer_list<std::string_view> endings) {
   for (const std::string_view ending : endings) {
-    if (!upper.ends_with(ending)) continue;
-    name.resize(name.size() - ending.size());
+    if (name.size() < ending.size() || !equal_ignoring_case(name.substr(name.size() - ending.size()), ending))
+      continue;
+    name.remove_suffix(ending.size());
     return true;
   }
   return false;
 }
 
-inline bool remove_database_extension(std::string& name) {
+inline bool remove_database_extension(std::string_view& name) {
   return remove_ending(name, {".DB", ".SQLITE", ".SQLITE3", ".ROCPD"});
 }
 
 /// A folder may hold any other JSON, such as a report of ours.
-inline bool remove_json_extension(std::string& name) {
-  std::string rest = name;
-  if (!remove_ending(rest, {".JSON", ".JSON.GZ"}) || !to_upper(rest).ends_with("_RESULTS")) return false;
-  name = std::move(rest);
+inline bool remove_json_extension(std::string_view& name) {
+  std::string_view stem = name;
+  if (!remove_ending(stem, {".JSON", ".JSON.GZ"})) return false;
+  if (std::string_view rest = stem; !remove_ending(rest, {"_RESULTS"})) return false;
+  name = stem;
   return true;
 }
 
-inline bool remove_table_extension(std::string& name) {
+inline bool remove_table_extension(std::string_view& name) {
   return remove_json_extension(name) || remove_ending(name, {".CSV", ".TSV", ".CSV.GZ", ".TSV.GZ"}) ||
          remove_database_extension(name);
 }
 
 WAVEMETER_INLINE bool has_table_extension(const std::filesystem::path& file) {
-  std::string name = file.filename().string();
+  std::string_view name = name_in(file);
   return remove_table_extension(name);
 }
 
 WAVEMETER_INLINE bool has_database_extension(const std::filesystem::path& file) {
-  std::string name = file.filename().string();
+  std::string_view name = name_in(file);
   return remove_database_extension(name);
 }
 
 WAVEMETER_INLINE bool is_json_results(const std::filesystem::path& file) {
-  std::string name = file.filename().string();
+  std::string_view name = name_in(file);
   return remove_json_extension(name);
 }
 
-inline bool remove_sampling_ending(std::string& stem) {
+inline bool remove_sampling_ending(std::string_view& stem) {
   return remove_ending(stem, {"PC_SAMPLING_HOST_TRAP", "PC_SAMPLING_STOCHASTIC"});
 }
 
 WAVEMETER_INLINE bool is_named_for_samples(const std::filesystem::path& file) {
-  std::string stem = file_stem(file);
-  return remove_sampling_ending(stem);
+  const std::string stem = file_stem(file);
+  std::string_view name = stem;
+  return remove_sampling_ending(name);
 }
 
 WAVEMETER_INLINE bool is_named_for_ranges(const std::filesystem::path& file) {
@@ -98,17 +112,18 @@ WAVEMETER_INLINE bool is_copy_for_ranges(const std::filesystem::path& file) {
 }
 
 WAVEMETER_INLINE std::string file_stem(const std::filesystem::path& file) {
-  std::string name = file.filename().string();
-  return remove_table_extension(name) ? name : file.stem().string();
+  std::string_view name = name_in(file);
+  return remove_table_extension(name) ? std::string{name} : file.stem().string();
 }
 
 WAVEMETER_INLINE std::string process_prefix(const std::filesystem::path& file) {
-  std::string name = file_stem(file);
+  const std::string stem = file_stem(file);
+  std::string_view name = stem;
   if (remove_ending(name,
                     {"COUNTER_COLLECTION", "KERNEL_TRACE", "AGENT_INFO", "_RESULTS", "MARKER_API_TRACE"}) ||
       remove_sampling_ending(name))
     remove_ending(name, {"_"});
-  return name;
+  return std::string{name};
 }
 
 WAVEMETER_INLINE bool is_main_table(const std::filesystem::path& file) {

@@ -264,7 +264,12 @@ WAVEMETER_INLINE profile_files find_profile_files(const std::filesystem::path& p
   attach_annotations(found, options.samples_alone);
   const std::set<std::filesystem::path> users_tables = sort_out_users_tables(found);
   std::map<std::filesystem::path, machine_files> machines;
-  for (const auto& [name, folder] : found) machines.emplace(name, folder);
+  std::size_t passes = 0;
+  for (const auto& [name, folder] : found) {
+    machines.emplace(name, folder);
+    for (const found_file& file : folder.files) passes += file.content.passes.size();
+  }
+  files.passes.reserve(passes);
   for (auto& [name, folder] : found) {
     note_unread(folder, files.warnings);
     for (found_file& file : folder.files) take_file(machines, file, files);

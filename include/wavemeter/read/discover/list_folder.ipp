@@ -2,6 +2,7 @@
 
 #include <wavemeter/core/error.hpp>
 #include <wavemeter/core/fmt.hpp>
+#include <wavemeter/core/sort.hpp>
 #include <wavemeter/read/discover/file_names.hpp>
 #include <wavemeter/read/discover/list_folder.hpp>
 
@@ -51,8 +52,9 @@ WAVEMETER_INLINE found_folder list_folder(const std::filesystem::path& folder,
   if (std::ranges::any_of(found.files, is_main_table, &found_file::path))
     std::erase_if(found.files, [](const found_file& file) { return has_database_extension(file.path); });
   drop_repeating_json(found.files);
-  std::ranges::sort(found.files, natural_less,
-                    [](const found_file& file) -> auto& { return file.path.native(); });
+  sort_stably(found.files, [](const found_file& a, const found_file& b) {
+    return natural_less(a.path.native(), b.path.native());
+  });
   std::ranges::sort(found.subfolders);
   std::ranges::sort(found.broken_links);
   return found;

@@ -35,13 +35,17 @@ WAVEMETER_INLINE void part_by_process(std::vector<pass_data>& passes) {
   // Each part has its own list of columns, which a small file could make fill the memory.
   constexpr std::size_t most_columns = 4'000'000;
   const auto is_blank = [](const process_name& name) { return name.pid.empty() && name.guid.empty(); };
-  for (pass_data& pass : std::exchange(passes, {})) {
+  for (pass_data& pass : passes) {
     if (std::ranges::any_of(pass.processes, is_blank)) pass.processes.clear();
     if (pass.processes.size() * pass.columns.size() > most_columns) {
       throw error{{.file = pass.path.string()},
                   concat("its processes times its columns are more than the limit of ", most_columns)};
     }
-    if (pass.processes.size() > 1) {
+  }
+  const auto has_several = [](const pass_data& pass) { return pass.processes.size() > 1; };
+  if (std::ranges::none_of(passes, has_several)) return;
+  for (pass_data& pass : std::exchange(passes, {})) {
+    if (has_several(pass)) {
       std::ranges::move(processes_in(std::move(pass)), std::back_inserter(passes));
     } else {
       passes.push_back(std::move(pass));

@@ -109,36 +109,48 @@ inline std::size_t hash_of_start(const std::filesystem::path& file) {
   return string_hash{}(input_text::of_file(file, false).head(mebibyte));
 }
 
-/// Files of one size that start alike. Only those whose last dispatches agree are read again.
-inline void warn_of_copies(std::span<const rank_passes> ranks, std::vector<std::string>& warnings) {
-  std::map<std::tuple<std::uintmax_t, std::string, std::size_t, double>,
-           std::map<std::filesystem::path, const rank_passes*>>
-      alike;
-  for (const rank_passes& rank : ranks) {
-    for (const pass_data* pass : rank.passes) {
-      std::error_code failure;
-      const std::uintmax_t size = std::filesystem::file_size(pass->path, failure);
-      // Without timestamps, two ranks may well write the same.
-      if (failure || !pass->has_counters() || pass->launches.empty() ||
-          is_missing(pass->launches.back().start))
-        continue;
-      alike[{size, pass->process, pass->counter_set, pass->launches.back().start}].emplace(pass->path, &rank);
+/// By their paths.
+using ranks_of_files = std::map<std::string_view, const rank_passes*>;
+
+/// Adds each file that has the size and the start of an earlier one of another rank.
+inline void find_copies(const ranks_of_files& files,
+                        std::map<std::string_view, std::string_view>& original_of) {
+  std::map<std::uintmax_t, std::vector<std::string_view>> by_size;
+  for (const auto& [path, rank] : files) {
+    std::error_code failure;
+    const std::uintmax_t size = std::filesystem::file_size(path, failure);
+    if (!failure) by_size[size].push_back(path);
+  }
+  for (const auto& [size, paths] : by_size) {
+    if (paths.size() == 1) continue;
+    std::map<std::size_t, std::string_view> by_start;
+    for (const std::string_view path : paths) {
+      const auto [first, is_new] = by_start.try_emplace(hash_of_start(path), path);
+      if (!is_new && files.at(first->second) != files.at(path)) original_of.emplace(path, first->second);
     }
   }
-  std::map<std::filesystem::path, std::filesystem::path> original_of;
-  for (const auto& [key, paths] : alike) {
-    if (paths.size() == 1) continue;
-    std::map<std::size_t, std::filesystem::path> by_start;
-    for (const auto& [path, rank] : paths) {
-      const auto [first, is_new] = by_start.try_emplace(hash_of_start(path), path);
-      if (!is_new && paths.at(first->second) != rank) original_of.emplace(path, first->second);
+}
+
+/// Only files whose last dispatches agree are looked at again.
+inline void warn_of_copies(std::span<const rank_passes> ranks, std::vector<std::string>& warnings) {
+  std::map<std::tuple<double, std::size_t, std::string_view>, ranks_of_files> alike;
+  for (const rank_passes& rank : ranks) {
+    for (const pass_data* pass : rank.passes) {
+      if (!pass->has_counters() || pass->launches.empty()) continue;
+      // Without timestamps, two ranks may well write the same.
+      if (const double start = pass->launches.back().start; !is_missing(start))
+        alike[{start, pass->counter_set, pass->process}].emplace(pass->path.native(), &rank);
     }
+  }
+  std::map<std::string_view, std::string_view> original_of;
+  for (const auto& [key, files] : alike) {
+    if (files.size() > 1) find_copies(files, original_of);
   }
   if (original_of.empty()) return;
   const auto& [copy, original] = *original_of.begin();
   warnings.push_back(
       fmt::format("{} looks like a copy of {}; as a rank of its own, it makes those dispatches count twice",
-                  copy.string(), original.string()));
+                  copy, original));
 }
 
 WAVEMETER_INLINE void warn_of_unlike_ranks(std::span<const rank_passes> ranks,

@@ -4,6 +4,7 @@
 #include <wavemeter/core/fmt.hpp>
 #include <wavemeter/core/sort.hpp>
 #include <wavemeter/core/text.hpp>
+#include <wavemeter/data/name_pool.hpp>
 #include <wavemeter/read/discover/file_names.hpp>
 #include <wavemeter/read/join/pairing.hpp>
 #include <wavemeter/read/join/processes.hpp>
@@ -11,10 +12,11 @@
 #include <wavemeter/read/join/traces.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <map>
 #include <set>
-#include <tuple>
+#include <unordered_map>
 #include <utility>
 
 namespace wavemeter::detail {
@@ -29,9 +31,13 @@ struct placed_pass {
 };
 using pass_group = std::vector<placed_pass>;
 
+inline std::string process_of(const pass_data& pass) {
+  const std::string prefix = process_prefix(pass.path);
+  return concat(prefix, prefix.empty() || pass.process.empty() ? "" : "/", pass.process);
+}
+
 inline placed_pass place_pass(pass_data& pass, const std::filesystem::path& root) {
-  placed_pass placed{.pass = &pass, .process = process_prefix(pass.path)};
-  if (!pass.process.empty()) placed.process += concat(placed.process.empty() ? "" : "/", pass.process);
+  placed_pass placed{.pass = &pass, .process = process_of(pass)};
   std::filesystem::path place;
   for (const std::filesystem::path& part : pass.path.parent_path().lexically_relative(root)) {
     if (is_pass_folder(part)) {
@@ -220,7 +226,10 @@ class rank_finder {
   }
 
   static std::vector<pass_group> one_by_one(const pass_group& pass) {
-    return group_by(pass, [](const placed_pass& each) { return each.pass; });
+    std::vector<pass_group> singles;
+    singles.reserve(pass.size());
+    for (const placed_pass& each : pass) singles.push_back({each});
+    return singles;
   }
 
   void add_times(rank_dealer& dealer, const std::vector<pass_group>& passes) {
@@ -257,9 +266,10 @@ class rank_finder {
         !dealer.has_guessed() && !dealer.has_moved() && dealer.ranks().size() == largest.size();
     if (!is_sure && !files_are_passes) require_equal_passes(passes, largest);
     if (dealer.ranks().size() > 1) {
-      note(group_by(largest, path_text).size() > 1 ? files_are_ranks
-                                                   : "the processes in a file are taken as ranks, each with "
-                                                     "its own dispatches; --list-nodes names them");
+      note(std::ranges::adjacent_find(largest, std::not_equal_to{}, file_of) != largest.end()
+               ? files_are_ranks
+               : "the processes in a file are taken as ranks, each with "
+                 "its own dispatches; --list-nodes names them");
     }
     add_times(dealer, times);
     return dealer.ranks();
@@ -305,21 +315,22 @@ class rank_finder {
 /// Leaves out what repeats another file: lists of dispatches, and a second format of one process's output.
 inline std::vector<pass_data*> distinct_passes(profile_files& files) {
   std::vector<pass_data*> all;
-  std::map<std::tuple<std::filesystem::path, std::string, std::size_t>, pass_data*> by_name;
-  std::map<std::tuple<std::filesystem::path, std::string, std::size_t>, pass_data*> by_guid;
+  using pass_index = std::unordered_map<std::string, pass_data*>;
+  pass_index by_name;
+  pass_index by_guid;
   for (pass_data& pass : files.passes) {
     const bool says_something =
         pass.has_counters() || pass.has_times || pass.samples || is_workload_pass(pass.path);
     if (!says_something && pass.launches.empty() && files.passes.size() > 1)
       files.warnings.push_back(fmt::format("{} is left out: it has no dispatches", pass.path.string()));
     if (!says_something) continue;
-    const std::filesystem::path folder = pass.path.parent_path();
-    pass_data* first =
-        by_name.try_emplace({folder, place_pass(pass, files.root).process, pass.counter_set}, &pass)
-            .first->second;
+    const auto first_in_folder = [&](pass_index& index, const std::string& process) {
+      const std::string key = concat(pass.path.parent_path().native(), '\0', pass.counter_set, ':', process);
+      return index.try_emplace(key, &pass).first->second;
+    };
+    pass_data* first = first_in_folder(by_name, process_of(pass));
     if (first == &pass && !pass.first_process().guid.empty()) {
-      pass_data* const exported =
-          by_guid.try_emplace({folder, pass.processes.front().guid, pass.counter_set}, &pass).first->second;
+      pass_data* const exported = first_in_folder(by_guid, pass.processes.front().guid);
       if (has_database_extension(exported->path) != has_database_extension(pass.path)) first = exported;
     }
     if (first == &pass) all.push_back(&pass);
@@ -359,13 +370,16 @@ inline std::string rank_name(const placed_pass& first, int detail, file_role rol
 inline void name_ranks(const std::vector<pass_group>& groups, file_role role,
                        std::vector<rank_passes>& ranks) {
   constexpr int most_detail = 3;
-  for (int detail = 0; detail <= most_detail; ++detail) {
-    std::map<std::string, std::size_t> uses;
-    for (const pass_group& group : groups) ++uses[rank_name(group.front(), detail, role)];
+  const auto is_unnamed = [](const rank_passes& rank) { return rank.name.empty(); };
+  for (int detail = 0; detail <= most_detail && std::ranges::any_of(ranks, is_unnamed); ++detail) {
+    name_pool names;
+    std::vector<std::uint32_t> numbers;
+    std::vector<std::size_t> uses(groups.size());
+    for (const pass_group& group : groups)
+      ++uses[numbers.emplace_back(names.number_of(rank_name(group.front(), detail, role)))];
     for (std::size_t i = 0; i < ranks.size(); ++i) {
-      std::string name = rank_name(groups[i].front(), detail, role);
-      if (ranks[i].name.empty() && (uses[name] == 1 || detail == most_detail))
-        ranks[i].name = std::move(name);
+      if (is_unnamed(ranks[i]) && (uses[numbers[i]] == 1 || detail == most_detail))
+        ranks[i].name = names.names()[numbers[i]];
     }
   }
 }

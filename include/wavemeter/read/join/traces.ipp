@@ -146,6 +146,8 @@ class trace_absorber {
 
 WAVEMETER_INLINE std::vector<pass_data*> absorb_traces(std::span<pass_data* const> passes,
                                                        std::vector<std::string>& warnings) {
+  if (std::ranges::none_of(passes, [](const pass_data* pass) { return is_kernel_trace(*pass); }))
+    return {passes.begin(), passes.end()};
   trace_absorber absorber{passes, warnings};
   std::set<std::filesystem::path> traced_folders;
   std::vector<pass_data*> others;
