@@ -159,6 +159,11 @@ class Noise(GemmLogTest):
             for line in (rocblas(), hipblaslt(), profile(1)):
                 self.assertEqual(self.totals(prefix + line)[0], calls, prefix + line)
 
+    def test_a_record_may_start_and_end_anywhere_in_its_line(self):
+        log = "".join("x" * pad + " " + rocblas().replace(" -k ", "\t" * (pad % 67 + 1) + "-k\t") for pad in range(200))
+        self.assertEqual(self.totals(log), (200, 200 * FLOPS, 200 * 4 * ELEMENTS))
+        self.assertEqual(self.warnings, "")
+
     def test_records_run_together(self):
         self.assertEqual(self.totals(rocblas().strip() + rocblas().strip() + hipblaslt())[0], 3)
         self.assertEqual(self.totals(rocblas(more=" >> out.txt") + "which rocblas-bench failed\n")[0], 1)

@@ -33,6 +33,11 @@ std::string_view surrounded(padded_buffer& buffer, const std::string& text, char
   return {buffer.data(), text.size()};
 }
 
+/// The counts that AVX2 must take.
+std::int64_t short_count(std::string_view field) {
+  return field.size() <= 16 ? quick_count(field) : not_a_count;
+}
+
 std::vector<std::string> fields_of(const csv_row& row) {
   std::vector<std::string> fields;
   fields.reserve(row.fields);
@@ -120,7 +125,7 @@ TEST_CASE("a tile's counts are those that are read one by one") {
     for (std::size_t i = 0; i < tile.size(); ++i) {
       std::string line;
       for (int field = 0; field < 4; ++field) {
-        const std::size_t size = random() % 40 == 0 ? random() % 40 : 1 + random() % 16;
+        const std::size_t size = random() % 40 == 0 ? random() % 40 : 1 + random() % 14;
         line += concat(random_text(random, size, alphabet), random() % 3 == 0 ? ".0" : "",
                        field < 3 ? ',' : '\n');
       }
@@ -128,7 +133,7 @@ TEST_CASE("a tile's counts are those that are read one by one") {
     }
     quick_counts(tile, fields, values, 8, declined);
     for (column_id column = 0; column < fields.size(); ++column) {
-      const auto count_in = [&](const csv_row& row) { return quick_count(row.field(fields[column])); };
+      const auto count_in = [&](const csv_row& row) { return short_count(row.field(fields[column])); };
       const bool are_counts = std::ranges::count(tile, not_a_count, count_in) == 0 && has_fast_path;
       REQUIRE(std::ranges::count(declined, column) == (are_counts ? 0 : 1));
       for (std::size_t i = 0; i < tile.size() && are_counts; ++i)
@@ -164,7 +169,7 @@ TEST_CASE("a row's counts are those that are read one by one") {
   csv_row row;
   for (int round = 0; round < 600; ++round) {
     const bool is_clean = round % 3 == 0;
-    const std::size_t longest = round % 2 == 0 ? 7 : 16;
+    const std::size_t longest = round % 2 == 0 ? 7 : (is_clean ? 14 : 16);
     std::string line;
     std::vector<column_id> fields;
     for (column_id field = 0, count = static_cast<column_id>(random() % 200); field < count; ++field) {
@@ -185,6 +190,32 @@ TEST_CASE("a row's counts are those that are read one by one") {
       if (std::ranges::count(declined, i) != 1)
         REQUIRE((count >= 0 && values[i] == static_cast<double>(count)));
     }
+  }
+}
+
+TEST_CASE("eight fields are taken together if each is a count") {
+  std::mt19937 random{7};
+  padded_buffer buffer;
+  const instruction_set with =
+      std::min(GENERATE(instruction_set::portable, instruction_set::avx2), best_instruction_set());
+  const eight_fields fields{7, 0, 2, 3, 1, 6, 5, 4};
+  const std::array<std::string, 8> odd{
+      "", ".0", "0", "0.", "9007199254740993", "1.5", "-1", std::string(257, '1')};
+  csv_row row;
+  for (int round = 0; round < 4000; ++round) {
+    std::string line;
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      const std::string digits = random_text(random, 1 + random() % 14, "0123456789");
+      line += concat(
+          random() % 10 == 0 ? odd.at(random() % odd.size()) : digits + (random() % 3 == 0 ? ".0" : ""), ',');
+    }
+    split_plainly(surrounded(buffer, line, "7.\xFF"[round % 3]), ',', row);
+    const auto count_in = [&](column_id field) { return quick_count(row.field(field)); };
+    std::array<double, 8> values{};
+    const bool is_taken = all_counts(row, fields, values, with);
+    REQUIRE(is_taken == (std::ranges::count(fields, not_a_count, count_in) == 0));
+    for (std::size_t i = 0; i < fields.size() && is_taken; ++i)
+      REQUIRE(values.at(i) == static_cast<double>(count_in(fields.at(i))));
   }
 }
 

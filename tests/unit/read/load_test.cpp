@@ -4,11 +4,13 @@
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/ext/database/sqlite.hpp>
 #include <wavemeter/ext/gzip.hpp>
+#include <wavemeter/read/discover/file_names.hpp>
 #include <wavemeter/read/io/input_text.hpp>
 #include <wavemeter/read/load.hpp>
 #include <wavemeter/read/system.hpp>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <random>
 #include <string>
@@ -193,6 +195,46 @@ TEST_CASE("ids and GPUs come back as written, whether or not they follow a rule"
   for (wm::detail::row_index row = 0; row < profile.size(); ++row)
     found.emplace_back(table_of(profile).id(row).value, table_of(profile).gpu(row).value);
   CHECK(found == written);
+}
+
+TEST_CASE("ids and durations are exact beyond the whole numbers of a double") {
+  test::scratch_folder folder;
+  const std::uint64_t start =
+      GENERATE(1ULL, (1ULL << 53U) - 4, (1ULL << 53U) + 1, 1'700'000'000'000'000'001ULL);
+  const std::uint64_t id = GENERATE(1ULL, (1ULL << 53U) + 1);
+  const wm::any_profile profile = wm::load(folder.write(
+      "run.csv",
+      concat("Dispatch_ID,Kernel_Name,GPU_ID,Grid_Size,Workgroup_Size,Start_Timestamp,End_Timestamp,A\n", id,
+             ",k,0,64,64,", start, ',', start + 5, ",1\n")));
+  CHECK(table_of(profile).id(0).value == id);
+  CHECK(table_of(profile).durations() == std::vector{5.0});
+}
+
+TEST_CASE("two launches that swap places anywhere in a long pass are matched") {
+  constexpr unsigned launches = 10'001;
+  const unsigned swapped = GENERATE(0U, 4095U, 4096U, launches - 2);
+  std::string main = "Dispatch_ID,Kernel_Name,A\n";
+  std::string other = "Dispatch_ID,Kernel_Name,B\n";
+  for (unsigned n = 0; n < launches; ++n) {
+    const unsigned same = n == swapped ? n + 1 : (n == swapped + 1 ? swapped : n);
+    main += concat(n, ",k", n % 2, ',', n, '\n');
+    other += concat(n, ",k", same % 2, ',', same, '\n');
+  }
+  test::scratch_folder folder;
+  folder.write("pmc_perf.csv", main);
+  folder.write("pmc_perf_1.csv", other);
+  const wm::any_profile profile = wm::load(folder.path(), {.run = {.threads = 3}});
+  REQUIRE(table_of(profile).values("A").size() == launches);
+  CHECK((table_of(profile).values("B") == table_of(profile).values("A")));
+}
+
+TEST_CASE("names are in natural order, wherever they start to differ") {
+  const std::array names{"r/007", "r/7", "r/19_b", "r/100_a", "r/100_B",
+                         "r/110", "r/A", "r/a",    "r/a2",    "R/a10"};
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    for (std::size_t j = 0; j < names.size(); ++j)
+      CHECK(wm::detail::natural_less(names.at(i), names.at(j)) == (i < j));
+  }
 }
 
 TEST_CASE("rows of a long file that repeat their launch give what any others do") {
