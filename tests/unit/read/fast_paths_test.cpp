@@ -209,7 +209,7 @@ TEST_CASE("eight fields are taken together if each is a count") {
       line += concat(
           random() % 10 == 0 ? odd.at(random() % odd.size()) : digits + (random() % 3 == 0 ? ".0" : ""), ',');
     }
-    split_plainly(surrounded(buffer, line, "7.\xFF"[round % 3]), ',', row);
+    split_plainly(surrounded(buffer, line, "7\n\xFF"[round % 3]), ',', row);
     const auto count_in = [&](column_id field) { return quick_count(row.field(field)); };
     std::array<double, 8> values{};
     const bool is_taken = all_counts(row, fields, values, with);

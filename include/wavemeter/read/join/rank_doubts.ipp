@@ -109,13 +109,12 @@ inline std::size_t hash_of_start(const std::filesystem::path& file) {
   return string_hash{}(input_text::of_file(file, false).head(mebibyte));
 }
 
-/// By their paths.
-using ranks_of_files = std::map<std::string_view, const rank_passes*>;
+using ranks_of_files = std::map<std::filesystem::path, const rank_passes*>;
 
 /// Adds each file that has the size and the start of an earlier one of another rank.
 inline void find_copies(const ranks_of_files& files,
-                        std::map<std::string_view, std::string_view>& original_of) {
-  std::map<std::uintmax_t, std::vector<std::string_view>> by_size;
+                        std::map<std::filesystem::path, std::filesystem::path>& original_of) {
+  std::map<std::uintmax_t, std::vector<std::filesystem::path>> by_size;
   for (const auto& [path, rank] : files) {
     std::error_code failure;
     const std::uintmax_t size = std::filesystem::file_size(path, failure);
@@ -123,8 +122,8 @@ inline void find_copies(const ranks_of_files& files,
   }
   for (const auto& [size, paths] : by_size) {
     if (paths.size() == 1) continue;
-    std::map<std::size_t, std::string_view> by_start;
-    for (const std::string_view path : paths) {
+    std::map<std::size_t, std::filesystem::path> by_start;
+    for (const std::filesystem::path& path : paths) {
       const auto [first, is_new] = by_start.try_emplace(hash_of_start(path), path);
       if (!is_new && files.at(first->second) != files.at(path)) original_of.emplace(path, first->second);
     }
@@ -139,10 +138,10 @@ inline void warn_of_copies(std::span<const rank_passes> ranks, std::vector<std::
       if (!pass->has_counters() || pass->launches.empty()) continue;
       // Without timestamps, two ranks may well write the same.
       if (const double start = pass->launches.back().start; !is_missing(start))
-        alike[{start, pass->counter_set, pass->process}].emplace(pass->path.native(), &rank);
+        alike[{start, pass->counter_set, pass->process}].emplace(pass->path, &rank);
     }
   }
-  std::map<std::string_view, std::string_view> original_of;
+  std::map<std::filesystem::path, std::filesystem::path> original_of;
   for (const auto& [key, files] : alike) {
     if (files.size() > 1) find_copies(files, original_of);
   }
@@ -150,7 +149,7 @@ inline void warn_of_copies(std::span<const rank_passes> ranks, std::vector<std::
   const auto& [copy, original] = *original_of.begin();
   warnings.push_back(
       fmt::format("{} looks like a copy of {}; as a rank of its own, it makes those dispatches count twice",
-                  copy, original));
+                  copy.string(), original.string()));
 }
 
 WAVEMETER_INLINE void warn_of_unlike_ranks(std::span<const rank_passes> ranks,
