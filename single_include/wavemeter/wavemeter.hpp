@@ -51757,14 +51757,13 @@ namespace wavemeter::detail {
 
 inline constexpr std::size_t mask_bytes = 64;
 
-/// For each byte, the indices of its set bits, a byte each.
+inline constexpr unsigned table_bits = 11;
+
+/// For each number of so many bits, the indices of up to eight that are set, a byte each.
 inline constexpr auto bit_positions = [] {
-  std::array<std::uint64_t, 256> table{};
-  for (unsigned byte = 0; byte < table.size(); ++byte) {
-    for (unsigned bit = 8; bit-- > 0;) {
-      if ((byte >> bit & 1U) != 0) table.at(byte) = table.at(byte) << 8U | bit;
-    }
-  }
+  std::array<std::uint64_t, 1U << table_bits> table{};
+  for (unsigned bits = 1; bits < table.size(); ++bits)
+    table.at(bits) = table.at(bits & (bits - 1)) << 8U | static_cast<unsigned>(std::countr_zero(bits));
   return table;
 }();
 
@@ -51788,18 +51787,28 @@ struct bytes_with_avx2 {
     return _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(least, _mm256_set1_epi8('"')), least)) == 0;
   }
 
-  /// Writes `base` plus the index of each set bit, without a branch to mispredict.
+  /// Writes `base` plus the index of each set bit.
   [[gnu::target("avx2,popcnt")]] static void write_positions(std::uint64_t bits, std::size_t base,
                                                              std::uint32_t* out) {
+    // No two delimiters touch unless a field is empty.
+    if ((bits & bits >> 1U) == 0) return write_in_steps<table_bits>(bits, base, out);
+    write_in_steps<8>(bits, base, out);
+  }
+
+ private:
+  /// A step has at most eight bits set.
+  template <unsigned Step>
+  [[gnu::target("avx2,popcnt")]] static void write_in_steps(std::uint64_t bits, std::size_t base,
+                                                            std::uint32_t* out) {
     __m256i first = _mm256_set1_epi32(static_cast<int>(base));
 #pragma GCC unroll 8
-    for (unsigned shift = 0; shift < mask_bytes; shift += 8) {
-      const auto byte = static_cast<std::uint8_t>(bits >> shift);
-      const __m128i positions = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(&bit_positions[byte]));
+    for (unsigned shift = 0; shift < mask_bytes; shift += Step) {
+      const std::uint64_t some = bits >> shift & ((1U << Step) - 1);
+      const __m128i positions = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(&bit_positions[some]));
       _mm256_storeu_si256(reinterpret_cast<__m256i*>(out),
                           _mm256_add_epi32(first, _mm256_cvtepu8_epi32(positions)));
-      first = _mm256_add_epi32(first, _mm256_set1_epi32(8));
-      out += std::popcount(std::uint32_t{byte});
+      first = _mm256_add_epi32(first, _mm256_set1_epi32(Step));
+      out += std::popcount(some);
     }
   }
 };

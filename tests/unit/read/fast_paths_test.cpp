@@ -78,7 +78,7 @@ TEST_CASE("the vectorised splitter agrees with the plain one, and takes every or
       std::min(GENERATE(instruction_set::avx2, instruction_set::avx512), best_instruction_set());
   const bool has_fast_path = with != instruction_set::portable;
   const std::string alphabet =
-      std::string(90, 'x') + std::string(GENERATE(30U, 120U), ',') + "\"\"\"\"\r\n\xFF";
+      std::string(90, 'x') + std::string(GENERATE(8U, 30U, 120U), ',') + "\"\"\"\"\r\n\xFF";
   for (int round = 0; round < 1500; ++round) {
     const auto text = surrounded(buffer, random_text(random, random() % 400, alphabet), ",\n\""[round % 3]);
     const bool ordinary = split_plainly(text, ',', plain) == split_end::at_newline && !plain.spans_lines;
