@@ -88,7 +88,7 @@ class nearest_name {
 struct string_hash {
   using is_transparent = void;
   std::size_t operator()(std::string_view text) const {
-    std::uint64_t hash = 0x9E3779B97F4A7C15U + text.size();
+    std::uint64_t hash = 0x9E3779B97F4A7C15U * (text.size() + 1);
     const auto mix = [&](std::uint64_t first, std::uint64_t second) {
       // A word that equals this constant would erase the hash, but it is no UTF-8.
       const auto product = static_cast<__uint128_t>(first ^ 0xC2B2AE3D27D4FF4FU) * (second ^ hash);
