@@ -20619,7 +20619,8 @@ struct launch_history {
 struct survey {
   /// Over all the selected dispatches.
   report whole{};
-  /// What the page's picker offers: by kernel, unless the options name another grouping.
+  /// What the page's picker offers: by kernel, unless the options name another grouping. It has only the
+  /// tables by group, and leaves the kernels' timings to `whole`.
   report groups{};
   /// How many groups the selection has. The report holds no more than 1,000, which bounds its memory.
   std::size_t group_count = 0;
@@ -45524,8 +45525,9 @@ WAVEMETER_INLINE report_plan::kernel_topics report_plan::topics_of(
     return contents_.overview &&
            std::ranges::any_of(tables, [&](const placed_table& table) { return table.spec->style == style; });
   };
-  return {shows(table_style::top_kernels),
-          contents_.roofline || shows(table_style::roofline) || contents_.advised_kernels || is_compared()};
+  return {shows(table_style::top_kernels), contents_.roofline || shows(table_style::roofline) ||
+                                               contents_.advised_kernels ||
+                                               (contents_.overview && is_compared())};
 }
 
 WAVEMETER_INLINE void report_plan::plan_kernels(program_builder& code, const catalog_model& model,

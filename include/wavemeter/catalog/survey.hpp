@@ -31,7 +31,8 @@ struct launch_history {
 struct survey {
   /// Over all the selected dispatches.
   report whole{};
-  /// What the page's picker offers: by kernel, unless the options name another grouping.
+  /// What the page's picker offers: by kernel, unless the options name another grouping. It has only the
+  /// tables by group, and leaves the kernels' timings to `whole`.
   report groups{};
   /// How many groups the selection has. The report holds no more than 1,000, which bounds its memory.
   std::size_t group_count = 0;

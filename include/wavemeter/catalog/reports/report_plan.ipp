@@ -68,8 +68,9 @@ WAVEMETER_INLINE report_plan::kernel_topics report_plan::topics_of(
     return contents_.overview &&
            std::ranges::any_of(tables, [&](const placed_table& table) { return table.spec->style == style; });
   };
-  return {shows(table_style::top_kernels),
-          contents_.roofline || shows(table_style::roofline) || contents_.advised_kernels || is_compared()};
+  return {shows(table_style::top_kernels), contents_.roofline || shows(table_style::roofline) ||
+                                               contents_.advised_kernels ||
+                                               (contents_.overview && is_compared())};
 }
 
 WAVEMETER_INLINE void report_plan::plan_kernels(program_builder& code, const catalog_model& model,
