@@ -31,7 +31,7 @@ struct field_name {
 class field_names {
  public:
   constexpr field_names(std::initializer_list<field_name> names) {
-    for (const field_name& each : names) slots_.at(place_of(each.name)) = {each, logs::short_code(each.name)};
+    for (const field_name& each : names) slots_.at(place_of(each.name)) = each;
   }
 
   [[nodiscard]] constexpr field operator[](std::string_view name) const {
@@ -39,22 +39,14 @@ class field_names {
   }
 
  private:
-  struct slot : field_name {
-    std::uint64_t code = 0;
-  };
-
   /// Where the name is, or would be.
   [[nodiscard]] constexpr std::uint8_t place_of(std::string_view name) const {
-    const std::uint64_t code = logs::short_code(name);
-    for (auto place = static_cast<std::uint8_t>(code * 0x9E3779B97F4A7C15U >> 56U);; ++place) {
-      const slot& each = slots_[place];
-      if (each.name.empty()) return place;
-      if (each.code == code && each.name.size() == name.size() && (name.size() <= 8 || each.name == name))
-        return place;
-    }
+    auto place = static_cast<std::uint8_t>(logs::short_code(name) * 0x9E3779B97F4A7C15U >> 56U);
+    while (!slots_[place].name.empty() && !logs::same_word(slots_[place].name, name)) ++place;
+    return place;
   }
 
-  std::array<slot, 256> slots_{};
+  std::array<field_name, 256> slots_{};
 };
 
 field field_named(std::string_view name) {

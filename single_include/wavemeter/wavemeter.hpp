@@ -365,6 +365,14 @@ unsigned worker_count(unsigned threads);
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t index, unsigned worker)>& task);
 
+/// The same for `count` items in parts of `part_size`: calls `task(part, first item, end)`.
+void for_parts(std::size_t count, std::size_t part_size, unsigned threads, const auto& task) {
+  parallel_for((count + part_size - 1) / part_size, threads, [&](std::size_t part, unsigned) {
+    const std::size_t first = part * part_size;
+    task(part, first, count - first < part_size ? count : first + part_size);
+  });
+}
+
 /// Does the jobs, at the same time if it may. If several throw, the first wins.
 void side_by_side(unsigned threads, const auto&... jobs) {
   parallel_for(sizeof...(jobs), threads,
@@ -27748,15 +27756,14 @@ inline std::vector<slowest_launch> slowest_launches(const selection& dispatches,
   constexpr std::size_t part_rows = 8192;
   launches_by_shape alike;
   merge_queue<launches_by_shape> queue;
-  parallel_for((dispatches.size() + part_rows - 1) / part_rows, threads, [&](std::size_t index, unsigned) {
-    const std::size_t first = index * part_rows;
-    launches_by_shape part =
-        sort_by_shape(dispatches, first, std::min(first + part_rows, dispatches.size()), columns);
-    queue.add(index, part, [&](launches_by_shape& later) {
-      alike.merge(later);
-      for (const auto& [shape, seen] : later) alike.at(shape).merge(seen);
-    });
-  });
+  for_parts(dispatches.size(), part_rows, threads,
+            [&](std::size_t index, std::size_t first, std::size_t end) {
+              launches_by_shape part = sort_by_shape(dispatches, first, end, columns);
+              queue.add(index, part, [&](launches_by_shape& later) {
+                alike.merge(later);
+                for (const auto& [shape, seen] : later) alike.at(shape).merge(seen);
+              });
+            });
 
   std::vector<slowest_launch> kernels(data.kernel_names().size());
   for (const auto& [shape, seen] : alike) {
@@ -35864,9 +35871,8 @@ class rank_stack {
     constexpr std::size_t part_rows = 8192;
     to.resize(to.size() + launches.size());
     const std::span added = std::span{to}.last(launches.size());
-    parallel_for((added.size() + part_rows - 1) / part_rows, threads_, [&](std::size_t part, unsigned) {
-      const std::size_t first = part * part_rows;
-      std::vector<double> numbers(std::min(part_rows, added.size() - first));
+    for_parts(added.size(), part_rows, threads_, [&](std::size_t, std::size_t first, std::size_t end) {
+      std::vector<double> numbers(end - first);
       launches.read(column, first, numbers);
       std::ranges::transform(numbers, &added[first],
                              [](double number) { return static_cast<std::uint32_t>(number); });
@@ -52747,9 +52753,8 @@ class launch_keys {
       return false;
     constexpr std::size_t part_rows = 16 * block_rows;
     std::atomic<bool> are_equal{true};
-    parallel_for((main.size() + part_rows - 1) / part_rows, threads, [&](std::size_t part, unsigned) {
-      const std::size_t end = std::min(main.size(), (part + 1) * part_rows);
-      for (std::size_t first = part * part_rows; first < end && are_equal; first += block_rows) {
+    for_parts(main.size(), part_rows, threads, [&](std::size_t, std::size_t first, std::size_t end) {
+      for (; first < end && are_equal; first += block_rows) {
         if (!have_equal_keys(main, pass, first, std::min(block_rows, end - first))) are_equal = false;
       }
     });
@@ -52765,8 +52770,10 @@ class launch_keys {
       std::array<double, block_rows> theirs;
       main.read(column, first, {ours.data(), count});
       pass.read(column, first, {theirs.data(), count});
-      for (double& kernel : std::span{theirs}.first(column == launch_column::kernel ? count : 0))
-        kernel = kernel_in_main_[static_cast<std::uint32_t>(kernel)];
+      if (column == launch_column::kernel) {
+        for (double& kernel : std::span{theirs}.first(count))
+          kernel = kernel_in_main_[static_cast<std::uint32_t>(kernel)];
+      }
       return std::memcmp(ours.data(), theirs.data(), count * sizeof(double)) == 0;
     };
     const bool has_other_gpus = by_gpu_ && (first == 0 || !main.is_of_one_gpu() || !pass.is_of_one_gpu());
@@ -53133,11 +53140,10 @@ class pass_joiner {
     const auto lds_index = static_cast<std::size_t>(
         std::ranges::find_if(passes_, [](auto* pass) { return has_total_lds(*pass); }) - passes_.begin());
     constexpr std::size_t worth_threads = 10'000;
-    parallel_for(passes_.size(), main.launches.size() < worth_threads ? 1 : threads,
-                 [&](std::size_t i, unsigned) {
-                   if (i != 0 && (passes_[i]->has_counters() || i == timed_index || i == lds_index))
-                     match(i, threads);
-                 });
+    if (main.launches.size() < worth_threads) threads = 1;
+    parallel_for(passes_.size(), threads, [&](std::size_t i, unsigned) {
+      if (i != 0 && (passes_[i]->has_counters() || i == timed_index || i == lds_index)) match(i, threads);
+    });
     for (std::size_t i = 1; i < passes_.size(); ++i) warn_of_lack(i, i == timed_index);
     warn_of_other_gpus();
     warn_of_extra_dispatches();
@@ -55843,7 +55849,7 @@ WAVEMETER_INLINE void number_packer::add_series(std::span<const result> values, 
 WAVEMETER_INLINE void number_packer::add_numbers(double largest) {
   int places = std::ranges::max(numbers_, {}, &decimal::places).places;
   constexpr double surely_fits = 1e15;
-  if (largest > 0 && times_ten_to(largest, places) > surely_fits)
+  if (times_ten_to(largest, places) > surely_fits)
     places = std::min(places, most_places(std::log10(largest)));
   double least = std::numeric_limits<double>::infinity();
   double most = -least;
@@ -60418,11 +60424,10 @@ WAVEMETER_INLINE launch_parser::launch_parser(const csv_file& file, const column
     : file_{&file}, roles_{&roles} {
   constexpr column_role grid = column_role::grid;
   constexpr column_role workgroup = column_role::workgroup;
-  const column_role correlation =
-      roles.has(column_role::correlation) ? column_role::correlation : column_role::id;
-  // In the order of `read_plain_numbers`; the last only makes up the number.
-  const std::array plain_roles{column_role::id,    column_role::gpu, grid,        workgroup,
-                               column_role::start, column_role::end, correlation, column_role::id};
+  // In the order of `read_plain_numbers`; the last two only make up the eight.
+  constexpr std::array plain_roles{column_role::id, column_role::gpu,   grid,
+                                   workgroup,       column_role::start, column_role::end,
+                                   column_role::id, column_role::id};
   const auto has = [&](column_role role) { return roles.has(role); };
   const std::array dimensions{role_after(grid, 1), role_after(grid, 2), role_after(workgroup, 1),
                               role_after(workgroup, 2)};
@@ -60458,7 +60463,7 @@ WAVEMETER_INLINE std::uint64_t launch_parser::id(const csv_row& row, column_role
 }
 
 /// Only a trace without dispatch ids needs it, so a faulty one is no error.
-WAVEMETER_INLINE std::uint32_t launch_parser::correlation(const csv_row& row) const {
+[[gnu::noinline]] WAVEMETER_INLINE std::uint32_t launch_parser::correlation(const csv_row& row) const {
   const std::string_view field = row.field((*roles_)[column_role::correlation].value_or(0));
   const std::int64_t count = quick_count(field);
   if (count != not_a_count) return static_cast<std::uint32_t>(count);
@@ -60526,15 +60531,12 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
 WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, launch& into) const {
   std::array<double, 8> numbers;
   if (!plain_fields_ || !all_counts(row, *plain_fields_, numbers, with_)) return false;
-  const auto& [dispatch, gpu, grid, workgroup, start, end, correlation, unused] = numbers;
+  const auto& [dispatch, gpu, grid, workgroup, start, end, spare, other_spare] = numbers;
   constexpr double first_rounded = 0x1p53;
-  if (std::max({dispatch, start, end, correlation}) >= first_rounded ||
-      gpu > std::numeric_limits<std::uint32_t>::max())
+  if (std::max({dispatch, start, end}) >= first_rounded || gpu > std::numeric_limits<std::uint32_t>::max())
     return false;
   into.id = static_cast<std::uint64_t>(static_cast<std::int64_t>(dispatch));
   into.gpu = static_cast<std::uint32_t>(gpu);
-  if (roles_->has(column_role::correlation))
-    into.correlation = static_cast<std::uint32_t>(static_cast<std::int64_t>(correlation));
   into.grid = grid;
   into.workgroup = workgroup;
   into.start = start;
@@ -60548,7 +60550,6 @@ WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, laun
   const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
   into.id = id(row, by_correlation ? column_role::correlation : column_role::id);
   into.gpu = static_cast<std::uint32_t>(id(row, column_role::gpu));
-  if (roles_->has(column_role::correlation)) into.correlation = correlation(row);
   into.grid = size(row, column_role::grid);
   into.workgroup = size(row, column_role::workgroup);
   read_times(row, into);
@@ -60562,7 +60563,8 @@ WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, laun
   if (kernel_fields_.names().empty())
     numbers_gpus_by_type_ = equal_ignoring_case(bare_field(text(column_role::gpu)).substr(0, 3), "GPU");
   launch parsed{.kernel = kernel_fields_.number_of(text(column_role::kernel)),
-                .process = processes_.number_of(text(column_role::process), text(column_role::guid))};
+                .process = processes_.number_of(text(column_role::process), text(column_role::guid)),
+                .correlation = roles_->has(column_role::correlation) ? correlation(row) : 0};
   if (!read_plain_numbers(row, parsed)) read_any_numbers(row, parsed);
   return parsed;
 }

@@ -27,6 +27,14 @@ unsigned worker_count(unsigned threads);
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t index, unsigned worker)>& task);
 
+/// The same for `count` items in parts of `part_size`: calls `task(part, first item, end)`.
+void for_parts(std::size_t count, std::size_t part_size, unsigned threads, const auto& task) {
+  parallel_for((count + part_size - 1) / part_size, threads, [&](std::size_t part, unsigned) {
+    const std::size_t first = part * part_size;
+    task(part, first, count - first < part_size ? count : first + part_size);
+  });
+}
+
 /// Does the jobs, at the same time if it may. If several throw, the first wins.
 void side_by_side(unsigned threads, const auto&... jobs) {
   parallel_for(sizeof...(jobs), threads,

@@ -125,7 +125,7 @@ TEST_CASE("a tile's counts are those that are read one by one") {
     for (std::size_t i = 0; i < tile.size(); ++i) {
       std::string line;
       for (int field = 0; field < 4; ++field) {
-        const std::size_t size = random() % 40 == 0 ? random() % 40 : 1 + random() % 14;
+        const std::size_t size = random() % 40 == 0 ? random() % 40 : 1 + random() % 16;
         line += concat(random_text(random, size, alphabet), random() % 3 == 0 ? ".0" : "",
                        field < 3 ? ',' : '\n');
       }
@@ -169,14 +169,15 @@ TEST_CASE("a row's counts are those that are read one by one") {
   csv_row row;
   for (int round = 0; round < 600; ++round) {
     const bool is_clean = round % 3 == 0;
-    const std::size_t longest = round % 2 == 0 ? 7 : (is_clean ? 14 : 16);
+    const std::size_t longest = round % 2 == 0 ? 7 : 16;
     std::string line;
     std::vector<column_id> fields;
     for (column_id field = 0, count = static_cast<column_id>(random() % 200); field < count; ++field) {
       const bool is_odd = !is_clean && random() % 15 == 0;
-      line += concat(is_odd ? random_text(random, random() % 20, "111111./: e\xB0")
-                            : random_text(random, 1 + random() % longest, "0123456789"),
-                     random() % 3 == 0 ? ".0" : "", ',');
+      const std::string text = is_odd ? random_text(random, random() % 20, "111111./: e\xB0")
+                                      : random_text(random, 1 + random() % longest, "0123456789");
+      // AVX2 may decline a field of over 16 bytes.
+      line += concat(text, random() % 3 == 0 && (!is_clean || text.size() <= 14) ? ".0" : "", ',');
       if (field % 100 < 60 && random() % 4 != 0) fields.push_back(field);
     }
     if (round % 10 == 1) std::ranges::shuffle(fields, random);
@@ -217,6 +218,18 @@ TEST_CASE("eight fields are taken together if each is a count") {
     for (std::size_t i = 0; i < fields.size() && is_taken; ++i)
       REQUIRE(values.at(i) == static_cast<double>(count_in(fields.at(i))));
   }
+}
+
+TEST_CASE("names that differ in their length and one letter have different hashes") {
+  // Sets of counters are told apart by their hashes alone.
+  std::vector<std::size_t> hashes;
+  for (std::size_t zeros = 0; zeros < 40; ++zeros) {
+    for (char digit = '1'; digit <= '9'; ++digit)
+      hashes.push_back(string_hash{}(concat('k', digit, std::string(zeros, '0'))));
+    hashes.push_back(string_hash{}(concat('k', std::string(zeros, '0'))));
+  }
+  std::ranges::sort(hashes);
+  CHECK(std::ranges::adjacent_find(hashes) == hashes.end());
 }
 
 TEST_CASE("a file that changes while it is scanned is an error") {

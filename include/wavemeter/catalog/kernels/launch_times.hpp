@@ -95,15 +95,14 @@ inline std::vector<slowest_launch> slowest_launches(const selection& dispatches,
   constexpr std::size_t part_rows = 8192;
   launches_by_shape alike;
   merge_queue<launches_by_shape> queue;
-  parallel_for((dispatches.size() + part_rows - 1) / part_rows, threads, [&](std::size_t index, unsigned) {
-    const std::size_t first = index * part_rows;
-    launches_by_shape part =
-        sort_by_shape(dispatches, first, std::min(first + part_rows, dispatches.size()), columns);
-    queue.add(index, part, [&](launches_by_shape& later) {
-      alike.merge(later);
-      for (const auto& [shape, seen] : later) alike.at(shape).merge(seen);
-    });
-  });
+  for_parts(dispatches.size(), part_rows, threads,
+            [&](std::size_t index, std::size_t first, std::size_t end) {
+              launches_by_shape part = sort_by_shape(dispatches, first, end, columns);
+              queue.add(index, part, [&](launches_by_shape& later) {
+                alike.merge(later);
+                for (const auto& [shape, seen] : later) alike.at(shape).merge(seen);
+              });
+            });
 
   std::vector<slowest_launch> kernels(data.kernel_names().size());
   for (const auto& [shape, seen] : alike) {

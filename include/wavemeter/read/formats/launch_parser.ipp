@@ -14,11 +14,10 @@ WAVEMETER_INLINE launch_parser::launch_parser(const csv_file& file, const column
     : file_{&file}, roles_{&roles} {
   constexpr column_role grid = column_role::grid;
   constexpr column_role workgroup = column_role::workgroup;
-  const column_role correlation =
-      roles.has(column_role::correlation) ? column_role::correlation : column_role::id;
-  // In the order of `read_plain_numbers`; the last only makes up the number.
-  const std::array plain_roles{column_role::id,    column_role::gpu, grid,        workgroup,
-                               column_role::start, column_role::end, correlation, column_role::id};
+  // In the order of `read_plain_numbers`; the last two only make up the eight.
+  constexpr std::array plain_roles{column_role::id, column_role::gpu,   grid,
+                                   workgroup,       column_role::start, column_role::end,
+                                   column_role::id, column_role::id};
   const auto has = [&](column_role role) { return roles.has(role); };
   const std::array dimensions{role_after(grid, 1), role_after(grid, 2), role_after(workgroup, 1),
                               role_after(workgroup, 2)};
@@ -54,7 +53,7 @@ WAVEMETER_INLINE std::uint64_t launch_parser::id(const csv_row& row, column_role
 }
 
 /// Only a trace without dispatch ids needs it, so a faulty one is no error.
-WAVEMETER_INLINE std::uint32_t launch_parser::correlation(const csv_row& row) const {
+[[gnu::noinline]] WAVEMETER_INLINE std::uint32_t launch_parser::correlation(const csv_row& row) const {
   const std::string_view field = row.field((*roles_)[column_role::correlation].value_or(0));
   const std::int64_t count = quick_count(field);
   if (count != not_a_count) return static_cast<std::uint32_t>(count);
@@ -122,15 +121,12 @@ WAVEMETER_INLINE std::vector<std::uint32_t> launch_parser::parsed_fields(const c
 WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, launch& into) const {
   std::array<double, 8> numbers;
   if (!plain_fields_ || !all_counts(row, *plain_fields_, numbers, with_)) return false;
-  const auto& [dispatch, gpu, grid, workgroup, start, end, correlation, unused] = numbers;
+  const auto& [dispatch, gpu, grid, workgroup, start, end, spare, other_spare] = numbers;
   constexpr double first_rounded = 0x1p53;
-  if (std::max({dispatch, start, end, correlation}) >= first_rounded ||
-      gpu > std::numeric_limits<std::uint32_t>::max())
+  if (std::max({dispatch, start, end}) >= first_rounded || gpu > std::numeric_limits<std::uint32_t>::max())
     return false;
   into.id = static_cast<std::uint64_t>(static_cast<std::int64_t>(dispatch));
   into.gpu = static_cast<std::uint32_t>(gpu);
-  if (roles_->has(column_role::correlation))
-    into.correlation = static_cast<std::uint32_t>(static_cast<std::int64_t>(correlation));
   into.grid = grid;
   into.workgroup = workgroup;
   into.start = start;
@@ -144,7 +140,6 @@ WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, laun
   const bool by_correlation = !roles_->has(column_role::id) && roles_->is_long_form();
   into.id = id(row, by_correlation ? column_role::correlation : column_role::id);
   into.gpu = static_cast<std::uint32_t>(id(row, column_role::gpu));
-  if (roles_->has(column_role::correlation)) into.correlation = correlation(row);
   into.grid = size(row, column_role::grid);
   into.workgroup = size(row, column_role::workgroup);
   read_times(row, into);
@@ -158,7 +153,8 @@ WAVEMETER_INLINE bool launch_parser::read_plain_numbers(const csv_row& row, laun
   if (kernel_fields_.names().empty())
     numbers_gpus_by_type_ = equal_ignoring_case(bare_field(text(column_role::gpu)).substr(0, 3), "GPU");
   launch parsed{.kernel = kernel_fields_.number_of(text(column_role::kernel)),
-                .process = processes_.number_of(text(column_role::process), text(column_role::guid))};
+                .process = processes_.number_of(text(column_role::process), text(column_role::guid)),
+                .correlation = roles_->has(column_role::correlation) ? correlation(row) : 0};
   if (!read_plain_numbers(row, parsed)) read_any_numbers(row, parsed);
   return parsed;
 }

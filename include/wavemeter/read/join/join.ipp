@@ -74,11 +74,10 @@ class pass_joiner {
     const auto lds_index = static_cast<std::size_t>(
         std::ranges::find_if(passes_, [](auto* pass) { return has_total_lds(*pass); }) - passes_.begin());
     constexpr std::size_t worth_threads = 10'000;
-    parallel_for(passes_.size(), main.launches.size() < worth_threads ? 1 : threads,
-                 [&](std::size_t i, unsigned) {
-                   if (i != 0 && (passes_[i]->has_counters() || i == timed_index || i == lds_index))
-                     match(i, threads);
-                 });
+    if (main.launches.size() < worth_threads) threads = 1;
+    parallel_for(passes_.size(), threads, [&](std::size_t i, unsigned) {
+      if (i != 0 && (passes_[i]->has_counters() || i == timed_index || i == lds_index)) match(i, threads);
+    });
     for (std::size_t i = 1; i < passes_.size(); ++i) warn_of_lack(i, i == timed_index);
     warn_of_other_gpus();
     warn_of_extra_dispatches();

@@ -97,9 +97,8 @@ class rank_stack {
     constexpr std::size_t part_rows = 8192;
     to.resize(to.size() + launches.size());
     const std::span added = std::span{to}.last(launches.size());
-    parallel_for((added.size() + part_rows - 1) / part_rows, threads_, [&](std::size_t part, unsigned) {
-      const std::size_t first = part * part_rows;
-      std::vector<double> numbers(std::min(part_rows, added.size() - first));
+    for_parts(added.size(), part_rows, threads_, [&](std::size_t, std::size_t first, std::size_t end) {
+      std::vector<double> numbers(end - first);
       launches.read(column, first, numbers);
       std::ranges::transform(numbers, &added[first],
                              [](double number) { return static_cast<std::uint32_t>(number); });

@@ -107,9 +107,8 @@ class launch_keys {
       return false;
     constexpr std::size_t part_rows = 16 * block_rows;
     std::atomic<bool> are_equal{true};
-    parallel_for((main.size() + part_rows - 1) / part_rows, threads, [&](std::size_t part, unsigned) {
-      const std::size_t end = std::min(main.size(), (part + 1) * part_rows);
-      for (std::size_t first = part * part_rows; first < end && are_equal; first += block_rows) {
+    for_parts(main.size(), part_rows, threads, [&](std::size_t, std::size_t first, std::size_t end) {
+      for (; first < end && are_equal; first += block_rows) {
         if (!have_equal_keys(main, pass, first, std::min(block_rows, end - first))) are_equal = false;
       }
     });
@@ -125,8 +124,10 @@ class launch_keys {
       std::array<double, block_rows> theirs;
       main.read(column, first, {ours.data(), count});
       pass.read(column, first, {theirs.data(), count});
-      for (double& kernel : std::span{theirs}.first(column == launch_column::kernel ? count : 0))
-        kernel = kernel_in_main_[static_cast<std::uint32_t>(kernel)];
+      if (column == launch_column::kernel) {
+        for (double& kernel : std::span{theirs}.first(count))
+          kernel = kernel_in_main_[static_cast<std::uint32_t>(kernel)];
+      }
       return std::memcmp(ours.data(), theirs.data(), count * sizeof(double)) == 0;
     };
     const bool has_other_gpus = by_gpu_ && (first == 0 || !main.is_of_one_gpu() || !pass.is_of_one_gpu());

@@ -93,7 +93,7 @@ WAVEMETER_INLINE void number_packer::add_series(std::span<const result> values, 
 WAVEMETER_INLINE void number_packer::add_numbers(double largest) {
   int places = std::ranges::max(numbers_, {}, &decimal::places).places;
   constexpr double surely_fits = 1e15;
-  if (largest > 0 && times_ten_to(largest, places) > surely_fits)
+  if (times_ten_to(largest, places) > surely_fits)
     places = std::min(places, most_places(std::log10(largest)));
   double least = std::numeric_limits<double>::infinity();
   double most = -least;
