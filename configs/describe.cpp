@@ -1,7 +1,8 @@
 // Tells generate.py, as JSON, what only the library's grammar and its catalogue know: what each key means on
-// each arch, and the code of each formula that is given as an argument. It includes no header that is
-// generated from its output.
+// each arch, the catalogue as it is stored, and the code of each formula that is given as an argument. It
+// includes no header that is generated from its output.
 
+#include "catalog_writer.hpp"
 #include "spelling.hpp"
 
 #include <wavemeter/catalog/definitions/builtin.hpp>
@@ -66,7 +67,8 @@ int main(int argc, char** argv) try {
   for (const definition& entry : model.entries) keys.push_back(definition_of(model, entry));
   std::vector<std::string> formulas;
   for (int i = 1; i < argc; ++i) formulas.push_back(steps_of(model, argv[i]));
-  std::cout << "{\"keys\": {" << join(keys, ", ") << "}, \"formulas\": [" << join(formulas, ", ") << "]}\n";
+  std::cout << "{\"keys\": {" << join(keys, ", ") << "}, \"formulas\": [" << join(formulas, ", ")
+            << "], \"stored\": " << json_text(catalog_writer::text_of(model)) << "}\n";
 } catch (const wavemeter::error& fault) {
   std::cerr << fault.what() << '\n';
   return 1;

@@ -28,3 +28,13 @@ def braced(fields: Iterable[str]) -> str:
 
 def texts(words: Iterable[str]) -> str:
     return braced(map(quoted, words))
+
+
+def short_parts(text: str) -> list[str]:
+    """The standard promises string literals of 65,536 bytes, and no longer."""
+    parts = [""]
+    for line in text.splitlines(keepends=True):
+        if len((parts[-1] + line).encode()) > 65_000:
+            parts.append("")
+        parts[-1] += line
+    return parts

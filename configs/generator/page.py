@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from .cpp import short_parts
+
 HTML = Path(__file__).resolve().parents[2] / "include/wavemeter/write/html"
 PAGE = HTML / "page"
 
@@ -47,16 +49,6 @@ def script(entry: str) -> str:
 def inlined(markup: str) -> str:
     markup = STYLESHEET.sub(lambda link: f"<style>\n{unindented(read(link[1]))}</style>", markup)
     return MODULE.sub(lambda tag: f"<script>\n{script(tag[1])}</script>", markup)
-
-
-def short_parts(text: str) -> list[str]:
-    """The standard promises string literals of 65,536 bytes, and no longer."""
-    parts = [""]
-    for line in text.splitlines(keepends=True):
-        if len((parts[-1] + line).encode()) > 65_000:
-            parts.append("")
-        parts[-1] += line
-    return parts
 
 
 def outputs() -> dict[Path, str]:

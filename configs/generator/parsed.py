@@ -6,7 +6,7 @@ import subprocess
 import textwrap
 from pathlib import Path
 
-from .cpp import array, braced, header, quoted
+from .cpp import array, braced, header, quoted, short_parts
 from .facts import CONFIGS, Arch, formulas_of, lines_starting
 from .templates import Definition, templates_header
 
@@ -109,12 +109,17 @@ def all_archs_header(archs: list[Arch]) -> str:
     return header([f"wavemeter/arch/{arch.name}.hpp" for arch in archs], body)
 
 
+def stored_header(text: str) -> str:
+    parts = ["\n  ".join(map(quoted, part.splitlines(keepends=True))) for part in short_parts(text)]
+    return header(["array"], array("const char*", "stored_catalog", parts))
+
+
 def outputs(archs: list[Arch], describer: Path) -> dict[str, str]:
     statements = formulas_of("variables.txt") + formulas_of("system.txt")
     done = subprocess.run([describer, *(text for _, text in statements)], stdout=subprocess.PIPE, check=False)
     if done.returncode != 0:
         raise SystemExit(done.returncode)
-    described = json.loads(done.stdout)
+    described = json.loads(done.stdout, strict=False)
     keys = {key: Definition(**fields) for key, fields in described["keys"].items()}
     variables = {
         f"${name}": Definition(False, False, "".join(unit).strip("[]"), {"": (spelling, [])})
@@ -124,6 +129,7 @@ def outputs(archs: list[Arch], describer: Path) -> dict[str, str]:
     return {
         "generated/formulas.hpp": formulas_header(statements, [code for code, _ in described["formulas"]]),
         "generated/templates.hpp": templates_header(archs, keys | variables),
+        "generated/stored_catalog.hpp": stored_header(described["stored"]),
         "generated/all_archs.hpp": all_archs_header(archs),
         **{f"{arch.name}.hpp": arch_header(arch, keys) for arch in archs},
     }

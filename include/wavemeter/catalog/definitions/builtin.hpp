@@ -4,12 +4,19 @@
 #include <wavemeter/catalog/definitions/model.hpp>
 
 #include <cstdint>
+#include <memory>
 #include <span>
 
 namespace wavemeter::detail {
 
-/// The catalogue of configs/, which their generator has checked. Other files stand in for those of another
-/// release.
+inline std::shared_ptr<const source_text> source_of(const embedded_file& file) {
+  return std::make_shared<const source_text>(source_text{file.name, file.text});
+}
+
+catalog_lineage builtin_lineage(std::uint64_t edition);
+
+/// Parses the catalogue of configs/, which their generator has checked. Other files stand in for those of
+/// another release.
 catalog_model read_builtin_catalog(std::span<const embedded_file> files = catalog_files,
                                    std::uint64_t edition = catalog_edition);
 

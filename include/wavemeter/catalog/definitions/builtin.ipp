@@ -18,20 +18,20 @@ inline first_release_names read_first_release(const catalog_lineage& lineage, st
   return {model, find_schema(arch)};
 }
 
+WAVEMETER_INLINE catalog_lineage builtin_lineage(std::uint64_t edition) {
+  return {.edition = edition, .first_release = read_first_release};
+}
+
 WAVEMETER_INLINE catalog_model read_builtin_catalog(std::span<const embedded_file> files,
                                                     std::uint64_t edition) {
   catalog_model model{{gpu_schemas().begin(), gpu_schemas().end()}};
-  constexpr std::size_t expected_entries = 1024;
-  model.entries.reserve(expected_entries);
-  model.figures.reserve(expected_entries / 4);
-  for (const embedded_file& file : files)
-    read_metric_file(std::make_shared<const source_text>(source_text{file.name, file.text}), model);
+  for (const embedded_file& file : files) read_metric_file(source_of(file), model);
   model.builtin_entries = model.entries.size();
   for (rule_spec& rule : model.rules) rule.is_builtin = true;
   for (auto& [number, panel] : model.panels) {
     for (table_spec& table : panel.tables) table.is_builtin = true;
   }
-  model.lineage = {.edition = edition, .first_release = read_first_release};
+  model.lineage = builtin_lineage(edition);
   complete_catalog(model);
   return model;
 }

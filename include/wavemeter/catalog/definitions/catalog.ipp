@@ -1,9 +1,9 @@
 #pragma once
 
 #include <wavemeter/catalog/catalog.hpp>
-#include <wavemeter/catalog/definitions/builtin.hpp>
 #include <wavemeter/catalog/definitions/check.hpp>
 #include <wavemeter/catalog/definitions/metric_file.hpp>
+#include <wavemeter/catalog/definitions/stored_catalog.hpp>
 #include <wavemeter/core/files.hpp>
 #include <wavemeter/core/immortal.hpp>
 #include <wavemeter/eval/compile/inputs.hpp>
@@ -13,7 +13,7 @@
 namespace wavemeter {
 
 WAVEMETER_INLINE const catalog& catalog::builtin() {
-  static const auto& instance = detail::immortal(catalog{detail::read_builtin_catalog()});
+  static const auto& instance = detail::immortal(catalog{detail::read_stored_catalog()});
   return instance;
 }
 

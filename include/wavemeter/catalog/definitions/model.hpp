@@ -247,6 +247,13 @@ class catalog_model final : public definitions {
   [[nodiscard]] bool is_figure(std::string_view key) const override { return find_figure(key) != nullptr; }
   void offer_keys(nearest_name& nearest) const override;
 
+  /// All but the schemas and the lineage: see stored_members.hpp.
+  friend void visit_members(catalog_model& of, auto& archive) {
+    archive(of.entries, of.builtin_entries, of.panels, of.has_foreign_panels, of.figures, of.figure_index,
+            of.bound_figures, of.rules, of.sheets, of.causes, of.directions, of.arch_groups,
+            of.borrowed_numbering, of.doubts, of.entry_index_, of.counter_archs_);
+  }
+
  private:
   by_name<std::size_t> entry_index_;
   by_name<arch_set> counter_archs_;
