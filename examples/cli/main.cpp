@@ -19,19 +19,24 @@ bool asks_for_one_thread(std::span<char*> words) {
   return std::ranges::adjacent_find(words, says_so) != words.end() || says_so(words.back(), "");
 }
 
-/// For a small profile, parsing the catalogue takes as long as reading the flags and the files.
+/// For a small profile, making the catalogue takes half as long as reading the flags and the files.
 bool wants_catalogue_ahead(std::span<char*> words) {
   return words.size() > 2 &&
          (words[1] == std::string_view{"analyze"} || words[1] == std::string_view{"advise"}) &&
          !asks_for_one_thread(words);
 }
 
+void work_ahead() {
+  wavemeter::catalog::builtin();
+  cli::clear_first_pages();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   cli::prepare_memory();
-  std::optional<cli::side_job> catalogue;
-  if (wants_catalogue_ahead({argv, argv + argc})) catalogue.emplace([] { wavemeter::catalog::builtin(); });
+  std::optional<cli::side_job> ahead;
+  if (wants_catalogue_ahead({argv, argv + argc})) ahead.emplace(work_ahead);
   cli::program wavemeter{.name = "wavemeter",
                          .summary = "Turns AMD GPU hardware counters into metrics.",
                          .commands = {

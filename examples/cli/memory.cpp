@@ -19,32 +19,51 @@ namespace {
 
 constexpr int huge_page = 2 << 20;
 
+/// Of the region that `new` serves from first.
+std::span<std::byte> first_pages;
+
 std::size_t to_next_page(const void* at) {
   return huge_page - reinterpret_cast<std::uintptr_t>(at) % huge_page;
 }
 
-/// Otherwise page faults take a fifth of a short run.
-void use_huge_pages() {
+void populate([[maybe_unused]] void* page) {
+#ifdef MADV_POPULATE_WRITE
+  ::madvise(page, 1, MADV_POPULATE_WRITE);
+#endif
+}
+
+/// Clearing a huge page takes long enough to matter, so the blocks that start a thread get small ones.
+void map_first_region() {
+  constexpr std::size_t in_small_pages = 16 << 10;
+  constexpr std::size_t in_huge_pages = std::size_t{4} * huge_page;
+  void* const mapped = ::mmap(nullptr, in_small_pages + huge_page + in_huge_pages, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) return;
+  std::byte* const start =
+      static_cast<std::byte*>(mapped) + to_next_page(static_cast<std::byte*>(mapped) + in_small_pages);
+  first_pages = {start + in_small_pages, in_huge_pages};
+  ::madvise(first_pages.data(), first_pages.size(), MADV_HUGEPAGE);
+  serve_first_blocks_from({start, in_small_pages + in_huge_pages});
+}
+
+/// All but its start, which is all that a short run uses.
+void grow_heap_in_huge_pages() {
   // Address space only: a page takes memory once it is used.
   constexpr int reserve = 64 * huge_page;
   constexpr int usual_padding = 128 << 10;
   ::mallopt(M_TRIM_THRESHOLD, 2 * reserve);
-  ::mallopt(M_MMAP_THRESHOLD, 8 * huge_page);
+  ::mallopt(M_MMAP_THRESHOLD, 2 * huge_page);
   ::mallopt(M_TOP_PAD, reserve);
   // Grows the heap. It comes before the advice, so the page that it touches stays small.
   constexpr std::size_t past_first_heap = std::size_t{2} * usual_padding;
   static char* const filler = static_cast<char*>(std::malloc(past_first_heap));
   ::mallopt(M_TOP_PAD, usual_padding);
   if (filler == nullptr) return;
-  const std::size_t gap = to_next_page(filler + past_first_heap);
-  ::madvise(filler + past_first_heap + gap, reserve - huge_page, MADV_HUGEPAGE);
-
-  constexpr std::size_t first_bytes = std::size_t{4} * huge_page;
-  // Clearing a huge page takes long enough to matter, and the first blocks are those that start a thread.
-  const std::size_t in_small_pages = std::min<std::size_t>(gap, 16 << 10);
-  static auto* const first = static_cast<std::byte*>(std::malloc(gap + first_bytes));
-  if (first != nullptr) serve_first_blocks_from({first + gap - in_small_pages, in_small_pages + first_bytes});
-  ::mallopt(M_MMAP_THRESHOLD, 2 * huge_page);
+  constexpr std::size_t in_small_pages = 256 << 10;
+  const std::size_t gap = to_next_page(filler + past_first_heap + in_small_pages);
+  static void* const skipped = std::malloc(gap);
+  if (skipped != nullptr)
+    ::madvise(filler + past_first_heap + in_small_pages + gap, reserve - 2 * huge_page, MADV_HUGEPAGE);
 }
 
 /// Login nodes have many cores and often a `ulimit -v`, of which each thread would reserve 72 MiB.
@@ -83,9 +102,7 @@ void prepare_page_after(char* block, std::size_t size) {
   if (latest.exchange(static_cast<std::uint8_t>(page)) == 0)
     ::madvise(first, thread_heap_bytes - page * huge_page, MADV_HUGEPAGE);
   follow_main_heap();
-#ifdef MADV_POPULATE_WRITE
-  ::madvise(first, 1, MADV_POPULATE_WRITE);
-#endif
+  populate(first);
 }
 
 }  // namespace
@@ -97,13 +114,19 @@ void* from_heap(std::size_t size) {
   return block;
 }
 
+void clear_first_pages() {
+  for (std::size_t at = 0; at < first_pages.size(); at += huge_page) populate(&first_pages[at]);
+}
+
 void prepare_memory() {
   const auto is_limited = [](auto resource) {
     rlimit limit{};
     return ::getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
   };
   if (is_limited(RLIMIT_AS)) spare_address_space();
-  use_huge_pages();
+  // Otherwise page faults take a fifth of a short run.
+  map_first_region();
+  grow_heap_in_huge_pages();
   // A thread's heap would otherwise grow a few pages at a time, each time stopping all the others.
   constexpr int thread_heap = thread_heap_bytes;
   if (!is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA)) ::mallopt(M_TOP_PAD, thread_heap);
@@ -114,6 +137,8 @@ void prepare_memory() {
 #else
 
 void* cli::from_heap(std::size_t size) { return std::malloc(size); }
+
+void cli::clear_first_pages() {}
 
 void cli::prepare_memory() {}
 

@@ -1,58 +1,60 @@
 #pragma once
 
-#include <functional>
-#include <system_error>
-#include <thread>
+#include <exception>
 
-#ifdef __linux__
+#if defined(__GLIBC__) && defined(__linux__)
 #include <pthread.h>
 #include <sched.h>
 #endif
 
 namespace cli {
 
-/// Work of a few milliseconds that is done ahead on another core, if a thread can be had.
+/// Work of a millisecond or two that is done ahead on another core, if one can be had, and else left. A
+/// failure is dropped too: whoever needs the result meets it again.
 class side_job {
  public:
-  /// A failure is dropped: whoever needs the result meets it again.
-  explicit side_job(const std::function<void()>& work) {
-    try {
-      thread_ = std::thread{[work] {
-        try {
-          work();
-        } catch (const std::exception&) {
-          return;
-        }
-      }};
-    } catch (const std::system_error&) {
-      return;
-    }
-    move_to_another_core();
-  }
+  explicit side_job(void (*work)()) : work_{work} { start(); }
   side_job(const side_job&) = delete;
   side_job(side_job&&) = delete;
   side_job& operator=(const side_job&) = delete;
   side_job& operator=(side_job&&) = delete;
-  ~side_job() {
-    if (thread_.joinable()) thread_.join();
-  }
+  ~side_job() { join(); }
 
  private:
-  /// Linux often queues a new thread behind its maker for longer than the work takes.
-  void move_to_another_core() {
-#ifdef __linux__
-    cpu_set_t allowed;
+  void (*work_)();
+
+#if defined(__GLIBC__) && defined(__linux__)
+  /// Linux often puts a new thread on its maker's core, so this one is kept off it from the start.
+  void start() {
+    cpu_set_t others;
     const int own = ::sched_getcpu();
-    if (own < 0 || ::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
-    cpu_set_t others = allowed;
+    if (own < 0 || ::sched_getaffinity(0, sizeof others, &others) != 0) return;
     CPU_CLR(static_cast<unsigned>(own), &others);
-    // If the thread has ended already, glibc pins the caller instead, so this must be undone.
-    if (::pthread_setaffinity_np(thread_.native_handle(), sizeof others, &others) == 0)
-      ::pthread_setaffinity_np(thread_.native_handle(), sizeof allowed, &allowed);
-#endif
+    if (CPU_COUNT(&others) == 0) return;
+    pthread_attr_t placed;
+    if (::pthread_getattr_default_np(&placed) != 0) return;
+    ::pthread_attr_setaffinity_np(&placed, sizeof others, &others);
+    is_started_ = ::pthread_create(&thread_, &placed, run, this) == 0;
+    ::pthread_attr_destroy(&placed);
   }
 
-  std::thread thread_;
+  static void* run(void* job) try {
+    static_cast<side_job*>(job)->work_();
+    return nullptr;
+  } catch (const std::exception&) {
+    return nullptr;
+  }
+
+  void join() const {
+    if (is_started_) ::pthread_join(thread_, nullptr);
+  }
+
+  pthread_t thread_{};
+  bool is_started_ = false;
+#else
+  void start() {}
+  void join() {}
+#endif
 };
 
 }  // namespace cli

@@ -28,16 +28,27 @@ inline unsigned allowed_cores() {
   return std::thread::hardware_concurrency();
 }
 
-/// Linux often queues a new thread behind its maker for longer than the work takes.
-inline void move_to_another_core([[maybe_unused]] std::thread& started) {
+/// Linux often puts a new thread on its maker's core, where one of the two waits for longer than the work
+/// takes. Whichever runs first moves it.
+inline std::thread start_on_another_core(const auto& work) {
 #ifdef __linux__
   cpu_set_t allowed;
-  const int own = sched_getcpu();
-  if (own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
-  cpu_set_t others = allowed;
-  CPU_CLR(static_cast<unsigned>(own), &others);
-  if (pthread_setaffinity_np(started.native_handle(), sizeof others, &others) == 0)
-    pthread_setaffinity_np(started.native_handle(), sizeof allowed, &allowed);
+  const int makers = sched_getcpu();
+  if (makers < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return std::thread{work};
+  const auto move = [=](pthread_t thread) {
+    cpu_set_t others = allowed;
+    CPU_CLR(static_cast<unsigned>(makers), &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+      pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+  };
+  std::thread started{[=] {
+    if (sched_getcpu() == makers) move(pthread_self());
+    work();
+  }};
+  move(started.native_handle());
+  return started;
+#else
+  return std::thread{work};
 #endif
 }
 
@@ -116,7 +127,7 @@ class worker_pool {
       try {
         std::thread& helper = helpers_.emplace_back();
         guard.unlock();
-        move_to_another_core(helper = std::thread{[this] { serve(); }});
+        helper = start_on_another_core([this] { serve(); });
         guard.lock();
       } catch (const std::exception&) {
         // Out of threads: the workers that exist take all the tasks.
