@@ -28,8 +28,14 @@ class shown_units {
   std::unordered_map<std::string_view, std::string, string_hash> known_;
 };
 
-/// Gives `blank`, which has its normalization and its unit of time, these tables without their values.
-void label_tables(const catalog_model& model, std::span<const placed_table> tables, report& blank);
+/// A report's members of these names. The tables have no values.
+struct table_labels {
+  std::vector<report_table> tables{};
+  decltype(report::better) better{};
+};
+
+table_labels label_tables(const catalog_model& model, std::span<const placed_table> tables, normalization per,
+                          time_unit time);
 
 }  // namespace wavemeter::detail
 

@@ -10,19 +10,19 @@ namespace wavemeter::detail {
 
 class table_labeller {
  public:
-  table_labeller(const catalog_model& model, report& blank)
-      : model_{model}, blank_{blank}, units_{blank.per, blank.time} {}
+  table_labeller(const catalog_model& model, normalization per, time_unit time, table_labels& labels)
+      : model_{model}, per_{per}, labels_{labels}, units_{per, time} {}
 
   void add(const placed_table& placed) {
     const table_spec& spec = *placed.spec;
-    report_table& table = blank_.tables.emplace_back(report_table{.id = placed.id,
-                                                                  .title = spec.title,
-                                                                  .panel_id = concat(placed.panel->number),
-                                                                  .panel_title = placed.panel->title,
-                                                                  .style = spec.style,
-                                                                  .grouped = holds_metrics(spec.style)});
+    report_table& table = labels_.tables.emplace_back(report_table{.id = placed.id,
+                                                                   .title = spec.title,
+                                                                   .panel_id = concat(placed.panel->number),
+                                                                   .panel_title = placed.panel->title,
+                                                                   .style = spec.style,
+                                                                   .grouped = holds_metrics(spec.style)});
     if (!table.grouped) return;
-    table.title = replace_all(table.title, "per normUnit", shown_unit("per $denom", blank_.per));
+    table.title = replace_all(table.title, "per normUnit", shown_unit("per $denom", per_));
     table.per_channel = placed.rows.front().channel >= 0;
     for (const column_spec& column : spec.columns) {
       table.columns.push_back({.title = column.title,
@@ -54,7 +54,7 @@ class table_labeller {
       if (metric->unit != first_->unit && column.unit.empty()) column.unit = units_(metric->unit);
       if (column.role != column_kind::average) continue;
       const direction better = model_.direction_of(metric->key);
-      if (better != direction::neither) blank_.better.emplace(metric->key, better);
+      if (better != direction::neither) labels_.better.emplace(metric->key, better);
     }
   }
 
@@ -75,18 +75,21 @@ class table_labeller {
   }
 
   const catalog_model& model_;
-  report& blank_;
+  normalization per_;
+  table_labels& labels_;
   shown_units units_;
   std::vector<const definition*> metrics_;
   const definition* first_ = nullptr;
   const std::string* row_unit_ = nullptr;
 };
 
-WAVEMETER_INLINE void label_tables(const catalog_model& model, std::span<const placed_table> tables,
-                                   report& blank) {
-  table_labeller labeller{model, blank};
-  blank.tables.reserve(tables.size());
+WAVEMETER_INLINE table_labels label_tables(const catalog_model& model, std::span<const placed_table> tables,
+                                           normalization per, time_unit time) {
+  table_labels labels;
+  table_labeller labeller{model, per, time, labels};
+  labels.tables.reserve(tables.size());
   for (const placed_table& table : tables) labeller.add(table);
+  return labels;
 }
 
 }  // namespace wavemeter::detail

@@ -13,6 +13,7 @@
 #include <wavemeter/eval/run/run_warnings.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 #include <vector>
 
@@ -42,15 +43,29 @@ WAVEMETER_INLINE report_plan::report_plan(const compile_context& names, const ca
     plan_kernels(own, model, topics);
     by_kernel = std::move(own).finish_by_kernel();
   };
-  const auto finish = [&] {
+  std::atomic<int> parts_left{2};
+  const auto finish_if_last = [&] {
+    if (--parts_left != 0) return;
     if (contents.in_summary) plan_kernels(code, model, topics);
     if (by_kernel.code) code.add_by_kernel(std::move(by_kernel));
     code.normalize(normalization::per_kernel);
     code.add_doubts();
     program_ = std::move(code).finish();
   };
-  side_by_side(threads, [&] { plan_cells(code, model, tables); }, plan_by_kernel);
-  side_by_side(threads, finish, [&] { label_tables(model, tables, outline_.blank); });
+  table_labels labels;
+  side_by_side(
+      threads,
+      [&] {
+        plan_cells(code, model, tables);
+        finish_if_last();
+      },
+      [&] {
+        plan_by_kernel();
+        finish_if_last();
+      },
+      [&] { labels = label_tables(model, tables, names.per, options.time); });
+  outline_.blank.tables = std::move(labels.tables);
+  outline_.blank.better = std::move(labels.better);
 }
 
 WAVEMETER_INLINE void report_plan::plan_cells(program_builder& code, const catalog_model& model,
