@@ -30,7 +30,7 @@ void write_report(const comparison& compared, const text_sink& write, const writ
 
 /// `analyze`, then `write_report`. Past 4 million values, as by dispatch, they wait in a temporary file and
 /// not in memory. Before anything is written, `inspect` is shown the report, whose grouped tables may then be
-/// without values.
+/// without values. The options' workers write the CSV formats too, and call `write` one at a time.
 void write_analysis(const selection& dispatches, const analyze_options& options, const text_sink& write,
                     const write_options& how = {}, const std::function<void(const report&)>& inspect = {});
 

@@ -13,8 +13,9 @@
 namespace wavemeter::detail {
 
 void stream_csv(std::span<const report> runs, const comparison& compared, const spooled_cells* spooled,
-                const text_sink& write);
-void stream_wide_csv(std::span<const report> reports, const spooled_cells* spooled, const text_sink& write);
+                const text_sink& write, unsigned threads = 1);
+void stream_wide_csv(std::span<const report> reports, const spooled_cells* spooled, const text_sink& write,
+                     unsigned threads = 1);
 void stream_json(std::span<const report> runs, const comparison& compared, const spooled_cells* spooled,
                  const text_sink& write);
 

@@ -16,7 +16,8 @@
 namespace wavemeter::detail {
 
 /// Keeps the values of a report that has too many for memory in a temporary file, in batches of groups. They
-/// come group by group, and most formats want them table by table.
+/// come group by group, and most formats want them table by table. Those that it gives back must not outlive
+/// it.
 class spooled_cells final : public cell_store {
  public:
   /// It takes on a report of more than `most_held` values, and makes batches of an eighth of that.

@@ -2,8 +2,10 @@
 
 #include <wavemeter/core/text.hpp>
 #include <wavemeter/write/data/report_files.hpp>
+#include <wavemeter/write/data/write_pieces.hpp>
 #include <wavemeter/write/escape.hpp>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -96,21 +98,28 @@ inline std::string wide_labels(const report& found, const report_group& group) {
 /// `tables` have the values of so many of the report's groups, from `first` on.
 inline void write_wide_rows(const report& found, std::span<const report_table> tables, std::size_t first,
                             std::size_t groups, std::span<const metric_columns::cell> cells,
-                            const text_sink& write) {
-  std::string line;
-  for (std::size_t group = 0; group < groups; ++group) {
-    line = concat(csv_field(found.run), ',', wide_labels(found, found.groups[first + group]));
+                            const text_sink& write, unsigned threads) {
+  // A line's labels count as a hundred values, since a kernel's name may be long.
+  const std::size_t piece_lines = 1 + 8192 / (cells.size() + 100);
+  const std::string run = csv_field(found.run);
+  const auto add_line = [&](std::size_t group, part_buffer& out) {
+    out.add(std::string_view{run}, ',', std::string_view{wide_labels(found, found.groups[first + group])});
     for (const auto& [table, row, column] : cells) {
-      line += ',';
-      if (table && tables[*table].at(row, column, group))
-        line += exact_number(*tables[*table].at(row, column, group));
+      out.add(',');
+      if (table && tables[*table].at(row, column, group)) out.add(*tables[*table].at(row, column, group));
     }
-    write(line += '\n');
-  }
+    out.add('\n');
+  };
+  write_pieces((groups + piece_lines - 1) / piece_lines, threads, write,
+               [&](std::size_t piece, unsigned, part_buffer& out) {
+                 for (std::size_t group = piece * piece_lines;
+                      group < std::min(groups, (piece + 1) * piece_lines); ++group)
+                   add_line(group, out);
+               });
 }
 
 WAVEMETER_INLINE void stream_wide_csv(std::span<const report> reports, const spooled_cells* spooled,
-                                      const text_sink& write) {
+                                      const text_sink& write, unsigned threads) {
   if (reports.empty()) return;
   for (const report& found : reports) {
     if (found.by != reports[0].by || found.time != reports[0].time)
@@ -123,16 +132,16 @@ WAVEMETER_INLINE void stream_wide_csv(std::span<const report> reports, const spo
   if (spooled == nullptr) {
     for (std::size_t run = 0; run < reports.size(); ++run)
       write_wide_rows(reports[run], reports[run].tables, 0, reports[run].groups.size(), columns.cells[run],
-                      write);
+                      write, threads);
     return;
   }
   std::vector<report_table> tables = reports[0].tables;
   for (std::size_t batch = 0; batch < spooled->batches(); ++batch) {
-    for (report_table& table : tables) {
-      if (table.grouped) spooled->fill(table, batch);
-    }
+    parallel_for(tables.size(), threads, [&](std::size_t index, unsigned) {
+      if (tables[index].grouped) spooled->fill(tables[index], batch);
+    });
     write_wide_rows(reports[0], tables, spooled->first_group(batch), spooled->groups_in(batch),
-                    columns.cells[0], write);
+                    columns.cells[0], write, threads);
   }
 }
 
