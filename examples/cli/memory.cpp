@@ -26,12 +26,6 @@ std::size_t to_next_page(const void* at) {
   return huge_page - reinterpret_cast<std::uintptr_t>(at) % huge_page;
 }
 
-void populate([[maybe_unused]] void* page) {
-#ifdef MADV_POPULATE_WRITE
-  ::madvise(page, 1, MADV_POPULATE_WRITE);
-#endif
-}
-
 /// Clearing a huge page takes long enough to matter, so the blocks that start a thread get small ones.
 void map_first_region() {
   constexpr std::size_t in_small_pages = 16 << 10;
@@ -102,7 +96,9 @@ void prepare_page_after(char* block, std::size_t size) {
   if (latest.exchange(static_cast<std::uint8_t>(page)) == 0)
     ::madvise(first, thread_heap_bytes - page * huge_page, MADV_HUGEPAGE);
   follow_main_heap();
-  populate(first);
+#ifdef MADV_POPULATE_WRITE
+  ::madvise(first, 1, MADV_POPULATE_WRITE);
+#endif
 }
 
 }  // namespace
@@ -115,7 +111,9 @@ void* from_heap(std::size_t size) {
 }
 
 void clear_first_pages() {
-  for (std::size_t at = 0; at < first_pages.size(); at += huge_page) populate(&first_pages[at]);
+  // A write that changes nothing, since the byte may be in use. `madvise` would keep threads from starting.
+  for (std::size_t at = 0; at < first_pages.size(); at += huge_page)
+    __atomic_fetch_or(reinterpret_cast<volatile unsigned char*>(&first_pages[at]), 0, __ATOMIC_RELAXED);
 }
 
 void prepare_memory() {

@@ -36762,7 +36762,6 @@ WAVEMETER_INLINE std::vector<listed_metric> list_metrics(const schema_info& sche
 
 #include <algorithm>
 #include <iterator>
-#include <set>
 #include <unordered_set>
 
 namespace wavemeter {
@@ -36777,8 +36776,8 @@ class name_gatherer {
   void add(const postfix& formula) {
     for (const instruction& at : formula.code) {
       if (at.code == op::variable) add_variable(at.name);
-      if (at.code == op::name && !add_key(at.name))
-        names_.insert(at.subscript == no_subscript ? at.name : at.name + "[all]");
+      if (at.code != op::name || (at.is_key() && add_key(at.name))) continue;
+      at.subscript == no_subscript ? names_.number_of(at.name) : names_.number_of(at.name + "[all]");
     }
   }
 
@@ -36819,14 +36818,16 @@ class name_gatherer {
 
   /// With what the doubts about them read.
   std::vector<std::string> finish() && {
-    std::set<std::string> read;
-    for (const std::string& name : names_) read.insert(counter_stem(name));
+    name_pool read;
+    for (const std::string& name : names_.names()) read.number_of(counter_stem(name));
     for (const doubt_spec& doubt : model_->doubts) {
-      if (!read.contains(folded_name(doubt.counter))) continue;
+      if (!read.find(folded_name(doubt.counter))) continue;
       add(doubt.condition);
       add(doubt.shown);
     }
-    return {names_.begin(), names_.end()};
+    std::vector<std::string> names = names_.names();
+    std::ranges::sort(names);
+    return names;
   }
 
  private:
@@ -36864,7 +36865,7 @@ class name_gatherer {
   const catalog_model* model_;
   arch_set archs_;
   std::unordered_set<const void*> seen_;
-  std::set<std::string> names_;
+  name_pool names_;
 };
 
 /// On every arch that has the blocks, and on none, if `schema` is null.
@@ -49302,9 +49303,9 @@ WAVEMETER_INLINE void report_plan::plan_kernels(program_builder& code, const cat
 }
 
 inline std::size_t count_kernels(const table& data, const row_set& rows) {
-  std::vector<bool> launched(data.kernel_names().size());
-  rows.for_each([&](row_index row) { launched[data.kernel(row).value] = true; });
-  return static_cast<std::size_t>(std::count(launched.begin(), launched.end(), true));
+  std::vector<std::uint32_t> launched(data.kernel_names().size());
+  rows.for_each([&](row_index row) { launched[data.kernel(row).value] = 1; });
+  return static_cast<std::size_t>(std::ranges::count(launched, 1U));
 }
 
 WAVEMETER_INLINE void report_plan::add_kernels(report_findings& found, const selection& dispatches,
@@ -51041,6 +51042,7 @@ class block_selector {
   [[nodiscard]] bool wants_everything() const { return blocks_.empty(); }
 
   bool wants_table(std::string_view id, const panel_spec& panel) {
+    if (wants_everything()) return false;
     const std::string title = letters_of(panel.title);
     return any([&](std::string_view block) {
       const auto alias = std::ranges::find(panel_aliases, block, &panel_alias::name);
@@ -61027,7 +61029,15 @@ WAVEMETER_INLINE std::optional<std::size_t> field_named(std::span<const std::str
   return std::nullopt;
 }
 
+inline bool is_counter_key(std::string_view key) {
+  return !key.empty() && look_up_key(key).role == column_role::counter;
+}
+
 WAVEMETER_INLINE bool is_hardware_counter(std::string_view name) {
+  // Most headers are settled without the table below, which takes long to make.
+  const std::string key = header_key(name);
+  if (!is_counter_key(key)) return false;
+  if (find_counter(*gpu_schemas().front(), key) != nullptr) return true;
   static const auto& known = immortal([] {
     name_pool stems;
     for (const schema_info* schema : gpu_schemas()) {
@@ -61037,11 +61047,7 @@ WAVEMETER_INLINE bool is_hardware_counter(std::string_view name) {
     }
     return stems;
   }());
-  return known.find(counter_stem(header_key(name))).has_value();
-}
-
-inline bool is_counter_key(std::string_view key) {
-  return !key.empty() && look_up_key(key).role == column_role::counter;
+  return known.find(counter_stem(key)).has_value();
 }
 
 WAVEMETER_INLINE bool is_counter_column(const column_info& column) {
@@ -61058,6 +61064,7 @@ WAVEMETER_INLINE std::size_t counter_set_of(std::span<const column_info> columns
 }
 
 inline bool is_level_counter(std::string_view name) {
+  if (is_instance(name)) return false;
   const std::string key = header_key(name);
   return key.starts_with(level_counter_prefix) && key.find(level_counter_word) != std::string::npos &&
          !key.ends_with(accumulator_suffix) && std::all_of(name.begin(), name.end(), is_name_part);

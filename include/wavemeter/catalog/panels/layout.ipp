@@ -16,6 +16,7 @@ class block_selector {
   [[nodiscard]] bool wants_everything() const { return blocks_.empty(); }
 
   bool wants_table(std::string_view id, const panel_spec& panel) {
+    if (wants_everything()) return false;
     const std::string title = letters_of(panel.title);
     return any([&](std::string_view block) {
       const auto alias = std::ranges::find(panel_aliases, block, &panel_alias::name);

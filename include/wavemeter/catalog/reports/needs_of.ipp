@@ -7,11 +7,11 @@
 #include <wavemeter/catalog/needs_of.hpp>
 #include <wavemeter/catalog/panels/counter_table.hpp>
 #include <wavemeter/catalog/panels/layout.hpp>
+#include <wavemeter/data/name_pool.hpp>
 #include <wavemeter/parse/formula.hpp>
 
 #include <algorithm>
 #include <iterator>
-#include <set>
 #include <unordered_set>
 
 namespace wavemeter {
@@ -26,8 +26,8 @@ class name_gatherer {
   void add(const postfix& formula) {
     for (const instruction& at : formula.code) {
       if (at.code == op::variable) add_variable(at.name);
-      if (at.code == op::name && !add_key(at.name))
-        names_.insert(at.subscript == no_subscript ? at.name : at.name + "[all]");
+      if (at.code != op::name || (at.is_key() && add_key(at.name))) continue;
+      at.subscript == no_subscript ? names_.number_of(at.name) : names_.number_of(at.name + "[all]");
     }
   }
 
@@ -68,14 +68,16 @@ class name_gatherer {
 
   /// With what the doubts about them read.
   std::vector<std::string> finish() && {
-    std::set<std::string> read;
-    for (const std::string& name : names_) read.insert(counter_stem(name));
+    name_pool read;
+    for (const std::string& name : names_.names()) read.number_of(counter_stem(name));
     for (const doubt_spec& doubt : model_->doubts) {
-      if (!read.contains(folded_name(doubt.counter))) continue;
+      if (!read.find(folded_name(doubt.counter))) continue;
       add(doubt.condition);
       add(doubt.shown);
     }
-    return {names_.begin(), names_.end()};
+    std::vector<std::string> names = names_.names();
+    std::ranges::sort(names);
+    return names;
   }
 
  private:
@@ -113,7 +115,7 @@ class name_gatherer {
   const catalog_model* model_;
   arch_set archs_;
   std::unordered_set<const void*> seen_;
-  std::set<std::string> names_;
+  name_pool names_;
 };
 
 /// On every arch that has the blocks, and on none, if `schema` is null.

@@ -101,9 +101,9 @@ WAVEMETER_INLINE void report_plan::plan_kernels(program_builder& code, const cat
 }
 
 inline std::size_t count_kernels(const table& data, const row_set& rows) {
-  std::vector<bool> launched(data.kernel_names().size());
-  rows.for_each([&](row_index row) { launched[data.kernel(row).value] = true; });
-  return static_cast<std::size_t>(std::count(launched.begin(), launched.end(), true));
+  std::vector<std::uint32_t> launched(data.kernel_names().size());
+  rows.for_each([&](row_index row) { launched[data.kernel(row).value] = 1; });
+  return static_cast<std::size_t>(std::ranges::count(launched, 1U));
 }
 
 WAVEMETER_INLINE void report_plan::add_kernels(report_findings& found, const selection& dispatches,
