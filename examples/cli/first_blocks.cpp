@@ -16,6 +16,7 @@ void cli::serve_first_blocks_from(std::span<std::byte>) {}
 
 #else
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
@@ -31,6 +32,8 @@ constexpr std::size_t block_step = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
 constexpr std::size_t largest_small_block = 32 * block_step;
 constexpr std::size_t largest_block = 512 << 10;
 constexpr std::size_t share_bytes = 16 << 10;
+/// Past this only small blocks are cut, since a freed block waits for another of its size.
+constexpr std::size_t bytes_of_any_size = 8 << 20;
 
 /// The sizes rise in steps up to the largest small block, and from there four times per doubling.
 struct size_class {
@@ -70,12 +73,11 @@ bool is_in_first_region(const void* block) {
          first_region.size();
 }
 
-/// Null once the region is used up. The first thread cuts from the start and the others from the end, so that
-/// they do not wait for the same pages to be cleared.
-std::byte* cut_from_region(std::size_t bytes) {
-  if (first_region_used.load(std::memory_order_relaxed) >= first_region.size()) return nullptr;
-  if (first_region_used.fetch_add(bytes, std::memory_order_relaxed) + bytes > first_region.size())
-    return nullptr;
+/// Null once `limit` bytes of the region are used up. The first thread cuts from the start and the others
+/// from the end, so that they do not wait for the same pages to be cleared.
+std::byte* cut_from_region(std::size_t bytes, std::size_t limit) {
+  if (first_region_used.load(std::memory_order_relaxed) + bytes > limit) return nullptr;
+  if (first_region_used.fetch_add(bytes, std::memory_order_relaxed) + bytes > limit) return nullptr;
   if (own_share.is_of_first_thread)
     return first_region.data() + std::exchange(used_at_start, used_at_start + bytes);
   return first_region.data() + first_region.size() - used_at_end.fetch_add(bytes, std::memory_order_relaxed) -
@@ -88,9 +90,10 @@ void* first_block(size_class size) {
     own.freed[size.index] = reused->next;
     return reused;
   }
-  if (size.bytes > largest_small_block) return cut_from_region(size.bytes);
+  if (size.bytes > largest_small_block)
+    return cut_from_region(size.bytes, std::min(first_region.size(), bytes_of_any_size));
   if (own.left < size.bytes) {
-    own.next = cut_from_region(share_bytes);
+    own.next = cut_from_region(share_bytes, first_region.size());
     own.left = own.next != nullptr ? share_bytes : 0;
     if (own.next == nullptr) return nullptr;
   }

@@ -27,9 +27,9 @@ std::size_t to_next_page(const void* at) {
 }
 
 /// Clearing a huge page takes long enough to matter, so the blocks that start a thread get small ones.
-void map_first_region() {
+void map_first_region(std::size_t huge_pages) {
   constexpr std::size_t in_small_pages = 16 << 10;
-  constexpr std::size_t in_huge_pages = std::size_t{4} * huge_page;
+  const std::size_t in_huge_pages = huge_pages * huge_page;
   void* const mapped = ::mmap(nullptr, in_small_pages + huge_page + in_huge_pages, PROT_READ | PROT_WRITE,
                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) return;
@@ -112,8 +112,9 @@ void* from_heap(std::size_t size) {
 
 void clear_first_pages() {
   // A write that changes nothing, since the byte may be in use. `madvise` would keep threads from starting.
-  for (std::size_t at = 0; at < first_pages.size(); at += huge_page)
-    __atomic_fetch_or(reinterpret_cast<volatile unsigned char*>(&first_pages[at]), 0, __ATOMIC_RELAXED);
+  if (first_pages.empty()) return;
+  for (std::byte* const page : {&first_pages[huge_page], &first_pages.back() - huge_page})
+    __atomic_fetch_or(reinterpret_cast<volatile unsigned char*>(page), 0, __ATOMIC_RELAXED);
 }
 
 void prepare_memory() {
@@ -121,13 +122,14 @@ void prepare_memory() {
     rlimit limit{};
     return ::getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
   };
+  const bool has_room = !is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA);
   if (is_limited(RLIMIT_AS)) spare_address_space();
   // Otherwise page faults take a fifth of a short run.
-  map_first_region();
+  map_first_region(has_room ? 32 : 4);
   grow_heap_in_huge_pages();
   // A thread's heap would otherwise grow a few pages at a time, each time stopping all the others.
   constexpr int thread_heap = thread_heap_bytes;
-  if (!is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA)) ::mallopt(M_TOP_PAD, thread_heap);
+  if (has_room) ::mallopt(M_TOP_PAD, thread_heap);
 }
 
 }  // namespace cli
