@@ -1,6 +1,6 @@
 // A report on a few dispatches makes and frees 100,000 blocks, and malloc and its page faults would take a
-// third of the run. So `new` cuts the first megabytes from one region of huge pages, and each thread reuses
-// what it frees.
+// third of the run, and a fifth of one on thousands of files. So `new` cuts the first megabytes from one
+// region of huge pages, and each thread reuses what it frees.
 
 #include "memory.hpp"
 

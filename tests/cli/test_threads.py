@@ -46,6 +46,11 @@ class Threads(ProgramTest):
         self.write("profile/pmc_perf.csv", wide(6000))
         self.check("analyze", "-b", 0, 2, 17.1, "--by", "kernel", "--format", "csv")
 
+    def test_csv_that_is_written_in_pieces(self):
+        self.write("profile/pmc_perf.csv", wide(300))
+        for name in ("csv", "wide-csv"):
+            self.check("analyze", "-b", 2, "--by", "dispatch", "--format", name)
+
     def test_a_report_that_is_planned_on_two_threads(self):
         self.write("profile/pmc_perf.csv", wide(9000))
         self.check("analyze", "--format", "json")
@@ -58,7 +63,7 @@ class Threads(ProgramTest):
         self.write("profile/pmc_perf.csv", wide(100))
         self.check("analyze", "-b", 0, 2, "--format", "html")
 
-    def test_the_catalogue_is_parsed_beside_the_files(self):
+    def test_the_catalogue_is_made_beside_the_files(self):
         self.write("profile/pmc_perf.csv", wide(100))
         ahead, in_turn = (
             self.wavemeter("analyze", "-p", "profile", "-b", 2, *flags) for flags in ([], ["--threads", 1])

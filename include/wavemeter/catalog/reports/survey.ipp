@@ -89,9 +89,6 @@ WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_o
       dispatches, each, {.panels = true, .overview = true, .counters = true, .advised_kernels = 0});
   out.whole = std::move(whole.tables);
   out.advised = std::move(whole.advised);
-  detail::side_by_side(
-      options.run.threads, [&] { out.histories = detail::launch_histories(dispatches); },
-      [&] { out.definitions = detail::definitions_in(out, profile, options); });
 
   each = options;
   if (each.by == grouping::none) each.by = grouping::kernel;
@@ -108,7 +105,11 @@ WAVEMETER_INLINE survey take_survey(const selection& dispatches, const analyze_o
     groups.resize(groups.size() - cut);
     shown = {profile, detail::merged_rows(groups)};
   }
-  out.groups = detail::run_report(shown, each, {.panels = true, .counters = true}).tables;
+  detail::side_by_side(
+      options.run.threads,
+      [&] { out.groups = detail::run_report(shown, each, {.panels = true, .counters = true}).tables; },
+      [&] { out.histories = detail::launch_histories(dispatches); },
+      [&] { out.definitions = detail::definitions_in(out, profile, options); });
   out.group_count = out.groups.groups.size() + out.groups.groups_left_out + cut;
   return out;
 }
