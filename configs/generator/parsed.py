@@ -119,7 +119,7 @@ def outputs(archs: list[Arch], describer: Path) -> dict[str, str]:
     done = subprocess.run([describer, *(text for _, text in statements)], stdout=subprocess.PIPE, check=False)
     if done.returncode != 0:
         raise SystemExit(done.returncode)
-    described = json.loads(done.stdout, strict=False)
+    described = json.loads(done.stdout, strict=False)  # The stored catalogue has line breaks.
     keys = {key: Definition(**fields) for key, fields in described["keys"].items()}
     variables = {
         f"${name}": Definition(False, False, "".join(unit).strip("[]"), {"": (spelling, [])})

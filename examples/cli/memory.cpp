@@ -111,8 +111,9 @@ void* from_heap(std::size_t size) {
 }
 
 void clear_first_pages() {
-  // A write that changes nothing, since the byte may be in use. `madvise` would keep threads from starting.
   if (first_pages.empty()) return;
+  // The second from each end, by a write that changes nothing, since the byte may be in use. `madvise` would
+  // keep threads from starting.
   for (std::byte* const page : {&first_pages[huge_page], &first_pages.back() - huge_page})
     __atomic_fetch_or(reinterpret_cast<volatile unsigned char*>(page), 0, __ATOMIC_RELAXED);
 }

@@ -36777,7 +36777,7 @@ class name_gatherer {
     for (const instruction& at : formula.code) {
       if (at.code == op::variable) add_variable(at.name);
       if (at.code != op::name || (at.is_key() && add_key(at.name))) continue;
-      at.subscript == no_subscript ? names_.number_of(at.name) : names_.number_of(at.name + "[all]");
+      names_.number_of(at.subscript == no_subscript ? at.name : at.name + "[all]");
     }
   }
 
@@ -46080,7 +46080,8 @@ WAVEMETER_INLINE void write_through(spooled_cells& store, const selection& dispa
   if (inspect) inspect(found);
   const spooled_cells* const spooled = store.finish() ? &store : nullptr;
   stream_runs({&found, 1}, {}, spooled, write, how, options.run.threads, [&](document& out) {
-    spooled != nullptr ? compose_spooled(out, found, store, how.tables) : compose(out, found, how.tables);
+    if (spooled == nullptr) return compose(out, found, how.tables);
+    compose_spooled(out, found, store, how.tables);
   });
 }
 

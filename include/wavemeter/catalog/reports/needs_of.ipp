@@ -27,7 +27,7 @@ class name_gatherer {
     for (const instruction& at : formula.code) {
       if (at.code == op::variable) add_variable(at.name);
       if (at.code != op::name || (at.is_key() && add_key(at.name))) continue;
-      at.subscript == no_subscript ? names_.number_of(at.name) : names_.number_of(at.name + "[all]");
+      names_.number_of(at.subscript == no_subscript ? at.name : at.name + "[all]");
     }
   }
 

@@ -30,7 +30,8 @@ WAVEMETER_INLINE void write_through(spooled_cells& store, const selection& dispa
   if (inspect) inspect(found);
   const spooled_cells* const spooled = store.finish() ? &store : nullptr;
   stream_runs({&found, 1}, {}, spooled, write, how, options.run.threads, [&](document& out) {
-    spooled != nullptr ? compose_spooled(out, found, store, how.tables) : compose(out, found, how.tables);
+    if (spooled == nullptr) return compose(out, found, how.tables);
+    compose_spooled(out, found, store, how.tables);
   });
 }
 
