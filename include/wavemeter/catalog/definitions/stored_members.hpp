@@ -67,8 +67,8 @@ void visit_members(column_spec& of, auto& archive) {
 
 void visit_members(row_spec& of, auto& archive) {
   // Only AMD's panel files give the last five.
-  auto& [name, archs, keys, each_channel, on_request, where, cells, unit, description, level, repeats] = of;
-  archive(where, name, archs, keys, each_channel, on_request);
+  auto& [name, archs, keys, has_channels, on_request, where, cells, unit, description, level, repeats] = of;
+  archive(where, name, archs, keys, has_channels, on_request);
 }
 
 void visit_members(table_spec& of, auto& archive) {
