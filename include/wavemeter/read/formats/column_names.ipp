@@ -141,15 +141,7 @@ WAVEMETER_INLINE std::optional<std::size_t> field_named(std::span<const std::str
   return std::nullopt;
 }
 
-inline bool is_counter_key(std::string_view key) {
-  return !key.empty() && look_up_key(key).role == column_role::counter;
-}
-
 WAVEMETER_INLINE bool is_hardware_counter(std::string_view name) {
-  // Most headers are settled without the table below, which takes long to make.
-  const std::string key = header_key(name);
-  if (!is_counter_key(key)) return false;
-  if (find_counter(*gpu_schemas().front(), key) != nullptr) return true;
   static const auto& known = immortal([] {
     name_pool stems;
     for (const schema_info* schema : gpu_schemas()) {
@@ -159,7 +151,11 @@ WAVEMETER_INLINE bool is_hardware_counter(std::string_view name) {
     }
     return stems;
   }());
-  return known.find(counter_stem(key)).has_value();
+  return known.find(counter_stem(header_key(name))).has_value();
+}
+
+inline bool is_counter_key(std::string_view key) {
+  return !key.empty() && look_up_key(key).role == column_role::counter;
 }
 
 WAVEMETER_INLINE bool is_counter_column(const column_info& column) {
@@ -176,7 +172,6 @@ WAVEMETER_INLINE std::size_t counter_set_of(std::span<const column_info> columns
 }
 
 inline bool is_level_counter(std::string_view name) {
-  if (is_instance(name)) return false;
   const std::string key = header_key(name);
   return key.starts_with(level_counter_prefix) && key.find(level_counter_word) != std::string::npos &&
          !key.ends_with(accumulator_suffix) && std::all_of(name.begin(), name.end(), is_name_part);
