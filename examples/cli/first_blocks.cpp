@@ -32,8 +32,9 @@ constexpr std::size_t block_step = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
 constexpr std::size_t largest_small_block = 32 * block_step;
 constexpr std::size_t largest_block = 512 << 10;
 constexpr std::size_t share_bytes = 16 << 10;
-/// Past this only small blocks are cut, since a freed block waits for another of its size.
-constexpr std::size_t bytes_of_any_size = 8 << 20;
+/// Past this only the first thread cuts, and only small blocks: a freed block waits for another of its size
+/// on the same thread, and the others soon end.
+constexpr std::size_t usual_bytes = 8 << 20;
 
 /// The sizes rise in steps up to the largest small block, and from there four times per doubling.
 struct size_class {
@@ -90,10 +91,10 @@ void* first_block(size_class size) {
     own.freed[size.index] = reused->next;
     return reused;
   }
-  if (size.bytes > largest_small_block)
-    return cut_from_region(size.bytes, std::min(first_region.size(), bytes_of_any_size));
+  const std::size_t usual = std::min(first_region.size(), usual_bytes);
+  if (size.bytes > largest_small_block) return cut_from_region(size.bytes, usual);
   if (own.left < size.bytes) {
-    own.next = cut_from_region(share_bytes, first_region.size());
+    own.next = cut_from_region(share_bytes, own.is_of_first_thread ? first_region.size() : usual);
     own.left = own.next != nullptr ? share_bytes : 0;
     if (own.next == nullptr) return nullptr;
   }
