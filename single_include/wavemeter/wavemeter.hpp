@@ -35488,8 +35488,8 @@ catalog_model read_builtin_catalog(std::span<const embedded_file> files = catalo
 // ---- wavemeter/catalog/definitions/stored_members.hpp
 
 // The built-in catalogue is stored as the parser leaves it, since parsing would take a third of a short run.
-// These lists serve both the writer, in configs/, and the reader. The bindings stop compiling when a type
-// gets another member.
+// These lists serve both the writer, in configs/, and the reader. A binding stops compiling when its type
+// gets another member. `caution_clause` has none, nor has `catalog_model`, whose list is in model.hpp.
 
 
 namespace wavemeter::detail {
@@ -58420,22 +58420,27 @@ class part_buffer {
 
 // ---- wavemeter/write/data/write_pieces.hpp
 
+#include <algorithm>
 #include <functional>
 #include <vector>
 
 namespace wavemeter::detail {
 
-/// Has workers make so many pieces of text side by side, and hands them to `write` in order, from one worker
-/// at a time.
-inline void write_pieces(std::size_t count, unsigned threads, const text_sink& write,
-                         const std::function<void(std::size_t index, unsigned worker, part_buffer&)>& make) {
-  std::vector<part_buffer> buffers(count > 1 ? worker_count(threads) : 1);
+/// Adds the text of the items from `first` up to `end`.
+using piece_maker = std::function<void(std::size_t first, std::size_t end, unsigned worker, part_buffer&)>;
+
+/// Has workers make the text of `count` items side by side, in pieces of `piece_size`, and hands those to
+/// `write` in order, from one worker at a time.
+inline void write_pieces(std::size_t count, std::size_t piece_size, unsigned threads, const text_sink& write,
+                         const piece_maker& make) {
+  const std::size_t pieces = (count + piece_size - 1) / piece_size;
+  std::vector<part_buffer> buffers(pieces > 1 ? worker_count(threads) : 1);
   merge_queue<part_buffer> queue;
-  parallel_for(count, static_cast<unsigned>(buffers.size()), [&](std::size_t index, unsigned worker) {
+  parallel_for(pieces, static_cast<unsigned>(buffers.size()), [&](std::size_t index, unsigned worker) {
     // On the stack, since neighbours in the vector share a cache line.
     part_buffer piece = std::move(buffers[worker]);
     piece.clear();
-    make(index, worker, piece);
+    make(index * piece_size, std::min(count, (index + 1) * piece_size), worker, piece);
     queue.add(index, piece, [&](const part_buffer& next) { write(next.between(0, next.size())); });
     buffers[worker] = std::move(piece);
   });
@@ -58598,8 +58603,8 @@ class csv_writer {
   void write_short(std::span<const report_table> tables) {
     std::size_t lines = 0;
     for (const report_table& table : tables) lines += lines_of(table);
-    write_pieces(tables.size(), workers_for(lines), *write_,
-                 [&](std::size_t index, unsigned worker, part_buffer& out) {
+    write_pieces(tables.size(), 1, workers_for(lines), *write_,
+                 [&](std::size_t index, std::size_t, unsigned worker, part_buffer& out) {
                    const report_table& table = tables[index];
                    frames_[worker].prepare(table);
                    frames_[worker].add_lines(table, 0, lines_of(table), starts_of(table), out);
@@ -58611,11 +58616,9 @@ class csv_writer {
     frames.prepare(table);
     const auto write_batch = [&](const report_table& batch, std::size_t first_group, std::size_t groups) {
       const std::size_t lines = groups * table.rows.size() * table.columns.size();
-      write_pieces((lines + piece_lines_ - 1) / piece_lines_, workers_for(lines), *write_,
-                   [&](std::size_t piece, unsigned, part_buffer& out) {
-                     const std::size_t first = piece * piece_lines_;
-                     frames.add_lines(batch, first, std::min(lines, first + piece_lines_),
-                                      starts_of(table).subspan(first_group), out);
+      write_pieces(lines, piece_lines_, workers_for(lines), *write_,
+                   [&](std::size_t first, std::size_t end, unsigned, part_buffer& out) {
+                     frames.add_lines(batch, first, end, starts_of(table).subspan(first_group), out);
                    });
       return true;
     };
@@ -58887,7 +58890,6 @@ WAVEMETER_INLINE void stream_json(std::span<const report> runs, const comparison
 
 // ---- wavemeter/write/data/wide_table.ipp
 
-#include <algorithm>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -58992,11 +58994,9 @@ inline void write_wide_rows(const report& found, std::span<const report_table> t
     }
     out.add('\n');
   };
-  write_pieces((groups + piece_lines - 1) / piece_lines, threads, write,
-               [&](std::size_t piece, unsigned, part_buffer& out) {
-                 for (std::size_t group = piece * piece_lines;
-                      group < std::min(groups, (piece + 1) * piece_lines); ++group)
-                   add_line(group, out);
+  write_pieces(groups, piece_lines, threads, write,
+               [&](std::size_t group, std::size_t end, unsigned, part_buffer& out) {
+                 for (; group < end; ++group) add_line(group, out);
                });
 }
 
@@ -59121,7 +59121,7 @@ WAVEMETER_INLINE void spooled_cells::read(
       std::uint32_t number = 0;
       std::memcpy(&value, in, sizeof value);
       std::memcpy(&number, in + sizeof value, sizeof number);
-      // It owns nothing, since counting references would take longer than all the rest.
+      // It owns nothing, which spares each value an atomic count of references.
       cell = result{value, shared_remark{shared_remark{}, remarks_[number].get()}};
       in += spooled_cell_bytes;
     }

@@ -1,8 +1,8 @@
 #pragma once
 
 // The built-in catalogue is stored as the parser leaves it, since parsing would take a third of a short run.
-// These lists serve both the writer, in configs/, and the reader. The bindings stop compiling when a type
-// gets another member.
+// These lists serve both the writer, in configs/, and the reader. A binding stops compiling when its type
+// gets another member. `caution_clause` has none, nor has `catalog_model`, whose list is in model.hpp.
 
 #include <wavemeter/catalog/definitions/model.hpp>
 

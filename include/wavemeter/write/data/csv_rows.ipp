@@ -158,8 +158,8 @@ class csv_writer {
   void write_short(std::span<const report_table> tables) {
     std::size_t lines = 0;
     for (const report_table& table : tables) lines += lines_of(table);
-    write_pieces(tables.size(), workers_for(lines), *write_,
-                 [&](std::size_t index, unsigned worker, part_buffer& out) {
+    write_pieces(tables.size(), 1, workers_for(lines), *write_,
+                 [&](std::size_t index, std::size_t, unsigned worker, part_buffer& out) {
                    const report_table& table = tables[index];
                    frames_[worker].prepare(table);
                    frames_[worker].add_lines(table, 0, lines_of(table), starts_of(table), out);
@@ -171,11 +171,9 @@ class csv_writer {
     frames.prepare(table);
     const auto write_batch = [&](const report_table& batch, std::size_t first_group, std::size_t groups) {
       const std::size_t lines = groups * table.rows.size() * table.columns.size();
-      write_pieces((lines + piece_lines_ - 1) / piece_lines_, workers_for(lines), *write_,
-                   [&](std::size_t piece, unsigned, part_buffer& out) {
-                     const std::size_t first = piece * piece_lines_;
-                     frames.add_lines(batch, first, std::min(lines, first + piece_lines_),
-                                      starts_of(table).subspan(first_group), out);
+      write_pieces(lines, piece_lines_, workers_for(lines), *write_,
+                   [&](std::size_t first, std::size_t end, unsigned, part_buffer& out) {
+                     frames.add_lines(batch, first, end, starts_of(table).subspan(first_group), out);
                    });
       return true;
     };

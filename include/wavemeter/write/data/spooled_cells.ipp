@@ -92,7 +92,7 @@ WAVEMETER_INLINE void spooled_cells::read(
       std::uint32_t number = 0;
       std::memcpy(&value, in, sizeof value);
       std::memcpy(&number, in + sizeof value, sizeof number);
-      // It owns nothing, since counting references would take longer than all the rest.
+      // It owns nothing, which spares each value an atomic count of references.
       cell = result{value, shared_remark{shared_remark{}, remarks_[number].get()}};
       in += spooled_cell_bytes;
     }

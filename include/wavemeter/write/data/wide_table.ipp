@@ -5,7 +5,6 @@
 #include <wavemeter/write/data/write_pieces.hpp>
 #include <wavemeter/write/escape.hpp>
 
-#include <algorithm>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -110,11 +109,9 @@ inline void write_wide_rows(const report& found, std::span<const report_table> t
     }
     out.add('\n');
   };
-  write_pieces((groups + piece_lines - 1) / piece_lines, threads, write,
-               [&](std::size_t piece, unsigned, part_buffer& out) {
-                 for (std::size_t group = piece * piece_lines;
-                      group < std::min(groups, (piece + 1) * piece_lines); ++group)
-                   add_line(group, out);
+  write_pieces(groups, piece_lines, threads, write,
+               [&](std::size_t group, std::size_t end, unsigned, part_buffer& out) {
+                 for (; group < end; ++group) add_line(group, out);
                });
 }
 
